@@ -1,0 +1,64 @@
+// Bundles each entry point on its own, so that a process loads only what it needs.
+import { existsSync, rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+rmSync('dist', { recursive: true, force: true });
+
+/** Ink's developer tools are optional, and not installed. */
+const withoutDevtools = {
+  name: 'without-devtools',
+  setup(bundler) {
+    bundler.onLoad({ filter: /ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
+  },
+};
+
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  outdir: 'dist',
+  // Names stay, so that stack traces and profiles can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 400,
+  mainFields: ['module', 'main'],
+  define: { 'process.env.NODE_ENV': '"production"' },
+  plugins: [withoutDevtools],
+  logLevel: 'warning',
+};
+
+/** An ES module whose dynamic imports become chunks, loaded on first use. */
+const esModule = (name, entry) =>
+  existsSync(entry) &&
+  build({
+    ...common,
+    entryPoints: { [name]: entry },
+    format: 'esm',
+    splitting: true,
+    chunkNames: `${name}-[name]-[hash]`,
+    // Bundled CommonJS libraries expect `require`.
+    banner: {
+      js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
+    },
+  });
+
+/** CommonJS starts sooner than an ES module, which matters for the command line. */
+const script = (name, entry) =>
+  existsSync(entry) &&
+  build({
+    ...common,
+    entryPoints: { [name]: entry },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    define: { ...common.define, 'import.meta.dirname': '__dirname' },
+  });
+
+await Promise.all([
+  esModule('server', 'src/server/main.ts'),
+  esModule('tui', 'src/tui/main.ts'),
+  esModule('mcp', 'src/mcp/main.ts'),
+]);
+// Last, because its time stamp marks a finished build.
+await script('cli', 'src/cli/main.ts');

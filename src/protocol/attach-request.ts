@@ -1,0 +1,11 @@
+/** What the command line hands to the terminal client: `runClient` in `dist/tui.js`. */
+export interface AttachRequest {
+  /** UUID, ref or name. Default: the current window. */
+  window?: string;
+  /** Open a window in the working directory if the server has none. */
+  createIfNone?: boolean;
+  /** Open this window at the client's size, and attach to it. */
+  create?: { name?: string; cwd?: string; argv?: string[]; initial_command?: string; env?: Record<string, string> };
+  detachOthers?: boolean;
+  readOnly?: boolean;
+}

@@ -1,0 +1,132 @@
+import { connect as connectSocket, type Socket } from 'node:net';
+import { errnoOf, ProgramaError } from './errors.ts';
+import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply } from './frames.ts';
+import type { MethodName, ParamsOf, ResultOf } from './methods/index.ts';
+import { checkSocketPath } from './paths.ts';
+
+export interface CallOptions {
+  /** Aborting it cancels the request in the server. */
+  signal?: AbortSignal;
+}
+
+interface PendingCall {
+  resolve: (result: unknown) => void;
+  reject: (error: Error) => void;
+}
+
+const READ_BUFFER_BYTES = 64 * 1024;
+
+/** One connection to a server, typed by the method declarations. */
+export class SocketClient {
+  /** Receives the frames that answer no request. */
+  onEvent: (frame: EventFrame) => void = () => {};
+  /** Called once, when the connection ends for any reason. */
+  onClose: () => void = () => {};
+
+  private readonly socket: Socket;
+  private readonly pending = new Map<unknown, PendingCall>();
+  private lastId = 0;
+
+  private constructor(readonly socketPath: string) {
+    const lines = new LineSplitter((line) => this.receive(line));
+    const buffer = Buffer.allocUnsafe(READ_BUFFER_BYTES);
+    const callback = (length: number): boolean => {
+      lines.push(buffer.subarray(0, length));
+      return true;
+    };
+    this.socket = connectSocket({ path: socketPath, onread: { buffer, callback } });
+  }
+
+  /** Fails with `transport_error`; `isServerAbsent` tells whether starting a server would help. */
+  static async connect(socketPath: string): Promise<SocketClient> {
+    checkSocketPath(socketPath);
+    const client = new SocketClient(socketPath);
+    await new Promise<void>((resolve, reject) => {
+      client.socket.once('connect', resolve);
+      client.socket.on('error', (error) => reject(connectionError(socketPath, error)));
+    });
+    client.socket.once('close', () => client.handleClose());
+    return client;
+  }
+
+  get closed(): boolean {
+    return this.socket.destroyed;
+  }
+
+  call<Name extends MethodName>(method: Name, params?: ParamsOf<Name>, options?: CallOptions): Promise<ResultOf<Name>> {
+    return this.request(method, params, options) as Promise<ResultOf<Name>>;
+  }
+
+  /** Like `call`, for a method whose name is known only at run time. */
+  request(method: string, params?: unknown, { signal }: CallOptions = {}): Promise<unknown> {
+    const id = ++this.lastId;
+    const cancel = (): void => this.tell('system.cancel', { id });
+    const reply = new Promise((resolve, reject) => {
+      if (signal?.aborted) throw new ProgramaError('cancelled', `${method} was cancelled`);
+      if (this.closed) throw this.lostError();
+      const frame = JSON.stringify({ id, method, params });
+      if (Buffer.byteLength(frame) > MAX_REQUEST_BYTES) {
+        throw new ProgramaError('invalid_request', `${method}: a request is at most 8 MiB`);
+      }
+      this.pending.set(id, { resolve, reject });
+      this.socket.write(`${frame}\n`);
+    });
+    if (!signal) return reply;
+    signal.addEventListener('abort', cancel);
+    return reply.finally(() => signal.removeEventListener('abort', cancel));
+  }
+
+  /** Sends a request whose reply does not matter. */
+  tell<Name extends MethodName>(method: Name, params: ParamsOf<Name>): void {
+    if (!this.closed) this.socket.write(`${JSON.stringify({ method, params })}\n`);
+  }
+
+  close(): void {
+    this.socket.destroy();
+  }
+
+  private receive(line: Buffer): void {
+    const frame = parseFrame(line);
+    if (!frame) {
+      this.close();
+    } else if ('event' in frame) {
+      this.onEvent(frame);
+    } else {
+      const call = this.pending.get(frame.id);
+      this.pending.delete(frame.id);
+      if (frame.ok) call?.resolve(frame.result);
+      else call?.reject(new ProgramaError(frame.error.code, frame.error.message, frame.error.data));
+    }
+  }
+
+  private handleClose(): void {
+    for (const call of this.pending.values()) call.reject(this.lostError());
+    this.pending.clear();
+    this.onClose();
+  }
+
+  private lostError(): ProgramaError {
+    return new ProgramaError('transport_error', `lost the connection to the server on ${this.socketPath}`);
+  }
+}
+
+/** Undefined when something other than a server of ours is on the socket. */
+function parseFrame(line: Buffer): Reply | EventFrame | undefined {
+  try {
+    const frame = JSON.parse(line.toString());
+    return frame.event || frame.ok || frame.error ? frame : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function connectionError(path: string, error: Error): ProgramaError {
+  const errno = errnoOf(error);
+  const reason = errno === 'ENOENT' ? 'No such file or directory' : errno === 'EACCES' ? 'Permission denied' : errno;
+  const message = errno === 'ECONNREFUSED' ? `no server running on ${path}` : `error connecting to ${path} (${reason})`;
+  return new ProgramaError('transport_error', message, { socket_path: path, errno });
+}
+
+export function isServerAbsent(error: unknown): boolean {
+  return error instanceof ProgramaError && (error.data?.errno === 'ENOENT' || error.data?.errno === 'ECONNREFUSED');
+}

@@ -1,0 +1,42 @@
+export type ErrorCode =
+  | 'invalid_utf8'
+  | 'parse_error'
+  | 'invalid_request'
+  | 'method_not_found'
+  | 'invalid_params'
+  | 'not_found'
+  | 'invalid_state'
+  | 'not_supported'
+  | 'limit_reached'
+  | 'already_exists'
+  | 'protected'
+  | 'timeout'
+  | 'cancelled'
+  | 'version_mismatch'
+  | 'unavailable'
+  | 'internal_error'
+  | 'transport_error';
+
+export type ErrorData = Record<string, unknown>;
+
+/** A failure that crosses the socket with its code intact. */
+export class ProgramaError extends Error {
+  override readonly name = 'ProgramaError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly data?: ErrorData,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `ENOENT`-style code of a failed system call. */
+export function errnoOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

@@ -1,0 +1,82 @@
+import * as z from 'zod';
+import type { ClientPreferences } from '../client-events.ts';
+import type { Settings } from '../settings.ts';
+import { defineMethod } from './define.ts';
+import { columns, inWindow, rows, surfaceId, windowId } from './params.ts';
+import { text, windowIds } from './shapes.ts';
+
+const internal = { effect: 'write', tool: false } as const;
+const oneWay = { ...internal, result: {}, oneWay: true } as const;
+const paneArea = { cols: columns, rows };
+
+/** What attached clients use. No public interface: `client.hello` checks that both sides agree on it. */
+export const clientMethods = [
+  defineMethod({
+    name: 'client.hello',
+    description: 'Agree on a version, and get what a client needs to size its pane area.',
+    ...internal,
+    params: { protocol: z.int() },
+    result: { settings: z.custom<Settings>(), preferences: z.custom<ClientPreferences>() },
+  }),
+  defineMethod({
+    name: 'client.attach',
+    description: 'Start receiving the state and frames of a window.',
+    ...internal,
+    effect: 'focus',
+    params: {
+      ...inWindow,
+      ...paneArea,
+      create_in: text.optional().describe('If there is no window, open one in this directory'),
+      read_only: z.boolean().default(false),
+      detach_others: z.boolean().default(false),
+      tty: text.optional().describe("The client's own terminal, so that nesting can be refused"),
+      ssh_auth_sock: text.optional(),
+    },
+    result: windowIds,
+  }),
+  defineMethod({
+    name: 'client.switch',
+    description: 'Show another window on this client.',
+    ...internal,
+    effect: 'focus',
+    params: { window_id: windowId },
+    result: windowIds,
+  }),
+  defineMethod({ name: 'client.resize', description: "Report the pane area's size.", ...oneWay, params: paneArea }),
+  defineMethod({
+    name: 'client.input',
+    description: 'Pass on decoded keys, mouse reports and pastes.',
+    ...oneWay,
+    params: { surface_id: text, events: z.array(z.unknown()) },
+  }),
+  defineMethod({
+    name: 'client.paste_part',
+    description: 'Pass on a piece of a paste, which may be larger than a request. The last piece delivers it.',
+    ...oneWay,
+    params: { surface_id: surfaceId, text, last: z.boolean() },
+  }),
+  defineMethod({
+    name: 'client.report_host',
+    description: "Report what has been learnt about the client's terminal.",
+    ...oneWay,
+    params: {
+      focused: z.boolean().optional(),
+      colors: z.record(text, z.int()).optional().describe('foreground, background, cursor or an index → 0xRRGGBB'),
+      cell_pixels: z.object({ width: z.int(), height: z.int() }).optional(),
+    },
+  }),
+  defineMethod({ name: 'client.ack', description: 'Confirm a frame that asked for it.', ...oneWay, params: {} }),
+  defineMethod({
+    name: 'client.remember',
+    description: 'Keep preferences for the next client that attaches.',
+    ...oneWay,
+    params: { preferences: z.custom<ClientPreferences>() },
+  }),
+  defineMethod({
+    name: 'client.move_divider',
+    description: 'Move the divider of a split by some cells: right or down if positive.',
+    ...internal,
+    params: { split_id: text, by: z.int() },
+    result: {},
+  }),
+] as const;

@@ -1,0 +1,59 @@
+import * as z from 'zod';
+
+/** Sets a tool's MCP annotations. Only a `focus` method is given the power to move focus. */
+export type Effect = 'read' | 'write' | 'destructive' | 'focus';
+
+export interface ToolPolicy {
+  /** In the default `tools/list`. Other tools are found through the catalog. */
+  listed?: boolean;
+  /** `explicit`: an agent must name the target. `own`: it defaults to the agent's own pane. */
+  target?: 'explicit' | 'own';
+}
+
+interface Declaration<Name extends string, Params extends z.ZodRawShape, Result extends z.ZodRawShape> {
+  name: Name;
+  description: string;
+  effect: Effect;
+  params: Params;
+  result: Result;
+  /** Other spellings of params: alias → name. */
+  aliases?: Record<string, string>;
+  /** False when the method has no MCP tool. */
+  tool?: ToolPolicy | false;
+  /** Success gets no reply: for the traffic of attached clients. */
+  oneWay?: boolean;
+}
+
+export interface Method<
+  Name extends string = string,
+  Params extends z.ZodRawShape = z.ZodRawShape,
+  Result extends z.ZodRawShape = z.ZodRawShape,
+> extends Omit<Declaration<Name, Params, Result>, 'params' | 'result'> {
+  params: z.ZodObject<Params>;
+  result: z.ZodObject<Result>;
+}
+
+/** Declares a method once. Validation, the typed client, the MCP tool and the reference derive from it. */
+export function defineMethod<
+  const Name extends string,
+  Params extends z.ZodRawShape,
+  Result extends z.ZodRawShape,
+  const OwnEffect extends Effect,
+>(
+  declaration: Declaration<Name, Params, Result> & { effect: OwnEffect },
+): Method<Name, Params, Result> & { effect: OwnEffect } {
+  let params: z.ZodObject<Params> | undefined;
+  let result: z.ZodObject<Result> | undefined;
+  return {
+    ...declaration,
+    // Built on first use, which keeps a hundred schemas out of start-up.
+    get params() {
+      params ??= z.object(declaration.params);
+      return params;
+    },
+    get result() {
+      result ??= z.object(declaration.result);
+      return result;
+    },
+  };
+}

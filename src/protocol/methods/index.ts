@@ -1,0 +1,42 @@
+import type * as z from 'zod';
+import { clientMethods } from './client.ts';
+import type { Method } from './define.ts';
+import { paneMethods } from './pane.ts';
+import type { routing } from './params.ts';
+import { surfaceMethods } from './surface.ts';
+import { systemMethods } from './system.ts';
+import { terminalMethods } from './terminal.ts';
+import { windowMethods } from './window.ts';
+import { workspaceMethods } from './workspace.ts';
+
+const declarations = [
+  ...systemMethods,
+  ...windowMethods,
+  ...workspaceMethods,
+  ...surfaceMethods,
+  ...terminalMethods,
+  ...paneMethods,
+  ...clientMethods,
+] as const;
+
+export const methods: readonly Method[] = declarations;
+
+/** All but `client.*`, which is internal. */
+export const publicMethods: readonly Method[] = methods.filter(({ name }) => !name.startsWith('client.'));
+
+type Declared = { [M in (typeof declarations)[number] as M['name']]: M };
+type Routing = z.input<z.ZodObject<typeof routing>>;
+
+/** zod types an empty object as having no keys at all, which would forbid the routing params. */
+type Fields<Shape> = string extends keyof Shape ? unknown : Shape;
+
+export type MethodName = keyof Declared;
+export type EffectOf<Name extends MethodName> = Declared[Name]['effect'];
+
+/** What a caller sends. */
+export type ParamsOf<Name extends MethodName> = Fields<z.input<Declared[Name]['params']>> & Routing;
+
+/** What a handler gets: validated, with defaults filled in. */
+export type ParsedParamsOf<Name extends MethodName> = Fields<z.output<Declared[Name]['params']>> & Routing;
+
+export type ResultOf<Name extends MethodName> = z.output<Declared[Name]['result']>;

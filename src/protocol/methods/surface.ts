@@ -1,0 +1,198 @@
+import * as z from 'zod';
+import { defineMethod } from './define.ts';
+import {
+  cascade,
+  color,
+  index,
+  inWorkspace,
+  launch,
+  onPane,
+  onSurface,
+  paneId,
+  splitDirection,
+  splitSize,
+  surfaceId,
+  surfaceType,
+  title,
+  windowId,
+  workspaceId,
+} from './params.ts';
+import {
+  allIds,
+  count,
+  flag,
+  launchWarning,
+  listed,
+  maybeText,
+  pair,
+  surfaceIds,
+  surfaceKind,
+  surfaceShape,
+  text,
+  workspaceIds,
+} from './shapes.ts';
+
+export const TAB_ACTIONS = [
+  'rename',
+  'clear_name',
+  'set_color',
+  'clear_color',
+  'pin',
+  'unpin',
+  'mark_read',
+  'mark_unread',
+  'close_left',
+  'close_right',
+  'close_others',
+  'new_terminal_right',
+] as const;
+
+export const newSurface = { ...allIds, type: surfaceKind, ...launchWarning };
+
+const position = {
+  index: index.optional(),
+  before_surface_id: surfaceId.optional(),
+  after_surface_id: surfaceId.optional(),
+};
+
+const tabAction = {
+  description: 'Rename, colour, pin or mark a tab, close the tabs around it, or open one to its right.',
+  effect: 'destructive',
+  params: {
+    action: z.string().describe(`One of ${TAB_ACTIONS.join(', ')}`),
+    ...onSurface,
+    title: title.optional().describe('For rename'),
+    color: color.optional(),
+    ...launch,
+  },
+  result: {
+    ...allIds,
+    ...pair('tab'),
+    action: text,
+    title: text.optional(),
+    color: maybeText.optional(),
+    pinned: flag.optional(),
+    closed: count.optional(),
+    skipped_pinned: count.optional(),
+    ...pair('created_surface', text.optional()),
+    ...pair('created_tab', text.optional()),
+  },
+  tool: { target: 'explicit' },
+} as const;
+
+export const surfaceMethods = [
+  defineMethod({
+    name: 'surface.list',
+    description: "List a workspace's surfaces: the tabs of all its panes.",
+    effect: 'read',
+    params: inWorkspace,
+    result: { ...workspaceIds, surfaces: z.array(surfaceShape) },
+  }),
+  defineMethod({
+    name: 'surface.current',
+    description: "Get a workspace's focused surface.",
+    effect: 'read',
+    params: inWorkspace,
+    result: { ...allIds, surface_type: surfaceKind },
+  }),
+  defineMethod({
+    name: 'surface.focus',
+    description: 'Show this surface to the person, and give it their keyboard. Selects its workspace too.',
+    effect: 'focus',
+    params: { surface_id: surfaceId },
+    result: surfaceIds,
+    tool: { listed: true },
+  }),
+  defineMethod({
+    name: 'surface.split',
+    description: "Split a surface's pane and open a terminal in the new half. Focus stays. Returns the new surface.",
+    effect: 'write',
+    params: { direction: splitDirection, ...onSurface, size: splitSize, ...launch },
+    result: newSurface,
+    tool: { listed: true, target: 'own' },
+  }),
+  defineMethod({
+    name: 'surface.create',
+    description: 'Open a terminal as a background tab of a pane.',
+    effect: 'write',
+    params: { type: surfaceType, ...onPane, ...launch },
+    result: newSurface,
+    tool: { listed: true, target: 'own' },
+  }),
+  defineMethod({
+    name: 'surface.close',
+    description: 'Close a tab, and end its program.',
+    effect: 'destructive',
+    params: { ...onSurface, cascade },
+    result: surfaceIds,
+    tool: { listed: true, target: 'explicit' },
+  }),
+  defineMethod({
+    name: 'surface.respawn',
+    description: "End a terminal's program and start another under the same id: by default, the same one again.",
+    effect: 'destructive',
+    params: { surface_id: surfaceId, ...launch },
+    result: { ...surfaceIds, ...launchWarning },
+  }),
+  defineMethod({
+    name: 'surface.move',
+    description: 'Move a tab beside another, or to a pane, workspace or window: the first of these that is given.',
+    effect: 'write',
+    params: {
+      surface_id: surfaceId,
+      ...position,
+      pane_id: paneId.optional(),
+      workspace_id: workspaceId.optional(),
+      window_id: windowId.optional(),
+    },
+    result: allIds,
+  }),
+  defineMethod({
+    name: 'surface.reorder',
+    description: 'Move a tab within its pane. Give exactly one of index and the two anchors.',
+    effect: 'write',
+    params: { surface_id: surfaceId, ...position },
+    result: allIds,
+  }),
+  defineMethod({
+    name: 'surface.drag_to_split',
+    description: 'Move a tab out of its pane, into a new pane beside it.',
+    effect: 'write',
+    params: { surface_id: surfaceId, direction: splitDirection, size: splitSize },
+    result: allIds,
+  }),
+  defineMethod({ name: 'surface.action', ...tabAction }),
+  defineMethod({ name: 'tab.action', ...tabAction }),
+  defineMethod({
+    name: 'surface.refresh',
+    description: "Redraw a workspace's terminals on every attached client.",
+    effect: 'write',
+    params: inWorkspace,
+    result: { ...workspaceIds, refreshed: count },
+  }),
+  defineMethod({
+    name: 'surface.health',
+    description: "Check which of a workspace's programs still run, and get the exit codes of the others.",
+    effect: 'read',
+    params: inWorkspace,
+    result: {
+      ...workspaceIds,
+      surfaces: z.array(z.object({ ...listed, type: surfaceKind, running: flag, exit_code: count.nullable() })),
+    },
+  }),
+  defineMethod({
+    name: 'surface.trigger_flash',
+    description: "Flash a surface's pane, to draw the person's eye to it.",
+    effect: 'write',
+    params: onSurface,
+    result: surfaceIds,
+    tool: { target: 'own' },
+  }),
+  defineMethod({
+    name: 'surface.resolve_tty',
+    description: 'Find the surface that owns a terminal device.',
+    effect: 'read',
+    params: { tty: z.string().min(1).describe('Like /dev/pts/3 or pts/3') },
+    result: { ...pair('workspace'), ...pair('surface') },
+  }),
+] as const;

@@ -1,0 +1,77 @@
+import * as z from 'zod';
+import { defineMethod } from './define.ts';
+import { caller, inWindow, inWorkspace } from './params.ts';
+import { count, flag, paneShape, place, text, treeSurfaceShape, windowShape, workspaceShape } from './shapes.ts';
+
+const treePane = paneShape.extend({ surfaces: z.array(treeSurfaceShape) });
+const treeWorkspace = workspaceShape.extend({ panes: z.array(treePane) });
+const treeWindow = windowShape.extend({ workspaces: z.array(treeWorkspace) });
+
+export const systemMethods = [
+  defineMethod({
+    name: 'system.ping',
+    description: 'Check that the server answers.',
+    effect: 'read',
+    params: {},
+    result: { pong: z.literal(true) },
+  }),
+  defineMethod({
+    name: 'system.capabilities',
+    description: "Get the server's release, socket, process id and the names of all its methods.",
+    effect: 'read',
+    params: {},
+    result: {
+      protocol: z.literal('programa-socket'),
+      version: count,
+      release: text,
+      socket_path: text,
+      server_pid: count,
+      methods: z.array(text),
+    },
+  }),
+  defineMethod({
+    name: 'system.identify',
+    description: 'Find out which surface has focus, and where the caller itself runs.',
+    effect: 'read',
+    params: { caller },
+    result: { socket_path: text, focused: place.nullable(), caller: place.nullable() },
+    tool: { listed: true },
+  }),
+  defineMethod({
+    name: 'system.tree',
+    description: 'List windows, workspaces, panes and surfaces with their ids, titles and directories. Start here.',
+    effect: 'read',
+    params: {
+      ...inWindow,
+      ...inWorkspace,
+      all_windows: z.boolean().default(false).describe('Every window, not only the current one'),
+      caller,
+    },
+    result: { active: place.nullable(), caller: place.nullable(), windows: z.array(treeWindow) },
+    tool: { listed: true },
+  }),
+  defineMethod({
+    name: 'system.cancel',
+    description: 'Cancel a request that is still running on this connection. It then fails with `cancelled`.',
+    effect: 'write',
+    params: { id: z.union([z.string(), z.number()]).describe("The request's id") },
+    result: { cancelled: flag.describe('False if no such request was running') },
+    tool: false,
+  }),
+  defineMethod({
+    name: 'system.shutdown',
+    description: 'End every program, and then the server.',
+    effect: 'destructive',
+    params: {},
+    result: { server_pid: count },
+    tool: false,
+  }),
+  defineMethod({
+    name: 'app.reload_config',
+    description: 'Read the settings file again.',
+    effect: 'write',
+    params: {},
+    result: { reloaded: z.literal(true), warnings: z.array(text).describe('What was wrong in the file') },
+    tool: false,
+  }),
+] as const;

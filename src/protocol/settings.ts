@@ -1,0 +1,47 @@
+import * as z from 'zod';
+
+const on = (help: string) => z.boolean().default(true).describe(help);
+const off = (help: string) => z.boolean().default(false).describe(help);
+
+/** One row for each setting: type, range, default and help. In the file, dots are nested objects. */
+export const settingRows = {
+  'panes.max': z.int().min(1).max(256).default(16).describe('The most panes that a workspace can hold'),
+  'app.appearance': z
+    .enum(['system', 'light', 'dark'])
+    .default('system')
+    .describe("The theme. `system` follows the terminal's background"),
+  'app.newWorkspacePlacement': z
+    .enum(['afterCurrent', 'top', 'end'])
+    .default('afterCurrent')
+    .describe('Where a new workspace goes in the sidebar'),
+  'app.mouse': on('Use the mouse. When off, it is left to your terminal'),
+  'app.asciiOnly': off('Draw the interface with ASCII characters alone'),
+  'app.minimalMode': off('Hide the pane header controls and the one-line bar'),
+  'terminal.shell': z.string().default('').describe('The shell of new terminals. Empty means `$SHELL`'),
+  'terminal.scrollbackLines': z
+    .int()
+    .min(0)
+    .max(10_000_000)
+    .default(100_000)
+    .describe('Lines of history that each terminal keeps'),
+  'shortcuts.prefix': z.string().min(1).default('C-b').describe("The prefix key, in tmux's notation"),
+  'automation.portBase': z
+    .int()
+    .min(1)
+    .max(65_535)
+    .default(9100)
+    .describe("The first port of the first workspace's block"),
+  'automation.portRange': z
+    .int()
+    .min(1)
+    .max(1000)
+    .default(10)
+    .describe("The number of ports in each workspace's block"),
+};
+
+export type SettingKey = keyof typeof settingRows;
+export type Settings = { [Key in SettingKey]: z.output<(typeof settingRows)[Key]> };
+
+export function defaultSettings(): Settings {
+  return Object.fromEntries(Object.entries(settingRows).map(([key, row]) => [key, row.parse(undefined)])) as Settings;
+}

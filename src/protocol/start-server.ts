@@ -1,0 +1,52 @@
+import { isServerAbsent, SocketClient } from './client.ts';
+import { ProgramaError } from './errors.ts';
+import { logPath, makeSocketFolder, packagePath } from './paths.ts';
+
+const START_TIMEOUT_MS = 30_000;
+
+const NODE_FLAGS = [
+  // The server's garbage dies young, so a small nursery saves memory and costs no speed.
+  '--max-semi-space-size=2',
+];
+
+/** What a starting server writes to its stdout once the socket answers, whichever server holds it. */
+export const READY_LINE = 'ready\n';
+
+/** Connects to the server on that socket, and starts one first if there is none. */
+export async function connectOrStart(socketPath: string): Promise<SocketClient> {
+  try {
+    return await SocketClient.connect(socketPath);
+  } catch (error) {
+    if (!isServerAbsent(error)) throw error;
+  }
+  await startServer(socketPath);
+  return SocketClient.connect(socketPath);
+}
+
+function startServer(socketPath: string): Promise<void> {
+  makeSocketFolder(socketPath);
+  // Loaded here, since most commands never start a server. execa would double their start-up time.
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const server = spawn(process.execPath, [...NODE_FLAGS, packagePath('dist', 'server.js'), socketPath], {
+    cwd: '/',
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  let timer: NodeJS.Timeout;
+  return new Promise<void>((resolve, reject) => {
+    let output = '';
+    const fail = (cause: string): void =>
+      reject(new ProgramaError('transport_error', `the server did not start: ${cause}`));
+    timer = setTimeout(() => fail(`no answer in ${START_TIMEOUT_MS / 1000} s`), START_TIMEOUT_MS);
+    server.on('error', (error) => fail(error.message));
+    server.stdout.on('data', (chunk: Buffer) => {
+      output += chunk;
+      if (output === READY_LINE) resolve();
+    });
+    server.stdout.on('end', () => fail(output.trim() || `see ${logPath(socketPath)}`));
+  }).finally(() => {
+    clearTimeout(timer);
+    server.stdout.destroy();
+    server.unref();
+  });
+}
