@@ -3,17 +3,27 @@ export const SHIFT = 1;
 export const ALT = 2;
 export const CTRL = 4;
 export const SUPER = 8;
+export const CAPS_LOCK = 64;
+export const NUM_LOCK = 128;
 
 export interface KeyEvent {
   type: 'key';
   /**
    * One character, or a tmux name: `Enter`, `Escape`, `Tab`, `BSpace`, `Up`, `Home`, `PPage`, `DC`, `F5`, `KPEnter`…
-   * The space bar is `' '`.
+   * The space bar is `' '`. A character has Shift applied, and then not in `mods`: Shift+5 is a plain `%`.
    */
   key: string;
   mods: number;
   /** Absent for a plain press. */
   phase?: 'repeat' | 'release';
+  /** Modifiers that make no chord: the locks, and a Shift that went into `key`. */
+  spentMods?: number;
+  /** The key's character with no modifier, where it is known and is not `key`. */
+  unshifted?: string;
+  /** The character at the key's place on a US keyboard, where the layout differs. */
+  base?: string;
+  /** What the key types, where that is more than one character. */
+  text?: string;
 }
 
 export interface MouseEvent {

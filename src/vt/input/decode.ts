@@ -1,0 +1,129 @@
+import type { HostEvent, MouseEvent } from './events.ts';
+import { PASTE_END, PASTE_START, PasteReader } from './paste.ts';
+import { HOLD_MS, scan } from './scan.ts';
+
+/** A longer paste is handed on in parts of about this many characters, which bounds memory. */
+export const PASTE_PART_LENGTH = 16 * 1024 * 1024;
+
+/** A read that a person could have typed: a few characters, or anything that opens with ESC. */
+const KEYSTROKES = /^(?:\x1b|.{1,8}$)/s;
+
+/** What follows an ESC, where nobody would type the same in one read. */
+const SEQUENCE_TAIL = /^(?:[[O][A-D]$|\[[\d<?>]|\]\d|P[>!01])/;
+
+/**
+ * Turns the host terminal's bytes into events. Feed it each read. While `holdMs` is defined, call `flush` once
+ * that long has passed with no more input.
+ */
+export class InputDecoder {
+  /** The start of an unfinished unit, one character for each byte. */
+  private pending = '';
+  private hold: number | undefined;
+  private paste: PasteReader | undefined;
+  /** What the last flush gave up waiting for. The next read shows whether the rest was only late. */
+  private overdue: 'sequence' | 'paste' | undefined;
+  /** The host's last Escape key was `CSI 27 u`, so a bare ESC from it opens a sequence. */
+  private hostEncodesEscape = false;
+  private heldButton: MouseEvent['button'] = 'none';
+
+  get holdMs(): number | undefined {
+    return this.hold;
+  }
+
+  feed(bytes: Uint8Array): HostEvent[] {
+    const first = bytes[0];
+    if (first === undefined) return [];
+    if (bytes.length === 1 && first >= 0x20 && first < 0x7f && this.hold === undefined && !this.overdue) {
+      return [{ type: 'key', key: String.fromCharCode(first), mods: 0 }];
+    }
+
+    const events: HostEvent[] = [];
+    let input = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+    if (this.overdue === 'sequence' && isLateTail(input)) input = `\x1b${input}`;
+    if (this.overdue === 'paste' && this.paste && !this.paste.endsIn(input) && KEYSTROKES.test(input)) {
+      pushPaste(events, this.paste.abandon());
+      this.paste = undefined;
+    }
+    this.overdue = undefined;
+    this.decode(this.pending + input, false, events);
+    return events;
+  }
+
+  /** Gives up waiting: what is held is taken for what it is so far. */
+  flush(): HostEvent[] {
+    const events: HostEvent[] = [];
+    if (this.paste) {
+      pushPaste(events, this.paste.take());
+      this.overdue = 'paste';
+      this.hold = undefined;
+      return events;
+    }
+    if (this.pending === '\x1b') {
+      this.overdue = 'sequence';
+      this.hostEncodesEscape = false;
+    }
+    this.decode(this.pending, true, events);
+    return events;
+  }
+
+  private decode(bytes: string, final: boolean, events: HostEvent[]): void {
+    this.pending = '';
+    this.hold = undefined;
+    let input = bytes;
+    let at = 0;
+    while (at < input.length || this.paste) {
+      if (this.paste) {
+        const rest = this.readPaste(this.paste, input.slice(at), events);
+        if (rest === undefined) return;
+        input = rest;
+        at = 0;
+        continue;
+      }
+      const { event, length, holdMs } = scan(input, at);
+      if (holdMs !== undefined && !final) {
+        this.pending = input.slice(at);
+        this.hold = this.hostEncodesEscape ? Math.max(holdMs, HOLD_MS.ambiguous) : holdMs;
+        return;
+      }
+      this.accept(event, length, events);
+      at += length;
+    }
+  }
+
+  private readPaste(paste: PasteReader, input: string, events: HostEvent[]): string | undefined {
+    const rest = paste.read(input);
+    if (rest !== undefined || paste.length >= PASTE_PART_LENGTH) pushPaste(events, paste.take());
+    if (rest === undefined) this.hold = HOLD_MS.underWay;
+    else this.paste = undefined;
+    return rest;
+  }
+
+  private accept(event: HostEvent, length: number, events: HostEvent[]): void {
+    if (event.type === 'raw' && (event.latin1 === PASTE_START || event.latin1 === PASTE_END)) {
+      // An end with no start closes a paste that was given up on.
+      if (event.latin1 === PASTE_START) this.paste = new PasteReader();
+      return;
+    }
+    if (event.type === 'key' && event.key === 'Escape' && !event.mods) this.hostEncodesEscape = length > 1;
+    if (event.type === 'mouse') this.nameReleasedButton(event);
+    events.push(event);
+  }
+
+  /** An X10 report does not say which button went up. */
+  private nameReleasedButton(event: MouseEvent): void {
+    if (event.action === 'press' && !event.button.startsWith('wheel')) this.heldButton = event.button;
+    if (event.action === 'release' && event.button === 'none') event.button = this.heldButton;
+  }
+}
+
+function pushPaste(events: HostEvent[], text: string): void {
+  if (text) events.push({ type: 'paste', text });
+}
+
+/** Whether a read is the rest of a sequence whose ESC has already gone out as a key. Else it would be typed as text. */
+function isLateTail(input: string): boolean {
+  if (!SEQUENCE_TAIL.test(input)) return false;
+  const sequence = `\x1b${input}`;
+  const { event, length } = scan(sequence, 0);
+  return event.type === 'raw' ? sequence.startsWith(PASTE_START) : length > 2;
+}
