@@ -4,10 +4,15 @@ import * as z from 'zod';
 export type Effect = 'read' | 'write' | 'destructive' | 'focus';
 
 export interface ToolPolicy {
-  /** In the default `tools/list`. Other tools are found through the catalog. */
+  /** In the default `tools/list`, as `focus` methods always are. Other tools are found through the catalog. */
   listed?: boolean;
-  /** `explicit`: an agent must name the target. `own`: it defaults to the agent's own pane. */
-  target?: 'explicit' | 'own';
+  /**
+   * `explicit`: an agent must name the target, which is the default for a destructive method.
+   * `own`: it defaults to the agent's own pane. `optional`: as on the socket, which is the default for the rest.
+   */
+  target?: 'explicit' | 'own' | 'optional';
+  /** With no server running, the tool starts one. */
+  startsServer?: boolean;
 }
 
 interface Declaration<Name extends string, Params extends z.ZodRawShape, Result extends z.ZodRawShape> {

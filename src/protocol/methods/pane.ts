@@ -43,7 +43,6 @@ export const paneMethods = [
     effect: 'focus',
     params: { pane_id: paneId },
     result: paneIds,
-    tool: { listed: true },
   }),
   defineMethod({
     name: 'pane.last',
@@ -51,7 +50,6 @@ export const paneMethods = [
     effect: 'focus',
     params: inWorkspace,
     result: allIds,
-    tool: { listed: true },
   }),
   defineMethod({
     name: 'pane.create',

@@ -101,7 +101,6 @@ export const surfaceMethods = [
     effect: 'focus',
     params: { surface_id: surfaceId },
     result: surfaceIds,
-    tool: { listed: true },
   }),
   defineMethod({
     name: 'surface.split',

@@ -33,6 +33,7 @@ export const windowMethods = [
     },
     aliases: newWorkspaceAliases,
     result: { ...allIds, name: text, ...launchWarning },
+    tool: { startsServer: true },
   }),
   defineMethod({
     name: 'window.rename',
@@ -47,7 +48,6 @@ export const windowMethods = [
     effect: 'focus',
     params: { window_id: windowId },
     result: windowIds,
-    tool: { listed: true },
   }),
   defineMethod({
     name: 'window.detach',

@@ -56,7 +56,7 @@ export const newWorkspaceParams = {
 
 export const newWorkspaceAliases = { working_directory: 'cwd' };
 
-const selectsRelative = { effect: 'focus', params: inWindow, result: workspaceIds, tool: { listed: true } } as const;
+const selectsRelative = { effect: 'focus', params: inWindow, result: workspaceIds } as const;
 
 export const workspaceMethods = [
   defineMethod({
@@ -80,7 +80,7 @@ export const workspaceMethods = [
     params: { ...inWindow, ...newWorkspaceParams },
     aliases: newWorkspaceAliases,
     result: { ...allIds, ...launchWarning },
-    tool: { listed: true },
+    tool: { listed: true, startsServer: true },
   }),
   defineMethod({
     name: 'workspace.select',
@@ -88,7 +88,6 @@ export const workspaceMethods = [
     effect: 'focus',
     params: { workspace_id: workspaceId },
     result: workspaceIds,
-    tool: { listed: true },
   }),
   defineMethod({ name: 'workspace.next', description: 'Show the person the next workspace.', ...selectsRelative }),
   defineMethod({
