@@ -52,13 +52,14 @@ const script = (name, entry) =>
     entryPoints: { [name]: entry },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
-    define: { ...common.define, 'import.meta.dirname': '__dirname' },
+    define: { ...common.define, 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
   });
 
 await Promise.all([
   esModule('server', 'src/server/main.ts'),
   esModule('tui', 'src/tui/main.ts'),
   esModule('mcp', 'src/mcp/main.ts'),
+  esModule('cli-help', 'src/cli/help.ts'),
 ]);
 // Last, because its time stamp marks a finished build.
 await script('cli', 'src/cli/main.ts');

@@ -1,0 +1,32 @@
+import type { AttachRequest } from '../protocol/attach-request.ts';
+import type { SocketClient } from '../protocol/client.ts';
+import { loadBundle } from './bundles.ts';
+import type { Context } from './context.ts';
+import { hasTerminal } from './stdio.ts';
+
+interface ClientBundle {
+  runClient(connection: SocketClient | Promise<SocketClient>, request: AttachRequest): Promise<number>;
+}
+
+export function requireTerminal(): void {
+  if (!hasTerminal()) throw new Error('open terminal failed: not a terminal');
+}
+
+let clientBundle: Promise<ClientBundle> | undefined;
+
+/** Connects, or starts a server, and loads the client meanwhile. */
+export function prepareToAttach(context: Context): Promise<ClientBundle> {
+  requireTerminal();
+  const connection = context.connectOrStart();
+  // Loading keeps this thread busy. One turn of the event loop first gets the server's process under way.
+  clientBundle ??= new Promise(setImmediate).then(() => loadBundle<ClientBundle>('tui'));
+  // Either can fail before anything awaits it.
+  Promise.allSettled([connection, clientBundle]);
+  return clientBundle;
+}
+
+/** Hands the terminal to the client, until it detaches. */
+export async function attach(context: Context, request: AttachRequest): Promise<void> {
+  const { runClient } = await prepareToAttach(context);
+  process.exit(await runClient(context.connectOrStart(), request));
+}

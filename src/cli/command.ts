@@ -1,0 +1,75 @@
+import type { Context } from './context.ts';
+import { type Dialect, UsageError } from './errors.ts';
+import { flagLabel, operandsOf, type Params, type ValuesOf } from './params.ts';
+
+export interface Command<Table extends Params = Params> {
+  /** A subcommand's name has spaces, like `layout save`. */
+  name: string;
+  aliases?: string[];
+  /** One line, for lists of commands. */
+  summary: string;
+  /** More, for the command's own help. */
+  details?: string;
+  /** What follows `programa`. */
+  example: string;
+  /** Whose rules it follows for flags and errors. Default: ours. */
+  dialect?: Dialect;
+  /** Its words are another program's to parse: all are operands, but for a leading `--help`. */
+  forwardsFlags?: boolean;
+  /** Flags by name, and operands in order. */
+  params: Table;
+  /** Prints through `context.out`. It succeeds unless it throws or sets `context.exitCode`. */
+  run(args: ValuesOf<Table>, context: Context): Promise<void>;
+}
+
+/** Commands that help lists under one heading. */
+export interface Family {
+  title: string;
+  commands: Command[];
+}
+
+export function defineCommand<Table extends Params>(command: Command<Table>): Command {
+  return command;
+}
+
+/** A command's words, sorted by a parser but not yet checked. */
+export interface ParsedWords {
+  /** By the flag's name, never its alias. */
+  flags: Map<string, string[]>;
+  operands: string[];
+  /** The words after `--`. */
+  trailing: string[];
+}
+
+/** Checks parsed words against a command's params, and converts them. */
+export function readArgs<Table extends Params>(name: string, params: Table, parsed: ParsedWords): ValuesOf<Table> {
+  const runsProgram = operandsOf(params).some(([, param]) => param.takes === 'program');
+  const operands = [...parsed.operands, ...(runsProgram ? [] : parsed.trailing)];
+  const args: Record<string, unknown> = {};
+  for (const [key, param] of Object.entries(params)) {
+    let words = parsed.flags.get(key) ?? [];
+    if (param.takes === 'program') words = parsed.trailing;
+    else if (param.takes) words = operands.splice(0, param.takes === 'word' ? 1 : operands.length);
+    const label = param.takes ? key : flagLabel(key);
+    if (param.required && !words.length)
+      throw new UsageError(`${name} requires ${param.takes ? withArticle(key) : label}`);
+    args[key] = param.read(words, label);
+  }
+  if (operands.length) {
+    const hint = runsProgram ? '; a program to run goes after --' : '';
+    throw new UsageError(`${name}: unexpected argument '${operands[0]}'${hint}`);
+  }
+  return args as ValuesOf<Table>;
+}
+
+function withArticle(noun: string): string {
+  return noun === 'text' ? noun : `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;
+}
+
+/** The name of the one flag of these that was given. */
+export function exactlyOne<Name extends string>(command: string, flags: Record<Name, unknown>): Name {
+  const names = Object.keys(flags) as Name[];
+  const [given, another] = names.filter((name) => flags[name] !== undefined);
+  if (!given || another) throw new UsageError(`${command} requires exactly one of ${names.map(flagLabel).join(', ')}`);
+  return given;
+}

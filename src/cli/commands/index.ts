@@ -1,0 +1,11 @@
+import type { Family } from '../command.ts';
+import { panes } from './panes.ts';
+import { server } from './server.ts';
+import { sessions } from './sessions.ts';
+import { tabs } from './tabs.ts';
+import { terminals } from './terminals.ts';
+import { windows } from './windows.ts';
+import { workspaces } from './workspaces.ts';
+
+/** Every command, in the order that help shows them. */
+export const families: readonly Family[] = [sessions, terminals, workspaces, panes, tabs, windows, server];

@@ -1,0 +1,111 @@
+import { messageOf } from '../../protocol/errors.ts';
+import { loadBundle } from '../bundles.ts';
+import { defineCommand, type Family } from '../command.ts';
+import { UsageError } from '../errors.ts';
+import { operand, required, text, toggle, valued, wordList } from '../params.ts';
+import { printError } from '../stdio.ts';
+import { drawTree } from '../tree.ts';
+import { inWorkspace } from './flags.ts';
+
+interface McpBundle {
+  runMcp(argv: string[], socketPath?: string): Promise<unknown>;
+}
+
+function parseObject(json: string): object {
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    throw new UsageError(`rpc: params are not valid JSON: ${messageOf(error)}`);
+  }
+  if (typeof value !== 'object' || !value || Array.isArray(value)) {
+    throw new UsageError('rpc: params must be a JSON object');
+  }
+  return value;
+}
+
+export const server: Family = {
+  title: 'Server',
+  commands: [
+    defineCommand({
+      name: 'tree',
+      summary: 'Show workspaces, panes and surfaces, with their refs',
+      details: '"active" marks what has focus, and "here" where this command runs.',
+      example: 'tree --all',
+      params: { all: toggle('Show every window'), ...inWorkspace },
+      async run({ all, workspace, window }, context) {
+        const caller = context.caller();
+        // A surface or workspace in the request would narrow the tree to one workspace.
+        const own = all || workspace || window || !caller ? undefined : await context.call('surface.current', caller);
+        const scope = { all_windows: all, workspace_id: workspace, window_id: window ?? own?.window_id };
+        const tree = await context.call('system.tree', { ...scope, caller });
+        context.out.result(tree, drawTree(tree, context.out));
+      },
+    }),
+    defineCommand({
+      name: 'identify',
+      summary: 'Print what has focus, and where this command runs',
+      example: 'identify',
+      params: { 'no-caller': toggle('Leave out where this command runs') },
+      async run(args, context) {
+        const caller = args['no-caller'] ? undefined : context.caller();
+        context.out.json(await context.call('system.identify', { caller, window_id: context.globals.window }));
+      },
+    }),
+    defineCommand({
+      name: 'ping',
+      summary: 'Check that the server answers',
+      example: 'ping',
+      params: {},
+      async run(_, { call, out }) {
+        out.result(await call('system.ping'), 'PONG');
+      },
+    }),
+    defineCommand({
+      name: 'capabilities',
+      summary: "Print the server's release, socket and methods",
+      example: 'capabilities',
+      params: {},
+      async run(_, { call, out }) {
+        out.json(await call('system.capabilities'));
+      },
+    }),
+    defineCommand({
+      name: 'reload-config',
+      summary: 'Read the settings file again',
+      example: 'reload-config',
+      params: {},
+      async run(_, { call, out }) {
+        const result = await call('app.reload_config');
+        if (!out.wantsJson) for (const warning of result.warnings) printError(`Warning: ${warning}`);
+        out.result(result, 'OK Reloaded config');
+      },
+    }),
+    defineCommand({
+      name: 'rpc',
+      summary: 'Call any method of the socket API',
+      details: 'The params go as they are: no target is added.',
+      example: `rpc surface.read_text '{"surface_id":"surface:2"}'`,
+      params: {
+        method: required(operand(text('method', "A name from 'programa capabilities'"))),
+        params: operand(valued('json', 'A JSON object', parseObject)),
+      },
+      async run({ method, params }, context) {
+        const result = await (await context.connect()).request(method, params);
+        context.out.json(result, context.out.chosenFormat ?? 'both');
+      },
+    }),
+    defineCommand({
+      name: 'mcp',
+      summary: 'Serve the Model Context Protocol on stdin and stdout',
+      details: 'The same as programa-mcp.',
+      example: 'mcp',
+      forwardsFlags: true,
+      params: { args: wordList("Those of programa-mcp; see 'programa-mcp --help'") },
+      async run({ args }, { socket }) {
+        const { runMcp } = await loadBundle<McpBundle>('mcp');
+        await runMcp(args, socket.source === 'flag' ? socket.path : undefined);
+      },
+    }),
+  ],
+};

@@ -1,0 +1,182 @@
+import type { AttachRequest } from '../../protocol/attach-request.ts';
+import { isServerAbsent } from '../../protocol/client.ts';
+import type { WindowShape } from '../../protocol/methods/shapes.ts';
+import { attach, prepareToAttach, requireTerminal } from '../attach.ts';
+import { defineCommand, type Family } from '../command.ts';
+import type { Context } from '../context.ts';
+import { hasCode } from '../errors.ts';
+import { counted, printable } from '../output.ts';
+import { integer, path, text, toggle, variables, wordList } from '../params.ts';
+import { hasTerminal } from '../stdio.ts';
+import { sessionName } from '../tmux/names.ts';
+import { findTarget } from '../tmux/target.ts';
+
+const t = text('session', 'The session: a name, the start of one, a pattern or an id');
+
+const listSessions = async (context: Context): Promise<WindowShape[]> => (await context.call('window.list')).windows;
+
+/** Attaches once the rest of a `;` chain has run, on that session. */
+function attachAtEnd(context: Context, request: AttachRequest): void {
+  if (request.window) context.chainTarget = { window_id: request.window };
+  context.finale = () => attach(context, request);
+}
+
+const newSession = defineCommand({
+  name: 'new-session',
+  aliases: ['new'],
+  dialect: 'tmux',
+  summary: 'Start a session, and attach to it',
+  details: 'It starts the server if there is none.',
+  example: "new -d -s api -c ~/src/api 'npm start'",
+  params: {
+    s: text('name', "The session's name"),
+    d: toggle('Do not attach'),
+    A: toggle('If the session exists, attach to it'),
+    c: path('dir', 'The directory to start in. Default: this one'),
+    n: text('title', 'The title of its first workspace'),
+    e: variables('Set a variable in its first terminal. Can be repeated'),
+    x: integer('columns', 'The width, until a client attaches', 1),
+    y: integer('rows', 'The height, until a client attaches', 1),
+    command: wordList('Runs in place of the shell: one word through the shell, several directly'),
+  },
+  async run({ s, d, A, c, n, e, x, y, command }, context) {
+    if (d) await context.connectOrStart();
+    else prepareToAttach(context);
+    const name = s === undefined ? undefined : sessionName(s);
+    if (name === '') throw new Error(`invalid session: ${s}`);
+    const create = {
+      name,
+      cwd: c ?? process.cwd(),
+      env: e,
+      ...(command.length > 1 ? { argv: command } : { initial_command: command[0] || undefined }),
+    };
+    const findExisting = async (): Promise<string | undefined> =>
+      (await listSessions(context)).find((window) => (name ? window.name === name : window.key))?.id;
+
+    let id = A ? await findExisting() : undefined;
+    try {
+      // The client opens the window if it can, because it knows the size that the program should start at.
+      if (!id && !d && !n && !context.isFollowed) return await attach(context, { create });
+      if (!id) {
+        const created = await context.call('window.create', { ...create, title: n, cols: x, rows: y });
+        context.out.result(created);
+        id = created.window_id;
+      }
+    } catch (error) {
+      if (!hasCode(error, 'already_exists')) throw error;
+      // With -A, another caller made it since we looked.
+      id = A ? await findExisting() : undefined;
+      if (!id) throw new Error(`duplicate session: ${name}`);
+    }
+    if (d) context.chainTarget = { window_id: id };
+    else attachAtEnd(context, { window: id });
+  },
+});
+
+const attachSession = defineCommand({
+  name: 'attach-session',
+  aliases: ['attach', 'a', 'at'],
+  dialect: 'tmux',
+  summary: 'Attach to a session',
+  details: 'A target like work:2.1 also selects that workspace and pane.',
+  example: 'attach -t work',
+  params: { t, d: toggle('Detach its other clients'), r: toggle('Only watch: send no input') },
+  async run({ t, d, r }, context) {
+    // Without a terminal no server is started, but as in tmux a missing session is the first complaint.
+    if (hasTerminal()) prepareToAttach(context);
+    const existing = await listSessions(context).catch((error: unknown) => {
+      if (isServerAbsent(error)) return [];
+      throw error;
+    });
+    if (!existing.length) throw new Error('no sessions');
+    const found = t === undefined ? undefined : await findTarget(context, t, 'session');
+    requireTerminal();
+    if (found && !r && !(found.window.selected && found.surface.focused)) {
+      await context.call('surface.focus', { surface_id: found.surface.id });
+    }
+    const window = found?.session.id ?? context.chainTarget?.window_id ?? context.globals.window;
+    attachAtEnd(context, { window, detachOthers: d, readOnly: r });
+  },
+});
+
+export const sessions: Family = {
+  title: "Sessions (with tmux's flags)",
+  commands: [
+    newSession,
+    attachSession,
+    defineCommand({
+      name: 'list-sessions',
+      aliases: ['ls'],
+      dialect: 'tmux',
+      summary: 'List the sessions',
+      example: 'ls',
+      params: {},
+      async run(_, context) {
+        const windows = await listSessions(context);
+        const rows = windows
+          .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+          .map(({ name, workspace_count, visible }) =>
+            printable(`${name}: ${counted(workspace_count, 'workspace')}${visible ? ' (attached)' : ''}`),
+          );
+        context.out.result({ windows }, rows.join('\n') || undefined);
+      },
+    }),
+    defineCommand({
+      name: 'detach-client',
+      aliases: ['detach'],
+      dialect: 'tmux',
+      summary: 'Detach a client, and leave its programs running',
+      example: 'detach -s work',
+      params: { s: text('session', 'Detach every client of this session') },
+      async run({ s }, context) {
+        const { session } = await findTarget(context, s, 'session');
+        const result = await context.call('window.detach', { window_id: session.id, all: s !== undefined });
+        if (!result.detached && s === undefined) throw new Error('no current client');
+        context.out.result(result);
+      },
+    }),
+    defineCommand({
+      name: 'has-session',
+      aliases: ['has'],
+      dialect: 'tmux',
+      summary: 'Exit with 0 if a session exists, else with 1',
+      example: 'has-session -t =work',
+      params: { t },
+      async run({ t }, context) {
+        const { session } = await findTarget(context, t, 'session');
+        context.out.result({ window_id: session.id, window_ref: session.ref });
+      },
+    }),
+    defineCommand({
+      name: 'kill-session',
+      dialect: 'tmux',
+      summary: 'Close a session, and end its programs',
+      example: 'kill-session -t work',
+      params: { t },
+      async run({ t }, context) {
+        const { session } = await findTarget(context, t, 'session');
+        context.out.result(await context.call('window.close', { window_id: session.id }));
+      },
+    }),
+    defineCommand({
+      name: 'kill-server',
+      dialect: 'tmux',
+      summary: 'End every program, and the server',
+      example: '-L scratch kill-server',
+      params: { force: toggle("Do it even from one of the server's own panes") },
+      async run({ force }, context) {
+        const client = await context.connect();
+        const caller = context.caller();
+        if (!force && caller && (await client.call('system.identify', { caller })).caller) {
+          throw new Error('kill-server would end this pane and every other program; add --force to do that');
+        }
+        const closed = new Promise<void>((resolve) => {
+          client.onClose = resolve;
+        });
+        const result = await client.call('system.shutdown');
+        await closed;
+        context.out.result(result);
+      },
+    }),
+  ],
+};

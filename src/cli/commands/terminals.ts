@@ -1,0 +1,133 @@
+import { type Command, defineCommand, type Family } from '../command.ts';
+import type { Context, Target, TargetFlags } from '../context.ts';
+import { UsageError } from '../errors.ts';
+import { integer, operand, phrase, required, text, toggle, valued, wordList } from '../params.ts';
+import { print } from '../stdio.ts';
+import { findTarget } from '../tmux/target.ts';
+import { onPanel, onSurface } from './flags.ts';
+
+const tmuxTarget = { t: text('target', 'session:workspace.pane, any part optional; or an id or ref'), ...onSurface };
+
+async function resolveTarget(args: TargetFlags & { t?: string }, context: Context): Promise<Target> {
+  if (args.t === undefined) return context.target(args);
+  if (args.surface || args.pane || args.workspace) {
+    throw new UsageError('-t cannot be used with --surface, --pane or --workspace');
+  }
+  return { surface_id: (await findTarget(context, args.t, 'pane')).surface.id };
+}
+
+/** As in tmux, a row that is no number means the default. */
+const rowNumber = (help: string): ReturnType<typeof text> =>
+  valued('row', help, (word) => (/^-$|^-?\d+$/.test(word) ? word : undefined));
+
+function send(name: string, summary: string, example: string, target: typeof onSurface | typeof onPanel): Command {
+  return defineCommand({
+    name,
+    summary,
+    details: '\\n and \\r press Enter, and \\t presses Tab. To type those as they are, use send-keys -l.',
+    example,
+    params: { ...target, text: required(phrase('What to type. Put -- before it if it starts with a dash')) },
+    async run(args, context) {
+      const text = args.text.replace(/\\[nr]/g, '\r').replaceAll('\\t', '\t');
+      context.out.ok(
+        await context.call('surface.send_text', { ...context.target(args), text }),
+        'surface',
+        'workspace',
+      );
+    },
+  });
+}
+
+function sendKey(name: string, summary: string, example: string, target: typeof onSurface | typeof onPanel): Command {
+  return defineCommand({
+    name,
+    summary,
+    example,
+    params: { ...target, key: required(operand(text('key', 'Like enter, escape, up, ctrl+c or shift+tab'))) },
+    async run(args, context) {
+      const result = await context.call('surface.send_key', { ...context.target(args), key: args.key });
+      context.out.ok(result, 'surface', 'workspace');
+    },
+  });
+}
+
+export const terminals: Family = {
+  title: 'Typing and reading',
+  commands: [
+    send('send', 'Type text into a terminal', "send --surface surface:2 'npm test\\n'", onSurface),
+    send('send-panel', 'Type text into a terminal that you name', "send-panel --panel surface:2 'ls\\n'", onPanel),
+    sendKey('send-key', 'Press one key in a terminal', 'send-key --surface surface:2 ctrl+c', onSurface),
+    sendKey(
+      'send-key-panel',
+      'Press one key in a terminal that you name',
+      'send-key-panel --panel surface:2 up',
+      onPanel,
+    ),
+    defineCommand({
+      name: 'send-keys',
+      dialect: 'tmux',
+      summary: 'Send keys and text, as tmux does',
+      details: 'A word that ends in ; ends the command, unless it ends in \\;.',
+      example: "send-keys -t work 'make test' Enter",
+      params: {
+        ...tmuxTarget,
+        l: toggle('Send every word as text'),
+        H: toggle('Each word is a byte, in hex'),
+        N: integer('count', 'Send it all this many times', 1),
+        keys: wordList('Key names like Enter, C-c and M-Up. Any other word is text'),
+      },
+      async run(args, context) {
+        const format = args.H ? 'hex' : args.l ? 'literal' : 'keys';
+        const params = { ...(await resolveTarget(args, context)), keys: args.keys, format, repeat: args.N } as const;
+        context.out.result(await context.call('surface.send_keys', params));
+      },
+    }),
+    defineCommand({
+      name: 'read-screen',
+      summary: "Print a terminal's text",
+      example: 'read-screen --surface surface:2 --lines 200',
+      params: {
+        ...onSurface,
+        scrollback: toggle('Include history'),
+        lines: integer('n', 'Only the last n lines, history included', 1),
+        escapes: toggle('Keep colours, as escape sequences'),
+      },
+      async run(args, context) {
+        const { scrollback, lines, escapes } = args;
+        const result = await context.call('surface.read_text', { ...context.target(args), scrollback, lines, escapes });
+        context.out.result(result, result.text, 'both');
+      },
+    }),
+    defineCommand({
+      name: 'capture-pane',
+      aliases: ['capturep'],
+      dialect: 'tmux',
+      summary: "Print a range of a terminal's rows, as tmux does",
+      details: 'Row 0 is the top of the screen, and history is negative.',
+      example: 'capture-pane -t work -p -J -S -200',
+      params: {
+        ...tmuxTarget,
+        p: toggle('Print, which it always does'),
+        e: toggle('Keep colours, as escape sequences'),
+        J: toggle('Join wrapped rows, and keep trailing spaces'),
+        S: rowNumber('The first row, or - for the start of history'),
+        E: rowNumber('The last row, or - for the bottom of the screen'),
+      },
+      async run(args, context) {
+        const range = { start: args.S, end: args.E, join: args.J, escapes: args.e };
+        const result = await context.call('surface.capture', { ...(await resolveTarget(args, context)), ...range });
+        if (context.out.wantsJson) context.out.json(result);
+        else print(result.text);
+      },
+    }),
+    defineCommand({
+      name: 'clear-history',
+      summary: "Forget a terminal's history",
+      example: 'clear-history --surface surface:2',
+      params: onSurface,
+      async run(args, context) {
+        context.out.ok(await context.call('surface.clear_history', context.target(args)), 'surface', 'workspace');
+      },
+    }),
+  ],
+};

@@ -1,0 +1,75 @@
+import { defineCommand, type Family } from '../command.ts';
+import { windowFlag } from '../globals.ts';
+import { row, rowsOr } from '../output.ts';
+import { phrase, required, text } from '../params.ts';
+import { inWindow, launch, launchParams } from './flags.ts';
+
+const named = { window: required(windowFlag('The window')) };
+
+export const windows: Family = {
+  title: 'Windows (a window is a session)',
+  commands: [
+    defineCommand({
+      name: 'list-windows',
+      summary: 'List the windows, by UUID',
+      example: 'list-windows --json',
+      params: {},
+      async run(_, { call, out }) {
+        const { windows } = await call('window.list');
+        const rows = windows.map(({ key, index, id, selected_workspace_id, workspace_count }) =>
+          row(key, `${index}: ${id} selected_workspace=${selected_workspace_id} workspaces=${workspace_count}`),
+        );
+        out.result(windows, rowsOr('No windows', rows), 'both');
+      },
+    }),
+    defineCommand({
+      name: 'current-window',
+      summary: 'Print the UUID of the window that was used last',
+      example: 'current-window',
+      params: {},
+      async run(_, { call, out }) {
+        const result = await call('window.current');
+        out.result(result, result.window_id);
+      },
+    }),
+    defineCommand({
+      name: 'new-window',
+      summary: 'Open a window in the background',
+      example: 'new-window --name api --cwd ~/src/api',
+      params: { name: text('name', "The window's name"), ...launch },
+      async run(args, { call, out }) {
+        const params = { ...launchParams(args), cwd: args.cwd ?? process.cwd(), name: args.name };
+        const result = await call('window.create', params);
+        out.result(result, `OK ${result.window_id}`);
+      },
+    }),
+    defineCommand({
+      name: 'focus-window',
+      summary: 'Switch the most recently used client to a window',
+      example: 'focus-window --window api',
+      params: named,
+      async run({ window }, { call, out }) {
+        out.ok(await call('window.focus', { window_id: window }));
+      },
+    }),
+    defineCommand({
+      name: 'rename-window',
+      summary: 'Give a window another name',
+      example: 'rename-window --window api backend',
+      params: { ...inWindow, name: required(phrase('The new name. "." and ":" become "_"')) },
+      async run(args, context) {
+        const window_id = args.window ?? (await context.call('surface.current', context.target())).window_id;
+        context.out.ok(await context.call('window.rename', { window_id, name: args.name }), 'window');
+      },
+    }),
+    defineCommand({
+      name: 'close-window',
+      summary: 'Close a window, and end its programs',
+      example: 'close-window --window api',
+      params: named,
+      async run({ window }, { call, out }) {
+        out.ok(await call('window.close', { window_id: window }));
+      },
+    }),
+  ],
+};

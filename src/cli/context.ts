@@ -1,0 +1,78 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { SocketClient } from '../protocol/client.ts';
+import { chooseSocket, type SocketChoice } from '../protocol/paths.ts';
+import { connectOrStart } from '../protocol/start-server.ts';
+import type { Globals } from './globals.ts';
+import { Output } from './output.ts';
+
+export interface TargetFlags {
+  window?: string;
+  workspace?: string;
+  pane?: string;
+  surface?: string;
+  /** Other names for a surface. */
+  panel?: string;
+  tab?: string;
+}
+
+/** The params that route a request. */
+export interface Target {
+  window_id?: string;
+  workspace_id?: string;
+  pane_id?: string;
+  surface_id?: string;
+}
+
+const realPath = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+
+/** What a running command has to work with: the server, the caller's place in it, and the output. */
+export class Context {
+  readonly socket: SocketChoice;
+  readonly out: Output;
+  exitCode = 0;
+  /** Other commands of a `;` chain come after this one. */
+  isFollowed = false;
+  /** What an earlier command of the chain made or chose. Later ones act on it by default. */
+  chainTarget?: Target;
+  /** Runs after the last command of the chain. */
+  finale?: () => Promise<void>;
+  private connection?: Promise<SocketClient>;
+
+  constructor(readonly globals: Globals) {
+    this.socket = chooseSocket({ socket: globals.socket, name: globals.L });
+    this.out = new Output(globals.json ?? false, globals['id-format']);
+  }
+
+  connect(): Promise<SocketClient> {
+    this.connection ??= SocketClient.connect(this.socket.path);
+    return this.connection;
+  }
+
+  connectOrStart(): Promise<SocketClient> {
+    this.connection ??= connectOrStart(this.socket.path);
+    return this.connection;
+  }
+
+  readonly call: SocketClient['call'] = async (method, params, options) =>
+    (await this.connect()).call(method, params, options);
+
+  async close(): Promise<void> {
+    (await this.connection?.catch(() => undefined))?.close();
+  }
+
+  /** The pane that the command runs in, if that is one of this server's. */
+  caller(): Pick<Target, 'surface_id' | 'workspace_id'> | undefined {
+    const { PROGRAMA_SURFACE_ID: surface, PROGRAMA_WORKSPACE_ID: workspace } = process.env;
+    if (!surface && !workspace) return undefined;
+    if (this.socket.source === 'flag' && realPath(this.socket.path) !== realPath(chooseSocket().path)) return undefined;
+    // A tab can move to another workspace, but its program's environment stays as it was.
+    return surface ? { surface_id: surface } : { workspace_id: workspace };
+  }
+
+  /** What the flags name, else the caller's own pane. When it is empty, the server takes what has focus. */
+  target(flags: TargetFlags = {}): Target {
+    const { window = this.globals.window, workspace, pane, surface = flags.panel ?? flags.tab } = flags;
+    if (!(window || workspace || pane || surface)) return this.chainTarget ?? this.caller() ?? {};
+    return { window_id: window, workspace_id: workspace, pane_id: pane, surface_id: surface };
+  }
+}

@@ -1,0 +1,17 @@
+import { messageOf, ProgramaError } from '../protocol/errors.ts';
+
+/** The command line itself is wrong. */
+export class UsageError extends Error {}
+
+export type Dialect = 'programa' | 'tmux';
+
+/** Scripts match tmux's error texts whole, so its dialect adds nothing to them. */
+export function describeFailure(error: unknown, dialect: Dialect): string {
+  if (dialect === 'tmux') return messageOf(error);
+  const isFromServer = error instanceof ProgramaError && error.code !== 'transport_error';
+  return `Error: ${isFromServer ? `${error.code}: ` : ''}${messageOf(error)}`;
+}
+
+export function hasCode(error: unknown, code: ProgramaError['code']): boolean {
+  return error instanceof ProgramaError && error.code === code;
+}

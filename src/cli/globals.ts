@@ -1,0 +1,42 @@
+import { readArgs } from './command.ts';
+import { UsageError } from './errors.ts';
+import { choice, text, toggle, type ValuesOf, valued } from './params.ts';
+import { scanFlags } from './tmux/parse.ts';
+
+/** An empty value is an unset variable in a script. Ignoring it would aim the command at something else. */
+function notEmpty(word: string, label: string): string {
+  if (!word) throw new UsageError(`${label} must not be empty`);
+  return word;
+}
+
+export const windowFlag = (help: string): ReturnType<typeof text> => valued('id|name', help, notEmpty);
+
+/** The global flags that may also follow the command. */
+export const commonFlags = {
+  json: toggle('Print the result as JSON'),
+  'id-format': choice(['refs', 'uuids', 'both'], 'How to print ids. Default: refs'),
+  help: { ...toggle('Show help'), alias: 'h' },
+};
+
+export const globalFlags = {
+  socket: valued('path', 'Use the server on this socket', notEmpty),
+  L: text('name', 'Use a separate server with this name'),
+  window: windowFlag('Act on this window, without focusing it'),
+  ...commonFlags,
+  version: { ...toggle('Show the version'), alias: 'v' },
+};
+
+export type Globals = ValuesOf<typeof globalFlags>;
+
+/** Splits the command line at the command's name. */
+export function readGlobals(argv: string[]): { globals: Globals; words: string[] } {
+  const { flags, operands } = scanFlags(globalFlags, argv, (fault, flag) => {
+    const faults = {
+      unknown: `unknown flag '${flag}'`,
+      missing: `${flag} requires a value`,
+      extra: `${flag} takes no value`,
+    };
+    return new UsageError(faults[fault]);
+  });
+  return { globals: readArgs('programa', globalFlags, { flags, operands: [], trailing: [] }), words: operands };
+}

@@ -1,0 +1,130 @@
+// A bundle of its own, loaded only for help and for unknown commands: yargs takes longer to load than a call to run.
+import yargs, { type Argv } from 'yargs';
+import type { Command, Family } from './command.ts';
+import { commonFlags, globalFlags } from './globals.ts';
+import { flagLabel, flagsOf, operandsOf, type Param, type Params } from './params.ts';
+
+const MAX_WIDTH = 100;
+
+function newYargs(): Argv {
+  const width = Math.min(MAX_WIDTH, process.stdout.columns || MAX_WIDTH);
+  return yargs([]).scriptName('programa').locale('en').help(false).version(false).exitProcess(false).wrap(width);
+}
+
+/** yargs's tables of flags, by heading. */
+async function flagTables(groups: Record<string, Params>): Promise<string> {
+  const page = newYargs();
+  for (const [title, params] of Object.entries(groups)) {
+    for (const [name, { help, alias, placeholder, required }] of flagsOf(params)) {
+      const names = alias ? [name, alias] : [name];
+      if (placeholder) names.push(`${names.pop()} <${placeholder}>`);
+      page.option(names[0] as string, { group: `${title}:`, describe: help, alias: names[1], demandOption: required });
+    }
+  }
+  // yargs has no placeholders, and takes a letter that has one for a long flag.
+  return (await page.getHelp()).replace(/^( +)--(\w <\S+)/gm, (_, indent, flag) =>
+    `  -${flag}`.padEnd(indent.length + 2 + flag.length),
+  );
+}
+
+function operandUsage([name, { takes, required }]: [string, Param]): string {
+  if (takes === 'program') return `[-- <${name}>…]`;
+  const usage = takes === 'rest' ? `<${name}>…` : `<${name}>`;
+  return required ? usage : `[${usage}]`;
+}
+
+export function usageOf({ name, params }: Command): string {
+  const flags = flagsOf(params);
+  const words = [
+    // The command that opens a path has no name of its own.
+    ...(name.startsWith('<') ? [] : [name]),
+    ...flags.filter(([, flag]) => flag.required).map(([key, flag]) => `${flagLabel(key)} <${flag.placeholder}>`),
+    ...(flags.some(([, flag]) => !flag.required) ? ['[flags]'] : []),
+    ...operandsOf(params).map(operandUsage),
+  ];
+  return `programa ${words.join(' ')}`;
+}
+
+function table(
+  title: string,
+  rows: [string, string][],
+  width = Math.max(...rows.map(([name]) => name.length)),
+): string {
+  return [`${title}:`, ...rows.map(([name, text]) => `  ${name.padEnd(width)}  ${text}`)].join('\n');
+}
+
+export async function commandHelp(command: Command): Promise<string> {
+  const { summary, details, aliases, params, example } = command;
+  const operands = operandsOf(params).map(([name, { help }]): [string, string] => [name, help]);
+  return [
+    `Usage: ${usageOf(command)}`,
+    await newYargs()
+      .usage([`${summary}.`, details].filter(Boolean).join(' '))
+      .getHelp(),
+    aliases && `Also: ${aliases.join(', ')}`,
+    operands.length > 0 && table('Arguments', operands),
+    await flagTables({ Flags: params, 'Common flags': commonFlags }),
+    `Example:\n  programa ${example}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** All commands by family, or the subcommands of a topic. Undefined if the topic has none. */
+export async function overview(families: readonly Family[], topic: string[]): Promise<string | undefined> {
+  const prefix = topic.map((word) => `${word} `).join('');
+  const shown = families
+    .map(({ title, commands }) => ({ title, commands: commands.filter(({ name }) => name.startsWith(prefix)) }))
+    .filter(({ commands }) => commands.length);
+  if (!shown.length) return undefined;
+
+  const label = ({ name, aliases }: Command): string => [...(aliases?.slice(0, 1) ?? []), name].join(', ');
+  const width = Math.max(...shown.flatMap(({ commands }) => commands.map((command) => label(command).length)));
+  const tables = shown.map(({ title, commands }) =>
+    table(
+      title,
+      commands.map((command) => [label(command), command.summary]),
+      width,
+    ),
+  );
+  const introduction = [
+    'A terminal multiplexer for people who run many coding agents.',
+    'With no command, it attaches to your most recent session, or starts one here.',
+  ].join('\n');
+  return [
+    `Usage: programa [global flags] ${prefix}<command> [args]`,
+    ...(prefix ? [] : [introduction]),
+    ...tables,
+    await flagTables({ 'Global flags': globalFlags }),
+    `Run 'programa ${prefix}<command> --help' for a command's flags and an example.`,
+  ].join('\n\n');
+}
+
+/** Says why the words name no command. */
+export function explainUnknown(commands: readonly Command[], words: string[]): string {
+  const after = (prefix: string[]): string[] => {
+    const names = commands.flatMap(({ name, aliases = [] }) => [name, ...aliases]).map((name) => name.split(' '));
+    const below = names.filter((name) => prefix.every((word, at) => name[at] === word));
+    return [...new Set(below.flatMap((name) => name[prefix.length] ?? []))];
+  };
+  let depth = 0;
+  while (depth < words.length && after(words.slice(0, depth + 1)).length) depth++;
+  const [parent, word] = [words.slice(0, depth), words[depth]];
+
+  if (!depth) return `unknown command '${word}'. ${suggestion(after([]), word ?? '') ?? "See 'programa --help'."}`;
+  if (word && !word.startsWith('-')) return `${parent.join(' ')}: unknown subcommand '${word}'`;
+  return `${parent.join(' ')} requires a subcommand: ${after(parent).join(', ')}`;
+}
+
+/** yargs's "Did you mean …?", if a name is close. */
+function suggestion(names: string[], word: string): string | undefined {
+  let message: string | undefined;
+  const parser = newYargs().recommendCommands();
+  for (const name of names.filter((candidate) => !candidate.startsWith('<'))) parser.command(name, name);
+  parser
+    .fail((text) => {
+      message = text;
+    })
+    .parseSync([word]);
+  return message;
+}

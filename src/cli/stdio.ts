@@ -1,0 +1,33 @@
+import { writeSync } from 'node:fs';
+import { errnoOf } from '../protocol/errors.ts';
+
+const FULL_PIPE_WAIT_MS = 1;
+
+/**
+ * Writes all of the text before it returns, so an exit never cuts it short.
+ * `process.stdout` would not promise that, and takes milliseconds to set up.
+ */
+function writeAll(descriptor: 1 | 2, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      const errno = errnoOf(error);
+      // The reader has all that it wants, as with `| head`.
+      if (errno === 'EPIPE' || errno === 'ECONNRESET') process.exit(descriptor === 1 ? 0 : 1);
+      if (errno !== 'EAGAIN') throw error;
+      // Another program made the descriptor non-blocking.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, FULL_PIPE_WAIT_MS);
+    }
+  }
+}
+
+export const print = (text: string): void => writeAll(1, text);
+export const printLine = (line: string): void => writeAll(1, `${line}\n`);
+export const printError = (line: string): void => writeAll(2, `${line}\n`);
+
+export function hasTerminal(): boolean {
+  const { isatty } = process.getBuiltinModule('node:tty');
+  return isatty(0) && isatty(1);
+}
