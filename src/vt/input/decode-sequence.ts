@@ -1,7 +1,7 @@
 // What a complete CSI or SS3 sequence from the host means.
 import { CAPS_LOCK, CTRL, type HostEvent, type KeyEvent, SHIFT } from './events.ts';
 import { inverted, KEYPAD_CODES, KITTY_CODES, LETTER_CODES, TILDE_CODES } from './key-codes.ts';
-import { isCharacter, LOCKS, lowerCase, press, pressOfCharacter, upperCase } from './keys.ts';
+import { characterOf, isCharacter, LOCKS, lowerCase, press, pressOfCharacter, upperCase } from './keys.ts';
 import { decodeMouse } from './mouse.ts';
 
 const LETTER_KEYS = inverted(LETTER_CODES);
@@ -27,12 +27,6 @@ const TILDE_MODS: Record<string, number> = { '~': 0, $: SHIFT, '^': CTRL, '@': C
 const REPLY = /^(?:[?>][\d;]*c|\??\d+;\d+\$y|\?\d*u|\?[\d;]+n|[468];\d+;\d+t|>4(?:;\d*)?m)$/;
 const SGR_MOUSE = /^<(\d{1,3});(-?\d{1,6});(-?\d{1,6})([Mm])$/;
 const KEY_PARAMETERS = /^[\d:;]*$/;
-
-function characterOf(parameter: string | undefined): string | undefined {
-  const code = Number(parameter || Number.NaN);
-  const valid = code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
-  return valid ? String.fromCodePoint(code) : undefined;
-}
 
 function printableOf(parameter: string | undefined): string | undefined {
   const character = characterOf(parameter);

@@ -5,8 +5,8 @@ import { HOLD_MS, scan } from './scan.ts';
 /** A longer paste is handed on in parts of about this many characters, which bounds memory. */
 export const PASTE_PART_LENGTH = 16 * 1024 * 1024;
 
-/** A read that a person could have typed: a few characters, or anything that opens with ESC. */
-const KEYSTROKES = /^(?:\x1b|.{1,8}$)/s;
+/** A stalled paste resumes with whole packets, or with its end marker. A shorter read is someone typing. */
+const RESUMED_PASTE_BYTES = 256;
 
 /** What follows an ESC, where nobody would type the same in one read. */
 const SEQUENCE_TAIL = /^(?:[[O][A-D]$|\[[\d<?>]|\]\d|P[>!01])/;
@@ -40,7 +40,7 @@ export class InputDecoder {
     const events: HostEvent[] = [];
     let input = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
     if (this.overdue === 'sequence' && isLateTail(input)) input = `\x1b${input}`;
-    if (this.overdue === 'paste' && this.paste && !this.paste.endsIn(input) && KEYSTROKES.test(input)) {
+    if (this.overdue === 'paste' && this.paste && input.length < RESUMED_PASTE_BYTES && !this.paste.endsIn(input)) {
       pushPaste(events, this.paste.abandon());
       this.paste = undefined;
     }
@@ -124,6 +124,7 @@ function pushPaste(events: HostEvent[], text: string): void {
 function isLateTail(input: string): boolean {
   if (!SEQUENCE_TAIL.test(input)) return false;
   const sequence = `\x1b${input}`;
-  const { event, length } = scan(sequence, 0);
-  return event.type === 'raw' ? sequence.startsWith(PASTE_START) : length > 2;
+  const { event, length, holdMs } = scan(sequence, 0);
+  if (event.type !== 'raw') return length > 2;
+  return sequence.startsWith(PASTE_START) || (holdMs !== undefined && length > 3);
 }

@@ -1,6 +1,6 @@
 import { ALT, CTRL, type KeyEvent, SHIFT, SUPER } from './events.ts';
 import { CONTROL_CODES, KEYPAD_CODES, KITTY_CODES, LETTER_CODES, TILDE_CODES } from './key-codes.ts';
-import { asChord, isCharacter, lowerCase, press, pressOfCharacter } from './keys.ts';
+import { asChord, characterOf, isCharacter, lowerCase, press, pressOfCharacter } from './keys.ts';
 
 type Names = ReadonlyMap<string, KeyEvent>;
 
@@ -62,6 +62,9 @@ const TMUX_MODIFIERS = new Map([
 ]);
 const TMUX_MODIFIER_BITS = new Map(Array.from(TMUX_MODIFIERS, ([name, bit]) => [name.toLowerCase(), bit]));
 
+// tmux lacks the long ones, so they count only as spelled here: `send-keys meta-a` types text.
+const TMUX_PREFIX = /^([CMScms]|Super|Hyper|Meta)-(?=.)/s;
+
 const CHORD_MODIFIER_BITS = new Map([
   ...['ctrl', 'control', 'c'].map((name) => [name, CTRL] as const),
   ...['alt', 'meta', 'option', 'opt', 'm'].map((name) => [name, ALT] as const),
@@ -94,13 +97,10 @@ function lookUp(name: string, mods: number, known: Names): KeyEvent | undefined 
 
 /** A key as tmux's `send-keys` and `bind-key` name it. Undefined means that the word is literal text. */
 export function parseTmuxKey(name: string): KeyEvent | undefined {
-  if (/^0x[\da-f]{1,6}$/i.test(name)) {
-    const code = Number(name);
-    const valid = code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
-    return valid ? pressOfCharacter(String.fromCodePoint(code)) : undefined;
-  }
+  const numbered = /^0x[\da-fA-F]+$/.test(name) && characterOf(name);
+  if (numbered) return pressOfCharacter(numbered);
   const caret = name.length > 1 && name.startsWith('^');
-  const [mods, rest] = splitModifiers(caret ? name.slice(1) : name, /^([a-z]+)-(?=.)/is, TMUX_MODIFIER_BITS);
+  const [mods, rest] = splitModifiers(caret ? name.slice(1) : name, TMUX_PREFIX, TMUX_MODIFIER_BITS);
   return lookUp(rest, caret ? mods | CTRL : mods, TMUX_NAMES);
 }
 

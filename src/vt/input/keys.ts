@@ -14,6 +14,13 @@ export function codeOf(character: string): number {
   return character.codePointAt(0) ?? 0;
 }
 
+/** The character that a number in text stands for, if it is a Unicode scalar value. */
+export function characterOf(number: string | undefined): string | undefined {
+  const code = Number(number || Number.NaN);
+  const valid = code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+  return valid ? String.fromCodePoint(code) : undefined;
+}
+
 export function upperCase(character: string): string {
   const upper = character.toUpperCase();
   // ß has no capital of one character.
@@ -26,7 +33,7 @@ export function lowerCase(character: string): string {
 }
 
 /** What Shift makes of a character when nobody says: its capital, or the symbol above it on a US keyboard. */
-export function shiftedCharacter(character: string): string {
+function shiftedCharacter(character: string): string {
   return US_SHIFTED[US_UNSHIFTED.indexOf(character)] ?? upperCase(character);
 }
 
@@ -54,8 +61,11 @@ export function withAlt(event: KeyEvent): KeyEvent {
 }
 
 /** The key of the main keyboard that does the same as a keypad key. Any other key is itself. */
-export function mainKey(key: string): string {
-  return key.startsWith('KP') && key !== 'KPBegin' ? key.slice(2) : key;
+function onMainKeyboard({ key, mods }: KeyEvent): KeyEvent {
+  if (!key.startsWith('KP') || key === 'KPBegin') return press(key, mods);
+  const twin = key.slice(2);
+  // Shift does not make a % of the keypad's 5.
+  return press(twin, mods, twin);
 }
 
 /** Every modifier that was down. A legacy terminal tells of Shift only by sending a capital. */
@@ -66,13 +76,13 @@ export function heldMods({ key, mods, spentMods }: KeyEvent): number {
 /** The event as chords see it: keypad keys as their twins, and Ctrl with a letter of another script as the Latin one. */
 export function asChord(event: KeyEvent): KeyEvent {
   const { key, mods, base } = event;
-  if (!base || !(mods & CTRL) || codeOf(key) < 0x80) return { ...event, ...press(mainKey(key), mods) };
+  if (!base || !(mods & CTRL) || codeOf(key) < 0x80) return { ...event, ...onMainKeyboard(event) };
   return press(base, mods | (heldMods(event) & SHIFT));
 }
 
 /** The text that a key types, if it types any. */
 export function typedText(event: KeyEvent): string | undefined {
   if (event.mods & ~SHIFT || event.phase === 'release') return undefined;
-  const { key } = press(mainKey(event.key), event.mods);
+  const { key } = onMainKeyboard(event);
   return event.text ?? (isCharacter(key) ? key : undefined);
 }
