@@ -2,6 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { execa } from 'execa';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
@@ -30,11 +31,11 @@ const common = {
 };
 
 /** An ES module whose dynamic imports become chunks, loaded on first use. */
-const esModule = (name, entry) =>
+const esModule = (name, entry, moreEntries = {}) =>
   existsSync(entry) &&
   build({
     ...common,
-    entryPoints: { [name]: entry },
+    entryPoints: { [name]: entry, ...moreEntries },
     format: 'esm',
     splitting: true,
     chunkNames: `${name}-[name]-[hash]`,
@@ -58,8 +59,13 @@ const script = (name, entry) =>
 await Promise.all([
   esModule('server', 'src/server/main.ts'),
   esModule('tui', 'src/tui/main.ts'),
-  esModule('mcp', 'src/mcp/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),
+  // Bundled together, so that the package's two exports share one ProgramaError class.
+  esModule('mcp', 'src/mcp/main.ts', {
+    'export-mcp': 'src/mcp/exports/mcp.ts',
+    'export-client': 'src/mcp/exports/client.ts',
+  }),
+  execa('tsc', ['-p', 'tsconfig.exports.json'], { preferLocal: true }),
 ]);
 // Last, because its time stamp marks a finished build.
 await script('cli', 'src/cli/main.ts');

@@ -1,0 +1,48 @@
+import { ErrorCode as RpcCode } from '@modelcontextprotocol/sdk/types.js';
+import { type ErrorCode, type ErrorData, messageOf, type ProgramaError } from '../protocol/errors.ts';
+import { capResult } from './size-cap.ts';
+
+const MAX_MESSAGE_LENGTH = 4000;
+
+/** Most messages name only the cause. An agent also needs the way out. */
+const NEXT_STEPS: Partial<Record<ErrorCode, string>> = {
+  invalid_params: 'Fix the arguments; tool_get shows what a tool takes.',
+  not_found: 'Look it up again: system_tree has the current ids, and tool_search the tools.',
+  invalid_state: 'Check its state with system_tree or surface_read_text before you try again.',
+  limit_reached: 'Close a pane that you opened, or use surface_create or workspace_create.',
+  already_exists: 'Use the one that exists, or choose another name.',
+  protected: 'The person has protected it, so ask them first.',
+  timeout: 'What you waited for may still happen: read the terminal, or wait again.',
+  not_supported: 'tool_search finds what can be done instead.',
+  method_not_found: 'The running server is another release; system_capabilities lists its methods.',
+  transport_error: 'Start a server with workspace_create or `programa`, or check PROGRAMA_SOCKET_PATH; then try again.',
+};
+
+interface Failure {
+  code: ErrorCode;
+  /** `<code>: <message>`, and what to do next. */
+  text: string;
+  data?: ErrorData;
+}
+
+/** By name, since a custom tool may throw the class from its own copy of the package. */
+const isProgramaError = (error: unknown): error is ProgramaError =>
+  error instanceof Error && error.name === 'ProgramaError';
+
+export function failureOf(error: unknown): Failure {
+  const { code, data } = isProgramaError(error) ? error : { code: 'internal_error' as const, data: undefined };
+  const message = messageOf(error).slice(0, MAX_MESSAGE_LENGTH);
+  const nextStep = NEXT_STEPS[code];
+  const text = nextStep ? `${code}: ${message.replace(/\.$/, '')}. ${nextStep}` : `${code}: ${message}`;
+  return { code, text, data: data && capResult(data) };
+}
+
+/** The same failure as a JSON-RPC error, for requests whose results cannot carry one. */
+export function toRpcError(error: unknown): Error {
+  const { code, text, data } = failureOf(error);
+  const isCallersFault = code === 'invalid_request' || code === 'invalid_params' || code === 'not_found';
+  return Object.assign(new Error(text), {
+    code: isCallersFault ? RpcCode.InvalidParams : RpcCode.InternalError,
+    data: { ...data, code },
+  });
+}

@@ -1,0 +1,61 @@
+import * as z from 'zod';
+import type { Method } from '../../protocol/methods/define.ts';
+import type { Connection } from '../connection.ts';
+import { findOwnPane } from '../own-pane.ts';
+import { inputSchemaOf, outputSchemaOf } from './json-schema.ts';
+import { targetRuleOf } from './targets.ts';
+import {
+  DEFAULT_PAGE_SIZE,
+  FOCUS_PREFIX,
+  type JsonObject,
+  type ObjectSchema,
+  type Tool,
+  withoutNulls,
+} from './tool.ts';
+
+/** One tool for each method that does not opt out. */
+export function methodTools(methods: readonly Method[], connection: Connection): Tool[] {
+  return methods.filter(({ tool }) => tool !== false).map((method) => methodTool(method, connection));
+}
+
+/** The name alone tells a person who approves tools which of them can take their focus. */
+function toolNameOf({ name, effect }: Method): string {
+  return (effect === 'focus' ? FOCUS_PREFIX + name.replace(/\.focus$/, '') : name).replaceAll('.', '_');
+}
+
+function methodTool(method: Method, connection: Connection): Tool {
+  const { effect } = method;
+  const name = toolNameOf(method);
+  const policy = method.tool || {};
+  const target = targetRuleOf(method);
+  const isPaged = 'limit' in target.params && 'offset' in target.params;
+
+  function inputSchema(): ObjectSchema {
+    const { focus, ...others } = target.params;
+    const schema = inputSchemaOf(z.object(effect === 'focus' ? target.params : others));
+    if (isPaged && schema.properties)
+      schema.properties.limit = { ...schema.properties.limit, default: DEFAULT_PAGE_SIZE };
+    return schema;
+  }
+
+  return {
+    name,
+    group: name.replace(/_.*/, ''),
+    description: target.note ? `${method.description} ${target.note}` : method.description,
+    effect,
+    listed: effect === 'focus' || policy.listed === true,
+    paged: isPaged,
+    schemas: () => ({ inputSchema: inputSchema(), outputSchema: outputSchemaOf(method.result) }),
+    async run(args, signal): Promise<JsonObject> {
+      const ownPane = async (): ReturnType<typeof findOwnPane> => findOwnPane(await connection.open());
+      const params = await target.apply(withoutNulls(args), ownPane);
+      if (isPaged) params.limit ??= DEFAULT_PAGE_SIZE;
+      if ('caller' in target.params && !params.caller) {
+        const own = await ownPane();
+        if (typeof own === 'object') params.caller = { surface_id: own.surface_id };
+      }
+      const client = await connection.open({ start: policy.startsServer });
+      return (await client.request(method.name, params, { signal })) as JsonObject;
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parentFromProc, parentFromPs, readLineage } from '../../src/mcp/ancestors.ts';
+import { RELEASE } from '../../src/protocol/release.ts';
+import { needs, sandbox } from '../support/sandbox.ts';
+import { connectAgent, parseLines, request } from './support.ts';
+
+test('one line on stderr names the socket, and how it was chosen', async (t) => {
+  const box = sandbox(t);
+  const folder = join(box.home, `programa-${process.getuid?.()}`);
+  const line = async (args: string[], env = {}) => (await box.exec('programa-mcp', args, { env })).stderr;
+  const says = (path: string, via: string) => `programa-mcp: control socket ${path} (via ${via})\n`;
+
+  expect(await line([])).toBe(says(box.socketPath, 'PROGRAMA_SOCKET_PATH override'));
+  expect(await line([], { PROGRAMA_SOCKET_PATH: undefined })).toBe(says(join(folder, 'default.sock'), 'discovery'));
+  expect(await line(['-L', 'trial'])).toBe(says(join(folder, 'trial.sock'), 'explicit override'));
+  expect(await line(['--socket', 'other'])).toBe(says(join(box.home, 'other'), 'explicit override'));
+});
+
+test('--help and --version print and exit, and a bad flag is named', async (t) => {
+  const box = sandbox(t);
+  const run = (...args: string[]) => box.exec('programa-mcp', args);
+  expect(await run('--help')).toEqual({ code: 0, stdout: expect.stringContaining('--read-only'), stderr: '' });
+  expect(await run('--version')).toEqual({ code: 0, stdout: `programa-mcp ${RELEASE}\n`, stderr: '' });
+  expect(await run('--nope')).toEqual({ code: 1, stdout: '', stderr: expect.stringMatching(/^Error: .*--nope/) });
+  expect(await run('--tools', 'some')).toMatchObject({ code: 1, stderr: expect.stringContaining('not "some"') });
+});
+
+test('every piped line is answered before the exit, even a malformed one or one with no newline', async (t) => {
+  const lines = [
+    request(1, 'tools/list'),
+    'not json',
+    '',
+    '{"id":2}',
+    request(3, 'tools/call', { name: 'system_ping' }),
+  ];
+  const { code, stdout } = await sandbox(t).exec('programa-mcp', ['--tools', 'all'], { input: lines.join('\r\n') });
+  expect(code).toBe(0);
+  expect(Object.fromEntries(parseLines(stdout).map((reply) => [reply.id, reply]))).toMatchObject({
+    1: { result: { tools: expect.any(Array) } },
+    null: { error: { code: -32700 } },
+    2: { error: { code: -32600 } },
+    3: { result: { isError: true } },
+  });
+});
+
+test('with no server, a tool or a resource says so and names the socket', async (t) => {
+  const box = sandbox(t);
+  const agent = await connectAgent(box);
+  const cause = `transport_error: no server running on ${box.socketPath}. Start a server with`;
+  for (const [name, args] of [['system_tree'], ['surface_split', { direction: 'right' }], ['system_ping']]) {
+    expect(await agent.fail(name, args)).toMatchObject({
+      text: expect.stringContaining(cause),
+      data: { socket_path: box.socketPath },
+    });
+  }
+  await expect(agent.client.readResource({ uri: 'programa://tree' })).rejects.toThrow(cause);
+});
+
+test.for([
+  'programa://nothing',
+  'file:///tree',
+  'programa://tree/',
+  'programa://tree?workspace=workspace:1',
+  'programa://tree?workspace_id=1',
+  'programa://surface//text',
+  'programa://surface/pane:1/text',
+  'programa://surface/surface:1/text?lines=0',
+  'programa://surface/surface:1/text?lines=1.5',
+])('%s is a bad URI', async (uri, t) => {
+  const { stdout } = await sandbox(t).exec('programa-mcp', [], { input: request(1, 'resources/read', { uri }) });
+  expect(JSON.parse(stdout).error).toMatchObject({ code: -32602, message: expect.stringContaining(uri) });
+});
+
+test('ps and /proc agree on the ancestors', (t) => {
+  needs(t, 'ps');
+  const lineage = readLineage(parentFromPs);
+  expect(lineage.slice(0, 3)).toEqual([process.pid, process.ppid, parentFromPs(process.ppid)].filter((pid) => pid > 1));
+  if (process.platform === 'linux') expect(readLineage(parentFromProc)).toEqual(lineage);
+});
