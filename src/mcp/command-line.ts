@@ -26,7 +26,7 @@ export interface CommandLine extends CatalogOptions {
   toolFiles: string[];
 }
 
-/** `socketPath` is the choice of `programa`'s own flags. */
+/** `socketPath` comes from `programa`'s own flags, and yields to these. */
 export function parseCommandLine(args: string[], socketPath?: string): CommandLine {
   const { values } = parseArgs({
     args,
@@ -45,8 +45,6 @@ export function parseCommandLine(args: string[], socketPath?: string): CommandLi
     throw new Error(`--tools and PROGRAMA_MCP_TOOLS take "default" or "all", not "${tools}"`);
   }
   if (values.socket === '') throw new Error('--socket needs a path');
-  let socket = chooseSocket({ socket: values.socket, name: values.L });
-  if (socket.source !== 'flag' && socketPath && socketPath !== socket.path)
-    socket = chooseSocket({ socket: socketPath });
+  const socket = chooseSocket({ socket: values.socket ?? (values.L ? undefined : socketPath), name: values.L });
   return { help, version, socket, tools, readOnly: values['read-only'], toolFiles: values.tool };
 }

@@ -17,6 +17,14 @@ test('one line on stderr names the socket, and how it was chosen', async (t) => 
   expect(await line(['--socket', 'other'])).toBe(says(join(box.home, 'other'), 'explicit override'));
 });
 
+test('`programa mcp` is the same server, and takes the global socket flags', async (t) => {
+  const box = sandbox(t);
+  const agent = await connectAgent(box, { command: 'programa', args: ['--socket', 'other', 'mcp', '--read-only'] });
+  expect(agent.names).not.toContain('surface_close');
+  expect((await agent.fail('system_ping')).data.socket_path).toBe(join(box.home, 'other'));
+  expect(await box.run('mcp', '--nope')).toMatchObject({ code: 1, stderr: expect.stringContaining('--nope') });
+});
+
 test('--help and --version print and exit, and a bad flag is named', async (t) => {
   const box = sandbox(t);
   const run = (...args: string[]) => box.exec('programa-mcp', args);
