@@ -24,12 +24,7 @@ export function parseWords(command: string, params: Params, words: string[]): Pa
     narg[name] = flag.placeholder ? 1 : 0;
     if (flag.alias) alias[name] = flag.alias;
   }
-  // yargs-parser does not see the empty value in `--title=`.
-  const end = words.includes('--') ? words.indexOf('--') : words.length;
-  const spelt = words.flatMap((word, at) =>
-    at < end && /^--.+=$/.test(word) && narg[word.slice(2, -1)] ? [word.slice(0, -1), ''] : word,
-  );
-  const { argv, error } = parser.detailed(spelt, { narg, alias, configuration });
+  const { argv, error } = parser.detailed(words, { narg, alias, configuration });
   const { _: operands, '--': trailing = [], ...given } = argv;
 
   const flags = new Map<string, string[]>();

@@ -6,9 +6,10 @@ import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
 import { hasCode } from '../errors.ts';
 import { counted, printable } from '../output.ts';
-import { integer, path, text, toggle, variables, wordList } from '../params.ts';
+import { path, text, toggle, variables, wordList } from '../params.ts';
 import { hasTerminal } from '../stdio.ts';
 import { sessionName } from '../tmux/names.ts';
+import { tmuxCount } from '../tmux/parse.ts';
 import { findTarget } from '../tmux/target.ts';
 
 const t = text('session', 'The session: a name, the start of one, a pattern or an id');
@@ -35,15 +36,15 @@ const newSession = defineCommand({
     c: path('dir', 'The directory to start in. Default: this one'),
     n: text('title', 'The title of its first workspace'),
     e: variables('Set a variable in its first terminal. Can be repeated'),
-    x: integer('columns', 'The width, until a client attaches', 1),
-    y: integer('rows', 'The height, until a client attaches', 1),
+    x: tmuxCount('width', 'Columns, until a client attaches'),
+    y: tmuxCount('height', 'Rows, until a client attaches'),
     command: wordList('Runs in place of the shell: one word through the shell, several directly'),
   },
   async run({ s, d, A, c, n, e, x, y, command }, context) {
-    if (d) await context.connectOrStart();
-    else prepareToAttach(context);
     const name = s === undefined ? undefined : sessionName(s);
     if (name === '') throw new Error(`invalid session: ${s}`);
+    if (d) await context.connectOrStart();
+    else prepareToAttach(context);
     const create = {
       name,
       cwd: c ?? process.cwd(),
@@ -129,6 +130,7 @@ export const sessions: Family = {
       example: 'detach -s work',
       params: { s: text('session', 'Detach every client of this session') },
       async run({ s }, context) {
+        if (!(await listSessions(context)).some(({ visible }) => visible)) throw new Error('no current client');
         const { session } = await findTarget(context, s, 'session');
         const result = await context.call('window.detach', { window_id: session.id, all: s !== undefined });
         if (!result.detached && s === undefined) throw new Error('no current client');

@@ -3,6 +3,7 @@ import type { Context, Target, TargetFlags } from '../context.ts';
 import { UsageError } from '../errors.ts';
 import { integer, operand, phrase, required, text, toggle, valued, wordList } from '../params.ts';
 import { print } from '../stdio.ts';
+import { tmuxCount } from '../tmux/parse.ts';
 import { findTarget } from '../tmux/target.ts';
 import { onPanel, onSurface } from './flags.ts';
 
@@ -73,7 +74,7 @@ export const terminals: Family = {
         ...tmuxTarget,
         l: toggle('Send every word as text'),
         H: toggle('Each word is a byte, in hex'),
-        N: integer('count', 'Send it all this many times', 1),
+        N: tmuxCount('repeat count', 'Send it all this many times'),
         keys: wordList('Key names like Enter, C-c and M-Up. Any other word is text'),
       },
       async run(args, context) {

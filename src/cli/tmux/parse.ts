@@ -1,6 +1,6 @@
 import type { Command, ParsedWords } from '../command.ts';
 import { UsageError } from '../errors.ts';
-import { flagLabel, flagsOf, operandsOf, type Params } from '../params.ts';
+import { flagLabel, flagsOf, operandsOf, type Param, type Params, valued } from '../params.ts';
 
 type FlagFault = 'unknown' | 'missing' | 'extra';
 
@@ -56,6 +56,15 @@ export function parseTmuxWords(command: string, params: Params, words: string[])
     throw failure(`too many arguments (need at most ${expected.length})`);
   }
   return { flags, operands: [], trailing: operands };
+}
+
+/** A flag that takes a number from 1 up. tmux's errors call it by a noun, like `width too small`. */
+export function tmuxCount(noun: string, help: string): Param<number | undefined> {
+  return valued('n', help, (word) => {
+    if (!/^-?\d+$/.test(word)) throw new UsageError(`${noun} invalid`);
+    if (Number(word) < 1) throw new UsageError(`${noun} too small`);
+    return Number(word);
+  });
 }
 
 /** Cuts at each word that is, or ends in, `;`. A `\;` at the end of a word is a plain semicolon. */
