@@ -29,7 +29,6 @@ export const clientMethods = [
       create_in: text.optional().describe('If there is no window, open one in this directory'),
       read_only: z.boolean().default(false),
       detach_others: z.boolean().default(false),
-      tty: text.optional().describe("The client's own terminal, so that nesting can be refused"),
       ssh_auth_sock: text.optional(),
     },
     result: windowIds,
@@ -76,7 +75,7 @@ export const clientMethods = [
     name: 'client.move_divider',
     description: 'Move the divider of a split by some cells: right or down if positive.',
     ...internal,
-    params: { split_id: text, by: z.int() },
+    params: { split_id: text, by: z.int(), held: z.boolean().default(false).describe('The drag goes on') },
     result: {},
   }),
 ] as const;

@@ -1,0 +1,66 @@
+import type { ClientEvent } from '../../protocol/client-events.ts';
+import { focusedPane, selectedSurface, selectedWorkspace, type Window } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import type { Connection } from '../socket/connection.ts';
+import { FrameSender } from './frame-sender.ts';
+import { clientState } from './view.ts';
+
+export interface ClientOptions {
+  /** Its pane area. */
+  cols: number;
+  rows: number;
+  readOnly: boolean;
+  sshAuthSock: string | undefined;
+}
+
+/** A person's terminal, showing one window. */
+export class AttachedClient {
+  readonly frames: FrameSender;
+  readonly readOnly: boolean;
+  readonly sshAuthSock: string | undefined;
+  cols: number;
+  rows: number;
+  /** Its terminal has the keyboard, as far as we know. */
+  hostFocused = true;
+  /** While a divider is held, programs are not told of each step. */
+  isDragging = false;
+  /** The pieces so far of a long paste. */
+  pasteParts: string[] = [];
+
+  private sentState = '';
+
+  constructor(
+    private readonly server: Server,
+    readonly connection: Connection,
+    public window: Window,
+    options: ClientOptions,
+  ) {
+    ({ cols: this.cols, rows: this.rows, readOnly: this.readOnly, sshAuthSock: this.sshAuthSock } = options);
+    this.frames = new FrameSender(connection);
+    connection.onDrain = () => server.clients.stateChanged();
+  }
+
+  send(event: ClientEvent): void {
+    if (!this.connection.isBacklogged) this.connection.send(event);
+  }
+
+  /** Sends the state if it has changed, and then the screens that it brings into view. */
+  sendState(): void {
+    const state = clientState(this.server, this.window);
+    const text = JSON.stringify(state);
+    if (text !== this.sentState) this.connection.send({ event: 'client.state', state } as ClientEvent);
+    this.sentState = text;
+
+    const workspace = selectedWorkspace(this.window);
+    const panes = workspace.zoomed ? [focusedPane(workspace)] : workspace.panes;
+    const terminals = panes.map((pane) => this.server.terminals.of(selectedSurface(pane)));
+    for (const terminal of terminals) terminal.vt.watched = true;
+    this.frames.show(terminals);
+    this.frames.sendDue();
+  }
+
+  redraw(): void {
+    this.send({ event: 'client.redraw' });
+    this.frames.reset();
+  }
+}

@@ -1,0 +1,137 @@
+import type { ClientEvent, ClientPreferences } from '../../protocol/client-events.ts';
+import { makeCurrent } from '../model/focus.ts';
+import { focusedSurface, type Surface, selectedWorkspace, type Window } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import type { Connection } from '../socket/connection.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { AttachedClient, type ClientOptions } from './attached-client.ts';
+import { SshAgentLink } from './ssh-agent.ts';
+
+/** However fast titles and statuses change, clients lay out their interface no more often than this. */
+const STATE_INTERVAL_MS = 50;
+const BELL_INTERVAL_MS = 200;
+
+type ExitReason = Extract<ClientEvent, { event: 'client.exit' }>['reason'];
+
+/** The attached clients, and what they have in common. */
+export class Clients {
+  readonly sshAgent: SshAgentLink;
+  preferences: ClientPreferences = {};
+
+  /** The one last used comes first. */
+  private attached: AttachedClient[] = [];
+  private stateTimer: NodeJS.Timeout | undefined;
+  private stateSentAt = 0;
+  private rangAt = Number.NEGATIVE_INFINITY;
+
+  constructor(private readonly server: Server) {
+    this.sshAgent = new SshAgentLink(server.socketPath, server.log);
+  }
+
+  all(): readonly AttachedClient[] {
+    return this.attached;
+  }
+
+  on(connection: Connection): AttachedClient | undefined {
+    return this.attached.find((client) => client.connection === connection);
+  }
+
+  of(window: Window): AttachedClient[] {
+    return this.attached.filter((client) => client.window === window);
+  }
+
+  attach(connection: Connection, window: Window, options: ClientOptions): AttachedClient {
+    const client = new AttachedClient(this.server, connection, window, options);
+    this.attached.push(client);
+    connection.onClose(() => {
+      this.remove(client);
+      this.server.settle();
+    });
+    this.activate(client);
+    return client;
+  }
+
+  /** Makes this the client last used: its window becomes current, and takes its size. True if that changed anything. */
+  activate(client: AttachedClient): boolean {
+    if (client.readOnly) return false;
+    const { window, cols, rows } = client;
+    makeCurrent(this.server.state, window);
+    this.sshAgent.pointAt(client.sshAuthSock);
+    if (this.attached[0] === client && window.cols === cols && window.rows === rows) return false;
+    this.attached = [client, ...this.attached.filter((other) => other !== client)];
+    Object.assign(window, { cols, rows });
+    return true;
+  }
+
+  show(client: AttachedClient, window: Window): void {
+    client.window = window;
+    this.activate(client);
+  }
+
+  /** Switches the client last used to this window. */
+  bringTo(window: Window): void {
+    const client = this.attached.find(({ readOnly }) => !readOnly);
+    if (client) this.show(client, window);
+  }
+
+  dismiss(client: AttachedClient, reason: ExitReason): void {
+    client.connection.send({ event: 'client.exit', reason } as ClientEvent);
+    this.remove(client);
+  }
+
+  dismissAll(): void {
+    for (const client of this.attached) this.dismiss(client, 'server exited');
+    this.sshAgent.remove();
+  }
+
+  /** Lets go of the clients whose window has closed, and tells programs and the other clients what has changed. */
+  matchModel(): void {
+    const { state, terminals } = this.server;
+    for (const client of this.attached) if (!state.windows.includes(client.window)) this.dismiss(client, 'exited');
+    const focused = new Set<Surface>();
+    for (const { window, hostFocused, readOnly } of this.attached) {
+      if (hostFocused && !readOnly) focused.add(focusedSurface(selectedWorkspace(window)));
+    }
+    for (const terminal of terminals.all()) terminal.setFocused(focused.has(terminal.surface));
+    this.stateChanged();
+  }
+
+  stateChanged(): void {
+    if (this.stateTimer || this.attached.length === 0) return;
+    const delay = Math.max(0, this.stateSentAt + STATE_INTERVAL_MS - performance.now());
+    this.stateTimer = setTimeout(() => this.sendState(), delay);
+  }
+
+  screenChanged(terminal: Terminal): void {
+    for (const client of this.attached) client.frames.screenChanged(terminal);
+  }
+
+  screenResized(terminal: Terminal): void {
+    for (const client of this.attached) client.frames.markResized(terminal);
+  }
+
+  ring(surface: Surface): void {
+    const now = performance.now();
+    if (now - this.rangAt < BELL_INTERVAL_MS) return;
+    this.rangAt = now;
+    const spot = this.server.find.spotOf(surface.id);
+    for (const client of spot ? this.of(spot.window) : []) client.send({ event: 'client.bell' });
+  }
+
+  private sendState(): void {
+    this.stateTimer = undefined;
+    this.stateSentAt = performance.now();
+    for (const client of this.attached) if (!client.connection.isBacklogged) client.sendState();
+    for (const terminal of this.server.terminals.all()) {
+      terminal.vt.watched = this.attached.some(({ frames }) => frames.shows(terminal));
+    }
+  }
+
+  private remove(client: AttachedClient): void {
+    client.frames.dispose();
+    this.attached = this.attached.filter((other) => other !== client);
+    // The window goes back to the size of a client that is still there.
+    const heir = this.of(client.window).find(({ readOnly }) => !readOnly);
+    if (heir) Object.assign(client.window, { cols: heir.cols, rows: heir.rows });
+  }
+}

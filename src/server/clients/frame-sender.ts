@@ -1,0 +1,156 @@
+import type { ClientEvent, ScreenStatus, ScreenUpdate } from '../../protocol/client-events.ts';
+import type { Connection } from '../socket/connection.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+
+const FRAME_INTERVAL_MS = 16;
+/** Text that changes this much in one frame is rushing past. Half the frames show that just as well. */
+const FLOOD_CHARACTERS = 1500;
+const FLOOD_INTERVAL_MS = 33;
+/** An echo often comes in a few writes. Each of the first goes out at once. */
+const ECHO_FRAMES = 3;
+/** A client confirms after this much, and is sent no more while two confirmations are due. */
+const ACK_CHARACTERS = 32 * 1024;
+
+/** What a client has of one screen. */
+interface Mirror {
+  terminal: Terminal;
+  rows: string[];
+  status: ScreenStatus | undefined;
+  isStale: boolean;
+  nextFrameAt: number;
+  echoFrames: number;
+}
+
+function sameStatus(a: ScreenStatus | undefined, b: ScreenStatus): boolean {
+  if (!a) return false;
+  for (const key in b) if (a[key as keyof ScreenStatus] !== b[key as keyof ScreenStatus]) return false;
+  return true;
+}
+
+/** Sends one client the changed rows of the screens that it shows. A slow client gets fewer frames, never a backlog. */
+export class FrameSender {
+  private mirrors = new Map<Terminal, Mirror>();
+  private timer: NodeJS.Timeout | undefined;
+  private timerAt = 0;
+  private unconfirmedCharacters = 0;
+  private acksDue = 0;
+
+  constructor(private readonly connection: Connection) {}
+
+  shows(terminal: Terminal): boolean {
+    return this.mirrors.has(terminal);
+  }
+
+  show(terminals: Terminal[]): void {
+    const fresh = (terminal: Terminal): Mirror => ({
+      terminal,
+      rows: [],
+      status: undefined,
+      isStale: true,
+      nextFrameAt: 0,
+      echoFrames: 0,
+    });
+    this.mirrors = new Map(terminals.map((terminal) => [terminal, this.mirrors.get(terminal) ?? fresh(terminal)]));
+  }
+
+  /** Forgets what the client has, so that it is all sent again. */
+  reset(): void {
+    const terminals = [...this.mirrors.keys()];
+    this.mirrors.clear();
+    this.show(terminals);
+  }
+
+  expectEcho(terminal: Terminal): void {
+    const mirror = this.mirrors.get(terminal);
+    if (mirror) mirror.echoFrames = ECHO_FRAMES;
+  }
+
+  /** Makes a screen due with the next `sendDue`. */
+  markResized(terminal: Terminal): void {
+    const mirror = this.mirrors.get(terminal);
+    if (mirror) Object.assign(mirror, { isStale: true, nextFrameAt: 0 });
+  }
+
+  screenChanged(terminal: Terminal): void {
+    const mirror = this.mirrors.get(terminal);
+    if (!mirror) return;
+    if (mirror.echoFrames > 0) {
+      mirror.echoFrames--;
+      mirror.nextFrameAt = 0;
+    } else if (mirror.isStale) {
+      return;
+    }
+    mirror.isStale = true;
+    this.sendDue();
+  }
+
+  confirm(): void {
+    this.acksDue = Math.max(0, this.acksDue - 1);
+    this.sendDue();
+  }
+
+  sendDue(): void {
+    if (this.acksDue >= 2 || this.connection.isBacklogged) return;
+    const now = performance.now();
+    const screens: ScreenUpdate[] = [];
+    let wakeAt = Number.POSITIVE_INFINITY;
+    for (const mirror of this.mirrors.values()) {
+      if (!mirror.isStale) continue;
+      // Timers are only good to a millisecond.
+      if (mirror.nextFrameAt > now + 1) wakeAt = Math.min(wakeAt, mirror.nextFrameAt);
+      else this.update(mirror, now, screens);
+    }
+    if (screens.length > 0) this.send(screens);
+    if (wakeAt !== Number.POSITIVE_INFINITY) this.wake(wakeAt, now);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.mirrors.clear();
+  }
+
+  private update(mirror: Mirror, now: number, screens: ScreenUpdate[]): void {
+    mirror.isStale = false;
+    const picture = mirror.terminal.vt.picture();
+    if (!picture) return;
+    const { status } = picture;
+    if (status.cols !== mirror.status?.cols || status.rows !== mirror.status.rows) mirror.rows = [];
+    const rows: ScreenUpdate['rows'] = [];
+    let characters = 0;
+    for (let y = 0; y < status.rows; y++) {
+      const row = picture.rows[y] as string;
+      if (row === mirror.rows[y]) continue;
+      mirror.rows[y] = row;
+      rows.push([y, row]);
+      characters += row.length + 8;
+    }
+    if (rows.length === 0 && sameStatus(mirror.status, status)) return;
+    mirror.status = status;
+    mirror.nextFrameAt = now + (characters > FLOOD_CHARACTERS ? FLOOD_INTERVAL_MS : FRAME_INTERVAL_MS);
+    this.unconfirmedCharacters += characters;
+    screens.push({ id: mirror.terminal.surface.id, status, rows });
+  }
+
+  private send(screens: ScreenUpdate[]): void {
+    const frame: ClientEvent = { event: 'client.frame', screens };
+    if (this.unconfirmedCharacters >= ACK_CHARACTERS) {
+      frame.ack = true;
+      this.unconfirmedCharacters = 0;
+      this.acksDue++;
+    }
+    this.connection.send(frame);
+  }
+
+  private wake(at: number, now: number): void {
+    if (this.timer && this.timerAt <= at) return;
+    clearTimeout(this.timer);
+    this.timerAt = at;
+    this.timer = setTimeout(
+      () => {
+        this.timer = undefined;
+        this.sendDue();
+      },
+      Math.ceil(at - now),
+    );
+  }
+}

@@ -1,0 +1,105 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { CLIENT_PROTOCOL_VERSION, RELEASE } from '../../protocol/release.ts';
+import type { InputEvent } from '../../vt/input/events.ts';
+import { windowIds } from '../ids.ts';
+import { areaOf, withDividerMoved } from '../model/arrange.ts';
+import { selectedWorkspace } from '../model/state.ts';
+import type { Context, Handlers } from '../socket/context.ts';
+import { openWindow } from '../surfaces/open.ts';
+import type { AttachedClient } from './attached-client.ts';
+
+function clientOf({ server, connection }: Context): AttachedClient {
+  const client = server.clients.on(connection);
+  if (!client) throw new ProgramaError('invalid_state', 'this connection is not attached');
+  return client;
+}
+
+/** A pointer that only passes over a terminal does not make it the one in use. */
+const isDeliberate = (event: InputEvent): boolean => event.type !== 'mouse' || event.action === 'press';
+
+function deliver(context: Context, surfaceId: string, events: InputEvent[]): void {
+  const { server } = context;
+  const client = clientOf(context);
+  const terminal = server.terminals.get(surfaceId);
+  if (client.readOnly || !terminal?.pty) return;
+  if (events.some(isDeliberate) && server.clients.activate(client)) server.settle();
+  terminal.send(events);
+  client.frames.expectEcho(terminal);
+}
+
+export const clientHandlers = {
+  'client.hello': ({ server }, { protocol }) => {
+    if (protocol !== CLIENT_PROTOCOL_VERSION) {
+      throw new ProgramaError(
+        'version_mismatch',
+        `the server is release ${RELEASE}, which this client cannot attach to`,
+      );
+    }
+    return { settings: server.settings.values, preferences: server.clients.preferences };
+  },
+
+  'client.attach': (context, params) => {
+    const { server, find, connection } = context;
+    const { clients } = server;
+    const { cols, rows, create_in: cwd } = params;
+    if (clients.on(connection)) throw new ProgramaError('invalid_state', 'this connection is already attached');
+    if (!find.currentWindow && cwd === undefined) throw new ProgramaError('not_found', 'no sessions');
+    const window = find.currentWindow ? find.window(params) : openWindow(server, { cols, rows, cwd }).spot.window;
+    if (params.detach_others) for (const other of clients.of(window)) clients.dismiss(other, 'detached');
+    clients.attach(connection, window, { cols, rows, readOnly: params.read_only, sshAuthSock: params.ssh_auth_sock });
+    return windowIds(window);
+  },
+
+  'client.switch': (context, target) => {
+    const window = context.find.window(target);
+    context.server.clients.show(clientOf(context), window);
+    return windowIds(window);
+  },
+
+  'client.resize': (context, { cols, rows }) => {
+    const client = Object.assign(clientOf(context), { cols, rows });
+    context.server.clients.activate(client);
+    context.server.settle();
+    client.sendState();
+    return {};
+  },
+
+  'client.input': (context, { surface_id, events }) => {
+    deliver(context, surface_id, events as InputEvent[]);
+    return {};
+  },
+
+  'client.paste_part': (context, { surface_id, text, last }) => {
+    const { pasteParts } = clientOf(context);
+    pasteParts.push(text);
+    if (last) deliver(context, surface_id, [{ type: 'paste', text: pasteParts.splice(0).join('') }]);
+    return {};
+  },
+
+  'client.report_host': (context, { focused }) => {
+    const client = clientOf(context);
+    client.hostFocused = focused ?? client.hostFocused;
+    if (focused) context.server.clients.activate(client);
+    context.server.settle();
+    return {};
+  },
+
+  'client.ack': (context) => {
+    clientOf(context).frames.confirm();
+    return {};
+  },
+
+  'client.remember': ({ server }, { preferences }) => {
+    server.clients.preferences = preferences;
+    return {};
+  },
+
+  'client.move_divider': (context, { split_id, by, held }) => {
+    const client = clientOf(context);
+    if (client.readOnly) throw new ProgramaError('invalid_state', 'this client is read-only');
+    const at = { window: client.window, workspace: selectedWorkspace(client.window) };
+    client.isDragging = held;
+    if (by !== 0) at.workspace.layout = withDividerMoved(at.workspace.layout, areaOf(at), split_id, by);
+    return {};
+  },
+} satisfies Handlers;

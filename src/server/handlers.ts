@@ -1,0 +1,19 @@
+import { clientHandlers } from './clients/handlers.ts';
+import { paneHandlers } from './panes/handlers.ts';
+import type { Handlers } from './socket/context.ts';
+import { surfaceHandlers } from './surfaces/handlers.ts';
+import { systemHandlers } from './system/handlers.ts';
+import { terminalHandlers } from './terminals/handlers.ts';
+import { windowHandlers } from './windows/handlers.ts';
+import { workspaceHandlers } from './workspaces/handlers.ts';
+
+/** The type makes a declared method without a handler an error. */
+export const handlers: Required<Handlers> = {
+  ...systemHandlers,
+  ...windowHandlers,
+  ...workspaceHandlers,
+  ...surfaceHandlers,
+  ...terminalHandlers,
+  ...paneHandlers,
+  ...clientHandlers,
+};

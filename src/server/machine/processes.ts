@@ -1,0 +1,19 @@
+import { procBackEnd } from './proc.ts';
+import { psBackEnd } from './ps.ts';
+
+/** The process that a terminal's keys go to. */
+export interface Foreground {
+  pid: number;
+  command: string;
+  directory: string | undefined;
+}
+
+/** What we ask the system about processes. Linux answers from `/proc`, macOS through `ps` and `lsof`. */
+export interface ProcessBackEnd {
+  /** The leader of the foreground group on the terminal of `pid`, or that process itself if the leader has gone. */
+  foregroundOf(pid: number): Promise<Foreground | undefined>;
+  /** The same, on a system that can answer without starting a program. */
+  foregroundNow?(pid: number): Foreground | undefined;
+}
+
+export const processes: ProcessBackEnd = process.platform === 'linux' ? procBackEnd : psBackEnd;

@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { ProgramaError } from '../../protocol/errors.ts';
+import type { ObjectKind } from '../../protocol/handles.ts';
+import { isUuid } from '../../protocol/handles.ts';
+import {
+  allWorkspaces,
+  type Identity,
+  type Launch,
+  type Pane,
+  type State,
+  type Surface,
+  type Window,
+  type Workspace,
+} from './state.ts';
+
+export const newId = (): string => randomUUID().toUpperCase();
+
+function identify(state: State, kind: ObjectKind): Identity {
+  return { id: newId(), ref: `${kind}:${++state.lastRefs[kind]}` };
+}
+
+export function lowestFree(taken: number[]): number {
+  const used = new Set(taken);
+  let number = 0;
+  while (used.has(number)) number++;
+  return number;
+}
+
+export function newSurface(state: State, launch: Launch, start: { command: string; directory: string }): Surface {
+  return {
+    ...identify(state, 'surface'),
+    type: 'terminal',
+    launch,
+    customTitle: null,
+    programTitle: null,
+    command: start.command,
+    directory: start.directory,
+    color: null,
+    pinned: false,
+    unread: false,
+    exitCode: null,
+  };
+}
+
+export function newPane(state: State, surface: Surface): Pane {
+  return { ...identify(state, 'pane'), surfaces: [surface], selectedId: surface.id };
+}
+
+export function newWorkspace(state: State, surface: Surface): Workspace {
+  const pane = newPane(state, surface);
+  return {
+    ...identify(state, 'workspace'),
+    number: 0,
+    customTitle: null,
+    description: null,
+    color: null,
+    pinned: false,
+    unread: false,
+    portBlock: lowestFree(allWorkspaces(state).map(({ workspace }) => workspace.portBlock)),
+    layout: { kind: 'pane', id: pane.id },
+    panes: [pane],
+    focusedPaneId: pane.id,
+    previousPaneId: null,
+    zoomed: false,
+  };
+}
+
+/** A name that a target can hold and no other window has. By default, the lowest free number. */
+export function windowName(state: State, wanted: string | undefined, self?: Window): string {
+  const taken = state.windows.filter((window) => window !== self).map(({ name }) => name);
+  if (wanted === undefined) return String(lowestFree(taken.map(Number)));
+  const name = wanted.replace(/[.:]/g, '_');
+  if (isUuid(name)) throw new ProgramaError('invalid_params', 'a window name must not be a UUID');
+  if (taken.includes(name)) throw new ProgramaError('already_exists', `a window is already named ${name}`, { name });
+  return name;
+}
+
+/** It becomes the current window only if it is the first. */
+export function addWindow(
+  state: State,
+  name: string,
+  size: { cols: number; rows: number },
+  workspace: Workspace,
+): Window {
+  workspace.number = 0;
+  const window = {
+    ...identify(state, 'window'),
+    name,
+    ...size,
+    workspaces: [workspace],
+    selectedId: workspace.id,
+    previousId: null,
+  };
+  state.windows.push(window);
+  state.recentWindowIds.push(window.id);
+  return window;
+}

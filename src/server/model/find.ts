@@ -1,0 +1,104 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import type { ObjectKind } from '../../protocol/handles.ts';
+import {
+  allPanes,
+  allSpots,
+  allWorkspaces,
+  focusedPane,
+  type Identity,
+  type InPane,
+  type InWorkspace,
+  type Spot,
+  type State,
+  selectedSurface,
+  selectedWorkspace,
+  type Window,
+} from './state.ts';
+
+export interface Target {
+  window_id?: string;
+  workspace_id?: string;
+  pane_id?: string;
+  surface_id?: string;
+}
+
+function matcher(handle: string): (item: Identity) => boolean {
+  const id = handle.toUpperCase();
+  const ref = handle.toLowerCase().replace(/^tab:/, 'surface:');
+  return (item) => item.id === id || item.ref === ref;
+}
+
+function found<Item>(item: Item | undefined, kind: ObjectKind, handle: string): Item {
+  if (item) return item;
+  throw new ProgramaError('not_found', `no such ${kind}: ${handle}`, { [`${kind}_id`]: handle });
+}
+
+/** The one place where a request's ids become objects. What is not named is what has focus. */
+export class Finder {
+  constructor(private readonly state: State) {}
+
+  get currentWindow(): Window | undefined {
+    return this.state.windows.find(({ id }) => id === this.state.recentWindowIds[0]);
+  }
+
+  window(target: Target): Window {
+    return this.surface(target).window;
+  }
+
+  workspace(target: Target): InWorkspace {
+    return this.surface(target);
+  }
+
+  pane(target: Target): InPane {
+    return this.surface(target);
+  }
+
+  surface(target: Target): Spot {
+    const { window_id, workspace_id, pane_id, surface_id } = target;
+    const namedWindow = window_id === undefined ? undefined : this.namedWindow(window_id);
+    const inWorkspace = workspace_id === undefined ? undefined : this.namedWorkspace(workspace_id);
+    const inPane = pane_id === undefined ? undefined : this.namedPane(pane_id);
+    const spot = surface_id === undefined ? undefined : found(this.spotOf(surface_id), 'surface', surface_id);
+
+    const window = (spot ?? inPane ?? inWorkspace)?.window ?? namedWindow ?? this.currentWindow;
+    if (!window) throw new ProgramaError('not_found', 'there is no window');
+    const workspace = (spot ?? inPane ?? inWorkspace)?.workspace ?? selectedWorkspace(window);
+    const pane = (spot ?? inPane)?.pane ?? focusedPane(workspace);
+
+    const outside =
+      (inPane && inPane.pane !== pane && pane_id) ||
+      (inWorkspace && inWorkspace.workspace !== workspace && workspace_id) ||
+      (namedWindow && namedWindow !== window && window_id);
+    if (outside) throw new ProgramaError('not_found', `${surface_id ?? pane_id ?? workspace_id} is not in ${outside}`);
+    return { window, workspace, pane, surface: spot?.surface ?? selectedSurface(pane) };
+  }
+
+  /** Undefined if there is no such surface. */
+  spotOf(handle: string): Spot | undefined {
+    const matches = matcher(handle);
+    return allSpots(this.state).find(({ surface }) => matches(surface));
+  }
+
+  private namedWindow(handle: string): Window {
+    const { windows } = this.state;
+    return found(windows.find(matcher(handle)) ?? windows.find(({ name }) => name === handle), 'window', handle);
+  }
+
+  private namedWorkspace(handle: string): InWorkspace {
+    const matches = matcher(handle);
+    return found(
+      allWorkspaces(this.state).find(({ workspace }) => matches(workspace)),
+      'workspace',
+      handle,
+    );
+  }
+
+  private namedPane(handle: string): InPane {
+    const matches = matcher(handle);
+    return found(
+      allPanes(this.state).find(({ pane }) => matches(pane)),
+      'pane',
+      handle,
+    );
+  }
+}

@@ -1,0 +1,80 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { axisOf, type Direction, type Rect } from '../../protocol/geometry.ts';
+import type { Settings } from '../../protocol/settings.ts';
+import { areaOf, arrange, gapOf, lengthOf, MIN_COLUMNS, MIN_ROWS, minPaneLength, TAB_ROW } from './arrange.ts';
+import { lowestFree, newId, newPane } from './create.ts';
+import { paneIdsOf, withSplit } from './layout.ts';
+import { indexFor, type Position, placeAt } from './order.ts';
+import { removeSurface } from './remove.ts';
+import {
+  byId,
+  type InPane,
+  type Spot,
+  type State,
+  type Surface,
+  selectedWorkspace,
+  type Window,
+  type Workspace,
+} from './state.ts';
+
+/* Putting things into the tree. They always arrive in the background. */
+
+export function insertWorkspace(
+  window: Window,
+  workspace: Workspace,
+  placement: Settings['app.newWorkspacePlacement'],
+): void {
+  const { workspaces } = window;
+  const indexes = { top: 0, end: workspaces.length, afterCurrent: workspaces.indexOf(selectedWorkspace(window)) + 1 };
+  workspace.number = lowestFree(workspaces.map(({ number }) => number));
+  placeAt(workspaces, workspace, indexes[placement]);
+}
+
+export function moveSurface(state: State, from: Spot, to: InPane, position: Position<Surface> = {}): Spot {
+  const { surface } = from;
+  const index = indexFor(to.pane.surfaces, surface, position);
+  if (from.pane !== to.pane) removeSurface(state, from);
+  placeAt(to.pane.surfaces, surface, index);
+  return { ...to, surface };
+}
+
+export interface SplitPlan {
+  at: InPane;
+  direction: Direction;
+  share: number;
+}
+
+const DIRECTIONS = { l: 'left', r: 'right', u: 'up', d: 'down' } as const;
+
+/** Checks that a pane can be split, before anything is made. `size` is the new pane's, in cells or as "30%". */
+export function planSplit(
+  at: InPane,
+  { direction: word, size = '50%' }: { direction: string; size?: number | string },
+  maxPanes: number,
+): SplitPlan {
+  const refuse = (why: string): ProgramaError => new ProgramaError('limit_reached', why, { max_panes: maxPanes });
+  if (at.workspace.panes.length >= maxPanes) throw refuse(`a workspace holds at most ${maxPanes} panes (panes.max)`);
+
+  const direction = DIRECTIONS[word[0] as keyof typeof DIRECTIONS];
+  const axis = axisOf(direction);
+  const frame = arrange(at.workspace.layout, areaOf(at)).frames.get(at.pane.id) as Rect;
+  const room = lengthOf(frame, axis) - gapOf(axis);
+  const amount = Number.parseInt(String(size), 10);
+  const length = String(size).endsWith('%')
+    ? Math.floor((room * amount) / 100)
+    : amount + (axis === 'vertical' ? TAB_ROW : 0);
+  if (Math.min(length, room - length) < minPaneLength(axis) || frame.height < minPaneLength('vertical')) {
+    throw refuse(`no space for new pane: each needs ${MIN_COLUMNS} columns and ${MIN_ROWS} rows`);
+  }
+  // An even split stays even when the window grows.
+  return { at, direction, share: size === '50%' ? 0.5 : length / room };
+}
+
+export function insertSplit(state: State, { at, direction, share }: SplitPlan, surface: Surface): Spot {
+  const { window, workspace } = at;
+  const pane = newPane(state, surface);
+  const panes = [...workspace.panes, pane];
+  workspace.layout = withSplit(workspace.layout, at.pane.id, { splitId: newId(), paneId: pane.id, direction, share });
+  workspace.panes = paneIdsOf(workspace.layout).map((id) => byId(panes, id));
+  return { window, workspace, pane, surface };
+}

@@ -1,0 +1,129 @@
+import type { ObjectKind } from '../../protocol/handles.ts';
+import type { Layout } from './layout.ts';
+
+/* The model is plain data. The functions of this folder change it, and touch no process, socket or file. */
+
+export interface Identity {
+  /** An upper-case UUID. */
+  id: string;
+  /** Like `pane:4`. */
+  ref: string;
+}
+
+/** How a terminal's program is started. */
+export interface Launch {
+  cwd?: string;
+  env?: Record<string, string>;
+  /** In place of the shell. */
+  argv?: string[];
+  /** In place of the shell, but run by it. */
+  command?: string;
+  remainOnExit?: boolean;
+}
+
+export interface Surface extends Identity {
+  type: 'terminal';
+  launch: Launch;
+  customTitle: string | null;
+  /** What the program in front set with OSC 0 or 2. */
+  programTitle: string | null;
+  /** The name of the program in front. */
+  command: string;
+  directory: string;
+  color: string | null;
+  pinned: boolean;
+  unread: boolean;
+  /** Null while its program runs. */
+  exitCode: number | null;
+}
+
+export interface Pane extends Identity {
+  /** Pinned ones first. */
+  surfaces: Surface[];
+  selectedId: string;
+}
+
+export interface Workspace extends Identity {
+  number: number;
+  customTitle: string | null;
+  description: string | null;
+  color: string | null;
+  pinned: boolean;
+  unread: boolean;
+  /** Which block of ports its programs are told to use. */
+  portBlock: number;
+  layout: Layout;
+  /** In the order of `layout`. */
+  panes: Pane[];
+  focusedPaneId: string;
+  previousPaneId: string | null;
+  /** The focused pane fills the workspace. */
+  zoomed: boolean;
+}
+
+export interface Window extends Identity {
+  name: string;
+  /** The pane area. */
+  cols: number;
+  rows: number;
+  /** Pinned ones first. */
+  workspaces: Workspace[];
+  selectedId: string;
+  previousId: string | null;
+}
+
+export interface State {
+  windows: Window[];
+  /** Window ids, the current one first. */
+  recentWindowIds: string[];
+  lastRefs: Record<ObjectKind, number>;
+}
+
+export interface InWorkspace {
+  window: Window;
+  workspace: Workspace;
+}
+
+export interface InPane extends InWorkspace {
+  pane: Pane;
+}
+
+export interface Spot extends InPane {
+  surface: Surface;
+}
+
+export function emptyState(): State {
+  return { windows: [], recentWindowIds: [], lastRefs: { window: 0, workspace: 0, pane: 0, surface: 0 } };
+}
+
+/** For ids that the model's own links hold, which always match. */
+export function byId<Item extends Identity>(items: Item[], id: string): Item {
+  return items.find((item) => item.id === id) as Item;
+}
+
+export const selectedWorkspace = (window: Window): Workspace => byId(window.workspaces, window.selectedId);
+export const focusedPane = (workspace: Workspace): Pane => byId(workspace.panes, workspace.focusedPaneId);
+export const selectedSurface = (pane: Pane): Surface => byId(pane.surfaces, pane.selectedId);
+export const focusedSurface = (workspace: Workspace): Surface => selectedSurface(focusedPane(workspace));
+export const surfacesOf = (workspace: Workspace): Surface[] => workspace.panes.flatMap((pane) => pane.surfaces);
+
+export const surfaceTitle = (surface: Surface): string =>
+  surface.customTitle ?? surface.programTitle ?? surface.command;
+export const workspaceTitle = (workspace: Workspace): string =>
+  workspace.customTitle ?? surfaceTitle(focusedSurface(workspace));
+
+export function allWorkspaces(state: State): InWorkspace[] {
+  return state.windows.flatMap((window) => window.workspaces.map((workspace) => ({ window, workspace })));
+}
+
+export function allPanes(state: State): InPane[] {
+  return allWorkspaces(state).flatMap(({ window, workspace }) =>
+    workspace.panes.map((pane) => ({ window, workspace, pane })),
+  );
+}
+
+export function allSpots(state: State): Spot[] {
+  return allPanes(state).flatMap(({ window, workspace, pane }) =>
+    pane.surfaces.map((surface) => ({ window, workspace, pane, surface })),
+  );
+}

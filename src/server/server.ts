@@ -1,0 +1,97 @@
+import type { Socket } from 'node:net';
+import { RELEASE } from '../protocol/release.ts';
+import { Clients } from './clients/clients.ts';
+import type { Log } from './log.ts';
+import { Finder } from './model/find.ts';
+import { emptyState, type State } from './model/state.ts';
+import { SettingsStore } from './settings/store.ts';
+import { Connection } from './socket/connection.ts';
+import type { Handlers } from './socket/context.ts';
+import { Dispatcher } from './socket/dispatch.ts';
+import { Listener } from './socket/listener.ts';
+import { Terminals } from './terminals/terminals.ts';
+
+/** How long a server with no window waits for someone to connect and open one. */
+const UNUSED_GRACE_MS = 3000;
+
+/** Holds the parts together, and owns the start and the end. */
+export class Server {
+  readonly state: State = emptyState();
+  readonly find = new Finder(this.state);
+  readonly settings: SettingsStore;
+  readonly terminals: Terminals;
+  readonly clients: Clients;
+
+  private readonly dispatcher: Dispatcher;
+  private readonly listener: Listener;
+  private readonly connections = new Set<Connection>();
+  private unusedTimer: NodeJS.Timeout | undefined;
+  private hadWindow = false;
+  private stopping = false;
+
+  constructor(
+    readonly socketPath: string,
+    readonly log: Log,
+    handlers: Required<Handlers>,
+  ) {
+    this.settings = new SettingsStore(log);
+    this.terminals = new Terminals(this);
+    this.clients = new Clients(this);
+    this.dispatcher = new Dispatcher(this, handlers);
+    this.listener = new Listener(socketPath, log, (socket) => this.accept(socket));
+  }
+
+  get isStopping(): boolean {
+    return this.stopping;
+  }
+
+  /** False if another server has the socket. */
+  async start(): Promise<boolean> {
+    if (!(await this.listener.start())) return false;
+    this.log.info('server', `release ${RELEASE} listens on ${this.socketPath}, as process ${process.pid}`);
+    this.settings.reload();
+    this.stopIfUnused();
+    return true;
+  }
+
+  /**
+   * Brings everything else in line with the model: terminals end or change size, and clients are told.
+   * The dispatcher calls it after every method that changes something, so handlers only edit the model.
+   */
+  settle(): void {
+    if (this.stopping) return;
+    this.terminals.matchModel();
+    this.clients.matchModel();
+    if (this.state.windows.length > 0) this.hadWindow = true;
+    else if (this.hadWindow) void this.stop('the last window closed');
+  }
+
+  async stop(reason: string): Promise<void> {
+    if (this.stopping) return;
+    this.stopping = true;
+    this.log.info('server', `stopping: ${reason}`);
+    this.listener.close();
+    this.clients.dismissAll();
+    await this.terminals.endAll();
+    // The reply to the request that led here is written first.
+    await new Promise(setImmediate);
+    process.exit(0);
+  }
+
+  private accept(socket: Socket): void {
+    const connection = new Connection(socket, (line) => this.dispatcher.dispatch(connection, line));
+    this.connections.add(connection);
+    connection.onClose(() => {
+      this.connections.delete(connection);
+      this.stopIfUnused();
+    });
+  }
+
+  private stopIfUnused(): void {
+    if (this.hadWindow) return;
+    clearTimeout(this.unusedTimer);
+    this.unusedTimer = setTimeout(() => {
+      if (!this.hadWindow && this.connections.size === 0) void this.stop('no window was opened');
+    }, UNUSED_GRACE_MS);
+  }
+}

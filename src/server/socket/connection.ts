@@ -1,0 +1,124 @@
+import type { Socket } from 'node:net';
+import { ProgramaError } from '../../protocol/errors.ts';
+import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, type RequestId } from '../../protocol/frames.ts';
+
+/** With this much unread, a caller's further requests wait until it has caught up. */
+const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
+/** The longest that a burst of requests from one caller may keep everyone else waiting. */
+const TURN_MS = 2;
+/** After a half-close, only a write shows that the caller has gone altogether. */
+const PROBE_INTERVAL_MS = 1000;
+
+export interface RunningRequest {
+  id: RequestId;
+  controller: AbortController;
+}
+
+/** One caller: its frames in and out, and the requests that it is waiting for. */
+export class Connection {
+  /** Called when a backlog has been written. */
+  onDrain: () => void = () => {};
+
+  private readonly running = new Set<RunningRequest>();
+  private readonly waiting: Buffer[] = [];
+  private readonly closeListeners: (() => void)[] = [];
+  private probeTimer: NodeJS.Timeout | undefined;
+  private paused = false;
+  private inputEnded = false;
+
+  constructor(
+    private readonly socket: Socket,
+    private readonly onLine: (line: Buffer) => void,
+  ) {
+    const onExceeded = (): void =>
+      this.fail(
+        null,
+        new ProgramaError('invalid_request', 'a request is at most 8 MiB', { max_bytes: MAX_REQUEST_BYTES }),
+      );
+    const lines = new LineSplitter((line) => this.waiting.push(line), { bytes: MAX_REQUEST_BYTES, onExceeded });
+    socket.on('data', (chunk: Buffer) => {
+      lines.push(chunk);
+      this.work();
+    });
+    socket.on('end', () => {
+      this.inputEnded = true;
+      lines.end();
+      this.work();
+    });
+    socket.on('drain', () => this.onDrain());
+    // A failed socket closes next, which is all that matters.
+    socket.on('error', () => {});
+    socket.on('close', () => this.handleClose());
+  }
+
+  get isBacklogged(): boolean {
+    return this.socket.writableNeedDrain;
+  }
+
+  send(frame: Reply | EventFrame): void {
+    if (this.socket.writable) this.socket.write(`${JSON.stringify(frame)}\n`);
+  }
+
+  fail(id: RequestId, { code, message, data }: ProgramaError): void {
+    this.send({ id, ok: false, error: { code, message, data } });
+  }
+
+  onClose(listener: () => void): void {
+    this.closeListeners.push(listener);
+  }
+
+  /** Keeps a request open to cancelling, and the connection open to its reply, until `finished` settles. */
+  track(request: RunningRequest, finished: Promise<void>): void {
+    this.running.add(request);
+    void finished.finally(() => {
+      this.running.delete(request);
+      this.endIfDone();
+    });
+  }
+
+  cancel(id: RequestId): boolean {
+    const matching = [...this.running].filter((request) => request.id === id);
+    for (const { controller } of matching)
+      controller.abort(new ProgramaError('cancelled', 'the request was cancelled'));
+    return matching.length > 0;
+  }
+
+  private work(): void {
+    if (this.paused) return;
+    const deadline = this.waiting.length > 1 ? performance.now() + TURN_MS : 0;
+    for (let line = this.waiting.shift(); line; line = this.waiting.shift()) {
+      this.onLine(line);
+      const isFull = this.socket.writableLength > MAX_UNREAD_BYTES;
+      if (isFull || (this.waiting.length > 0 && performance.now() > deadline)) {
+        this.pause(isFull);
+        return;
+      }
+    }
+    this.endIfDone();
+  }
+
+  private pause(untilDrained: boolean): void {
+    this.paused = true;
+    this.socket.pause();
+    const resume = (): void => {
+      this.socket.off('drain', resume).off('close', resume);
+      this.paused = false;
+      this.socket.resume();
+      this.work();
+    };
+    if (untilDrained) this.socket.on('drain', resume).on('close', resume);
+    else setImmediate(resume);
+  }
+
+  private endIfDone(): void {
+    if (!this.inputEnded || this.waiting.length > 0 || this.socket.destroyed) return;
+    if (this.running.size === 0) this.socket.end();
+    else this.probeTimer ??= setInterval(() => this.socket.write(''), PROBE_INTERVAL_MS);
+  }
+
+  private handleClose(): void {
+    clearInterval(this.probeTimer);
+    for (const { id } of this.running) this.cancel(id);
+    for (const listener of this.closeListeners) listener();
+  }
+}

@@ -1,0 +1,103 @@
+import { messageOf, ProgramaError } from '../../protocol/errors.ts';
+import type { RequestId } from '../../protocol/frames.ts';
+import type { Method } from '../../protocol/methods/define.ts';
+import { type MethodName, methods } from '../../protocol/methods/index.ts';
+import type { Finder } from '../model/find.ts';
+import { Focus } from '../model/focus.ts';
+import type { State } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import type { Connection } from './connection.ts';
+import type { Context, Handlers } from './context.ts';
+import { callOf, idOf, parseFrame, parseParams } from './request.ts';
+
+type AnyHandler = (context: Context, params: unknown) => unknown;
+
+class RequestContext implements Context {
+  readonly state: State;
+  readonly find: Finder;
+  private ownController: AbortController | undefined;
+
+  constructor(
+    readonly server: Server,
+    readonly connection: Connection,
+    readonly focus: Focus | undefined,
+  ) {
+    this.state = server.state;
+    this.find = server.find;
+  }
+
+  /** Made on demand, since most requests are answered at once. */
+  get controller(): AbortController {
+    this.ownController ??= new AbortController();
+    return this.ownController;
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+}
+
+/** Turns a line into a call of its handler, and the outcome into a reply. */
+export class Dispatcher {
+  private readonly methods = new Map(methods.map((method) => [method.name, method]));
+  private readonly focus: Focus;
+
+  constructor(
+    private readonly server: Server,
+    private readonly handlers: Required<Handlers>,
+  ) {
+    this.focus = new Focus(server.state);
+  }
+
+  dispatch(connection: Connection, line: Buffer): void {
+    let id: RequestId = null;
+    try {
+      const frame = parseFrame(line);
+      if (!frame) return;
+      id = idOf(frame);
+      const { name, params } = callOf(frame);
+      const method = this.methods.get(name);
+      if (!method) throw new ProgramaError('method_not_found', `unknown method "${name.slice(0, 80)}"`);
+      this.run(connection, id, method, parseParams(method, params));
+    } catch (error) {
+      this.fail(connection, id, error);
+    }
+  }
+
+  private run(connection: Connection, id: RequestId, method: Method, params: unknown): void {
+    this.checkAllowed(connection, method);
+    const context = new RequestContext(this.server, connection, method.effect === 'focus' ? this.focus : undefined);
+    const outcome = (this.handlers[method.name as MethodName] as AnyHandler)(context, params);
+    if (method.oneWay) return;
+
+    const succeed = (result: unknown): void => {
+      if (method.effect !== 'read') this.server.settle();
+      // A client must see the new state before the reply, or the keys that it held back would go to the old pane.
+      this.server.clients.on(connection)?.sendState();
+      connection.send({ id, ok: true, result });
+    };
+    if (outcome instanceof Promise) {
+      const finished = outcome.then(succeed).catch((error: unknown) => this.fail(connection, id, error));
+      connection.track({ id, controller: context.controller }, finished);
+    } else {
+      succeed(outcome);
+    }
+  }
+
+  private checkAllowed(connection: Connection, { name, effect }: Method): void {
+    if (effect === 'read') return;
+    if (this.server.isStopping) throw new ProgramaError('unavailable', 'the server is stopping');
+    if (!name.startsWith('client.') && this.server.clients.on(connection)?.readOnly) {
+      throw new ProgramaError('invalid_state', 'this client is read-only');
+    }
+  }
+
+  private fail(connection: Connection, id: RequestId, error: unknown): void {
+    if (error instanceof ProgramaError) {
+      connection.fail(id, error);
+      return;
+    }
+    this.server.log.error('request', error);
+    connection.fail(id, new ProgramaError('internal_error', `${messageOf(error)} (see ${this.server.log.path})`));
+  }
+}

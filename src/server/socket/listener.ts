@@ -1,0 +1,142 @@
+import { once } from 'node:events';
+import { chmodSync, type FSWatcher, lstatSync, mkdirSync, renameSync, rmSync, watch } from 'node:fs';
+import { createServer, type Server as NetServer, type Socket } from 'node:net';
+import { basename, dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { isServerAbsent, SocketClient } from '../../protocol/client.ts';
+import { errnoOf } from '../../protocol/errors.ts';
+import { makeSocketFolder } from '../../protocol/paths.ts';
+import type { Log } from '../log.ts';
+
+/** The lock is held for a few milliseconds. One this old was left by a server that died. */
+const STALE_LOCK_MS = 5000;
+const LOCK_RETRY_MS = 5;
+/** Lets an `rm -r` of the folder finish, and is still far less than a rival server needs to start. */
+const REPAIR_DELAY_MS = 20;
+const REPAIR_RETRY_MS = 2000;
+
+/** Holds the socket's path: takes it unless a live server has it, and takes it again if it is deleted. */
+export class Listener {
+  private server: NetServer | undefined;
+  private inode: bigint | undefined;
+  private watcher: FSWatcher | undefined;
+  private repairTimer: NodeJS.Timeout | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly path: string,
+    private readonly log: Log,
+    private readonly onConnection: (socket: Socket) => void,
+  ) {}
+
+  /** False if another server answers there. */
+  async start(): Promise<boolean> {
+    if (!(await this.claim())) return false;
+    this.watchFolder();
+    return true;
+  }
+
+  close(): void {
+    this.closed = true;
+    this.watcher?.close();
+    clearTimeout(this.repairTimer);
+    if (this.holdsPath()) rmSync(this.path, { force: true });
+    this.server?.close();
+  }
+
+  private holdsPath(): boolean {
+    const stats = lstatSync(this.path, { bigint: true, throwIfNoEntry: false });
+    return stats !== undefined && stats.ino === this.inode;
+  }
+
+  private async claim(): Promise<boolean> {
+    makeSocketFolder(this.path);
+    const unlock = await lock(`${this.path}.lock`);
+    try {
+      const existing = lstatSync(this.path, { throwIfNoEntry: false });
+      if (existing && !existing.isSocket()) throw new Error(`${this.path} exists, and is not a socket`);
+      if (existing && (await answers(this.path))) return false;
+      await this.bind();
+      return true;
+    } finally {
+      unlock();
+    }
+  }
+
+  /** Binds under another name and renames, so that the path never shows a socket that is open to others. */
+  private async bind(): Promise<void> {
+    const draft = `.programa-${process.pid}-${Date.now()}`;
+    const server = createServer({ allowHalfOpen: true }, this.onConnection);
+    // A relative name, because the full one could be too long to bind.
+    process.chdir(dirname(this.path));
+    try {
+      await once(server.listen(draft), 'listening');
+      chmodSync(draft, 0o600);
+      renameSync(draft, this.path);
+    } finally {
+      process.chdir('/');
+    }
+    server.on('error', (error) => this.log.error('socket', error));
+    this.inode = lstatSync(this.path, { bigint: true }).ino;
+    this.server?.close();
+    this.server = server;
+  }
+
+  private watchFolder(): void {
+    const folder = dirname(this.path);
+    const names = [basename(this.path), basename(folder), null];
+    this.watcher?.close();
+    try {
+      this.watcher = watch(folder, (_event, name) => names.includes(name) && this.repairSoon(REPAIR_DELAY_MS));
+      this.watcher.on('error', () => this.repairSoon(REPAIR_RETRY_MS));
+    } catch {
+      // The system is out of watches.
+      this.repairSoon(REPAIR_RETRY_MS);
+    }
+  }
+
+  private repairSoon(afterMs: number): void {
+    if (this.closed) return;
+    clearTimeout(this.repairTimer);
+    this.repairTimer = setTimeout(() => void this.repair(), afterMs);
+  }
+
+  private async repair(): Promise<void> {
+    try {
+      if (!this.holdsPath()) {
+        const outcome = (await this.claim()) ? 'was gone, and is made again' : 'now belongs to another server';
+        this.log.info('socket', `${this.path} ${outcome}`);
+      }
+      if (!this.closed) this.watchFolder();
+    } catch (error) {
+      this.log.error('socket', error);
+      this.repairSoon(REPAIR_RETRY_MS);
+    }
+  }
+}
+
+async function answers(path: string): Promise<boolean> {
+  try {
+    (await SocketClient.connect(path)).close();
+    return true;
+  } catch (error) {
+    if (isServerAbsent(error)) return false;
+    throw error;
+  }
+}
+
+/** Makes the check and the replacement of a stale socket one step. Returns the way to unlock. */
+async function lock(path: string): Promise<() => void> {
+  const unlock = (): void => rmSync(path, { recursive: true, force: true });
+  for (;;) {
+    try {
+      mkdirSync(path);
+      return unlock;
+    } catch (error) {
+      if (errnoOf(error) !== 'EEXIST') throw error;
+    }
+    const takenAt = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Math.abs(Date.now() - takenAt) > STALE_LOCK_MS) unlock();
+    await delay(LOCK_RETRY_MS);
+  }
+}

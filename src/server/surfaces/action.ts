@@ -1,0 +1,44 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import type { ParsedParamsOf, ResultOf } from '../../protocol/methods/index.ts';
+import { TAB_ACTIONS } from '../../protocol/methods/surface.ts';
+import { labelActions, parseAction } from '../actions.ts';
+import { allIds, asTab, pairOf } from '../ids.ts';
+import { removeSurface } from '../model/remove.ts';
+import { type Surface, surfaceTitle } from '../model/state.ts';
+import type { Context } from '../socket/context.ts';
+import { openTab } from './open.ts';
+
+const BROWSER_ACTIONS = /^(reload|duplicate|new[-_]browser[-_]right)$/i;
+
+export function runTabAction(
+  { server, state, find }: Context,
+  params: ParsedParamsOf<'tab.action'>,
+): ResultOf<'tab.action'> {
+  if (BROWSER_ACTIONS.test(params.action)) {
+    throw new ProgramaError('not_supported', `${params.action} is for browser tabs, and a terminal has none`);
+  }
+  const action = parseAction(params.action, TAB_ACTIONS);
+  const spot = find.surface(params);
+  const { surface } = spot;
+  const { surfaces } = spot.pane;
+  const index = surfaces.indexOf(surface);
+
+  const close = (tabs: Surface[]): { closed: number; skipped_pinned: number } => {
+    const others = tabs.filter((other) => other !== surface);
+    const closing = others.filter(({ pinned }) => !pinned);
+    for (const other of closing) removeSurface(state, { ...spot, surface: other });
+    return { closed: closing.length, skipped_pinned: others.length - closing.length };
+  };
+
+  const actions = {
+    ...labelActions(surfaces, surface, params, surfaceTitle),
+    close_left: () => close(surfaces.slice(0, index)),
+    close_right: () => close(surfaces.slice(index)),
+    close_others: () => close(surfaces),
+    new_terminal_right: () => {
+      const created = openTab(server, spot, params, index + 1).spot.surface;
+      return { ...pairOf('created_surface', created), ...pairOf('created_tab', asTab(created)) };
+    },
+  };
+  return { ...allIds(spot), ...pairOf('tab', asTab(surface)), action, ...actions[action]() };
+}

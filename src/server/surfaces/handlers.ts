@@ -1,0 +1,136 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import type { ResultOf } from '../../protocol/methods/index.ts';
+import { describeSurface } from '../describe.ts';
+import { allIds, pairOf, surfaceIds, workspaceIds } from '../ids.ts';
+import type { Finder } from '../model/find.ts';
+import { insertSplit, moveSurface, planSplit } from '../model/insert.ts';
+import { type Position, requireExactlyOne } from '../model/order.ts';
+import { removeSurface } from '../model/remove.ts';
+import { allSpots, type Spot, type Surface, surfacesOf } from '../model/state.ts';
+import type { Handlers } from '../socket/context.ts';
+import { checkClosable } from '../workspaces/handlers.ts';
+import { runTabAction } from './action.ts';
+import { type Opened, openSplit, openTab, respawn } from './open.ts';
+
+export function describeOpened({ spot, warning }: Opened): ResultOf<'surface.split'> {
+  return { ...allIds(spot), type: spot.surface.type, warning };
+}
+
+function findPosition(
+  find: Finder,
+  {
+    index,
+    before_surface_id,
+    after_surface_id,
+  }: { index?: number; before_surface_id?: string; after_surface_id?: string },
+): { anchor?: Spot; position: Position<Surface> } {
+  if (before_surface_id && after_surface_id) {
+    throw new ProgramaError('invalid_params', 'give before_surface_id or after_surface_id, not both');
+  }
+  const surface_id = before_surface_id ?? after_surface_id;
+  if (!surface_id) return { position: { index } };
+  const anchor = find.surface({ surface_id });
+  return { anchor, position: { [before_surface_id ? 'before' : 'after']: anchor.surface } };
+}
+
+export const surfaceHandlers = {
+  'surface.list': ({ find }, target) => {
+    const at = find.workspace(target);
+    const spots = at.workspace.panes.flatMap((pane) => pane.surfaces.map((surface) => ({ ...at, pane, surface })));
+    return { ...workspaceIds(at), surfaces: spots.map(describeSurface) };
+  },
+
+  'surface.current': ({ find }, target) => {
+    const spot = find.surface({ workspace_id: find.workspace(target).workspace.id });
+    return { ...allIds(spot), surface_type: spot.surface.type };
+  },
+
+  'surface.focus': ({ find, focus }, target) => {
+    const spot = find.surface(target);
+    focus.surface(spot);
+    return surfaceIds(spot);
+  },
+
+  'surface.split': ({ server }, params) => describeOpened(openSplit(server, params)),
+
+  'surface.create': ({ server, find }, params) => describeOpened(openTab(server, find.surface(params), params)),
+
+  'surface.close': ({ state, find }, params) => {
+    const spot = find.surface(params);
+    if (surfacesOf(spot.workspace).length === 1) {
+      if (!params.cascade) {
+        throw new ProgramaError(
+          'invalid_state',
+          `${spot.surface.ref} is the last in its workspace: pass cascade to close both`,
+        );
+      }
+      checkClosable(spot, true);
+    }
+    removeSurface(state, spot);
+    return surfaceIds(spot);
+  },
+
+  'surface.respawn': ({ server, find }, params) => {
+    const { spot, warning } = respawn(server, find.surface(params), params);
+    return { ...surfaceIds(spot), warning };
+  },
+
+  'surface.move': ({ state, find }, params) => {
+    const { anchor, position } = findPosition(find, params);
+    const { surface_id, pane_id, workspace_id, window_id } = params;
+    const from = find.surface({ surface_id });
+    const destination = (pane_id && { pane_id }) || (workspace_id && { workspace_id }) || (window_id && { window_id });
+    return allIds(moveSurface(state, from, anchor ?? (destination ? find.pane(destination) : from), position));
+  },
+
+  'surface.reorder': ({ state, find }, params) => {
+    const { index, before_surface_id, after_surface_id } = params;
+    requireExactlyOne({ index, before_surface_id, after_surface_id });
+    const spot = find.surface(params);
+    const { anchor = spot, position } = findPosition(find, params);
+    if (anchor.pane !== spot.pane) {
+      throw new ProgramaError('invalid_params', `${anchor.surface.ref} is in another pane: use surface.move`);
+    }
+    return allIds(moveSurface(state, spot, spot, position));
+  },
+
+  'surface.drag_to_split': ({ server, state, find }, params) => {
+    const spot = find.surface(params);
+    if (spot.pane.surfaces.length === 1) {
+      throw new ProgramaError('invalid_state', `${spot.surface.ref} already has a pane to itself`);
+    }
+    const plan = planSplit(spot, params, server.settings.values['panes.max']);
+    removeSurface(state, spot);
+    return allIds(insertSplit(state, plan, spot.surface));
+  },
+
+  'surface.action': runTabAction,
+  'tab.action': runTabAction,
+
+  'surface.refresh': ({ server, find }, target) => {
+    const at = find.workspace(target);
+    for (const client of server.clients.of(at.window)) client.redraw();
+    return { ...workspaceIds(at), refreshed: surfacesOf(at.workspace).length };
+  },
+
+  'surface.health': ({ find }, target) => {
+    const at = find.workspace(target);
+    const surfaces = surfacesOf(at.workspace).map(({ id, ref, type, exitCode }, index) => {
+      return { index, id, ref, type, running: exitCode === null, exit_code: exitCode };
+    });
+    return { ...workspaceIds(at), surfaces };
+  },
+
+  'surface.trigger_flash': ({ server, find }, target) => {
+    const spot = find.surface(target);
+    for (const client of server.clients.of(spot.window)) client.send({ event: 'client.flash', paneId: spot.pane.id });
+    return surfaceIds(spot);
+  },
+
+  'surface.resolve_tty': ({ server, state }, { tty }) => {
+    const path = tty.startsWith('/') ? tty : `/dev/${tty}`;
+    const spot = allSpots(state).find(({ surface }) => server.terminals.of(surface).pty?.tty === path);
+    if (!spot) throw new ProgramaError('not_found', `no surface is on ${path}`);
+    return { ...pairOf('workspace', spot.workspace), ...pairOf('surface', spot.surface) };
+  },
+} satisfies Handlers;

@@ -1,0 +1,123 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import type { ParsedParamsOf } from '../../protocol/methods/index.ts';
+import { addWindow, newSurface, newWorkspace, windowName } from '../model/create.ts';
+import { insertSplit, insertWorkspace, planSplit } from '../model/insert.ts';
+import { placeAt } from '../model/order.ts';
+import { removeSurface } from '../model/remove.ts';
+import { focusedPane, type Launch, type Spot, type Surface, type Window, type Workspace } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import { resolveProgram } from '../terminals/program.ts';
+
+/* The ways to open a terminal. Each checks all that it can before it changes the model. */
+
+const DEFAULT_SIZE = { cols: 200, rows: 50 };
+
+export interface Opened {
+  spot: Spot;
+  warning?: string;
+}
+
+export interface LaunchParams {
+  type?: 'terminal' | 'browser';
+  cwd?: string;
+  env?: Record<string, string>;
+  argv?: string[];
+  remain_on_exit?: boolean;
+  initial_command?: string;
+  initial_env?: Record<string, string>;
+}
+
+function launchOf(params: LaunchParams): Launch {
+  const { cwd, argv, initial_command: command } = params;
+  if (params.type === 'browser')
+    throw new ProgramaError('not_supported', 'there are no browser surfaces in a terminal');
+  if (argv && command) throw new ProgramaError('invalid_params', 'give argv or initial_command, not both');
+  return { cwd, argv, command, env: { ...params.initial_env, ...params.env }, remainOnExit: params.remain_on_exit };
+}
+
+/** `from` is the surface whose directory the new one starts in, unless it is given another. */
+function open(
+  server: Server,
+  params: LaunchParams,
+  from: Surface | undefined,
+  insert: (surface: Surface) => Spot,
+): Opened {
+  const launch = launchOf(params);
+  const program = resolveProgram(launch, from && server.terminals.directoryOf(from), server.settings.values);
+  const spot = insert(newSurface(server.state, { ...launch, cwd: program.directory }, program));
+  try {
+    server.terminals.start(spot, program);
+  } catch (error) {
+    removeSurface(server.state, spot);
+    throw error;
+  }
+  return { spot, warning: program.warning };
+}
+
+export function openTab(
+  server: Server,
+  beside: Spot,
+  params: LaunchParams,
+  index = beside.pane.surfaces.length,
+): Opened {
+  return open(server, params, beside.surface, (surface) => {
+    placeAt(beside.pane.surfaces, surface, index);
+    return { ...beside, surface };
+  });
+}
+
+export function openSplit(server: Server, params: LaunchParams & ParsedParamsOf<'surface.split'>): Opened {
+  const beside = server.find.surface(params);
+  const plan = planSplit(beside, params, server.settings.values['panes.max']);
+  return open(server, params, beside.surface, (surface) => insertSplit(server.state, plan, surface));
+}
+
+function openInNewWorkspace(
+  server: Server,
+  params: ParsedParamsOf<'workspace.create'>,
+  from: Surface | undefined,
+  insert: (workspace: Workspace) => Window,
+): Opened {
+  return open(server, params, from, (surface) => {
+    const workspace = newWorkspace(server.state, surface);
+    workspace.customTitle = params.title ?? null;
+    workspace.description = params.description?.trim() || null;
+    return { window: insert(workspace), workspace, pane: focusedPane(workspace), surface };
+  });
+}
+
+export function openWindow(server: Server, params: ParsedParamsOf<'window.create'>): Opened {
+  const { state } = server;
+  const name = windowName(state, params.name);
+  const size = { cols: params.cols ?? DEFAULT_SIZE.cols, rows: params.rows ?? DEFAULT_SIZE.rows };
+  const from = params.surface_id ? server.find.surface(params).surface : undefined;
+  return openInNewWorkspace(server, params, from, (workspace) => addWindow(state, name, size, workspace));
+}
+
+/** On a server with no window yet, it opens one. */
+export function openWorkspace(server: Server, params: ParsedParamsOf<'workspace.create'>): Opened {
+  if (!server.find.currentWindow && params.window_id === undefined) return openWindow(server, params);
+  const { window, surface } = server.find.surface(params);
+  return openInNewWorkspace(server, params, surface, (workspace) => {
+    insertWorkspace(window, workspace, server.settings.values['app.newWorkspacePlacement']);
+    return window;
+  });
+}
+
+/** Starts a surface's program again, or the one that `params` name. The old one lives until the new one is sure. */
+export function respawn(server: Server, spot: Spot, params: LaunchParams): Opened {
+  const { surface } = spot;
+  const { cwd = surface.launch.cwd, argv, env, remainOnExit = surface.launch.remainOnExit } = launchOf(params);
+  const launch = { ...(argv ? { argv } : surface.launch), cwd, env: { ...surface.launch.env, ...env }, remainOnExit };
+  const program = resolveProgram(launch, surface.directory, server.settings.values);
+  server.terminals.start(spot, program, launch);
+  const { command, directory } = program;
+  Object.assign(surface, {
+    launch: { ...launch, cwd: directory },
+    command,
+    directory,
+    programTitle: null,
+    exitCode: null,
+  });
+  return { spot, warning: program.warning };
+}

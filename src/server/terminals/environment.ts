@@ -1,0 +1,64 @@
+import { packagePath } from '../../protocol/paths.ts';
+import { RELEASE } from '../../protocol/release.ts';
+import type { Spot } from '../model/state.ts';
+import type { Server } from '../server.ts';
+
+/** Variables that describe the terminal, multiplexer or agent that happened to start the server. */
+const FOREIGN_NAMES = new Set([
+  ...['COLUMNS', 'LINES', 'TERMCAP', 'TERMINFO', 'COLORFGBG', 'WINDOWID', 'SHLVL', 'OLDPWD', '_', 'GPG_TTY', 'SSH_TTY'],
+  ...['TMUX', 'TMUX_PANE', 'STY', 'WINDOW', 'ZELLIJ', 'ZELLIJ_PANE_ID', 'ZELLIJ_SESSION_NAME', 'NVIM', 'INSIDE_EMACS'],
+  ...['TERM_SESSION_ID', 'TERM_FEATURES', 'TERMINAL_EMULATOR', 'LC_TERMINAL', 'LC_TERMINAL_VERSION', 'VTE_VERSION'],
+  ...['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_SESSION_ID', 'CLAUDE_PID'],
+  ...['CLAUDE_CODE_SSE_PORT', 'CODEX_THREAD_ID', 'GEMINI_CLI', 'CURSOR_AGENT', 'OPENCODE', 'INIT_CWD'],
+]);
+
+const FOREIGN_PREFIX =
+  /^(KITTY|ITERM|WEZTERM|GHOSTTY|ALACRITTY|KONSOLE|GNOME_TERMINAL|TERMINATOR|TILIX|WARP|WT|XTERM|VSCODE|CODEX_SANDBOX)_/;
+
+/** What `npm start` and `npx` add. Left in place, it would steer every npm command in a pane. */
+const NPM_RUN_PREFIX = /^npm_/;
+
+/** The PATH of panes: ours first, so that `programa` in a pane is the one that its server came from. */
+export function panePath(): string {
+  const own = packagePath('bin');
+  const addedByNpm = (folder: string): boolean =>
+    !!process.env.npm_execpath && /node_modules\/\.bin$|node-gyp-bin$/.test(folder);
+  const inherited = (process.env.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(':');
+  return [own, ...inherited.filter((folder) => folder !== own && !addedByNpm(folder))].join(':');
+}
+
+function inheritedEnvironment(): Record<string, string> {
+  const isForeign = (name: string): boolean =>
+    FOREIGN_NAMES.has(name) || FOREIGN_PREFIX.test(name) || (!!process.env.npm_execpath && NPM_RUN_PREFIX.test(name));
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isForeign(name))) as Record<string, string>;
+}
+
+export function paneEnvironment(
+  server: Server,
+  { workspace, surface }: Spot,
+  directory: string,
+  extra: Record<string, string> | undefined,
+): Record<string, string> {
+  const { 'automation.portBase': base, 'automation.portRange': range } = server.settings.values;
+  const firstPort = base + (workspace.portBlock % Math.max(1, Math.floor((65_536 - base) / range))) * range;
+  return {
+    ...inheritedEnvironment(),
+    ...server.clients.sshAgent.environment(),
+    PATH: panePath(),
+    PWD: directory,
+    TERM: 'xterm-256color',
+    COLORTERM: 'truecolor',
+    TERM_PROGRAM: 'programa',
+    TERM_PROGRAM_VERSION: RELEASE,
+    PROGRAMA_BUNDLED_CLI_PATH: packagePath('bin', 'programa'),
+    PROGRAMA_PORT: String(firstPort),
+    PROGRAMA_PORT_END: String(firstPort + range - 1),
+    PROGRAMA_PORT_RANGE: String(range),
+    ...extra,
+    // Last, so that a caller who passes on its own environment does not pass on its identity.
+    PROGRAMA_SURFACE_ID: surface.id,
+    PROGRAMA_WORKSPACE_ID: workspace.id,
+    PROGRAMA_SOCKET_PATH: server.socketPath,
+    PROGRAMA_SOCKET: server.socketPath,
+  };
+}

@@ -1,0 +1,50 @@
+import { processes } from '../machine/processes.ts';
+import type { Server } from '../server.ts';
+import type { Terminal } from './terminal.ts';
+
+/** Long enough for a typed command to have started; it also bounds the checks during a flood. */
+const CHECK_DELAY_MS = 250;
+
+/** Keeps a surface's command, directory and title up to date. Output prompts each check, so a quiet terminal costs nothing. */
+export class ForegroundWatch {
+  private timer: NodeJS.Timeout | undefined;
+  private leaderPid: number | undefined;
+  private titleIsFresh = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly terminal: Terminal,
+  ) {}
+
+  setTitle(title: string): void {
+    this.titleIsFresh = true;
+    this.terminal.surface.programTitle = title || null;
+    this.server.clients.stateChanged();
+  }
+
+  checkSoon(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      void this.check();
+    }, CHECK_DELAY_MS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+  }
+
+  private async check(): Promise<void> {
+    const { pty, surface } = this.terminal;
+    const leader = pty && (await processes.foregroundOf(pty.pid));
+    if (!leader || pty !== this.terminal.pty) return;
+    // A title outlives the program that set it, and would name the next one wrongly.
+    const isStale = leader.pid !== this.leaderPid && !this.titleIsFresh;
+    const { command, directory = surface.directory } = leader;
+    const programTitle = isStale ? null : surface.programTitle;
+    this.leaderPid = leader.pid;
+    this.titleIsFresh = false;
+    if (command === surface.command && directory === surface.directory && programTitle === surface.programTitle) return;
+    Object.assign(surface, { command, directory, programTitle });
+    this.server.clients.stateChanged();
+  }
+}

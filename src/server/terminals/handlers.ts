@@ -1,0 +1,72 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { MAX_REQUEST_BYTES } from '../../protocol/frames.ts';
+import { encodeInput, encodeText } from '../../vt/input/encode.ts';
+import type { InputModes } from '../../vt/input/events.ts';
+import { parseKeyChord, parseTmuxKey } from '../../vt/input/key-names.ts';
+import { captureRows, readText } from '../../vt/read.ts';
+import { surfaceIds } from '../ids.ts';
+import type { Target } from '../model/find.ts';
+import type { Context, Handlers } from '../socket/context.ts';
+import type { Terminal } from './terminal.ts';
+
+export function findTerminal(
+  { server, find }: Context,
+  target: Target,
+): { terminal: Terminal; ids: ReturnType<typeof surfaceIds> } {
+  const spot = find.surface(target);
+  return { terminal: server.terminals.of(spot.surface), ids: surfaceIds(spot) };
+}
+
+const KEY_FORMATS = {
+  literal: (word: string): Buffer => Buffer.from(word),
+  hex: (word: string): Buffer => Buffer.from(/^(0x)?[0-9a-f]{1,2}$/i.test(word) ? [Number.parseInt(word, 16)] : []),
+  keys: (word: string, modes: InputModes): Buffer => {
+    const key = parseTmuxKey(word);
+    return key ? encodeInput(key, modes) : Buffer.from(word);
+  },
+};
+
+export const terminalHandlers = {
+  'surface.send_text': (context, params) => {
+    const { terminal, ids } = findTerminal(context, params);
+    terminal.write(encodeText(params.text, terminal.vt.modes));
+    return { ...ids, queued: terminal.pty?.queuedBytes ? true : undefined };
+  },
+
+  'surface.send_key': (context, params) => {
+    const key = parseKeyChord(params.key);
+    if (!key)
+      throw new ProgramaError('invalid_params', `unknown key "${params.key.slice(0, 80)}". Try enter, up or ctrl+c`);
+    const { terminal, ids } = findTerminal(context, params);
+    terminal.send([key]);
+    return ids;
+  },
+
+  'surface.send_keys': (context, params) => {
+    const { terminal, ids } = findTerminal(context, params);
+    const { modes } = terminal.vt;
+    const once = Buffer.concat(params.keys.map((word) => KEY_FORMATS[params.format](word, modes)));
+    const length = once.length * params.repeat;
+    if (length > MAX_REQUEST_BYTES) throw new ProgramaError('invalid_params', 'the repeated keys are over 8 MiB');
+    if (length > 0) terminal.write(Buffer.alloc(length, once));
+    return ids;
+  },
+
+  'surface.read_text': (context, params) => {
+    const { terminal, ids } = findTerminal(context, params);
+    return { ...ids, text: readText(terminal.vt, params) };
+  },
+
+  'surface.capture': (context, params) => {
+    const { terminal, ids } = findTerminal(context, params);
+    const start = params.start === '-' ? Number.NEGATIVE_INFINITY : Number(params.start ?? 0);
+    const end = params.end === '-' ? Number.POSITIVE_INFINITY : Number(params.end ?? Number.POSITIVE_INFINITY);
+    return { ...ids, text: captureRows(terminal.vt, { ...params, start, end }) };
+  },
+
+  'surface.clear_history': (context, target) => {
+    const { terminal, ids } = findTerminal(context, target);
+    terminal.vt.history.clear();
+    return ids;
+  },
+} satisfies Handlers;

@@ -1,0 +1,164 @@
+import { readSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { ReadStream } from 'node:tty';
+import { FdWriter } from '../../vt/fd-writer.ts';
+
+/*
+ * The one place that uses node-pty's private parts. Only its native module is used: its JavaScript loses the last
+ * output of a program that exits, spins on a full input queue, and can write to a descriptor after it was reused.
+ */
+
+interface NativePty {
+  fork(
+    file: string,
+    args: string[],
+    env: string[],
+    cwd: string,
+    cols: number,
+    rows: number,
+    uid: number,
+    gid: number,
+    utf8: boolean,
+    helperPath: string,
+    onExit: (code: number, signal: number) => void,
+  ): { fd: number; pid: number; pty: string };
+  resize(fd: number, cols: number, rows: number, pixelWidth: number, pixelHeight: number): void;
+}
+
+const load = createRequire(import.meta.url);
+const utilsPath = load.resolve('node-pty/lib/utils.js');
+const loaded = (
+  load(utilsPath) as { loadNativeModule(name: string): { dir: string; module: NativePty } }
+).loadNativeModule('pty');
+const native = loaded.module;
+const helperPath = join(dirname(utilsPath), loaded.dir, 'spawn-helper');
+
+const KILL_AFTER_MS = 2000;
+/** The kernel holds far less than this. The bound is for a background job that never stops printing. */
+const MAX_TAIL_BYTES = 1024 * 1024;
+const SAME_USER = -1;
+
+/** Output is parsed before the next read, so all terminals can share it. */
+const readBuffer = Buffer.allocUnsafeSlow(64 * 1024);
+
+const openDescriptors = new Set<number>();
+
+/** Masters are inherited by any child process that does not overwrite the descriptors up to this one. */
+export const highestPtyDescriptor = (): number => Math.max(2, ...openDescriptors);
+
+export interface PtyOptions {
+  file: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string;
+  cols: number;
+  rows: number;
+  /** The bytes are valid only during the call. */
+  onData(bytes: Uint8Array): void;
+  /** After the last output. A signal gives 128 plus its number, as in a shell. */
+  onExit(code: number): void;
+}
+
+/** A program on a pseudo-terminal: a descriptor and a process id. */
+export class Pty {
+  readonly pid: number;
+  readonly tty: string;
+  readonly exited: Promise<void>;
+
+  private readonly fd: number;
+  private readonly reader: ReadStream;
+  private readonly writer: FdWriter;
+  private running = true;
+  private abandoned = false;
+
+  constructor(private readonly options: PtyOptions) {
+    const { file, args, env, cwd, cols, rows } = options;
+    let markExited = (): void => {};
+    this.exited = new Promise((resolve) => {
+      markExited = resolve;
+    });
+    const onExit = (code: number, signal: number): void => {
+      this.running = false;
+      markExited();
+      this.readTail();
+      this.closeDescriptor();
+      if (!this.abandoned) options.onExit(signal ? 128 + signal : code);
+    };
+    const pairs = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+    const child = native.fork(file, args, pairs, cwd, cols, rows, SAME_USER, SAME_USER, true, helperPath, onExit);
+    ({ fd: this.fd, pid: this.pid, pty: this.tty } = child);
+    openDescriptors.add(this.fd);
+
+    const callback = (length: number): void => options.onData(readBuffer.subarray(0, length));
+    this.writer = new FdWriter(this.fd);
+    this.reader = new ReadStream(this.fd, { allowHalfOpen: true, onread: { buffer: readBuffer, callback } } as object);
+    // libuv reports the end as soon as the other side hangs up, even with output still unread.
+    this.reader.on('end', () => this.readTail());
+    // EIO: nobody has the terminal open any more.
+    this.reader.on('error', () => this.closeDescriptor());
+    this.reader.resume();
+  }
+
+  get queuedBytes(): number {
+    return this.writer.queuedBytes;
+  }
+
+  get isStalled(): boolean {
+    return this.writer.isStalled;
+  }
+
+  write(bytes: Uint8Array): void {
+    if (!this.reader.destroyed) this.writer.write(bytes);
+  }
+
+  /** Drops input that the program has not been given yet. */
+  dropQueuedInput(): void {
+    this.writer.takeQueued();
+  }
+
+  resize(cols: number, rows: number): void {
+    if (!this.reader.destroyed) native.resize(this.fd, cols, rows, 0, 0);
+  }
+
+  /** Hangs up, as closing a terminal window does, and kills a program that ignores it. No callback follows. */
+  hangUp(): Promise<void> {
+    this.abandoned = true;
+    this.closeDescriptor();
+    this.signal(this.pid, 'SIGHUP');
+    const timer = setTimeout(() => this.signal(-this.pid, 'SIGKILL'), KILL_AFTER_MS);
+    return this.exited.then(() => clearTimeout(timer));
+  }
+
+  private signal(pid: number, signal: NodeJS.Signals): void {
+    try {
+      if (this.running) process.kill(pid, signal);
+    } catch {
+      // It has just ended, or has become another user's.
+    }
+  }
+
+  private readTail(): void {
+    for (let total = 0; total < MAX_TAIL_BYTES && !this.reader.destroyed; ) {
+      const length = readOrNothing(this.fd);
+      if (length === 0) return;
+      total += length;
+      this.options.onData(readBuffer.subarray(0, length));
+    }
+  }
+
+  private closeDescriptor(): void {
+    // Only the first time: by a later one, the number may be another terminal's.
+    if (this.writer.isOpen) openDescriptors.delete(this.fd);
+    this.writer.close();
+    this.reader.destroy();
+  }
+}
+
+function readOrNothing(fd: number): number {
+  try {
+    return readSync(fd, readBuffer);
+  } catch {
+    return 0;
+  }
+}

@@ -1,0 +1,143 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { encodeInput } from '../../vt/input/encode.ts';
+import type { InputEvent } from '../../vt/input/events.ts';
+import { safeText } from '../../vt/safe-text.ts';
+import { VirtualTerminal } from '../../vt/terminal.ts';
+import { removeSurface } from '../model/remove.ts';
+import type { Surface } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import { ForegroundWatch } from './foreground.ts';
+import type { Program } from './program.ts';
+import { Pty } from './pty.ts';
+
+/** Input that a program has not read. Past this, more is refused. */
+const MAX_QUEUED_INPUT_BYTES = 64 * 1024 * 1024;
+/** A program that asks without reading the answers gets no more of them. */
+const MAX_QUEUED_REPLY_BYTES = 16 * 1024 * 1024;
+/** A synchronized frame that is still open after this long is shown anyway. */
+const FRAME_TIMEOUT_MS = 500;
+const CTRL_C = 3;
+
+/** A surface's live part: its screen, and the program that writes to it. */
+export class Terminal {
+  readonly vt: VirtualTerminal;
+  /** Undefined once the program has ended. */
+  pty: Pty | undefined;
+  readonly foreground: ForegroundWatch;
+
+  private readonly outputListeners = new Set<() => void>();
+  private frameTimer: NodeJS.Timeout | undefined;
+  private hasFocus = false;
+
+  constructor(
+    private readonly server: Server,
+    readonly surface: Surface,
+    size: { cols: number; rows: number },
+  ) {
+    this.foreground = new ForegroundWatch(server, this);
+    this.vt = new VirtualTerminal(size, server.settings.values['terminal.scrollbackLines'], {
+      reply: (data) => {
+        if (this.pty && this.pty.queuedBytes < MAX_QUEUED_REPLY_BYTES) this.pty.write(Buffer.from(data));
+      },
+      title: (title) => this.foreground.setTitle(safeText(title).trim()),
+      bell: () => server.clients.ring(surface),
+    });
+  }
+
+  /** Starts a program, and only then ends the one before it. */
+  run(program: Program, env: Record<string, string>): void {
+    const { cols, rows } = this.vt.screen;
+    const { file, args, directory: cwd } = program;
+    const onData = (bytes: Uint8Array): void => this.print(bytes);
+    const pty = new Pty({ file, args, env, cwd, cols, rows, onData, onExit: (code) => this.handleExit(code) });
+    if (this.pty) this.server.terminals.hangUp(this.pty);
+    if (this.pty || this.surface.exitCode !== null) this.print('\x18\x1b[?1049l\x1b[2J\x1bc');
+    this.pty = pty;
+    if (program.warning) this.print(`\x1b[33mprograma: ${safeText(program.warning)}\x1b[m\r\n`);
+  }
+
+  /** Calls the listener after each piece of output has been parsed. Returns the way to stop. */
+  onOutput(listener: () => void): () => void {
+    this.outputListeners.add(listener);
+    return () => this.outputListeners.delete(listener);
+  }
+
+  send(events: InputEvent[]): void {
+    const { modes } = this.vt;
+    const parts = events.map((event) => encodeInput(event, modes));
+    this.write(parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts));
+  }
+
+  write(bytes: Uint8Array): void {
+    const { pty, surface } = this;
+    if (!pty) throw new ProgramaError('invalid_state', `the program in ${surface.ref} has ended`);
+    // An interrupt must not wait behind a paste that the program will never read.
+    if (bytes.length === 1 && bytes[0] === CTRL_C && pty.isStalled) pty.dropQueuedInput();
+    if (pty.queuedBytes + bytes.length > MAX_QUEUED_INPUT_BYTES) {
+      throw new ProgramaError(
+        'limit_reached',
+        `the program in ${surface.ref} has 64 MiB of input that it has not read`,
+      );
+    }
+    pty.write(bytes);
+  }
+
+  setFocused(focused: boolean): void {
+    if (focused === this.hasFocus) return;
+    this.hasFocus = focused;
+    this.pty?.write(encodeInput({ type: 'focus', focused }, this.vt.modes));
+  }
+
+  /** True if the size changed. */
+  resize(cols: number, rows: number): boolean {
+    if (cols === this.vt.screen.cols && rows === this.vt.screen.rows) return false;
+    this.vt.resize(cols, rows);
+    this.pty?.resize(cols, rows);
+    return true;
+  }
+
+  dispose(): void {
+    if (this.pty) this.server.terminals.hangUp(this.pty);
+    this.pty = undefined;
+    clearTimeout(this.frameTimer);
+    this.foreground.dispose();
+    this.vt.dispose();
+  }
+
+  private print(data: Uint8Array | string): void {
+    try {
+      this.vt.write(data);
+    } catch (error) {
+      this.server.log.error('terminal', error);
+    }
+    this.server.clients.screenChanged(this);
+    for (const listener of this.outputListeners) listener();
+    if (this.vt.screen.isSynchronized) this.limitFrame();
+    this.foreground.checkSoon();
+    this.server.terminals.housekeeper.noteOutput(this);
+  }
+
+  private limitFrame(): void {
+    if (this.frameTimer) return;
+    const frame = this.vt.framesBegun;
+    this.frameTimer = setTimeout(() => {
+      this.frameTimer = undefined;
+      if (!this.vt.screen.isSynchronized) return;
+      if (frame !== this.vt.framesBegun) {
+        this.limitFrame();
+        return;
+      }
+      this.vt.screen.endSynchronizedFrame();
+      this.server.clients.screenChanged(this);
+    }, FRAME_TIMEOUT_MS);
+  }
+
+  private handleExit(code: number): void {
+    const { server, surface } = this;
+    this.pty = undefined;
+    surface.exitCode = code;
+    const spot = server.find.spotOf(surface.id);
+    if (spot && !surface.launch.remainOnExit) removeSurface(server.state, spot);
+    server.settle();
+  }
+}

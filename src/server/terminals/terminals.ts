@@ -1,0 +1,87 @@
+import { messageOf, ProgramaError } from '../../protocol/errors.ts';
+import { processes } from '../machine/processes.ts';
+import { type PanePlace, placePanes } from '../model/arrange.ts';
+import { allWorkspaces, type Spot, type Surface } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import { paneEnvironment } from './environment.ts';
+import { Housekeeper } from './housekeeper.ts';
+import type { Program } from './program.ts';
+import type { Pty } from './pty.ts';
+import { Terminal } from './terminal.ts';
+
+/** A process can sit in the kernel beyond even SIGKILL. The server does not wait for that. */
+const END_TIMEOUT_MS = 4000;
+
+/** The live terminal of each surface in the model. */
+export class Terminals {
+  readonly housekeeper = new Housekeeper();
+  private readonly byId = new Map<string, Terminal>();
+  private readonly ending = new Set<Promise<void>>();
+
+  constructor(private readonly server: Server) {}
+
+  of(surface: Surface): Terminal {
+    return this.byId.get(surface.id) as Terminal;
+  }
+
+  get(surfaceId: string): Terminal | undefined {
+    return this.byId.get(surfaceId);
+  }
+
+  all(): Iterable<Terminal> {
+    return this.byId.values();
+  }
+
+  /** Where its program is now: asked of the system where that is quick, else as last seen. */
+  directoryOf(surface: Surface): string {
+    const pid = this.get(surface.id)?.pty?.pid;
+    return (pid && processes.foregroundNow?.(pid)?.directory) || surface.directory;
+  }
+
+  /** Runs a program in a surface that is already in the model, at the size that its pane has there. */
+  start(spot: Spot, program: Program, launch = spot.surface.launch): void {
+    const { workspace, pane, surface } = spot;
+    const { content } = placePanes(spot)[workspace.panes.indexOf(pane)] as PanePlace;
+    const terminal =
+      this.get(surface.id) ?? new Terminal(this.server, surface, { cols: content.width, rows: content.height });
+    try {
+      terminal.run(program, paneEnvironment(this.server, spot, program.directory, launch.env));
+    } catch (error) {
+      throw new ProgramaError('unavailable', `cannot open a terminal for ${program.file}: ${messageOf(error)}`);
+    }
+    this.byId.set(surface.id, terminal);
+  }
+
+  /** Gives each terminal the size of its pane, and ends those whose surface has gone. */
+  matchModel(): void {
+    const { state, clients, settings } = this.server;
+    const gone = new Set(this.byId.values());
+    for (const at of allWorkspaces(state)) {
+      const holdsSizes = clients.of(at.window).some((client) => client.isDragging);
+      placePanes(at).forEach(({ content }, index) => {
+        for (const surface of at.workspace.panes[index]?.surfaces ?? []) {
+          const terminal = this.of(surface);
+          gone.delete(terminal);
+          terminal.vt.history.setLimit(settings.values['terminal.scrollbackLines']);
+          if (!holdsSizes && terminal.resize(content.width, content.height)) clients.screenResized(terminal);
+        }
+      });
+    }
+    for (const terminal of gone) this.end(terminal);
+  }
+
+  hangUp(pty: Pty): void {
+    const ended = pty.hangUp().then(() => void this.ending.delete(ended));
+    this.ending.add(ended);
+  }
+
+  async endAll(): Promise<void> {
+    for (const terminal of this.byId.values()) terminal.dispose();
+    await Promise.race([Promise.all(this.ending), new Promise((resolve) => setTimeout(resolve, END_TIMEOUT_MS))]);
+  }
+
+  private end(terminal: Terminal): void {
+    this.byId.delete(terminal.surface.id);
+    terminal.dispose();
+  }
+}

@@ -1,0 +1,43 @@
+import { describeWindow } from '../describe.ts';
+import { allIds, windowIds } from '../ids.ts';
+import { windowName } from '../model/create.ts';
+import { removeWindow } from '../model/remove.ts';
+import type { Handlers } from '../socket/context.ts';
+import { openWindow } from '../surfaces/open.ts';
+
+export const windowHandlers = {
+  'window.list': ({ server, state }) => ({ windows: state.windows.map((window) => describeWindow(server, window)) }),
+
+  'window.current': ({ find }, target) => windowIds(find.window(target)),
+
+  'window.create': ({ server }, params) => {
+    const { spot, warning } = openWindow(server, params);
+    return { ...allIds(spot), name: spot.window.name, warning };
+  },
+
+  'window.rename': ({ state, find }, params) => {
+    const window = find.window(params);
+    window.name = windowName(state, params.name, window);
+    return { ...windowIds(window), name: window.name };
+  },
+
+  'window.focus': ({ server, find, focus }, target) => {
+    const window = find.window(target);
+    focus.window(window);
+    server.clients.bringTo(window);
+    return windowIds(window);
+  },
+
+  'window.detach': ({ server, find }, params) => {
+    const window = find.window(params);
+    const leaving = server.clients.of(window).slice(0, params.all ? undefined : 1);
+    for (const client of leaving) server.clients.dismiss(client, 'detached');
+    return { ...windowIds(window), detached: leaving.length };
+  },
+
+  'window.close': ({ state, find }, target) => {
+    const window = find.window(target);
+    removeWindow(state, window);
+    return windowIds(window);
+  },
+} satisfies Handlers;

@@ -1,0 +1,39 @@
+import { WORKSPACE_ACTIONS } from '../../protocol/methods/workspace.ts';
+import { labelActions, parseAction, required } from '../actions.ts';
+import { workspaceIds } from '../ids.ts';
+import { placeAt } from '../model/order.ts';
+import { removeWorkspace } from '../model/remove.ts';
+import { type Workspace, workspaceTitle } from '../model/state.ts';
+import type { Handler } from '../socket/context.ts';
+
+export const runWorkspaceAction: Handler<'workspace.action'> = ({ state, find }, params) => {
+  const action = parseAction(params.action, WORKSPACE_ACTIONS);
+  const at = find.workspace(params);
+  const { window, workspace } = at;
+  const { workspaces } = window;
+  const index = workspaces.indexOf(workspace);
+
+  const describe = (description: string | null): { description: string | null } => {
+    workspace.description = description;
+    return { description };
+  };
+  const move = (to: number): { index: number } => ({ index: placeAt(workspaces, workspace, to) });
+  const close = (others: Workspace[]): { closed: number } => {
+    const closing = others.filter((other) => other !== workspace && !other.pinned);
+    for (const other of closing) removeWorkspace(state, { window, workspace: other });
+    return { closed: closing.length };
+  };
+
+  const actions = {
+    ...labelActions(workspaces, workspace, params, workspaceTitle),
+    set_description: () => describe(required(params.description?.trim() || undefined, 'description')),
+    clear_description: () => describe(null),
+    move_up: () => move(index - 1),
+    move_down: () => move(index + 1),
+    move_top: () => move(0),
+    close_others: () => close(workspaces),
+    close_above: () => close(workspaces.slice(0, index)),
+    close_below: () => close(workspaces.slice(index)),
+  };
+  return { ...workspaceIds(at), action, ...actions[action]() };
+};

@@ -1,0 +1,110 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { describeWorkspace } from '../describe.ts';
+import { allIds, pairOf, windowIds, workspaceIds } from '../ids.ts';
+import { areaOf, equalized } from '../model/arrange.ts';
+import type { Target } from '../model/find.ts';
+import { insertWorkspace } from '../model/insert.ts';
+import { hasSplit } from '../model/layout.ts';
+import { indexFor, placeAt, requireExactlyOne } from '../model/order.ts';
+import { removeWorkspace } from '../model/remove.ts';
+import { type InWorkspace, selectedWorkspace, type Window, type Workspace } from '../model/state.ts';
+import type { FocusContext, Handlers } from '../socket/context.ts';
+import { openWorkspace } from '../surfaces/open.ts';
+import { runWorkspaceAction } from './action.ts';
+
+/** Refuses to close a pinned workspace, or to close a window along with its last one unasked. */
+export function checkClosable({ window, workspace }: InWorkspace, cascade: boolean): void {
+  if (workspace.pinned) throw new ProgramaError('protected', `${workspace.ref} is pinned: unpin it first`);
+  if (window.workspaces.length === 1 && !cascade) {
+    throw new ProgramaError('invalid_state', `${workspace.ref} is the last in its window: pass cascade to close both`);
+  }
+}
+
+function select({ focus }: FocusContext, at: InWorkspace): ReturnType<typeof workspaceIds> {
+  focus.workspace(at);
+  return workspaceIds(at);
+}
+
+function selectNeighbour(step: 1 | -1): (context: FocusContext, target: Target) => ReturnType<typeof select> {
+  return (context, target) => {
+    const window = context.find.window(target);
+    const { workspaces } = window;
+    const index = (workspaces.indexOf(selectedWorkspace(window)) + step) % workspaces.length;
+    return select(context, { window, workspace: workspaces.at(index) as Workspace });
+  };
+}
+
+export const workspaceHandlers = {
+  'workspace.list': ({ server, find }, target) => {
+    const window = find.window(target);
+    const workspaces = window.workspaces.map((workspace) => describeWorkspace(server, { window, workspace }));
+    return { ...windowIds(window), workspaces };
+  },
+
+  'workspace.current': ({ server, find }, target) => {
+    const window = find.window(target);
+    const at = { window, workspace: selectedWorkspace(window) };
+    return { ...workspaceIds(at), workspace: describeWorkspace(server, at) };
+  },
+
+  'workspace.create': ({ server }, params) => {
+    const { spot, warning } = openWorkspace(server, params);
+    return { ...allIds(spot), warning };
+  },
+
+  'workspace.select': (context, target) => select(context, context.find.workspace(target)),
+  'workspace.next': selectNeighbour(1),
+  'workspace.previous': selectNeighbour(-1),
+
+  'workspace.last': (context, target) => {
+    const { previousId } = context.find.window(target);
+    if (!previousId) throw new ProgramaError('not_found', 'no workspace was selected before this one');
+    return select(context, context.find.workspace({ workspace_id: previousId }));
+  },
+
+  'workspace.close': ({ state, find }, params) => {
+    const at = find.workspace(params);
+    checkClosable(at, params.cascade);
+    removeWorkspace(state, at);
+    return workspaceIds(at);
+  },
+
+  'workspace.rename': ({ find }, params) => {
+    const at = find.workspace(params);
+    at.workspace.customTitle = params.title;
+    return { ...workspaceIds(at), title: params.title };
+  },
+
+  'workspace.reorder': ({ find }, params) => {
+    const { index, before_workspace_id, after_workspace_id } = params;
+    requireExactlyOne({ index, before_workspace_id, after_workspace_id });
+    const at = find.workspace(params);
+    const { window, workspace } = at;
+    const anchor = (workspace_id: string | undefined): Workspace | undefined =>
+      workspace_id ? find.workspace({ workspace_id, window_id: window.ref }).workspace : undefined;
+    const position = { index, before: anchor(before_workspace_id), after: anchor(after_workspace_id) };
+    return {
+      ...workspaceIds(at),
+      index: placeAt(window.workspaces, workspace, indexFor(window.workspaces, workspace, position)),
+    };
+  },
+
+  'workspace.move_to_window': ({ state, find }, { workspace_id, window_id }) => {
+    const from = find.workspace({ workspace_id });
+    const window: Window = find.window({ window_id });
+    if (window !== from.window) {
+      removeWorkspace(state, from);
+      insertWorkspace(window, from.workspace, 'end');
+    }
+    return workspaceIds({ window, workspace: from.workspace });
+  },
+
+  'workspace.equalize_splits': ({ find }, params) => {
+    const at = find.workspace(params);
+    const { workspace } = at;
+    workspace.layout = equalized(workspace.layout, areaOf(at), params.orientation);
+    return { ...pairOf('workspace', workspace), equalized: hasSplit(workspace.layout, params.orientation) };
+  },
+
+  'workspace.action': runWorkspaceAction,
+} satisfies Handlers;

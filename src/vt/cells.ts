@@ -1,0 +1,45 @@
+import { PLAIN, type Style } from './style.ts';
+
+/** The glyph of the cell that a wide character's right half covers. */
+export const WIDE_TAIL = '';
+
+/** A run of cells: a row of a screen, or a whole line before wrapping. */
+export interface Cells {
+  glyphs: string[];
+  styles: Style[];
+  /** The style of the blank cells from the last glyph to the edge. */
+  fill: Style;
+}
+
+export const emptyCells = (): Cells => ({ glyphs: [], styles: [], fill: PLAIN });
+
+export function pushCell(cells: Cells, glyph: string, style: Style, wide: boolean): void {
+  cells.glyphs.push(glyph);
+  cells.styles.push(style);
+  if (!wide) return;
+  cells.glyphs.push(WIDE_TAIL);
+  cells.styles.push(style);
+}
+
+export function sliceCells({ glyphs, styles, fill }: Cells, start: number, end = glyphs.length): Cells {
+  return {
+    glyphs: glyphs.slice(start, end),
+    styles: styles.slice(start, end),
+    fill: end < glyphs.length ? PLAIN : fill,
+  };
+}
+
+/** The index of the first cell of each row, once the line is wrapped. A wide character is never cut. */
+export function rowStarts({ glyphs }: Cells, cols: number): number[] {
+  const starts = [0];
+  for (let start = cols; start < glyphs.length; start += cols) {
+    if (glyphs[start] === WIDE_TAIL && cols > 1) start--;
+    starts.push(start);
+  }
+  return starts;
+}
+
+export function wrapCells(line: Cells, cols: number): Cells[] {
+  if (line.glyphs.length <= cols) return [line];
+  return rowStarts(line, cols).map((start, index, starts) => sliceCells(line, start, starts[index + 1]));
+}

@@ -1,0 +1,98 @@
+import { type Cells, emptyCells, pushCell, WIDE_TAIL } from './cells.ts';
+import { applySgr, PLAIN, type Style, sameStyle, styleChange } from './style.ts';
+
+/*
+ * A packed line is cells as text: the form of history, and of the rows that clients are sent. Styles are SGR and OSC 8
+ * sequences, and a final `CSI K` fills the rest of the row. Four control characters carry the rest, so that a reader
+ * needs no width tables. A line starts and ends plain and narrow, so two rows join by concatenation.
+ */
+
+/** The cells from here on are wide. */
+export const WIDE_ON = 0x0e;
+export const WIDE_OFF = 0x0f;
+/** The next code point belongs to the cell before. */
+export const JOIN = 0x1f;
+/** Ends a line that history cut for its length: the next line carries on from it. */
+export const CONTINUED = '\x1e';
+export const FILL = '\x1b[K';
+
+const ESC = 0x1b;
+const CSI_OPENER = 0x5b;
+const MARKUP = /\x1b\[[\d;:]*[mK]|\x1b\][^\x07]*\x07|[\x0e\x0f\x1e\x1f]/g;
+const CELL_MARKS = /[\x0e\x0f\x1e\x1f]|\x1b\[K/g;
+
+/** The text of one or more packed lines. */
+export const plainText = (packed: string): string => packed.replace(MARKUP, '');
+
+/** The same with its colours, ready for a terminal. */
+export const styledText = (packed: string): string => packed.replace(CELL_MARKS, '');
+
+export function packCells({ glyphs, styles, fill }: Cells): string {
+  let packed = '';
+  let style = PLAIN;
+  let inWide = false;
+  for (let x = 0; x < glyphs.length; x++) {
+    const glyph = glyphs[x] as string;
+    if (glyph === WIDE_TAIL) continue;
+    packed += styleChange(style, styles[x] as Style);
+    style = styles[x] as Style;
+    if (inWide !== (glyphs[x + 1] === WIDE_TAIL)) {
+      inWide = !inWide;
+      packed += String.fromCharCode(inWide ? WIDE_ON : WIDE_OFF);
+    }
+    packed += glyph.length === 1 ? glyph : [...glyph].join(String.fromCharCode(JOIN));
+  }
+  if (inWide) packed += String.fromCharCode(WIDE_OFF);
+  if (sameStyle(fill, PLAIN)) return packed + styleChange(style, PLAIN);
+  return packed + styleChange(style, fill) + FILL + styleChange(fill, PLAIN);
+}
+
+export function unpackCells(packed: string): Cells {
+  const cells = emptyCells();
+  let style = PLAIN;
+  let inWide = false;
+  let joins = false;
+  for (let at = 0; at < packed.length; at++) {
+    const code = packed.charCodeAt(at);
+    if (code >= 0x20) {
+      const glyph = code >= 0xd800 && code < 0xdc00 ? packed.slice(at, ++at + 1) : (packed[at] as string);
+      if (joins) cells.glyphs[cells.glyphs.length - (inWide ? 2 : 1)] += glyph;
+      else pushCell(cells, glyph, style, inWide);
+      joins = false;
+    } else if (code !== ESC) {
+      if (code === WIDE_ON || code === WIDE_OFF) inWide = code === WIDE_ON;
+      joins = code === JOIN;
+    } else if (packed.startsWith(FILL, at)) {
+      cells.fill = style;
+      at += FILL.length - 1;
+    } else {
+      const isSgr = packed.charCodeAt(at + 1) === CSI_OPENER;
+      const end = packed.indexOf(isSgr ? 'm' : '\x07', at);
+      if (end < 0) break;
+      style = isSgr
+        ? withLink(lookOf(packed.slice(at + 2, end)), style.link)
+        : withLink(style, packed.slice(at + 4, end));
+      at = end;
+    }
+  }
+  return cells;
+}
+
+function withLink(style: Style, body: string): Style {
+  const link = body === ';' ? '' : body;
+  return link === style.link ? style : { ...style, link };
+}
+
+const MAX_CACHED_LOOKS = 4096;
+const looks = new Map<string, Style>();
+
+function lookOf(params: string): Style {
+  if (params === '') return PLAIN;
+  let look = looks.get(params);
+  if (!look) {
+    if (looks.size >= MAX_CACHED_LOOKS) looks.clear();
+    look = applySgr(PLAIN, params);
+    looks.set(params, look);
+  }
+  return look;
+}

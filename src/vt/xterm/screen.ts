@@ -1,0 +1,188 @@
+import xterm, { type Terminal } from '@xterm/headless';
+import { ByteSink } from '../byte-sink.ts';
+import { type Cells, emptyCells } from '../cells.ts';
+import type { History } from '../history.ts';
+import type { InputModes } from '../input/events.ts';
+import { unicodeProvider } from '../width.ts';
+import { fixDefaultUnderlineColor } from './attrs.ts';
+import { installFastCsi } from './fast-csi.ts';
+import { type Core, coreOf, type ScreenBuffer } from './internals.ts';
+import { keepLinksInCells } from './links.ts';
+import { packRow, wrapsInto } from './pack-row.ts';
+import { installFastPrint } from './print.ts';
+import { scrollIntoHistory, usedRowCount } from './scroll.ts';
+import { writeRow } from './write-row.ts';
+
+export interface ScreenRow {
+  packed: string;
+  /** The next row carries on from this one. */
+  continues: boolean;
+}
+
+/** What a resize rewraps: the normal screen, whether it is showing or not. */
+export interface NormalScreen {
+  /** Down to the cursor or the last row in use, whichever is lower. */
+  rows: ScreenRow[];
+  cursor: { x: number; y: number };
+  /** The top row carries on from history. */
+  startsMidLine: boolean;
+}
+
+const MOUSE_MODES = { NONE: 0, X10: 9, VT200: 1000, DRAG: 1002, ANY: 1003 };
+const MOUSE_ENCODINGS = { DEFAULT: 0, SGR: 1006, SGR_PIXELS: 1016 };
+const STEADY_CURSOR_SHAPES = { block: 2, underline: 4, bar: 6 };
+
+const scratch = new ByteSink();
+
+/** xterm.js as a screen and nothing more: what scrolls off goes to `history`. */
+export class Screen {
+  /** For xterm's public API. */
+  readonly xterm: Terminal;
+  private readonly core: Core;
+  private dirtyFrom = 0;
+  private dirtyTo = Number.POSITIVE_INFINITY;
+
+  constructor(
+    cols: number,
+    rows: number,
+    private readonly history: History,
+  ) {
+    this.xterm = new xterm.Terminal({ cols, rows, scrollback: 0, allowProposedApi: true, logLevel: 'off' });
+    this.xterm.unicode.register(unicodeProvider);
+    this.xterm.unicode.activeVersion = unicodeProvider.version;
+    this.core = coreOf(this.xterm);
+    fixDefaultUnderlineColor(this.core._inputHandler._curAttrData.extended);
+    keepLinksInCells(this.core);
+    installFastPrint(this.core);
+    installFastCsi(this.core);
+    scrollIntoHistory(this.core, history);
+    this.core._inputHandler.onRequestRefreshRows((range) => this.markDirty(range?.start, range?.end));
+    this.xterm.buffer.onBufferChange(() => this.markDirty());
+  }
+
+  get cols(): number {
+    return this.core._bufferService.cols;
+  }
+
+  get rows(): number {
+    return this.core._bufferService.rows;
+  }
+
+  get isAlternate(): boolean {
+    return this.active !== this.core._bufferService.buffers.normal;
+  }
+
+  get isSynchronized(): boolean {
+    return this.core.coreService.decPrivateModes.synchronizedOutput;
+  }
+
+  /** The top row carries on from history's open line. */
+  get startsMidLine(): boolean {
+    return !this.isAlternate && this.history.hasOpenLine && this.active.lines.get(0).isWrapped;
+  }
+
+  get cursor(): { x: number; y: number; visible: boolean; shape: number } {
+    const { isCursorHidden, decPrivateModes } = this.core.coreService;
+    const { cursorStyle, cursorBlink } = decPrivateModes;
+    const shape = cursorStyle ? STEADY_CURSOR_SHAPES[cursorStyle] - (cursorBlink ? 1 : 0) : 0;
+    return { x: Math.min(this.active.x, this.cols - 1), y: this.active.y, visible: !isCursorHidden, shape };
+  }
+
+  /** The input modes that xterm itself keeps. */
+  get modes(): Omit<InputModes, 'keyFlags' | 'modifyOtherKeys'> {
+    const { coreService, coreMouseService, optionsService } = this.core;
+    const modes = coreService.decPrivateModes;
+    return {
+      applicationCursor: modes.applicationCursorKeys,
+      applicationKeypad: modes.applicationKeypad,
+      newline: optionsService.rawOptions.convertEol,
+      bracketedPaste: modes.bracketedPasteMode,
+      focusEvents: modes.sendFocus,
+      mouse: MOUSE_MODES[coreMouseService.activeProtocol],
+      mouseEncoding: MOUSE_ENCODINGS[coreMouseService.activeEncoding],
+    };
+  }
+
+  /** Parses at once, so nothing queues up and a resize cannot overtake output. */
+  write(data: Uint8Array | string): void {
+    this.core._inputHandler.parse(data);
+  }
+
+  endSynchronizedFrame(): void {
+    this.core.coreService.decPrivateModes.synchronizedOutput = false;
+  }
+
+  markDirty(from = 0, to = Number.POSITIVE_INFINITY): void {
+    this.dirtyFrom = Math.min(this.dirtyFrom, from);
+    this.dirtyTo = Math.max(this.dirtyTo, to);
+  }
+
+  /** Brings `packedRows` up to date, by packing the rows that may have changed since the last call. */
+  refresh(packedRows: string[]): void {
+    packedRows.length = this.rows;
+    const last = Math.min(this.dirtyTo, this.rows - 1);
+    for (let y = this.dirtyFrom; y <= last; y++) packedRows[y] = pack(this.active, y, false);
+    this.dirtyFrom = Number.POSITIVE_INFINITY;
+    this.dirtyTo = -1;
+  }
+
+  readRows(): ScreenRow[] {
+    return readRows(this.active, this.rows);
+  }
+
+  readNormal(): NormalScreen {
+    const { normal } = this.core._bufferService.buffers;
+    return {
+      rows: readRows(normal, Math.max(usedRowCount(normal), normal.y + 1)),
+      cursor: { x: normal.x, y: normal.y },
+      startsMidLine: this.history.hasOpenLine && normal.lines.get(0).isWrapped,
+    };
+  }
+
+  /** Changes the size, and replaces the normal screen with rows that were wrapped for it. */
+  resize(
+    cols: number,
+    rows: number,
+    content: { cells: Cells; wrapped: boolean }[],
+    cursor: NormalScreen['cursor'],
+  ): void {
+    const { normal } = this.core._bufferService.buffers;
+    const template = this.core._inputHandler._curAttrData.extended;
+    // The saved cursor keeps its distance from the real one, which puts a shell back at its prompt after an editor.
+    const savedAtCursor = normal.savedX === normal.x && normal.savedY === normal.y;
+    const savedY = normal.savedY - normal.y + cursor.y;
+    // Emptied first, so that xterm's own rewrapping has nothing to do.
+    for (let y = 0; y < this.rows; y++) {
+      writeRow(normal.lines.get(y), emptyCells(), template);
+      normal.lines.get(y).isWrapped = false;
+    }
+    normal.x = normal.y = 0;
+    this.xterm.resize(cols, rows);
+    content.forEach(({ cells, wrapped }, y) => {
+      writeRow(normal.lines.get(y), cells, template);
+      normal.lines.get(y).isWrapped = wrapped;
+    });
+    normal.x = cursor.x;
+    normal.y = cursor.y;
+    normal.savedY = Math.max(0, Math.min(rows - 1, savedY));
+    if (savedAtCursor) normal.savedX = cursor.x;
+    this.markDirty();
+  }
+
+  private get active(): ScreenBuffer {
+    return this.core._inputHandler._activeBuffer;
+  }
+}
+
+function pack(buffer: ScreenBuffer, y: number, continues: boolean): string {
+  scratch.length = 0;
+  packRow(buffer.lines.get(y), scratch, continues);
+  return scratch.toString();
+}
+
+function readRows(buffer: ScreenBuffer, count: number): ScreenRow[] {
+  return Array.from({ length: count }, (_, y) => {
+    const continues = y + 1 < count && wrapsInto(buffer.lines.get(y), buffer.lines.get(y + 1));
+    return { packed: pack(buffer, y, continues), continues };
+  });
+}

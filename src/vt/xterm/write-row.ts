@@ -1,0 +1,48 @@
+import { type Cells, WIDE_TAIL } from '../cells.ts';
+import type { Style } from '../style.ts';
+import { attrsOf } from './attrs.ts';
+import { CELL_WORDS, COMBINED, type ExtendedAttrs, HAS_EXTENDED, type Line, NARROW, WIDE } from './internals.ts';
+
+/** One blank row of the last background asked for: copying it is far quicker than a loop. */
+let blanks = new Uint32Array(0);
+
+/** Blanks a row from column `from` to its end. */
+export function blankRow({ _data: data, length }: Line, from: number, bg: number): void {
+  if (blanks.length !== length * CELL_WORDS || blanks[2] !== bg) {
+    if (blanks.length !== length * CELL_WORDS) blanks = new Uint32Array(length * CELL_WORDS);
+    for (let at = 0; at < blanks.length; at += CELL_WORDS) {
+      blanks[at] = NARROW;
+      blanks[at + 2] = bg;
+    }
+  }
+  if (from === 0) {
+    data.set(blanks);
+    return;
+  }
+  for (let at = from * CELL_WORDS; at < blanks.length; at += CELL_WORDS) {
+    data[at] = NARROW;
+    data[at + 1] = 0;
+    data[at + 2] = bg;
+  }
+}
+
+/** Replaces a row's contents. The cells must fit. */
+export function writeRow(line: Line, { glyphs, styles, fill }: Cells, template: ExtendedAttrs): void {
+  blankRow(line, 0, fill.bg);
+  let style = fill;
+  let attrs = attrsOf(style, template);
+  glyphs.forEach((glyph, x) => {
+    if (styles[x] !== style) {
+      style = styles[x] as Style;
+      attrs = attrsOf(style, template);
+    }
+    const codePoint = glyph.codePointAt(0) ?? 0;
+    const isCluster = glyph.length > (codePoint > 0xffff ? 2 : 1);
+    const width = glyph === WIDE_TAIL ? 0 : glyphs[x + 1] === WIDE_TAIL ? WIDE : NARROW;
+    if (isCluster) line._combined[x] = glyph;
+    if (attrs.bg & HAS_EXTENDED) line._extendedAttrs[x] = attrs.extended;
+    line._data[x * CELL_WORDS] = width | (isCluster ? COMBINED : codePoint);
+    line._data[x * CELL_WORDS + 1] = attrs.fg;
+    line._data[x * CELL_WORDS + 2] = attrs.bg;
+  });
+}
