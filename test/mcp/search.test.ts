@@ -16,6 +16,8 @@ test.for([
   ['press ctrl+c', 'surface_send_key'],
   ['restart a program', 'surface_respawn'],
   ['wipe the scrollback', 'surface_clear_history'],
+  ['list all panes', 'pane_list'],
+  ['who am I', 'system_identify'],
   ['maximize', 'pane_zoom'],
   ['make all panes the same size', 'workspace_equalize_splits'],
   ['which version is the server', 'system_capabilities'],

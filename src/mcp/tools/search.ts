@@ -6,6 +6,8 @@ const WEIGHT = { name: 3, summary: 1.5, description: 1, params: 0.6 };
 /** What a related word is worth, beside the very word. */
 const SYNONYM_SHARE = 0.7;
 const PREFIX_SHARE = 0.5;
+/** In a near tie, the tool that changes nothing comes first. */
+const READ_BONUS = 1.1;
 /** Tools that score less than this share of the best are noise. */
 const CUTOFF = 0.25;
 
@@ -66,6 +68,7 @@ export function searchTools(tools: Tool[], query: string): Tool[] {
     // Of two tools that match alike, the one whose name says nothing else is meant.
     const name = stemsOf(entry.tool.name);
     entry.score *= 1 + name.filter((word) => entry.matched.has(word)).length / (2 * name.length || 1);
+    if (entry.tool.effect === 'read') entry.score *= READ_BONUS;
   }
   const best = Math.max(...entries.map(({ score }) => score));
   const exactName = query.trim().toLowerCase().replaceAll('.', '_');

@@ -1,6 +1,6 @@
 export const STOP_WORDS: ReadonlySet<string> = new Set(
-  `a an and any are as at be been by can do does for from has have how i if in into is it its me my of on one or s
-  so some that the their them there this to want was what when where which who with you your`.split(/\s+/),
+  `a all am an and any are as at be been by can do does for from has have how i if in into is it its me my of on one or s
+  so some that the their them there this to want was what when where which with you your`.split(/\s+/),
 );
 
 /** Words that mean the same to someone who looks for a tool. A word may be in several rows. */
@@ -23,7 +23,7 @@ export const SYNONYMS: readonly string[] = [
   'focus select switch jump go activate',
   'respawn restart rerun',
   'revert undo rollback restore recover',
-  'interrupt cancel abort',
+  'interrupt cancel abort stop',
   'surface tab terminal shell',
   'window session',
   'process program pid',
@@ -34,6 +34,6 @@ export const SYNONYMS: readonly string[] = [
   'pr pull',
   'review diff',
   'health alive dead crashed exit',
-  'identify whoami am',
+  'identify whoami who',
   'capabilities version release',
 ];
