@@ -10,12 +10,19 @@ import { sandbox } from '../support/sandbox.ts';
 
 const OWN = { surface_id: 'surface:7', workspace_id: 'workspace:3' };
 
-/** The tool of a made-up declaration, on a stand-in server that returns the params it gets. */
+/** The tool of a made-up declaration, on a stand-in server that returns the params it gets, or with `hang` waits. */
 async function toolOf(t: TestContext, declaration) {
   const box = sandbox(t);
   const server = createServer((socket) => {
     createInterface(socket).on('line', (line) => {
       const { id, method, params } = JSON.parse(line);
+      if (params.hang) return;
+      if (method === 'system.cancel') {
+        socket.write(
+          `${JSON.stringify({ id: params.id, ok: false, error: { code: 'cancelled', message: 'as asked' } })}\n`,
+        );
+        return;
+      }
       socket.write(
         `${JSON.stringify({ id, ok: true, result: method === 'system.identify' ? { caller: OWN } : params })}\n`,
       );
@@ -84,4 +91,13 @@ test("the agent's own place fills even the targets that the method requires, but
   expect(report.input.required).toEqual(['state']);
   expect(await report.send({ state: 'idle' })).toEqual({ state: 'idle', ...OWN });
   expect(await report.send({ workspace_id: 'workspace:1' })).toEqual({ workspace_id: 'workspace:1' });
+});
+
+test('cancelling a long call reaches the server, and other calls pass it meanwhile', async (t) => {
+  const tool = await toolOf(t, { params: { hang: z.boolean() } });
+  const cancel = new AbortController();
+  const waiting = tool.run({ hang: true }, cancel.signal);
+  expect(await tool.send({ hang: false })).toEqual({ hang: false });
+  cancel.abort();
+  await expect(waiting).rejects.toMatchObject({ code: 'cancelled', message: 'as asked' });
 });

@@ -56,3 +56,5 @@ export const parseLines = (text: string) =>
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+
+export const focusOf = async (box: Sandbox) => (await box.call('system.identify')).focused;

@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+import { connectAgent, focusOf } from './support.ts';
+
+// The SDK's client checks each result against the tool's output schema. A new tool needs a call here.
+test('every tool gives a real result that fits its output schema, and only focus_ tools move focus', async (t) => {
+  const box = sandbox(t);
+  await box.start();
+  const agent = await connectAgent(box, { args: ['--tools', 'all'] });
+  const uncalled = new Set(agent.names);
+  const focus = async () => (await focusOf(box))?.surface_id;
+  async function call(name: string, args = {}) {
+    const before = await focus();
+    const result = await agent.call(name, args);
+    if (!name.startsWith('focus_')) expect(await focus(), `focus after ${name}`).toBe(before);
+    uncalled.delete(name);
+    return result;
+  }
+
+  const home = (await call('system_identify')).focused;
+  const { window_id } = await call('window_create', { name: 'other' });
+  const { workspace_id, pane_id, surface_id } = await call('workspace_create', { window_id: home.window_id });
+  const right = await call('surface_split', { surface_id, direction: 'right' });
+  const below = await call('pane_create', { pane_id, direction: 'down' });
+  const tab = (await call('surface_create', { pane_id })).surface_id;
+
+  for (const name of ['system_ping', 'system_capabilities', 'window_list', 'window_current', 'workspace_list'])
+    await call(name);
+  for (const name of ['workspace_current', 'surface_list', 'surface_current', 'surface_health', 'pane_list'])
+    await call(name);
+  const tree = await call('system_tree', { all_windows: true });
+  await call('surface_resolve_tty', { tty: tree.windows[0].workspaces[0].panes[0].surfaces[0].tty });
+  await call('pane_surfaces', { pane_id });
+
+  await call('surface_send_text', { surface_id, text: 'true' });
+  await call('surface_send_key', { surface_id, key: 'enter' });
+  await call('surface_send_keys', { surface_id, keys: ['C-l'] });
+  for (const name of ['read_text', 'capture', 'clear_history', 'trigger_flash', 'respawn']) {
+    await call(`surface_${name}`, { surface_id });
+  }
+  await call('surface_refresh');
+  await call('surface_action', { surface_id, action: 'set_color', color: 'teal' });
+  await call('tab_action', { surface_id, action: 'new_terminal_right' });
+  await call('surface_reorder', { surface_id: tab, index: 0 });
+  await call('surface_drag_to_split', { surface_id: tab, direction: 'left' });
+  await call('surface_move', { surface_id: tab, pane_id });
+  await call('pane_resize', { pane_id, direction: 'down' });
+  await call('pane_swap', { pane_id: right.pane_id, target_pane_id: below.pane_id });
+  const broken = await call('pane_break', { surface_id: tab });
+  await call('workspace_equalize_splits', { workspace_id });
+  await call('workspace_rename', { workspace_id, title: 'Renamed' });
+  await call('workspace_reorder', { workspace_id, index: 0 });
+  await call('workspace_action', { workspace_id, action: 'clear_color' });
+  await call('workspace_move_to_window', { workspace_id: broken.workspace_id, window_id });
+  await call('pane_join', { surface_id: tab, target_pane_id: pane_id });
+  await call('window_rename', { window_id, name: 'renamed' });
+
+  await call('focus_window', { window_id });
+  await call('focus_workspace_select', { workspace_id });
+  for (const name of ['next', 'previous', 'last']) await call(`focus_workspace_${name}`, { window_id: home.window_id });
+  await call('focus_pane', { pane_id: right.pane_id });
+  await call('focus_pane_last', { workspace_id });
+  await call('pane_zoom', { workspace_id });
+  await call('focus_window', { window_id: home.window_id });
+  await call('focus_surface', { surface_id: home.surface_id });
+
+  await call('window_detach', { window_id, all: true });
+  await call('surface_close', { surface_id: tab });
+  await call('workspace_close', { workspace_id });
+  await call('window_close', { window_id });
+
+  await call('tool_search', { query: 'ping' });
+  await call('tool_get', { name: 'system_ping' });
+  await call('tool_call', { name: 'system_ping' });
+  expect([...uncalled], 'tools that this test does not call').toEqual([]);
+});
