@@ -44,10 +44,7 @@ function parseChain(words: string[]): Step[] {
 }
 
 async function parseCommand(command: Command, words: string[]): Promise<Step> {
-  if (command.forwardsFlags) {
-    const flags = new Map(words[0] === '--help' || words[0] === '-h' ? [['help', ['']]] : []);
-    return { command, parsed: { flags, operands: words, trailing: [] } };
-  }
+  if (command.forwardsFlags) return { command, parsed: { flags: new Map(), operands: words, trailing: [] } };
   const { parseWords } = await import('./parse.ts');
   return { command, parsed: parseWords(command.name, { ...command.params, ...commonFlags }, words) };
 }

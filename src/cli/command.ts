@@ -14,7 +14,7 @@ export interface Command<Table extends Params = Params> {
   example: string;
   /** Whose rules it follows for flags and errors. Default: ours. */
   dialect?: Dialect;
-  /** Its words are another program's to parse: all are operands, but for a leading `--help`. */
+  /** Its words are another program's to parse, `--help` included: all are operands. */
   forwardsFlags?: boolean;
   /** Flags by name, and operands in order. */
   params: Table;

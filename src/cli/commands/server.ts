@@ -101,7 +101,7 @@ export const server: Family = {
       details: 'The same as programa-mcp.',
       example: 'mcp',
       forwardsFlags: true,
-      params: { args: wordList("Those of programa-mcp; see 'programa-mcp --help'") },
+      params: { args: wordList("See 'programa mcp --help'") },
       async run({ args }, { socket }) {
         const { runMcp } = await loadBundle<McpBundle>('mcp');
         await runMcp(args, socket.source === 'flag' ? socket.path : undefined);

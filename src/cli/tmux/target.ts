@@ -139,7 +139,9 @@ class Finder {
   private window(word: string): Found | undefined {
     if (word.startsWith('@')) return this.byId(word);
     const here = this.nearby();
-    return (here && this.windowOf(here, word)) ?? this.session(word);
+    // tmux lets the start of a title win, so that `-t b` types into a nearby "bash" and not into session b.
+    const namesSession = this.sessions.some(({ name }) => name === word);
+    return (here && this.windowOf(here, namesSession ? `=${word}` : word)) ?? this.session(word);
   }
 
   private async pane(word: string): Promise<Found | undefined> {

@@ -1,0 +1,91 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { version } from '../../package.json';
+import { defineCommand, readArgs } from '../../src/cli/command.ts';
+import { families } from '../../src/cli/commands/index.ts';
+import { commonFlags, readGlobals } from '../../src/cli/globals.ts';
+import { commandHelp, explainUnknown, overview } from '../../src/cli/help.ts';
+import { flagLabel, flagsOf } from '../../src/cli/params.ts';
+import { parseWords } from '../../src/cli/parse.ts';
+import { parseTmuxWords } from '../../src/cli/tmux/parse.ts';
+import { ROOT, sandbox } from '../support/sandbox.ts';
+import { commandsIn } from './support.ts';
+
+const commands = families.flatMap((family) => family.commands);
+
+test('help and the version need no server, and start none', async (t) => {
+  const box = sandbox(t);
+  const { ok } = commandsIn(box);
+  const page = await ok('--help');
+  for (const { name } of commands) expect(page).toContain(name);
+  expect(await ok('-v')).toBe(`programa ${version}`);
+  for (const line of ['new --help', 'new -h', 'help new', '--help new-session']) {
+    expect(await ok(line)).toMatch(/^Usage: programa new-session .*\n {2}-s <name> .*Example:/s);
+  }
+  expect(await ok('select-workspace --help')).toContain('Usage: programa select-workspace --workspace <id>');
+  expect(existsSync(box.socketPath)).toBe(false);
+});
+
+test('no two commands share a name', () => {
+  const names = commands.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
+  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
+});
+
+test("each command's help has all its flags, and an example that parses", async () => {
+  for (const command of commands) {
+    const page = await commandHelp(command);
+    for (const [name] of flagsOf(command.params)) expect(page, command.name).toContain(` ${flagLabel(name)}`);
+
+    const typed = [...command.example.matchAll(/'([^']*)'|"([^"]*)"|\S+/g)].map(
+      (word) => word[1] ?? word[2] ?? word[0],
+    );
+    const rest = readGlobals(typed).words.slice(command.name === '<path>' ? 0 : command.name.split(' ').length);
+    if (command.forwardsFlags) continue;
+    const parse = command.dialect === 'tmux' ? parseTmuxWords : parseWords;
+    const params = { ...command.params, ...commonFlags };
+    expect(() => readArgs(command.name, params, parse(command.name, params, rest)), command.example).not.toThrow();
+  }
+});
+
+test('a family with subcommands has its own overview and errors', async () => {
+  const nested = ['notes open', 'notes tag add', 'notes tag list'].map((name) =>
+    defineCommand({ name, summary: `Do ${name}`, example: name, params: {}, run: async () => {} }),
+  );
+  const page = await overview([...families, { title: 'Notes', commands: nested }], ['notes', 'tag']);
+  expect(page).toContain('Notes:\n  notes tag add   Do notes tag add\n  notes tag list  Do notes tag list\n');
+  expect(page).not.toContain('notes open');
+  expect(explainUnknown(nested, ['notes', 'x'])).toBe("notes: unknown subcommand 'x'");
+  expect(explainUnknown(nested, ['notes', 'tag', 'x'])).toBe("notes tag: unknown subcommand 'x'");
+  expect(explainUnknown(nested, ['notes'])).toBe('notes requires a subcommand: open, tag');
+});
+
+test('usage errors come before any connection', async (t) => {
+  const { fails } = commandsIn(sandbox(t));
+  const errors = {
+    'list-pannes': "unknown command 'list-pannes'. Did you mean list-panes?",
+    zzzzzzzzzz: "unknown command 'zzzzzzzzzz'. See 'programa --help'.",
+    '--nope ping': "unknown flag '--nope'",
+    '--id-format short ping': "--id-format must be one of refs, uuids, both, not 'short'",
+    '-L a/b ping': 'invalid_params: -L takes a name without "/", not "a/b"',
+    'ping extra': "ping: unexpected argument 'extra'",
+    'rename-workspace': 'rename-workspace requires a title',
+    send: 'send requires text',
+    'send-panel hi': 'send-panel requires --panel',
+    'new-split': 'new-split requires a direction',
+    'new-split sideways': "direction must be one of left, right, up, down, not 'sideways'",
+    'new-split right --env A': "--env must be NAME=value, not 'A'",
+    'read-screen --lines 0': '--lines must be greater than 0',
+    'close-surface --surface 1': "--surface must be a UUID or a ref such as surface:1, not '1'",
+    'close-surface --surface=': "--surface must be a UUID or a ref such as surface:1, not ''",
+    'close-workspace': 'close-workspace requires --workspace',
+    'resize-pane -L -R': 'resize-pane requires exactly one of -L, -R, -U, -D',
+    'rpc system.ping []': 'rpc: params must be a JSON object',
+  };
+  for (const [line, message] of Object.entries(errors)) expect(await fails(line)).toBe(`Error: ${message}`);
+});
+
+test('the bundle of a plain call holds neither zod nor yargs', () => {
+  const bundle = readFileSync(join(ROOT, 'dist/cli.cjs'), 'utf8');
+  expect(['ZodError', 'recommendCommands'].filter((mark) => bundle.includes(mark))).toEqual([]);
+});
