@@ -88,9 +88,18 @@ function joinedWidth(kind: number, before: number): number {
   }
 }
 
+/** Box drawing and blocks, braille, kana, the common Han characters, and Hangul syllables. */
+const AGREED_RANGES = [
+  [0x2500, 0x259f],
+  [0x2800, 0x28ff],
+  [0x3041, 0x30ff],
+  [0x4e00, 0x9fff],
+  [0xac00, 0xd7a3],
+] as const;
+
 /** Whether every terminal gives this code point the width that we do. Emoji and rare scripts are in dispute. */
 export function hasAgreedWidth(codePoint: number): boolean {
-  return codePoint < 0x530 || (codePoint >= 0x2500 && codePoint < 0x25a0);
+  return codePoint < 0x530 || AGREED_RANGES.some(([first, last]) => codePoint >= first && codePoint <= last);
 }
 
 export const unicodeProvider = {

@@ -46,21 +46,30 @@ export class AttachedClient {
 
   /** Sends the state if it has changed, and then the screens that it brings into view. */
   sendState(): void {
+    this.connection.batch(() => {
+      this.sendView();
+      this.sendScreens();
+    });
+  }
+
+  redraw(): void {
+    this.send({ event: 'client.redraw' });
+    this.frames.reset();
+  }
+
+  private sendView(): void {
     const state = clientState(this.server, this.window);
     const text = JSON.stringify(state);
     if (text !== this.sentState) this.connection.send({ event: 'client.state', state } as ClientEvent);
     this.sentState = text;
+  }
 
+  private sendScreens(): void {
     const workspace = selectedWorkspace(this.window);
     const panes = workspace.zoomed ? [focusedPane(workspace)] : workspace.panes;
     const terminals = panes.map((pane) => this.server.terminals.of(selectedSurface(pane)));
     for (const terminal of terminals) terminal.vt.watched = true;
     this.frames.show(terminals);
     this.frames.sendDue();
-  }
-
-  redraw(): void {
-    this.send({ event: 'client.redraw' });
-    this.frames.reset();
   }
 }

@@ -59,6 +59,16 @@ export class Connection {
     if (this.socket.writable) this.socket.write(`${JSON.stringify(frame)}\n`);
   }
 
+  /** What `write` sends goes out together, so that the other side sees all of it or none. */
+  batch(write: () => void): void {
+    this.socket.cork();
+    try {
+      write();
+    } finally {
+      this.socket.uncork();
+    }
+  }
+
   fail(id: RequestId, { code, message, data }: ProgramaError): void {
     this.send({ id, ok: false, error: { code, message, data } });
   }

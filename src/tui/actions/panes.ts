@@ -1,0 +1,87 @@
+import type { PaneView } from '../../protocol/client-events.ts';
+import { axisOf, type Direction, isForward, type Rect } from '../../protocol/geometry.ts';
+import type { App } from '../ui/app.ts';
+import { type Action, neighbour } from './action.ts';
+
+const ARROWS = { left: 'Left', right: 'Right', up: 'Up', down: 'Down' } as const;
+
+export async function splitPane(app: App, pane_id: string, direction: Direction): Promise<void> {
+  const { surface_id } = await app.call('pane.create', { pane_id, direction });
+  await app.call('surface.focus', { surface_id });
+}
+
+export async function toggleZoom(app: App, pane_id: string): Promise<void> {
+  await app.call('pane.focus', { pane_id });
+  await app.call('pane.zoom', { pane_id });
+}
+
+/** A rectangle's extent along a direction, and across it. */
+function spans({ x, y, width, height }: Rect, direction: Direction): { start: number; end: number; from: number; to: number } {
+  if (axisOf(direction) === 'horizontal') return { start: x, end: x + width, from: y, to: y + height };
+  return { start: y, end: y + height, from: x, to: x + width };
+}
+
+/** The pane on that side that shares the most of the border. At the edge, it goes round. */
+export function paneToward(panes: PaneView[], origin: PaneView, direction: Direction): PaneView {
+  const own = spans(origin.frame, direction);
+  const extent = Math.max(...panes.map(({ frame }) => spans(frame, direction).end)) + 1;
+  const ranked = panes
+    .filter((pane) => pane !== origin)
+    .map((pane) => {
+      const other = spans(pane.frame, direction);
+      const gap = isForward(direction) ? other.start - own.end : own.start - other.end;
+      return { pane, distance: (gap + extent) % extent, shared: Math.min(own.to, other.to) - Math.max(own.from, other.from) };
+    })
+    .filter(({ shared }) => shared > 0)
+    .sort((a, b) => a.distance - b.distance || b.shared - a.shared);
+  return ranked[0]?.pane ?? origin;
+}
+
+/** As in tmux: moves the pane's right or bottom divider that way, or the other one if it has none. */
+async function moveBorder(app: App, direction: Direction, cells: number): Promise<void> {
+  const own = spans(app.session.focusedPane.frame, direction);
+  const axis = axisOf(direction);
+  const along = app.state.layout.dividers
+    .map((divider) => ({ ...divider, ...spans(divider.rect, direction) }))
+    .filter((divider) => divider.axis === axis && divider.from <= own.from && divider.to >= own.to);
+  const divider = along.find(({ start }) => start === own.end) ?? along.find(({ start, end }) => end === own.start || start === own.start);
+  if (divider && !app.state.layout.zoomed) {
+    await app.call('client.move_divider', { split_id: divider.splitId, by: isForward(direction) ? cells : -cells });
+  }
+}
+
+function arrowActions(direction: Direction): Action[] {
+  const arrow = ARROWS[direction];
+  const common = { group: 'Panes', repeats: true } as const;
+  const focus = (app: App): unknown =>
+    app.call('pane.focus', { pane_id: paneToward(app.state.layout.panes, app.session.focusedPane, direction).id });
+  return [
+    { ...common, id: `pane.focus${arrow}`, title: `Focus the pane ${direction}`, keys: [arrow], run: focus },
+    { ...common, id: `pane.resize${arrow}`, title: `Resize ${direction}`, keys: [`C-${arrow}`], run: (app) => moveBorder(app, direction, 1) },
+    { ...common, id: `pane.resize${arrow}More`, title: `Resize ${direction} by 5`, keys: [`M-${arrow}`], run: (app) => moveBorder(app, direction, 5) },
+  ];
+}
+
+const focusedId = (app: App): string => app.state.layout.focusedPaneId;
+
+export const paneActions: Action[] = [
+  { id: 'pane.splitRight', title: 'Split right', group: 'Panes', keys: ['%'], run: (app) => splitPane(app, focusedId(app), 'right') },
+  { id: 'pane.splitDown', title: 'Split down', group: 'Panes', keys: ['"'], run: (app) => splitPane(app, focusedId(app), 'down') },
+  { id: 'pane.zoom', title: 'Zoom the pane', group: 'Panes', keys: ['z'], run: (app) => toggleZoom(app, focusedId(app)) },
+  {
+    id: 'pane.next',
+    title: 'Next pane',
+    group: 'Panes',
+    keys: ['o'],
+    run: (app) => app.call('pane.focus', { pane_id: neighbour(app.state.layout.panes, focusedId(app), 1).id }),
+  },
+  { id: 'pane.last', title: 'Last pane', group: 'Panes', keys: [';'], run: (app) => app.call('pane.last', { workspace_id: app.workspace.id }) },
+  {
+    id: 'pane.equalize',
+    title: 'Even out the panes',
+    group: 'Panes',
+    keys: ['E'],
+    run: (app) => app.call('workspace.equalize_splits', { workspace_id: app.workspace.id }),
+  },
+  ...(Object.keys(ARROWS) as Direction[]).flatMap(arrowActions),
+];

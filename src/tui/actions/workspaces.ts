@@ -1,0 +1,39 @@
+import { confirm } from '../components/confirm.tsx';
+import type { App } from '../ui/app.ts';
+import type { Action } from './action.ts';
+
+export async function newWorkspace(app: App): Promise<void> {
+  const { workspace_id } = await app.call('workspace.create', { window_id: app.state.window.id });
+  await app.call('workspace.select', { workspace_id });
+}
+
+function closeWorkspace(app: App): void {
+  const { id, title } = app.workspace;
+  confirm(app, `Close the workspace "${title}"?`, () => app.call('workspace.close', { workspace_id: id, cascade: true }));
+}
+
+function selectByNumber(app: App, wanted: number): unknown {
+  const workspace = app.state.workspaces.find(({ number }) => number === wanted);
+  if (!workspace) throw new Error(`There is no workspace ${wanted}`);
+  return app.call('workspace.select', { workspace_id: workspace.id });
+}
+
+function relative(which: 'next' | 'previous' | 'last', title: string, key: string): Action {
+  const method = `workspace.${which}` as const;
+  return { id: method, title, group: 'Workspaces', keys: [key], run: (app) => app.call(method, { window_id: app.state.window.id }) };
+}
+
+export const workspaceActions: Action[] = [
+  { id: 'workspace.new', title: 'New workspace', group: 'Workspaces', keys: ['c'], run: newWorkspace },
+  relative('next', 'Next workspace', 'n'),
+  relative('previous', 'Previous workspace', 'p'),
+  relative('last', 'Last workspace', 'l'),
+  { id: 'workspace.close', title: 'Close the workspace', group: 'Workspaces', keys: ['&'], run: closeWorkspace },
+  ...Array.from({ length: 10 }, (_, number): Action => ({
+    id: `workspace.select${number}`,
+    title: `Workspace ${number}`,
+    group: 'Workspaces',
+    keys: [String(number)],
+    run: (app) => selectByNumber(app, number),
+  })),
+];

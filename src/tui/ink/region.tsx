@@ -1,0 +1,96 @@
+import { EventEmitter } from 'node:events';
+import chalk from 'chalk';
+import { Box, type Instance, render } from 'ink';
+import type { ReactNode } from 'react';
+import { contains, intersection, type Point, type Rect, translated } from '../../protocol/geometry.ts';
+import type { Cells } from '../../vt/cells.ts';
+import { type HitBox, HitBoxes } from './hit.tsx';
+import { ancestorsOf, clips, flushSync, rectOf } from './internals.ts';
+import { type KeyHandler, KeyHandlers, type KeyPress } from './keys.ts';
+import { lineToCells } from './to-cells.ts';
+
+// The compositor reduces colours to what the host has.
+chalk.level = 3;
+
+export interface FoundHit {
+  box: HitBox;
+  /** In the host's cells. */
+  rect: Rect;
+}
+
+/** One Ink root, drawn into cells. It is a layer of the compositor. */
+export class Region {
+  /** In the host's cells. Its owner places it. */
+  rect: Rect = { x: 0, y: 0, width: 0, height: 0 };
+  rows: Cells[] = [];
+
+  private readonly hitBoxes = new Set<HitBox>();
+  private readonly keyHandlers = new Set<KeyHandler>();
+  private readonly stdout;
+  private instance: Instance | undefined;
+  private lines: string[] = [];
+
+  /** `onChange` is called when it has drawn something new, also of its own accord. */
+  constructor(private readonly onChange: () => void) {
+    const write = (frame: string, done?: () => void): boolean => {
+      if (done) done();
+      else this.takeFrame(frame);
+      return true;
+    };
+    this.stdout = Object.assign(new EventEmitter(), { columns: 1, write });
+  }
+
+  draw(content: ReactNode, width: number): void {
+    this.stdout.columns = Math.max(1, width);
+    const tree = (
+      <HitBoxes value={this.hitBoxes}>
+        <KeyHandlers value={this.keyHandlers}>
+          <Box width={width} flexDirection="column">
+            {content}
+          </Box>
+        </KeyHandlers>
+      </HitBoxes>
+    );
+    if (this.instance) {
+      this.instance.rerender(tree);
+      return;
+    }
+    // `debug` makes Ink write each whole frame at once, even when CI is set.
+    const streams = { stdout: this.stdout, stderr: this.stdout, stdin: new EventEmitter() } as object;
+    this.instance = render(tree, { ...streams, debug: true, patchConsole: false, exitOnCtrlC: false, isScreenReaderEnabled: false });
+  }
+
+  /** Innermost first. */
+  hitsAt(point: Point): FoundHit[] {
+    const found = [...this.hitBoxes].flatMap((box) => {
+      const rect = translated(rectOf(box.element), this.rect);
+      if (!contains(rect, point)) return [];
+      const around = ancestorsOf(box.element);
+      const visible = around.filter(clips).reduce((part, outer) => intersection(part, translated(rectOf(outer), this.rect)), rect);
+      return contains(visible, point) ? [{ box, rect, depth: around.length }] : [];
+    });
+    return found.sort((a, b) => b.depth - a.depth);
+  }
+
+  /** True if a component has used it. */
+  press(key: KeyPress): boolean {
+    let used = false;
+    flushSync(() => {
+      used = [...this.keyHandlers].some((handler) => handler(key));
+    });
+    return used;
+  }
+
+  unmount(): void {
+    this.instance?.unmount();
+    this.instance?.cleanup();
+  }
+
+  private takeFrame(frame: string): void {
+    const lines = frame === '' ? [] : frame.split('\n');
+    const known = new Map(this.lines.map((line, y) => [line, this.rows[y]]));
+    this.rows = lines.map((line) => known.get(line) ?? lineToCells(line));
+    this.lines = lines;
+    this.onChange();
+  }
+}

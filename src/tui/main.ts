@@ -1,0 +1,65 @@
+import { readlinkSync } from 'node:fs';
+import type { AttachRequest } from '../protocol/attach-request.ts';
+import type { SocketClient } from '../protocol/client.ts';
+import { ProgramaError } from '../protocol/errors.ts';
+import { CLIENT_PROTOCOL_VERSION } from '../protocol/release.ts';
+import { areasOf } from './areas.ts';
+import { HostTerminal } from './host/terminal.ts';
+import { Session } from './session.ts';
+
+/** Whether this terminal is one of the server's own panes, where a client would show itself for ever. */
+async function isOwnPane(server: SocketClient): Promise<boolean> {
+  if (process.platform === 'linux') {
+    const tty = readlinkSync('/proc/self/fd/0');
+    return server.call('surface.resolve_tty', { tty }).then(
+      () => true,
+      () => false,
+    );
+  }
+  const surface_id = process.env.PROGRAMA_SURFACE_ID;
+  if (!surface_id || process.env.TERM_PROGRAM !== 'programa') return false;
+  return (await server.call('system.identify', { caller: { surface_id } })).caller !== null;
+}
+
+/** Attaches this terminal to a window. Resolves with the exit code, once the terminal is as it was found. */
+export async function runClient(connecting: SocketClient | Promise<SocketClient>, request: AttachRequest): Promise<number> {
+  const host = new HostTerminal();
+  try {
+    const server = await connecting;
+    const [hello, isNested] = await Promise.all([
+      server.call('client.hello', { protocol: CLIENT_PROTOCOL_VERSION }),
+      isOwnPane(server),
+    ]);
+    if (isNested) {
+      const ways = 'Use `programa new -d` to open another session, `programa -L <name>` for a separate server';
+      throw new ProgramaError('invalid_state', `this terminal is already inside programa. ${ways}, or the prefix key and ? for help`);
+    }
+
+    const session = new Session(server, host, hello.settings, hello.preferences);
+    const { width: cols, height: rows } = areasOf(host.size, hello.settings, hello.preferences).windowSize;
+    const created = request.create && (await server.call('window.create', { ...request.create, cols, rows }));
+    await server.call('client.attach', {
+      window_id: created ? created.window_id : request.window,
+      cols,
+      rows,
+      create_in: request.createIfNone ? workingDirectory() : undefined,
+      read_only: request.readOnly,
+      detach_others: request.detachOthers,
+      ssh_auth_sock: process.env.SSH_AUTH_SOCK,
+    });
+    const { message, code } = await session.ended;
+    host.close(`[${message}]\r\n`);
+    return code;
+  } finally {
+    host.close();
+  }
+}
+
+function workingDirectory(): string {
+  try {
+    return process.cwd();
+  } catch {
+    // It has been deleted.
+    return '~';
+  }
+}

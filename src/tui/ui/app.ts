@@ -1,0 +1,113 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { SocketClient } from '../../protocol/client.ts';
+import type { ClientEvent, ClientState, WorkspaceView } from '../../protocol/client-events.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import type { InputEvent } from '../../vt/input/events.ts';
+import type { Cursor, Layer } from '../compositor/compositor.ts';
+import { Keyboard } from '../input/keyboard.ts';
+import { Mouse } from '../input/mouse.ts';
+import { PaneInput } from '../input/pane-input.ts';
+import type { Interface, Session } from '../session.ts';
+import { dividerLayers } from './dividers.ts';
+import { Notices } from './notices.ts';
+import { Popups } from './popups.ts';
+import { Regions } from './regions.tsx';
+import { chromePlans, floatingPlans } from './scene.tsx';
+import { type Theme, type ThemeInput, themeFor } from './theme.ts';
+
+/** The interface around the panes. It routes input, and is what actions and components act through. */
+export class App implements Interface {
+  readonly regions = new Regions(this);
+  readonly paneInput: PaneInput;
+  readonly keyboard = new Keyboard(this);
+  readonly mouse = new Mouse(this);
+  readonly popups = new Popups(() => this.session.invalidate());
+  readonly notices = new Notices(() => this.session.invalidate());
+  /** As last laid out, bottom first. */
+  stack: Layer[] = [];
+
+  private themed: { input: ThemeInput; theme: Theme } | undefined;
+  private heldInput: InputEvent[] = [];
+  private callsInFlight = 0;
+
+  constructor(readonly session: Session) {
+    this.paneInput = new PaneInput(session.server);
+    this.notices.showSettingsWarnings(this.state.settingsWarnings);
+  }
+
+  get state(): ClientState {
+    return this.session.state;
+  }
+
+  get workspace(): WorkspaceView {
+    return this.state.workspaces.find(({ id }) => id === this.state.selectedWorkspaceId) as WorkspaceView;
+  }
+
+  get theme(): Theme {
+    const { settings } = this.state;
+    const { features, colors } = this.session.host;
+    const { background, foreground } = colors;
+    const input: ThemeInput = {
+      appearance: settings['app.appearance'],
+      colors: features.plainInterface ? 0 : features.colors,
+      ascii: settings['app.asciiOnly'] || !features.unicode,
+      host: background === undefined || foreground === undefined ? {} : { background, foreground },
+    };
+    if (!this.themed || !isDeepStrictEqual(input, this.themed.input)) this.themed = { input, theme: themeFor(input) };
+    return this.themed.theme;
+  }
+
+  /**
+   * Calls a method, and holds back input until the state that follows from it is here: what is typed right after a
+   * split goes to the new pane. A call that may take long belongs on `session.server` instead.
+   */
+  readonly call: SocketClient['call'] = async (method, params, options) => {
+    this.callsInFlight++;
+    try {
+      return await this.session.server.call(method, params, options);
+    } finally {
+      // After the caller has had its turn, in which it may make the next call.
+      setImmediate(() => {
+        this.callsInFlight--;
+        this.handleInput(this.heldInput.splice(0));
+      });
+    }
+  };
+
+  /** Runs something that the person asked for, and tells them if it fails. */
+  attempt(work: () => unknown): void {
+    new Promise((resolve) => resolve(work())).catch((error: unknown) => this.notices.show(messageOf(error), 'error'));
+  }
+
+  handleInput(events: InputEvent[]): void {
+    for (const [index, event] of events.entries()) {
+      if (this.callsInFlight > 0) {
+        this.heldInput = this.heldInput.concat(events.slice(index));
+        break;
+      }
+      if (event.type === 'mouse') this.mouse.handle(event);
+      else if (event.type === 'focus') this.session.server.tell('client.report_host', { focused: event.focused });
+      else this.keyboard.handle(event);
+    }
+    this.paneInput.flush();
+  }
+
+  handleEvent(event: ClientEvent): void {
+    if (event.event === 'client.state') this.notices.showSettingsWarnings(event.state.settingsWarnings);
+    if (event.event === 'client.flash') this.notices.flash(event.paneId);
+    if (event.event === 'client.clipboard') this.session.host.write(`\x1b]52;c;${event.base64}\x07`);
+  }
+
+  layers(): Layer[] {
+    const { session, theme } = this;
+    const regions = this.regions.update([...chromePlans(this), ...floatingPlans(this)], theme);
+    const panes = session.visiblePanes.map((pane) => session.paneLayer(pane));
+    this.stack = [...panes, ...dividerLayers(this), ...regions];
+    session.host.setTitle(`${this.workspace.title} - ${this.state.window.name}`);
+    return this.stack;
+  }
+
+  cursor(): Cursor | null | undefined {
+    return this.popups.top ? null : undefined;
+  }
+}

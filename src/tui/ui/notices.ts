@@ -1,0 +1,49 @@
+const NOTICE_MS = 5000;
+const WARNING_MS = 12_000;
+const FLASH_MS = 600;
+
+export interface Notice {
+  text: string;
+  tone: 'info' | 'error';
+}
+
+/** What the interface shows for a moment, and then takes away by itself. */
+export class Notices {
+  current: Notice | undefined;
+  flashingPaneId: string | undefined;
+
+  private noticeTimer: NodeJS.Timeout | undefined;
+  private flashTimer: NodeJS.Timeout | undefined;
+  private shownWarnings = '';
+
+  constructor(private readonly onChange: () => void) {}
+
+  show(text: string, tone: Notice['tone'] = 'info', forMs = NOTICE_MS): void {
+    this.current = { text, tone };
+    clearTimeout(this.noticeTimer);
+    this.noticeTimer = setTimeout(() => this.dismiss(), forMs);
+    this.onChange();
+  }
+
+  dismiss(): void {
+    this.current = undefined;
+    this.onChange();
+  }
+
+  /** Each set of warnings is shown once. */
+  showSettingsWarnings(warnings: string[]): void {
+    const text = warnings.join('\n');
+    if (text && text !== this.shownWarnings) this.show(text, 'error', WARNING_MS);
+    this.shownWarnings = text;
+  }
+
+  flash(paneId: string): void {
+    this.flashingPaneId = paneId;
+    clearTimeout(this.flashTimer);
+    this.flashTimer = setTimeout(() => {
+      this.flashingPaneId = undefined;
+      this.onChange();
+    }, FLASH_MS);
+    this.onChange();
+  }
+}
