@@ -19,7 +19,10 @@ export interface Areas {
 }
 
 export function sidebarWidth({ width }: Size, preferences: ClientPreferences): number {
-  return Math.min(width, clamp(preferences.sidebarWidth ?? DEFAULT_SIDEBAR_WIDTH, MIN_SIDEBAR_WIDTH, Math.floor(width / 2)));
+  return Math.min(
+    width,
+    clamp(preferences.sidebarWidth ?? DEFAULT_SIDEBAR_WIDTH, MIN_SIDEBAR_WIDTH, Math.floor(width / 2)),
+  );
 }
 
 export const hasRoomForSidebar = ({ width }: Size): boolean => width >= MIN_WIDTH_FOR_SIDEBAR;

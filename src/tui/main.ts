@@ -22,7 +22,10 @@ async function isOwnPane(server: SocketClient): Promise<boolean> {
 }
 
 /** Attaches this terminal to a window. Resolves with the exit code, once the terminal is as it was found. */
-export async function runClient(connecting: SocketClient | Promise<SocketClient>, request: AttachRequest): Promise<number> {
+export async function runClient(
+  connecting: SocketClient | Promise<SocketClient>,
+  request: AttachRequest,
+): Promise<number> {
   const host = new HostTerminal();
   try {
     const server = await connecting;
@@ -32,7 +35,10 @@ export async function runClient(connecting: SocketClient | Promise<SocketClient>
     ]);
     if (isNested) {
       const ways = 'Use `programa new -d` to open another session, `programa -L <name>` for a separate server';
-      throw new ProgramaError('invalid_state', `this terminal is already inside programa. ${ways}, or the prefix key and ? for help`);
+      throw new ProgramaError(
+        'invalid_state',
+        `this terminal is already inside programa. ${ways}, or the prefix key and ? for help`,
+      );
     }
 
     const session = new Session(server, host, hello.settings, hello.preferences);

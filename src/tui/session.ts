@@ -138,7 +138,8 @@ export class Session {
     const before = this.areas.windowSize;
     this.areas = areasOf(this.host.size, this.settings, this.preferences);
     const { width, height } = this.areas.windowSize;
-    if (width !== before.width || height !== before.height) this.server.tell('client.resize', { cols: width, rows: height });
+    if (width !== before.width || height !== before.height)
+      this.server.tell('client.resize', { cols: width, rows: height });
     this.invalidate();
   }
 
@@ -179,7 +180,8 @@ export class Session {
     for (const update of screens) {
       const { rows } = this.screens.apply(update);
       for (const [y] of update.rows) this.compositor.damage(rows, y);
-      if (!this.uiRequested && update.rows.some(([, packed]) => packed !== '')) setImmediate(() => this.loadInterface());
+      if (!this.uiRequested && update.rows.some(([, packed]) => packed !== ''))
+        setImmediate(() => this.loadInterface());
     }
     this.paintSoon();
   }
@@ -210,7 +212,12 @@ export class Session {
     const { status } = this.screens.of(selectedTabId);
     if (!status) return null;
     const rect = this.onHost(content);
-    const cursor = { x: rect.x + status.cursorX, y: rect.y + status.cursorY, shape: status.cursorShape, hidden: !status.cursorVisible };
+    const cursor = {
+      x: rect.x + status.cursorX,
+      y: rect.y + status.cursorY,
+      shape: status.cursorShape,
+      hidden: !status.cursorVisible,
+    };
     return contains(rect, cursor) ? cursor : null;
   }
 }

@@ -16,7 +16,10 @@ export async function toggleZoom(app: App, pane_id: string): Promise<void> {
 }
 
 /** A rectangle's extent along a direction, and across it. */
-function spans({ x, y, width, height }: Rect, direction: Direction): { start: number; end: number; from: number; to: number } {
+function spans(
+  { x, y, width, height }: Rect,
+  direction: Direction,
+): { start: number; end: number; from: number; to: number } {
   if (axisOf(direction) === 'horizontal') return { start: x, end: x + width, from: y, to: y + height };
   return { start: y, end: y + height, from: x, to: x + width };
 }
@@ -30,7 +33,11 @@ export function paneToward(panes: PaneView[], origin: PaneView, direction: Direc
     .map((pane) => {
       const other = spans(pane.frame, direction);
       const gap = isForward(direction) ? other.start - own.end : own.start - other.end;
-      return { pane, distance: (gap + extent) % extent, shared: Math.min(own.to, other.to) - Math.max(own.from, other.from) };
+      return {
+        pane,
+        distance: (gap + extent) % extent,
+        shared: Math.min(own.to, other.to) - Math.max(own.from, other.from),
+      };
     })
     .filter(({ shared }) => shared > 0)
     .sort((a, b) => a.distance - b.distance || b.shared - a.shared);
@@ -44,7 +51,9 @@ async function moveBorder(app: App, direction: Direction, cells: number): Promis
   const along = app.state.layout.dividers
     .map((divider) => ({ ...divider, ...spans(divider.rect, direction) }))
     .filter((divider) => divider.axis === axis && divider.from <= own.from && divider.to >= own.to);
-  const divider = along.find(({ start }) => start === own.end) ?? along.find(({ start, end }) => end === own.start || start === own.start);
+  const divider =
+    along.find(({ start }) => start === own.end) ??
+    along.find(({ start, end }) => end === own.start || start === own.start);
   if (divider && !app.state.layout.zoomed) {
     await app.call('client.move_divider', { split_id: divider.splitId, by: isForward(direction) ? cells : -cells });
   }
@@ -57,17 +66,47 @@ function arrowActions(direction: Direction): Action[] {
     app.call('pane.focus', { pane_id: paneToward(app.state.layout.panes, app.session.focusedPane, direction).id });
   return [
     { ...common, id: `pane.focus${arrow}`, title: `Focus the pane ${direction}`, keys: [arrow], run: focus },
-    { ...common, id: `pane.resize${arrow}`, title: `Resize ${direction}`, keys: [`C-${arrow}`], run: (app) => moveBorder(app, direction, 1) },
-    { ...common, id: `pane.resize${arrow}More`, title: `Resize ${direction} by 5`, keys: [`M-${arrow}`], run: (app) => moveBorder(app, direction, 5) },
+    {
+      ...common,
+      id: `pane.resize${arrow}`,
+      title: `Resize ${direction}`,
+      keys: [`C-${arrow}`],
+      run: (app) => moveBorder(app, direction, 1),
+    },
+    {
+      ...common,
+      id: `pane.resize${arrow}More`,
+      title: `Resize ${direction} by 5`,
+      keys: [`M-${arrow}`],
+      run: (app) => moveBorder(app, direction, 5),
+    },
   ];
 }
 
 const focusedId = (app: App): string => app.state.layout.focusedPaneId;
 
 export const paneActions: Action[] = [
-  { id: 'pane.splitRight', title: 'Split right', group: 'Panes', keys: ['%'], run: (app) => splitPane(app, focusedId(app), 'right') },
-  { id: 'pane.splitDown', title: 'Split down', group: 'Panes', keys: ['"'], run: (app) => splitPane(app, focusedId(app), 'down') },
-  { id: 'pane.zoom', title: 'Zoom the pane', group: 'Panes', keys: ['z'], run: (app) => toggleZoom(app, focusedId(app)) },
+  {
+    id: 'pane.splitRight',
+    title: 'Split right',
+    group: 'Panes',
+    keys: ['%'],
+    run: (app) => splitPane(app, focusedId(app), 'right'),
+  },
+  {
+    id: 'pane.splitDown',
+    title: 'Split down',
+    group: 'Panes',
+    keys: ['"'],
+    run: (app) => splitPane(app, focusedId(app), 'down'),
+  },
+  {
+    id: 'pane.zoom',
+    title: 'Zoom the pane',
+    group: 'Panes',
+    keys: ['z'],
+    run: (app) => toggleZoom(app, focusedId(app)),
+  },
   {
     id: 'pane.next',
     title: 'Next pane',
@@ -75,7 +114,13 @@ export const paneActions: Action[] = [
     keys: ['o'],
     run: (app) => app.call('pane.focus', { pane_id: neighbour(app.state.layout.panes, focusedId(app), 1).id }),
   },
-  { id: 'pane.last', title: 'Last pane', group: 'Panes', keys: [';'], run: (app) => app.call('pane.last', { workspace_id: app.workspace.id }) },
+  {
+    id: 'pane.last',
+    title: 'Last pane',
+    group: 'Panes',
+    keys: [';'],
+    run: (app) => app.call('pane.last', { workspace_id: app.workspace.id }),
+  },
   {
     id: 'pane.equalize',
     title: 'Even out the panes',

@@ -15,7 +15,13 @@ function switchWindow(app: App, step: number): unknown {
 export const sessionActions: Action[] = [
   { id: 'session.detach', title: 'Detach', group: 'Session', keys: ['d'], run: detach },
   { id: 'session.next', title: 'Next session', group: 'Session', keys: [')'], run: (app) => switchWindow(app, 1) },
-  { id: 'session.previous', title: 'Previous session', group: 'Session', keys: ['('], run: (app) => switchWindow(app, -1) },
+  {
+    id: 'session.previous',
+    title: 'Previous session',
+    group: 'Session',
+    keys: ['('],
+    run: (app) => switchWindow(app, -1),
+  },
   {
     id: 'sidebar.toggle',
     title: 'Sidebar on or off',
@@ -25,5 +31,11 @@ export const sessionActions: Action[] = [
   },
   { id: 'help.keys', title: 'Keys', group: 'Session', keys: ['?'], run: showKeyHelp },
   { id: 'client.redraw', title: 'Redraw', group: 'Session', keys: ['r'], run: ({ session }) => session.redraw() },
-  { id: 'client.suspend', title: 'Suspend', group: 'Session', keys: ['C-z'], run: ({ session }) => session.host.suspend() },
+  {
+    id: 'client.suspend',
+    title: 'Suspend',
+    group: 'Session',
+    keys: ['C-z'],
+    run: ({ session }) => session.host.suspend(),
+  },
 ];

@@ -19,7 +19,13 @@ function tabAt({ session }: App, step: number): TabView {
 const selectTab = (app: App, step: number): unknown => app.call('surface.focus', { surface_id: tabAt(app, step).id });
 
 export const tabActions: Action[] = [
-  { id: 'tab.new', title: 'New tab', group: 'Tabs', keys: ['t'], run: (app) => newTab(app, app.state.layout.focusedPaneId) },
+  {
+    id: 'tab.new',
+    title: 'New tab',
+    group: 'Tabs',
+    keys: ['t'],
+    run: (app) => newTab(app, app.state.layout.focusedPaneId),
+  },
   { id: 'tab.next', title: 'Next tab', group: 'Tabs', keys: ['Tab'], run: (app) => selectTab(app, 1) },
   { id: 'tab.previous', title: 'Previous tab', group: 'Tabs', keys: ['S-Tab'], run: (app) => selectTab(app, -1) },
   { id: 'tab.close', title: 'Close the tab', group: 'Tabs', keys: ['x'], run: (app) => closeTab(app, tabAt(app, 0)) },

@@ -9,7 +9,9 @@ export async function newWorkspace(app: App): Promise<void> {
 
 function closeWorkspace(app: App): void {
   const { id, title } = app.workspace;
-  confirm(app, `Close the workspace "${title}"?`, () => app.call('workspace.close', { workspace_id: id, cascade: true }));
+  confirm(app, `Close the workspace "${title}"?`, () =>
+    app.call('workspace.close', { workspace_id: id, cascade: true }),
+  );
 }
 
 function selectByNumber(app: App, wanted: number): unknown {
@@ -20,7 +22,13 @@ function selectByNumber(app: App, wanted: number): unknown {
 
 function relative(which: 'next' | 'previous' | 'last', title: string, key: string): Action {
   const method = `workspace.${which}` as const;
-  return { id: method, title, group: 'Workspaces', keys: [key], run: (app) => app.call(method, { window_id: app.state.window.id }) };
+  return {
+    id: method,
+    title,
+    group: 'Workspaces',
+    keys: [key],
+    run: (app) => app.call(method, { window_id: app.state.window.id }),
+  };
 }
 
 export const workspaceActions: Action[] = [
@@ -29,11 +37,14 @@ export const workspaceActions: Action[] = [
   relative('previous', 'Previous workspace', 'p'),
   relative('last', 'Last workspace', 'l'),
   { id: 'workspace.close', title: 'Close the workspace', group: 'Workspaces', keys: ['&'], run: closeWorkspace },
-  ...Array.from({ length: 10 }, (_, number): Action => ({
-    id: `workspace.select${number}`,
-    title: `Workspace ${number}`,
-    group: 'Workspaces',
-    keys: [String(number)],
-    run: (app) => selectByNumber(app, number),
-  })),
+  ...Array.from(
+    { length: 10 },
+    (_, number): Action => ({
+      id: `workspace.select${number}`,
+      title: `Workspace ${number}`,
+      group: 'Workspaces',
+      keys: [String(number)],
+      run: (app) => selectByNumber(app, number),
+    }),
+  ),
 ];

@@ -7,7 +7,12 @@ import type { InkColor } from '../ui/theme.ts';
 export function Popover({ color, children }: { color?: InkColor; children: ReactNode }): ReactNode {
   const theme = useTheme();
   return (
-    <Box flexDirection="column" paddingX={1} borderStyle={theme.ascii ? 'classic' : 'round'} borderColor={color ?? theme.accent}>
+    <Box
+      flexDirection="column"
+      paddingX={1}
+      borderStyle={theme.ascii ? 'classic' : 'round'}
+      borderColor={color ?? theme.accent}
+    >
       {children}
     </Box>
   );

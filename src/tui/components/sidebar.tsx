@@ -54,7 +54,13 @@ export function HelpHint({ prefix }: { prefix: string }): ReactNode {
   );
 }
 
-export function Sidebar({ windowName, workspaces, selectedId, prefix, height }: WorkspaceListProps & { height: number }): ReactNode {
+export function Sidebar({
+  windowName,
+  workspaces,
+  selectedId,
+  prefix,
+  height,
+}: WorkspaceListProps & { height: number }): ReactNode {
   const app = useApp();
   const theme = useTheme();
   const fitting = Math.max(1, Math.floor((height - HEADER_AND_FOOTER) / ROW_HEIGHT));

@@ -21,7 +21,10 @@ export function WorkspaceBar({ windowName, workspaces, selectedId, prefix }: Wor
           backgroundColor={id === selectedId ? theme.raised : undefined}
           onClick={() => app.call('workspace.select', { workspace_id: id })}
         >
-          <Label bold={id === selectedId} color={id === selectedId ? theme.accent : theme.muted}>{`${number} ${title}`}</Label>
+          <Label
+            bold={id === selectedId}
+            color={id === selectedId ? theme.accent : theme.muted}
+          >{`${number} ${title}`}</Label>
         </Hit>
       ))}
       <Box flexGrow={1} />

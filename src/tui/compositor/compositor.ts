@@ -53,7 +53,8 @@ export class Compositor {
 
   /** Notes that one row of a layer's cells was replaced. */
   damage(rows: Layer['rows'], index: number): void {
-    for (const layer of this.layers) if (layer.rows === rows && index < layer.rect.height) this.damaged.add(layer.rect.y + index);
+    for (const layer of this.layers)
+      if (layer.rows === rows && index < layer.rect.height) this.damaged.add(layer.rect.y + index);
   }
 
   /** What to write to the host: empty if nothing has changed. */

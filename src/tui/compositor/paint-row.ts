@@ -22,7 +22,9 @@ const MAX_REWRITTEN_GAP = 3;
 const UNKNOWN = '\0';
 
 function looksAlike(glyph: string, a: Style, b: Style): boolean {
-  return a === b || (glyph === ' ' && a.bg === b.bg && showsOnlyBackground(a) && showsOnlyBackground(b)) || sameStyle(a, b);
+  return (
+    a === b || (glyph === ' ' && a.bg === b.bg && showsOnlyBackground(a) && showsOnlyBackground(b)) || sameStyle(a, b)
+  );
 }
 
 /** Writes what turns `shown` into `wanted`, and updates `shown`. */

@@ -1,4 +1,14 @@
-import { colorParams, INVERSE, linkSequence, OVERLINE, PLAIN, STRIKE, type Style, sameLook, sgrOf } from '../../vt/style.ts';
+import {
+  colorParams,
+  INVERSE,
+  linkSequence,
+  OVERLINE,
+  PLAIN,
+  STRIKE,
+  type Style,
+  sameLook,
+  sgrOf,
+} from '../../vt/style.ts';
 import type { HostFeatures } from '../host/features.ts';
 import { reduceStyle } from './reduce.ts';
 
@@ -47,7 +57,8 @@ export class Pen {
 
   /** For spaces, where a change of text colour would be wasted. */
   useForBlanks(style: Style): void {
-    if (style.bg !== this.wanted.bg || !showsOnlyBackground(this.wanted) || !showsOnlyBackground(style)) this.use(style);
+    if (style.bg !== this.wanted.bg || !showsOnlyBackground(this.wanted) || !showsOnlyBackground(style))
+      this.use(style);
   }
 
   take(): string {

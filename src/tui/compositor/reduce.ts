@@ -3,8 +3,8 @@ import type { ColorDepth, HostFeatures } from '../host/features.ts';
 
 const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
 const BASIC_COLORS = [
-  0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00cdcd, 0xe5e5e5, 0x7f7f7f, 0xff0000, 0x00ff00, 0xffff00,
-  0x5c5cff, 0xff00ff, 0x00ffff, 0xffffff,
+  0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00cdcd, 0xe5e5e5, 0x7f7f7f, 0xff0000, 0x00ff00,
+  0xffff00, 0x5c5cff, 0xff00ff, 0x00ffff, 0xffffff,
 ];
 
 function rgbOfIndex(index: number): number {
@@ -20,7 +20,9 @@ function distance(a: number, b: number): number {
 }
 
 function nearest(rgb: number, indexes: number[]): number {
-  return indexes.reduce((best, index) => (distance(rgb, rgbOfIndex(index)) < distance(rgb, rgbOfIndex(best)) ? index : best));
+  return indexes.reduce((best, index) =>
+    distance(rgb, rgbOfIndex(index)) < distance(rgb, rgbOfIndex(best)) ? index : best,
+  );
 }
 
 function nearestOf256(rgb: number): number {

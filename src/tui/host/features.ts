@@ -23,7 +23,8 @@ function colorDepth({ TERM = '', COLORTERM = '' }: NodeJS.ProcessEnv, isModern: 
 }
 
 export function featuresOf(env: NodeJS.ProcessEnv): HostFeatures {
-  const isModern = MODERN.test(`${env.TERM} ${env.TERM_PROGRAM}`) || Number(env.VTE_VERSION) >= 5200 || !!env.WT_SESSION;
+  const isModern =
+    MODERN.test(`${env.TERM} ${env.TERM_PROGRAM}`) || Number(env.VTE_VERSION) >= 5200 || !!env.WT_SESSION;
   const locale = env.LC_ALL || env.LC_CTYPE || env.LANG || '';
   return {
     colors: colorDepth(env, isModern),
@@ -37,6 +38,7 @@ export function featuresOf(env: NodeJS.ProcessEnv): HostFeatures {
 
 /** What to add once the terminal has given its name, which SSH does not strip as it does variables. */
 export function featuresOfName(name: string): Partial<HostFeatures> {
-  if (MODERN.test(name) || name.startsWith('tmux') || name.startsWith('xterm.js')) return { colors: 'true', styledUnderlines: true };
+  if (MODERN.test(name) || name.startsWith('tmux') || name.startsWith('xterm.js'))
+    return { colors: 'true', styledUnderlines: true };
   return name.startsWith('XTerm') ? { colors: 'true' } : {};
 }

@@ -175,7 +175,8 @@ export class HostTerminal {
         break;
       case 'name': {
         const before = JSON.stringify(this.features);
-        if (JSON.stringify(Object.assign(this.features, featuresOfName(reply.name))) !== before) this.listener?.resize();
+        if (JSON.stringify(Object.assign(this.features, featuresOfName(reply.name))) !== before)
+          this.listener?.resize();
         break;
       }
       case 'kittyKeyboard':

@@ -11,7 +11,12 @@ export function flushSync(action: () => void): void {
 
 /** Where a box was laid out, relative to its root. */
 export function rectOf(element: DOMElement): Rect {
-  const rect = { x: 0, y: 0, width: element.yogaNode?.getComputedWidth() ?? 0, height: element.yogaNode?.getComputedHeight() ?? 0 };
+  const rect = {
+    x: 0,
+    y: 0,
+    width: element.yogaNode?.getComputedWidth() ?? 0,
+    height: element.yogaNode?.getComputedHeight() ?? 0,
+  };
   for (let node: DOMElement | undefined = element; node; node = node.parentNode) {
     rect.x += node.yogaNode?.getComputedLeft() ?? 0;
     rect.y += node.yogaNode?.getComputedTop() ?? 0;

@@ -1,7 +1,7 @@
 import { createContext, useContext, useLayoutEffect, useRef } from 'react';
-import { typedText } from '../../vt/input/keys.ts';
 import type { KeyEvent, PasteEvent } from '../../vt/input/events.ts';
 import { formatKey } from '../../vt/input/key-names.ts';
+import { typedText } from '../../vt/input/keys.ts';
 
 export interface KeyPress {
   /** As in tmux: `Enter`, `C-a`, `Up`, `q`. A paste is `Paste`. */
@@ -14,7 +14,9 @@ export interface KeyPress {
 export type KeyHandler = (key: KeyPress) => boolean;
 
 export function keyPressOf(event: KeyEvent | PasteEvent): KeyPress {
-  return event.type === 'paste' ? { name: 'Paste', text: event.text } : { name: formatKey(event), text: typedText(event) };
+  return event.type === 'paste'
+    ? { name: 'Paste', text: event.text }
+    : { name: formatKey(event), text: typedText(event) };
 }
 
 /** The key handlers of the region that a component is in. Of those mounted together, the innermost comes first. */

@@ -57,7 +57,13 @@ export class Region {
     }
     // `debug` makes Ink write each whole frame at once, even when CI is set.
     const streams = { stdout: this.stdout, stderr: this.stdout, stdin: new EventEmitter() } as object;
-    this.instance = render(tree, { ...streams, debug: true, patchConsole: false, exitOnCtrlC: false, isScreenReaderEnabled: false });
+    this.instance = render(tree, {
+      ...streams,
+      debug: true,
+      patchConsole: false,
+      exitOnCtrlC: false,
+      isScreenReaderEnabled: false,
+    });
   }
 
   /** Innermost first. */
@@ -66,7 +72,9 @@ export class Region {
       const rect = translated(rectOf(box.element), this.rect);
       if (!contains(rect, point)) return [];
       const around = ancestorsOf(box.element);
-      const visible = around.filter(clips).reduce((part, outer) => intersection(part, translated(rectOf(outer), this.rect)), rect);
+      const visible = around
+        .filter(clips)
+        .reduce((part, outer) => intersection(part, translated(rectOf(outer), this.rect)), rect);
       return contains(visible, point) ? [{ box, rect, depth: around.length }] : [];
     });
     return found.sort((a, b) => b.depth - a.depth);

@@ -72,7 +72,8 @@ export class Keyboard {
     app.session.layOut();
     const popup = app.popups.top;
     const key = keyPressOf(event);
-    if (popup && !app.regions.get(popup.key)?.press(key) && (key.name === 'Escape' || key.name === 'C-c')) popup.close();
+    if (popup && !app.regions.get(popup.key)?.press(key) && (key.name === 'Escape' || key.name === 'C-c'))
+      popup.close();
   }
 
   private toProgram(event: KeyEvent | PasteEvent | RawEvent): void {

@@ -8,7 +8,12 @@ import { dividerDragAt } from './divider-drag.ts';
 import { mouseInPane } from './pane-mouse.ts';
 
 const MULTI_CLICK_MS = 400;
-const WHEEL_STEPS: Partial<Record<MouseEvent['button'], number>> = { wheelUp: -1, wheelLeft: -1, wheelDown: 1, wheelRight: 1 };
+const WHEEL_STEPS: Partial<Record<MouseEvent['button'], number>> = {
+  wheelUp: -1,
+  wheelLeft: -1,
+  wheelDown: 1,
+  wheelRight: 1,
+};
 
 /** A button that is down over the interface: it becomes a click or a drag. */
 interface Press extends Point {
@@ -109,7 +114,11 @@ export class Mouse {
     return this.app.popups.top ? undefined : dividerDragAt(this.app, press);
   }
 
-  private click(hits: FoundHit[], name: 'onClick' | 'onDoubleClick' | 'onMiddleClick' | 'onRightClick', { x, y }: Point): void {
+  private click(
+    hits: FoundHit[],
+    name: 'onClick' | 'onDoubleClick' | 'onMiddleClick' | 'onRightClick',
+    { x, y }: Point,
+  ): void {
     this.fire(hits, name, (handler, { rect }) => handler({ x, y, rect } satisfies Pointer));
   }
 

@@ -19,7 +19,8 @@ export function mouseInPane(app: App, pane: PaneView, event: MouseEvent, _clicks
   };
 
   const isClick = event.action === 'press' && !event.button.startsWith('wheel');
-  if (isClick && pane.id !== app.state.layout.focusedPaneId) app.attempt(() => app.call('pane.focus', { pane_id: pane.id }));
+  if (isClick && pane.id !== app.state.layout.focusedPaneId)
+    app.attempt(() => app.call('pane.focus', { pane_id: pane.id }));
   toProgram(event);
   return toProgram;
 }

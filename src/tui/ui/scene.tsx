@@ -40,7 +40,9 @@ export function chromePlans(app: App): RegionPlan[] {
   };
   return [
     ...session.visiblePanes.flatMap((pane) => tabRowPlan(app, pane)),
-    ...(sidebar ? [{ key: 'sidebar', content: <Sidebar {...list} height={sidebar.height} />, ...fixedAt(sidebar) }] : []),
+    ...(sidebar
+      ? [{ key: 'sidebar', content: <Sidebar {...list} height={sidebar.height} />, ...fixedAt(sidebar) }]
+      : []),
     ...(bar ? [{ key: 'bar', content: <WorkspaceBar {...list} />, ...fixedAt(bar) }] : []),
   ];
 }

@@ -48,7 +48,15 @@ export function themeFor({ appearance, colors, ascii, host }: ThemeInput): Theme
   const common = { ascii, glyphs: glyphsFor(ascii) };
   if (colors === 0 || colors === 16) {
     const named = (name: string): InkColor => (colors === 0 ? undefined : name);
-    return { ...common, muted: undefined, faint: named('gray'), accent: named('cyan'), danger: named('red'), panel: undefined, raised: undefined };
+    return {
+      ...common,
+      muted: undefined,
+      faint: named('gray'),
+      accent: named('cyan'),
+      danger: named('red'),
+      panel: undefined,
+      raised: undefined,
+    };
   }
   const hostIsLight = isLight(host.background ?? DARK.background);
   const light = appearance === 'system' ? hostIsLight : appearance === 'light';
