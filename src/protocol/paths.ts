@@ -75,3 +75,12 @@ export function packagePath(...parts: string[]): string {
 export function expandHome(path: string): string {
   return path === '~' || path.startsWith('~/') ? join(homedir(), path.slice(1)) : path;
 }
+
+export function workingDirectory(): string {
+  try {
+    return process.cwd();
+  } catch {
+    // It has been deleted.
+    return '~';
+  }
+}

@@ -2,6 +2,7 @@ import { readlinkSync } from 'node:fs';
 import type { AttachRequest } from '../protocol/attach-request.ts';
 import type { SocketClient } from '../protocol/client.ts';
 import { ProgramaError } from '../protocol/errors.ts';
+import { workingDirectory } from '../protocol/paths.ts';
 import { CLIENT_PROTOCOL_VERSION } from '../protocol/release.ts';
 import { areasOf } from './areas.ts';
 import { HostTerminal } from './host/terminal.ts';
@@ -58,14 +59,5 @@ export async function runClient(
     return code;
   } finally {
     host.close();
-  }
-}
-
-function workingDirectory(): string {
-  try {
-    return process.cwd();
-  } catch {
-    // It has been deleted.
-    return '~';
   }
 }

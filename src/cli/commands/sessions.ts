@@ -1,6 +1,7 @@
 import type { AttachRequest } from '../../protocol/attach-request.ts';
 import { isServerAbsent } from '../../protocol/client.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
+import { workingDirectory } from '../../protocol/paths.ts';
 import { attach, prepareToAttach, requireTerminal } from '../attach.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
@@ -47,7 +48,7 @@ const newSession = defineCommand({
     else prepareToAttach(context);
     const create = {
       name,
-      cwd: c ?? process.cwd(),
+      cwd: c ?? workingDirectory(),
       env: e,
       ...(command.length > 1 ? { argv: command } : { initial_command: command[0] || undefined }),
     };

@@ -1,3 +1,4 @@
+import { workingDirectory } from '../../protocol/paths.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { windowFlag } from '../globals.ts';
 import { row, rowsOr } from '../output.ts';
@@ -38,7 +39,7 @@ export const windows: Family = {
       example: 'new-window --name api --cwd ~/src/api',
       params: { name: text('name', "The window's name"), ...launch },
       async run(args, { call, out }) {
-        const params = { ...launchParams(args), cwd: args.cwd ?? process.cwd(), name: args.name };
+        const params = { ...launchParams(args), cwd: args.cwd ?? workingDirectory(), name: args.name };
         const result = await call('window.create', params);
         out.result(result, `OK ${result.window_id}`);
       },

@@ -74,3 +74,10 @@ test('attach in a terminal with no sessions says so', async (t) => {
   await host.waitForText('no sessions');
   expect(await host.exitCode).toBe(1);
 });
+
+test('from a directory that has been deleted, a session starts at home', async (t) => {
+  const box = sandbox(t);
+  const script = 'mkdir gone; cd gone; rmdir ../gone; programa new -d -s work "pwd; cat"';
+  expect(await box.exec('bash', ['-c', script])).toMatchObject({ code: 0 });
+  expect(await box.waitForText({}, box.home)).toBe(box.home);
+});
