@@ -7,12 +7,21 @@ export interface ClientPreferences {
   sidebarWidth?: number;
 }
 
+export interface ProgressView {
+  /** From 0 to 1. Null when the program cannot tell how far it is. */
+  value: number | null;
+  label: string | null;
+  state: 'normal' | 'error' | 'paused';
+}
+
 export interface TabView {
   id: string;
   title: string;
   color: string | null;
   pinned: boolean;
   unread: boolean;
+  /** What its program reports, with OSC 9;4. */
+  progress: ProgressView | null;
   /** Set once the program of a tab that remains has ended. */
   exitCode: number | null;
 }
@@ -35,6 +44,49 @@ export interface DividerView {
   rect: Rect;
 }
 
+export interface StatusView {
+  key: string;
+  value: string;
+  /** Whatever the script gave: a glyph, an emoji or a name. */
+  icon: string | null;
+  /** `#RRGGBB`. */
+  color: string | null;
+  url: string | null;
+  format: 'plain' | 'markdown';
+}
+
+export interface MetaBlockView {
+  key: string;
+  /** The first few lines of its markdown that are not blank. */
+  lines: string[];
+}
+
+export type LogLevel = 'info' | 'progress' | 'success' | 'warning' | 'error';
+
+export interface LogView {
+  message: string;
+  level: LogLevel;
+  source: string | null;
+}
+
+/** Somewhere that a workspace's terminals are. */
+export interface LocationView {
+  /** With `~` for the home folder. */
+  directory: string;
+  /** Null outside a repository. On a detached HEAD, the commit's short id. */
+  branch: string | null;
+  dirty: boolean;
+}
+
+export interface PullRequestView {
+  number: number;
+  label: string;
+  url: string;
+  state: 'open' | 'merged' | 'closed';
+  checks: 'pass' | 'fail' | 'pending' | null;
+}
+
+/** A sidebar row. Its texts are single lines with no control characters, and they and its lists are cut to fit a row. */
 export interface WorkspaceView {
   id: string;
   number: number;
@@ -46,6 +98,46 @@ export interface WorkspaceView {
   /** With `~` for the home folder. */
   directory: string;
   tabCount: number;
+  /** The row that it is nested under, which comes before it in the list. */
+  parentId: string | null;
+  /** How many rows it is nested under. */
+  depth: number;
+  /** The rows nested under it are to be hidden. They are in the list all the same. */
+  folded: boolean;
+  /** Of notifications. `unread` is also true for a mark made by hand. */
+  unreadCount: number;
+  /** The text of the latest notification, read or not. */
+  notification: string | null;
+  /** The latest line. */
+  log: LogView | null;
+  /** When the status line (the notification, else the log line) last changed, in Unix seconds. */
+  statusChangedAt: number | null;
+  statuses: StatusView[];
+  blocks: MetaBlockView[];
+  /** How many statuses and blocks were left out. */
+  moreEntries: number;
+  /** What a script set, else what a program reports. */
+  progress: ProgressView | null;
+  /** Without repeats, the focused terminal's first. */
+  locations: LocationView[];
+  pullRequests: PullRequestView[];
+  ports: number[];
+}
+
+/** Its texts are single lines with no control characters. */
+export interface NotificationView {
+  id: string;
+  windowId: string;
+  workspaceId: string;
+  /** Null once its tab has closed. */
+  surfaceId: string | null;
+  workspaceTitle: string;
+  title: string;
+  subtitle: string;
+  body: string;
+  isRead: boolean;
+  /** Unix seconds. */
+  createdAt: number;
 }
 
 export interface WindowView {
@@ -70,6 +162,8 @@ export interface ClientState {
   workspaces: WorkspaceView[];
   selectedWorkspaceId: string;
   layout: LayoutView;
+  /** Of all windows. Whenever one of these changes, so has the answer to `client.notifications`. */
+  notifications: { count: number; unreadCount: number; latestId: string | null };
   settings: Settings;
   settingsWarnings: string[];
 }
@@ -103,5 +197,7 @@ export type ClientEvent =
   | { event: 'client.redraw' }
   | { event: 'client.flash'; paneId: string }
   | { event: 'client.bell' }
+  /** Goes to every client. `inView`: it is about the surface that has this client's focus. */
+  | { event: 'client.notification'; notification: NotificationView; inView: boolean }
   | { event: 'client.clipboard'; base64: string }
   | { event: 'client.exit'; reason: 'detached' | 'exited' | 'server exited' };

@@ -1,4 +1,5 @@
 import { clientHandlers } from './clients/handlers.ts';
+import { notificationHandlers } from './notifications/handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
 import type { Handlers } from './socket/context.ts';
 import { surfaceHandlers } from './surfaces/handlers.ts';
@@ -15,5 +16,6 @@ export const handlers: Required<Handlers> = {
   ...surfaceHandlers,
   ...terminalHandlers,
   ...paneHandlers,
+  ...notificationHandlers,
   ...clientHandlers,
 };

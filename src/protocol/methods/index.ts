@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { clientMethods } from './client.ts';
 import type { Method } from './define.ts';
+import { notificationMethods } from './notification.ts';
 import { paneMethods } from './pane.ts';
 import type { routing } from './params.ts';
 import { surfaceMethods } from './surface.ts';
@@ -16,6 +17,7 @@ const declarations = [
   ...surfaceMethods,
   ...terminalMethods,
   ...paneMethods,
+  ...notificationMethods,
   ...clientMethods,
 ] as const;
 

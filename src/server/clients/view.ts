@@ -1,53 +1,25 @@
-import { homedir } from 'node:os';
-import type { ClientState, LayoutView, TabView, WorkspaceView } from '../../protocol/client-events.ts';
+import type { ClientState, LayoutView, TabView } from '../../protocol/client-events.ts';
 import { areaOf, arrange, type PanePlace, placePanes } from '../model/arrange.ts';
-import {
-  focusedSurface,
-  type InWorkspace,
-  type Surface,
-  selectedWorkspace,
-  surfacesOf,
-  surfaceTitle,
-  type Window,
-  type Workspace,
-  workspaceTitle,
-} from '../model/state.ts';
+import type { Notification } from '../model/notifications.ts';
+import { type InWorkspace, type Surface, selectedWorkspace, surfaceTitle, type Window } from '../model/state.ts';
 import type { Server } from '../server.ts';
+import { rowViews } from '../sidebar/view.ts';
 
 /* The model, as an attached client needs it. */
 
-function withTilde(path: string): string {
-  const home = homedir();
-  return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+function tabView(surface: Surface, notifications: Notification[]): TabView {
+  const { id, color, pinned, exitCode } = surface;
+  const unread = surface.unread || notifications.some(({ surfaceId, isRead }) => surfaceId === id && !isRead);
+  return { id, title: surfaceTitle(surface), color, pinned, unread, progress: surface.reports.progress, exitCode };
 }
 
-function tabView(surface: Surface): TabView {
-  const { id, color, pinned, unread, exitCode } = surface;
-  return { id, title: surfaceTitle(surface), color, pinned, unread, exitCode };
-}
-
-function workspaceView(workspace: Workspace): WorkspaceView {
-  const { id, number, description, color, pinned } = workspace;
-  const surfaces = surfacesOf(workspace);
-  return {
-    id,
-    number,
-    title: workspaceTitle(workspace),
-    description,
-    color,
-    pinned,
-    unread: workspace.unread || surfaces.some(({ unread }) => unread),
-    directory: withTilde(focusedSurface(workspace).directory),
-    tabCount: surfaces.length,
-  };
-}
-
-function layoutView(at: InWorkspace): LayoutView {
+function layoutView(at: InWorkspace, notifications: Notification[]): LayoutView {
   const { panes, layout, focusedPaneId, zoomed } = at.workspace;
   const places = placePanes(at);
   return {
     panes: panes.map(({ id, surfaces, selectedId }, index) => {
-      return { id, ...(places[index] as PanePlace), tabs: surfaces.map(tabView), selectedTabId: selectedId };
+      const tabs = surfaces.map((surface) => tabView(surface, notifications));
+      return { id, ...(places[index] as PanePlace), tabs, selectedTabId: selectedId };
     }),
     dividers: arrange(layout, areaOf(at)).dividers,
     focusedPaneId,
@@ -56,12 +28,18 @@ function layoutView(at: InWorkspace): LayoutView {
 }
 
 export function clientState({ state, settings }: Server, window: Window): ClientState {
+  const { notifications } = state;
   return {
     window: { id: window.id, name: window.name },
     windows: state.windows.map(({ id, name }) => ({ id, name })),
-    workspaces: window.workspaces.map(workspaceView),
+    workspaces: rowViews(window.workspaces, notifications),
     selectedWorkspaceId: window.selectedId,
-    layout: layoutView({ window, workspace: selectedWorkspace(window) }),
+    layout: layoutView({ window, workspace: selectedWorkspace(window) }, notifications),
+    notifications: {
+      count: notifications.length,
+      unreadCount: notifications.filter(({ isRead }) => !isRead).length,
+      latestId: notifications[0]?.id ?? null,
+    },
     settings: settings.values,
     settingsWarnings: settings.warnings,
   };

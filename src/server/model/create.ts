@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ObjectKind } from '../../protocol/handles.ts';
 import { isUuid } from '../../protocol/handles.ts';
+import { emptyReports, emptySidebar } from './reports.ts';
 import {
   allWorkspaces,
   type Identity,
@@ -38,6 +39,7 @@ export function newSurface(state: State, launch: Launch, start: { command: strin
     color: null,
     pinned: false,
     unread: false,
+    reports: emptyReports(),
     exitCode: null,
   };
 }
@@ -56,6 +58,9 @@ export function newWorkspace(state: State, surface: Surface): Workspace {
     color: null,
     pinned: false,
     unread: false,
+    sidebar: emptySidebar(),
+    parentId: null,
+    folded: false,
     portBlock: lowestFree(allWorkspaces(state).map(({ workspace }) => workspace.portBlock)),
     layout: { kind: 'pane', id: pane.id },
     panes: [pane],

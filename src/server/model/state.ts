@@ -1,5 +1,7 @@
 import type { ObjectKind } from '../../protocol/handles.ts';
 import type { Layout } from './layout.ts';
+import type { Notification } from './notifications.ts';
+import type { Sidebar, SurfaceReports } from './reports.ts';
 
 /* The model is plain data. The functions of this folder change it, and touch no process, socket or file. */
 
@@ -32,7 +34,9 @@ export interface Surface extends Identity {
   directory: string;
   color: string | null;
   pinned: boolean;
+  /** Marked by hand. An unread notification marks a tab too. */
   unread: boolean;
+  reports: SurfaceReports;
   /** Null while its program runs. */
   exitCode: number | null;
 }
@@ -50,6 +54,11 @@ export interface Workspace extends Identity {
   color: string | null;
   pinned: boolean;
   unread: boolean;
+  sidebar: Sidebar;
+  /** The workspace, in the same window, that it is nested under. */
+  parentId: string | null;
+  /** The sidebar hides the workspaces nested under it. */
+  folded: boolean;
   /** Which block of ports its programs are told to use. */
   portBlock: number;
   layout: Layout;
@@ -66,7 +75,7 @@ export interface Window extends Identity {
   /** The pane area. */
   cols: number;
   rows: number;
-  /** Pinned ones first. */
+  /** Each is followed by those nested under it. Among siblings, pinned ones come first. */
   workspaces: Workspace[];
   selectedId: string;
   previousId: string | null;
@@ -77,6 +86,8 @@ export interface State {
   /** Window ids, the current one first. */
   recentWindowIds: string[];
   lastRefs: Record<ObjectKind, number>;
+  /** Newest first. */
+  notifications: Notification[];
 }
 
 export interface InWorkspace {
@@ -93,7 +104,8 @@ export interface Spot extends InPane {
 }
 
 export function emptyState(): State {
-  return { windows: [], recentWindowIds: [], lastRefs: { window: 0, workspace: 0, pane: 0, surface: 0 } };
+  const lastRefs = { window: 0, workspace: 0, pane: 0, surface: 0 };
+  return { windows: [], recentWindowIds: [], lastRefs, notifications: [] };
 }
 
 /** For ids that the model's own links hold, which always match. */
@@ -106,6 +118,12 @@ export const focusedPane = (workspace: Workspace): Pane => byId(workspace.panes,
 export const selectedSurface = (pane: Pane): Surface => byId(pane.surfaces, pane.selectedId);
 export const focusedSurface = (workspace: Workspace): Surface => selectedSurface(focusedPane(workspace));
 export const surfacesOf = (workspace: Workspace): Surface[] => workspace.panes.flatMap((pane) => pane.surfaces);
+
+/** Its surfaces, the focused one first. */
+export function surfacesByFocus(workspace: Workspace): Surface[] {
+  const focused = focusedSurface(workspace);
+  return [focused, ...surfacesOf(workspace).filter((surface) => surface !== focused)];
+}
 
 export const surfaceTitle = (surface: Surface): string =>
   surface.customTitle ?? surface.programTitle ?? surface.command;

@@ -1,0 +1,89 @@
+import type { LogLevel, ProgressView, PullRequestView } from '../../protocol/client-events.ts';
+
+/* What scripts, programs and git have said about a workspace or a surface. Times are Unix seconds. */
+
+export interface Ranked {
+  key: string;
+  /** Higher comes first. */
+  priority: number;
+}
+
+export interface Status extends Ranked {
+  value: string;
+  icon: string | null;
+  color: string | null;
+  url: string | null;
+  format: 'plain' | 'markdown';
+}
+
+export interface MetaBlock extends Ranked {
+  markdown: string;
+}
+
+export interface LogEntry {
+  message: string;
+  level: LogLevel;
+  source: string | null;
+  timestamp: number;
+}
+
+export interface Sidebar {
+  /** In the order shown. */
+  statuses: Status[];
+  blocks: MetaBlock[];
+  /** Oldest first. */
+  log: LogEntry[];
+  progress: { value: number; label: string | null } | null;
+  /** The status with that key goes when the process ends. */
+  pids: { key: string; pid: number }[];
+}
+
+export interface Branch {
+  branch: string;
+  dirty: boolean;
+}
+
+export interface PullRequest extends PullRequestView {
+  branch: string | null;
+}
+
+/** What a script reported wins over what the server found. */
+export interface SurfaceReports {
+  reportedBranch: Branch | null;
+  foundBranch: Branch | null;
+  reportedPullRequest: PullRequest | null;
+  foundPullRequest: PullRequest | null;
+  ports: number[];
+  /** Set by its program, with OSC 9;4. */
+  progress: ProgressView | null;
+  /** Another name for its terminal, as a shell inside a container or over SSH knows it. */
+  tty: string | null;
+}
+
+export const emptySidebar = (): Sidebar => ({ statuses: [], blocks: [], log: [], progress: null, pids: [] });
+
+export function emptyReports(): SurfaceReports {
+  return {
+    reportedBranch: null,
+    foundBranch: null,
+    reportedPullRequest: null,
+    foundPullRequest: null,
+    ports: [],
+    progress: null,
+    tty: null,
+  };
+}
+
+interface Reporter {
+  reports: SurfaceReports;
+}
+
+export const branchOf = ({ reports }: Reporter): Branch | null => reports.reportedBranch ?? reports.foundBranch;
+
+export function pullRequestOf({ reports }: Reporter): PullRequest | null {
+  return reports.reportedPullRequest ?? reports.foundPullRequest;
+}
+
+export function portsOf(surfaces: Reporter[]): number[] {
+  return [...new Set(surfaces.flatMap(({ reports }) => reports.ports))].sort((a, b) => a - b);
+}
