@@ -1,6 +1,8 @@
 import { History } from './history.ts';
 import type { InputModes } from './input/events.ts';
+import { KeyModes } from './key-modes.ts';
 import { joinRows, resizeScreen } from './reflow.ts';
+import { SYNCHRONIZED_OUTPUT } from './xterm/modes.ts';
 import { Screen } from './xterm/screen.ts';
 
 /** What a program does, other than drawing. */
@@ -31,7 +33,6 @@ export interface Picture {
 }
 
 const MAX_TITLE_LENGTH = 512;
-const SYNCHRONIZED_OUTPUT = 2026;
 
 /** A terminal without a process: bytes go in; a picture, history and replies come out. */
 export class VirtualTerminal {
@@ -42,6 +43,7 @@ export class VirtualTerminal {
   /** Counts the synchronized frames that have begun, to tell one that never ends from a busy program. */
   framesBegun = 0;
 
+  private readonly keys: KeyModes;
   private readonly packedRows: string[] = [];
   private lastPicture: Picture | undefined;
 
@@ -52,14 +54,24 @@ export class VirtualTerminal {
     xterm.onData((data) => listener.reply(data));
     xterm.onBell(() => listener.bell());
     xterm.onTitleChange((title) => listener.title(title.slice(0, MAX_TITLE_LENGTH)));
-    xterm.parser.registerCsiHandler({ prefix: '?', final: 'h' }, (modes) => {
-      if (modes.includes(SYNCHRONIZED_OUTPUT) && !this.screen.isSynchronized) this.beginFrame();
+    this.keys = new KeyModes(this.screen);
+    this.screen.modes.onSet = (mode) => {
+      if (mode === SYNCHRONIZED_OUTPUT && !this.screen.isSynchronized) this.beginFrame();
+    };
+    xterm.parser.registerEscHandler({ final: 'c' }, () => {
+      this.keys.reset();
+      this.screen.modes.reset();
       return false;
     });
   }
 
   get modes(): InputModes {
-    return { ...this.screen.modes, keyFlags: 0, modifyOtherKeys: 0 };
+    return { ...this.screen.modes.input, keyFlags: this.keys.flags, modifyOtherKeys: this.keys.state.modifyOtherKeys };
+  }
+
+  /** Back to plain keys, on both screens. A program that crashed has left its kitty flags or modifyOtherKeys set. */
+  resetKeyFlags(): void {
+    this.keys.reset();
   }
 
   write(data: Uint8Array | string): void {

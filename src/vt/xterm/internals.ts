@@ -55,6 +55,8 @@ export interface ScreenBuffer {
   y: number;
   savedX: number;
   savedY: number;
+  /** Ours: the rest of what DECSC keeps. */
+  savedCursor?: object;
   scrollTop: number;
   scrollBottom: number;
 }
@@ -65,6 +67,7 @@ export interface Params {
   hasSubParams(index: number): boolean;
 }
 
+export type CsiHandler = (params: Params) => boolean;
 export type PrintHandler = (codePoints: Uint32Array, start: number, end: number) => void;
 
 export interface Parser {
@@ -82,6 +85,10 @@ export interface InputHandler {
   _eraseAttrData(): Attrs;
   parse(data: Uint8Array | string): void;
   print: PrintHandler;
+  setModePrivate: CsiHandler;
+  resetModePrivate: CsiHandler;
+  setScrollRegion: CsiHandler;
+  eraseInDisplay: CsiHandler;
   onRequestRefreshRows(listener: (range?: { start: number; end: number }) => void): IDisposable;
 }
 
@@ -105,6 +112,9 @@ export interface Core {
       applicationCursorKeys: boolean;
       applicationKeypad: boolean;
       bracketedPasteMode: boolean;
+      origin: boolean;
+      wraparound: boolean;
+      reverseWraparound: boolean;
       sendFocus: boolean;
       synchronizedOutput: boolean;
       cursorStyle?: 'block' | 'underline' | 'bar';
@@ -113,9 +123,8 @@ export interface Core {
   };
   coreMouseService: {
     activeProtocol: 'NONE' | 'X10' | 'VT200' | 'DRAG' | 'ANY';
-    activeEncoding: 'DEFAULT' | 'SGR' | 'SGR_PIXELS';
   };
-  optionsService: { rawOptions: { convertEol: boolean } };
+  optionsService: { rawOptions: { convertEol: boolean; cursorBlink: boolean } };
 }
 
 export const coreOf = (terminal: Terminal): Core => (terminal as unknown as { _core: Core })._core;

@@ -1,13 +1,13 @@
-import xterm, { type Terminal } from '@xterm/headless';
+import xterm, { type IFunctionIdentifier, type Terminal } from '@xterm/headless';
 import { ByteSink } from '../byte-sink.ts';
 import { type Cells, emptyCells } from '../cells.ts';
 import type { History } from '../history.ts';
-import type { InputModes } from '../input/events.ts';
 import { unicodeProvider } from '../width.ts';
 import { fixDefaultUnderlineColor } from './attrs.ts';
 import { installFastCsi } from './fast-csi.ts';
 import { type Core, coreOf, type ScreenBuffer } from './internals.ts';
 import { keepLinksInCells } from './links.ts';
+import { Modes } from './modes.ts';
 import { packRow, wrapsInto } from './pack-row.ts';
 import { installFastPrint } from './print.ts';
 import { scrollIntoHistory, usedRowCount } from './scroll.ts';
@@ -28,8 +28,6 @@ export interface NormalScreen {
   startsMidLine: boolean;
 }
 
-const MOUSE_MODES = { NONE: 0, X10: 9, VT200: 1000, DRAG: 1002, ANY: 1003 };
-const MOUSE_ENCODINGS = { DEFAULT: 0, SGR: 1006, SGR_PIXELS: 1016 };
 const STEADY_CURSOR_SHAPES = { block: 2, underline: 4, bar: 6 };
 
 const scratch = new ByteSink();
@@ -38,6 +36,7 @@ const scratch = new ByteSink();
 export class Screen {
   /** For xterm's public API. */
   readonly xterm: Terminal;
+  readonly modes: Modes;
   private readonly core: Core;
   private dirtyFrom = 0;
   private dirtyTo = Number.POSITIVE_INFINITY;
@@ -51,6 +50,7 @@ export class Screen {
     this.xterm.unicode.register(unicodeProvider);
     this.xterm.unicode.activeVersion = unicodeProvider.version;
     this.core = coreOf(this.xterm);
+    this.modes = new Modes(this.core, (data) => this.reply(data));
     fixDefaultUnderlineColor(this.core._inputHandler._curAttrData.extended);
     keepLinksInCells(this.core);
     installFastPrint(this.core);
@@ -88,19 +88,17 @@ export class Screen {
     return { x: Math.min(this.active.x, this.cols - 1), y: this.active.y, visible: !isCursorHidden, shape };
   }
 
-  /** The input modes that xterm itself keeps. */
-  get modes(): Omit<InputModes, 'keyFlags' | 'modifyOtherKeys'> {
-    const { coreService, coreMouseService, optionsService } = this.core;
-    const modes = coreService.decPrivateModes;
-    return {
-      applicationCursor: modes.applicationCursorKeys,
-      applicationKeypad: modes.applicationKeypad,
-      newline: optionsService.rawOptions.convertEol,
-      bracketedPaste: modes.bracketedPasteMode,
-      focusEvents: modes.sendFocus,
-      mouse: MOUSE_MODES[coreMouseService.activeProtocol],
-      mouseEncoding: MOUSE_ENCODINGS[coreMouseService.activeEncoding],
-    };
+  /** Handles a control sequence in place of xterm. An omitted first parameter is 0. */
+  onCsi(id: IFunctionIdentifier, handle: (params: number[]) => void): void {
+    this.core._inputHandler._parser.registerCsiHandler(id, ({ params, length }) => {
+      handle(Array.from(params.subarray(0, length)));
+      return true;
+    });
+  }
+
+  /** Sends bytes to the program, in order with xterm's own replies. */
+  reply(data: string): void {
+    this.xterm.input(data, false);
   }
 
   /** Parses at once, so nothing queues up and a resize cannot overtake output. */
