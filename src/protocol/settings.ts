@@ -1,7 +1,14 @@
 import * as z from 'zod';
+import { toHexColor } from './colors.ts';
 
 const on = (help: string) => z.boolean().default(true).describe(help);
 const off = (help: string) => z.boolean().default(false).describe(help);
+const color = (help: string) =>
+  z
+    .string()
+    .refine((text) => text === '' || toHexColor(text), 'expected a colour like "#7AA2F7", or a name like "teal"')
+    .default('')
+    .describe(`${help}: \`#RRGGBB\`, or a name like \`teal\`. Empty means the theme's`);
 
 /** One row for each setting: type, range, default and help. In the file, dots are nested objects. */
 export const settingRows = {
@@ -10,6 +17,7 @@ export const settingRows = {
     .enum(['system', 'light', 'dark'])
     .default('system')
     .describe("The theme. `system` follows the terminal's background"),
+  'app.accentColor': color('The accent colour'),
   'app.newWorkspacePlacement': z
     .enum(['afterCurrent', 'top', 'end'])
     .default('afterCurrent')
@@ -17,6 +25,7 @@ export const settingRows = {
   'app.mouse': on('Use the mouse. When off, it is left to your terminal'),
   'app.asciiOnly': off('Draw the interface with ASCII characters alone'),
   'app.minimalMode': off('Hide the pane header controls and the one-line bar'),
+  'sidebarAppearance.selectionColor': color("The background of the sidebar's selected row"),
   'terminal.shell': z.string().default('').describe('The shell of new terminals. Empty means `$SHELL`'),
   'terminal.scrollbackLines': z
     .int()

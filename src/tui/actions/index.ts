@@ -9,3 +9,9 @@ export const actions: Action[] = [...paneActions, ...tabActions, ...workspaceAct
 export function actionForKey(name: string): Action | undefined {
   return actions.find(({ keys }) => keys.includes(name));
 }
+
+export function actionById(id: string): Action {
+  const action = actions.find((candidate) => candidate.id === id);
+  if (!action) throw new Error(`There is no action ${id}`);
+  return action;
+}

@@ -13,28 +13,28 @@ function switchWindow(app: App, step: number): unknown {
 }
 
 export const sessionActions: Action[] = [
-  { id: 'session.detach', title: 'Detach', group: 'Session', keys: ['d'], run: detach },
-  { id: 'session.next', title: 'Next session', group: 'Session', keys: [')'], run: (app) => switchWindow(app, 1) },
+  { id: 'session.detach', title: 'Detach', group: 'Sessions', keys: ['d'], run: detach },
+  { id: 'session.next', title: 'Next session', group: 'Sessions', keys: [')'], run: (app) => switchWindow(app, 1) },
   {
     id: 'session.previous',
     title: 'Previous session',
-    group: 'Session',
+    group: 'Sessions',
     keys: ['('],
     run: (app) => switchWindow(app, -1),
   },
   {
     id: 'sidebar.toggle',
     title: 'Sidebar on or off',
-    group: 'Session',
+    group: 'General',
     keys: ['b'],
     run: ({ session }) => session.setPreferences({ sidebarHidden: !session.preferences.sidebarHidden }),
   },
-  { id: 'help.keys', title: 'Keys', group: 'Session', keys: ['?'], run: showKeyHelp },
-  { id: 'client.redraw', title: 'Redraw', group: 'Session', keys: ['r'], run: ({ session }) => session.redraw() },
+  { id: 'help.keys', title: 'Keys', group: 'General', keys: ['?'], run: showKeyHelp },
+  { id: 'client.redraw', title: 'Redraw', group: 'General', keys: ['r'], run: ({ session }) => session.redraw() },
   {
     id: 'client.suspend',
     title: 'Suspend',
-    group: 'Session',
+    group: 'General',
     keys: ['C-z'],
     run: ({ session }) => session.host.suspend(),
   },

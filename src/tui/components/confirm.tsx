@@ -1,45 +1,93 @@
 import { Box, Text } from 'ink';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { safeText } from '../../vt/safe-text.ts';
 import { Hit } from '../ink/hit.tsx';
 import { useKeys } from '../ink/keys.ts';
 import type { App } from '../ui/app.ts';
 import { useApp, useTheme } from '../ui/context.ts';
+import type { Popup } from '../ui/popups.ts';
 import { Label } from './label.tsx';
-import { Popover } from './popover.tsx';
+import { Popover, usePopoverRoom } from './popover.tsx';
 
-interface ConfirmProps {
+export interface ConfirmOptions {
+  title?: string;
+  /** What would be lost. It may have several lines. */
+  detail?: string;
+  /** On the button, such as `Close`. Default: `Yes`. */
+  verb?: string;
+}
+
+interface ConfirmProps extends ConfirmOptions {
   question: string;
   onYes(): unknown;
   close(): void;
 }
 
-/** Only `y` confirms, so that a stray Enter does no harm. */
-function Confirm({ question, onYes, close }: ConfirmProps): ReactNode {
+const SWITCH_KEYS = ['Left', 'Right', 'Up', 'Down', 'Tab', 'S-Tab'];
+
+/** Enter cancels unless the other button was chosen, and so does any stray key. */
+export function Confirm({ question, title, detail, verb = 'Yes', onYes, close }: ConfirmProps): ReactNode {
   const app = useApp();
   const theme = useTheme();
+  const room = usePopoverRoom();
+  const [isOnYes, setOnYes] = useState(false);
   const answer = (yes: boolean): void => {
     close();
     if (yes) app.attempt(onYes);
   };
   useKeys(({ name }) => {
-    answer(name.toLowerCase() === 'y');
+    if (SWITCH_KEYS.includes(name)) setOnYes(!isOnYes);
+    else answer(name === 'Enter' ? isOnYes : name.toLowerCase() === 'y');
     return true;
   });
+
+  const button = (yes: boolean, label: string): ReactNode => {
+    const isChosen = yes === isOnYes;
+    const color = yes ? theme.danger : theme.accent;
+    return (
+      <Hit flexShrink={0} onClick={() => answer(yes)}>
+        {(hovered) => (
+          <Text
+            bold={isChosen}
+            color={isChosen ? theme.onAccent : yes ? color : undefined}
+            backgroundColor={isChosen ? color : hovered && theme.blends ? theme.selection : theme.raised}
+          >{`  ${safeText(label)}  `}</Text>
+        )}
+      </Hit>
+    );
+  };
+  const gap = room.height >= 8 ? 1 : 0;
+  const details = detail?.split('\n').slice(0, Math.max(0, room.height - 3 - 3 * gap)) ?? [];
+  const wrap = gap ? 'wrap' : 'truncate-end';
   return (
-    <Popover>
-      <Label bold>{question}</Label>
-      <Box gap={2} marginTop={1}>
-        <Hit onClick={() => answer(true)}>
-          <Text color={theme.danger}>y Yes</Text>
-        </Hit>
-        <Hit onClick={() => answer(false)}>
-          <Text>n Cancel</Text>
-        </Hit>
+    <Popover
+      title={title}
+      hints={[
+        ['y', verb.toLowerCase()],
+        ['n', 'cancel'],
+      ]}
+    >
+      <Box flexDirection="column" paddingY={gap} paddingX={gap}>
+        <Label bold wrap={wrap}>
+          {question.slice(0, 2 * room.width)}
+        </Label>
+        {details.length > 0 && (
+          <Text color={theme.muted} wrap={wrap}>
+            {details.map(safeText).join('\n')}
+          </Text>
+        )}
+        <Box gap={2} marginTop={gap} justifyContent="flex-end">
+          {button(false, 'Cancel')}
+          {button(true, verb)}
+        </Box>
       </Box>
     </Popover>
   );
 }
 
-export function confirm(app: App, question: string, onYes: () => unknown): void {
-  app.popups.open({ width: 48, content: (close) => <Confirm question={question} onYes={onYes} close={close} /> });
+export function confirm(app: App, question: string, onYes: () => unknown, options: ConfirmOptions = {}): Popup {
+  return app.popups.open({
+    width: 52,
+    content: (close) => <Confirm {...options} question={question} onYes={onYes} close={close} />,
+  });
 }

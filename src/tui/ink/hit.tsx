@@ -21,6 +21,8 @@ export interface HitHandlers {
   onDoubleClick?(pointer: Pointer): void;
   onMiddleClick?(pointer: Pointer): void;
   onRightClick?(pointer: Pointer): void;
+  /** The pointer has come over it. Every box under the pointer hears this. */
+  onHover?(): void;
   /** `step` is -1 for up or left, and 1 for down or right. */
   onWheel?(step: number): void;
   /** The pointer has left the cell where the button went down, which is `from`. */
@@ -42,7 +44,8 @@ interface HitProps extends HitHandlers, BoxProps {
 
 /** A box that the mouse can hit. Children given as a function are drawn again when the pointer comes or goes. */
 export function Hit(props: HitProps): ReactNode {
-  const { children, onClick, onDoubleClick, onMiddleClick, onRightClick, onWheel, onDrag, ...boxProps } = props;
+  const { children, onClick, onDoubleClick, onMiddleClick, onRightClick, onHover, onWheel, onDrag, ...boxProps } =
+    props;
   const boxes = useContext(HitBoxes);
   const element = useRef<DOMElement>(null);
   const latest = useRef(props);
@@ -55,7 +58,10 @@ export function Hit(props: HitProps): ReactNode {
       get handlers() {
         return latest.current;
       },
-      setHovered: (isHovered) => typeof latest.current.children === 'function' && setHovered(isHovered),
+      setHovered: (isHovered) => {
+        if (isHovered) latest.current.onHover?.();
+        if (typeof latest.current.children === 'function') setHovered(isHovered);
+      },
     };
     boxes.add(box);
     return () => void boxes.delete(box);

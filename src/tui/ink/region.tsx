@@ -7,7 +7,8 @@ import type { Cells } from '../../vt/cells.ts';
 import { type HitBox, HitBoxes } from './hit.tsx';
 import { ancestorsOf, clips, flushSync, rectOf } from './internals.ts';
 import { type KeyHandler, KeyHandlers, type KeyPress } from './keys.ts';
-import { lineToCells } from './to-cells.ts';
+import { type Mark, Marks, withInsets } from './marks.tsx';
+import { type Finish, lineToCells } from './to-cells.ts';
 
 // The compositor reduces colours to what the host has.
 chalk.level = 3;
@@ -22,13 +23,16 @@ export interface FoundHit {
 export class Region {
   /** In the host's cells. Its owner places it. */
   rect: Rect = { x: 0, y: 0, width: 0, height: 0 };
-  rows: Cells[] = [];
 
   private readonly hitBoxes = new Set<HitBox>();
   private readonly keyHandlers = new Set<KeyHandler>();
   private readonly stdout;
   private instance: Instance | undefined;
   private lines: string[] = [];
+  private finish: Finish | undefined;
+  private drawnRows: Cells[] = [];
+  private finishedRows: Cells[] | undefined;
+  private readonly marks = { all: new Set<Mark>(), changed: () => this.changed() };
 
   /** `onChange` is called when it has drawn something new, also of its own accord. */
   constructor(private readonly onChange: () => void) {
@@ -40,14 +44,33 @@ export class Region {
     this.stdout = Object.assign(new EventEmitter(), { columns: 1, write });
   }
 
-  draw(content: ReactNode, width: number): void {
+  get rows(): Cells[] {
+    this.finishedRows ??= withInsets(this.drawnRows, this.marks.all);
+    return this.finishedRows;
+  }
+
+  /** Where its `<Caret>` is, in the host's cells. */
+  get caret(): Point | undefined {
+    const mark = [...this.marks.all].find(({ rows }) => !rows);
+    const at = mark && translated(rectOf(mark.element), this.rect);
+    return at && contains(this.rect, at) ? { x: at.x, y: at.y } : undefined;
+  }
+
+  draw(content: ReactNode, width: number, finish?: Finish): void {
+    if (finish !== this.finish) {
+      this.finish = finish;
+      // Ink may have nothing new to draw.
+      this.takeFrame(this.lines.splice(0).join('\n'));
+    }
     this.stdout.columns = Math.max(1, width);
     const tree = (
       <HitBoxes value={this.hitBoxes}>
         <KeyHandlers value={this.keyHandlers}>
-          <Box width={width} flexDirection="column">
-            {content}
-          </Box>
+          <Marks value={this.marks}>
+            <Box width={width} flexDirection="column">
+              {content}
+            </Box>
+          </Marks>
         </KeyHandlers>
       </HitBoxes>
     );
@@ -96,9 +119,14 @@ export class Region {
 
   private takeFrame(frame: string): void {
     const lines = frame === '' ? [] : frame.split('\n');
-    const known = new Map(this.lines.map((line, y) => [line, this.rows[y]]));
-    this.rows = lines.map((line) => known.get(line) ?? lineToCells(line));
+    const known = new Map(this.lines.map((line, y) => [line, this.drawnRows[y]]));
+    this.drawnRows = lines.map((line) => known.get(line) ?? lineToCells(line, this.finish));
     this.lines = lines;
+    this.changed();
+  }
+
+  private changed(): void {
+    this.finishedRows = undefined;
     this.onChange();
   }
 }

@@ -1,8 +1,9 @@
 import type { KeyEvent, PasteEvent, RawEvent } from '../../vt/input/events.ts';
 import { MODIFIER_KEYS } from '../../vt/input/key-codes.ts';
 import { formatKey, parseTmuxKey } from '../../vt/input/key-names.ts';
-import { actionForKey } from '../actions/index.ts';
-import { keyPressOf } from '../ink/keys.ts';
+import { runAction } from '../actions/action.ts';
+import { actionById, actionForKey } from '../actions/index.ts';
+import { type KeyPress, keyPressOf } from '../ink/keys.ts';
 import type { App } from '../ui/app.ts';
 
 /** After an action that repeats, such as a resize, its key works again without the prefix for this long. */
@@ -30,6 +31,12 @@ export class Keyboard {
     return this.known.name;
   }
 
+  /** The keys that run an action, such as `C-b %`. Empty if it has none. */
+  hintFor(actionId: string): string {
+    const [key] = actionById(actionId).keys;
+    return key ? `${this.prefix} ${key}` : '';
+  }
+
   handle(event: KeyEvent | PasteEvent | RawEvent): void {
     if (event.type === 'key' && (event.phase === 'release' || MODIFIER_KEYS.has(event.key))) {
       if (!this.taken.delete(event.unshifted ?? event.key) && !this.app.popups.top) this.toProgram(event);
@@ -46,7 +53,7 @@ export class Keyboard {
     const name = event.type === 'key' ? formatKey(event) : undefined;
     if (name === 'Escape' && app.mouse.cancelDrag()) return true;
     if (app.popups.top) {
-      if (event.type !== 'raw') this.toPopup(event);
+      if (event.type !== 'raw') this.pressInPopup(keyPressOf(event));
       return true;
     }
 
@@ -63,15 +70,14 @@ export class Keyboard {
     if (action?.repeats) this.repeatsUntil = performance.now() + REPEAT_MS;
     // What was typed before the prefix goes first.
     app.paneInput.flush();
-    if (action) app.attempt(() => action.run(app));
+    if (action) app.attempt(() => runAction(app, action));
     return true;
   }
 
-  private toPopup(event: KeyEvent | PasteEvent): void {
+  pressInPopup(key: KeyPress): void {
     const { app } = this;
     app.session.layOut();
     const popup = app.popups.top;
-    const key = keyPressOf(event);
     if (popup && !app.regions.get(popup.key)?.press(key) && (key.name === 'Escape' || key.name === 'C-c'))
       popup.close();
   }

@@ -66,15 +66,15 @@ export class Mouse {
   private routeFree(event: MouseEvent, isWheel: boolean): void {
     const { app } = this;
     const top = app.stack.findLast(({ rect }) => contains(rect, event));
-    const popup = app.popups.top;
-    const isOutsidePopup = popup && top !== app.regions.get(popup.key);
+    const { family } = app.popups;
+    const isOutsidePopup = family.length > 0 && !family.some(({ key }) => top === app.regions.get(key));
     const hits = top instanceof Region && !isOutsidePopup ? top.hitsAt(event) : [];
     const isPress = event.action === 'press' && !isWheel;
     this.hover(hits.map(({ box }) => box));
     if (isPress) this.countPress(event);
 
     if (isOutsidePopup) {
-      if (isPress) popup.close();
+      if (isPress) family[0]?.close();
       return;
     }
     const pane = top instanceof Region ? undefined : app.session.paneAt(event);

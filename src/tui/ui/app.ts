@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { SocketClient } from '../../protocol/client.ts';
 import type { ClientEvent, ClientState, WorkspaceView } from '../../protocol/client-events.ts';
+import { toHexColor } from '../../protocol/colors.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import type { Cursor, Layer } from '../compositor/compositor.ts';
@@ -52,6 +53,8 @@ export class App implements Interface {
       colors: features.plainInterface ? 0 : features.colors,
       ascii: settings['app.asciiOnly'] || !features.unicode,
       host: background === undefined || foreground === undefined ? {} : { background, foreground },
+      accent: toHexColor(settings['app.accentColor']),
+      sidebarSelection: toHexColor(settings['sidebarAppearance.selectionColor']),
     };
     if (!this.themed || !isDeepStrictEqual(input, this.themed.input)) this.themed = { input, theme: themeFor(input) };
     return this.themed.theme;
@@ -108,6 +111,9 @@ export class App implements Interface {
   }
 
   cursor(): Cursor | null | undefined {
-    return this.popups.top ? null : undefined;
+    const { top } = this.popups;
+    if (!top) return undefined;
+    const caret = this.regions.get(top.key)?.caret;
+    return caret ? { ...caret, shape: 0 } : null;
   }
 }

@@ -17,8 +17,8 @@ function paint(text: string, color: InkColor): string {
 /** The lines between panes that are side by side. Along the focused pane they take the accent. */
 export function dividerLayers(app: App): Layer[] {
   const { glyphs, faint, accent } = app.theme;
-  const quiet = lineToCells(paint(glyphs.divider, faint));
-  const lit = lineToCells(paint(glyphs.divider, accent));
+  const quiet = lineToCells(paint(glyphs.divider, faint), app.theme);
+  const lit = lineToCells(paint(glyphs.divider, accent), app.theme);
   const { frame } = app.session.focusedPane;
   return visibleDividers(app)
     .filter(({ axis }) => axis === 'horizontal')

@@ -11,6 +11,17 @@ const GLYPHS = {
   dot: ['●', '*'],
   accentBar: ['▌', '|'],
   divider: ['│', '|'],
+  rule: ['─', '-'],
+  topLeft: ['╭', '+'],
+  topRight: ['╮', '+'],
+  bottomLeft: ['╰', '+'],
+  bottomRight: ['╯', '+'],
+  scrollThumb: ['▐', '#'],
+  pointer: ['▌', '>'],
+  check: ['✓', '*'],
+  submenu: ['›', '>'],
+  ellipsis: ['…', '~'],
+  separator: ['·', '-'],
 } as const;
 
 export type Glyphs = Record<keyof typeof GLYPHS, string>;

@@ -4,14 +4,18 @@ import type { RegionPlan } from './regions.tsx';
 
 export interface PopupOptions {
   /** Less if the screen is narrower. */
-  width: number;
+  width: number | ((screen: Size) => number);
   /** Its top left corner, as nearly as fits. Default: centred, a little above the middle. */
-  at?: Point;
+  at?: Point | ((size: Size, screen: Size) => Point);
+  /** The popup that it belongs to, as a submenu does. That one still takes the mouse, and closes this with itself. */
+  parent?: Popup;
   /** Called before each layout, so it may read the current state. */
   content(close: () => void, screen: Size): ReactElement;
+  /** However it was closed. */
+  onClose?(): void;
 }
 
-interface Popup extends PopupOptions {
+export interface Popup extends PopupOptions {
   key: string;
   close(): void;
 }
@@ -27,22 +31,37 @@ export class Popups {
     return this.stack.at(-1);
   }
 
-  open(options: PopupOptions): void {
+  /** The top popup and those that it belongs to, outermost first. */
+  get family(): Popup[] {
+    const family: Popup[] = [];
+    for (let popup = this.top; popup; popup = popup.parent) family.unshift(popup);
+    return family;
+  }
+
+  open(options: PopupOptions): Popup {
     const close = (): void => {
+      if (!this.stack.includes(popup)) return;
+      this.closeChildren(popup);
       this.stack = this.stack.filter((other) => other !== popup);
+      options.onClose?.();
       this.onChange();
     };
     const popup = { ...options, key: `popup-${++this.opened}`, close };
     this.stack.push(popup);
     this.onChange();
+    return popup;
+  }
+
+  closeChildren(parent: Popup): void {
+    for (const popup of this.stack) if (popup.parent === parent) popup.close();
   }
 
   plans(screen: Size): RegionPlan[] {
     return this.stack.map(({ key, width, at, content, close }) => ({
       key,
       content: content(close, screen),
-      width: Math.min(width, screen.width),
-      place: (size) => placeWithin(screen, size, at),
+      width: clamp(typeof width === 'number' ? width : width(screen), 1, screen.width),
+      place: (size) => placeWithin(screen, size, typeof at === 'function' ? at(size, screen) : at),
     }));
   }
 }
@@ -50,5 +69,6 @@ export class Popups {
 export function placeWithin(screen: Size, size: Size, at?: Point): Rect {
   const spare = { x: screen.width - size.width, y: screen.height - size.height };
   const { x, y } = at ?? { x: Math.floor(spare.x / 2), y: Math.floor(spare.y / 3) };
-  return { ...size, x: clamp(x, 0, spare.x), y: clamp(y, 0, spare.y) };
+  const height = Math.min(size.height, screen.height);
+  return { width: size.width, height, x: clamp(x, 0, spare.x), y: clamp(y, 0, spare.y) };
 }

@@ -3,7 +3,7 @@ import { isValidElement, type ReactElement } from 'react';
 import type { Rect, Size } from '../../protocol/geometry.ts';
 import { Region } from '../ink/region.tsx';
 import type { App } from './app.ts';
-import { AppContext, ThemeContext } from './context.ts';
+import { AppContext, RoomContext, ThemeContext } from './context.ts';
 import type { Theme } from './theme.ts';
 
 /** One region of the interface, as it should be now. */
@@ -20,7 +20,7 @@ export const fixedAt = (rect: Rect): Pick<RegionPlan, 'width' | 'place'> => ({ w
 
 interface Mounted {
   region: Region;
-  drawn?: { content: ReactElement; width: number; theme: Theme };
+  drawn?: { content: ReactElement; room: Size; theme: Theme };
 }
 
 function sameElement(a: ReactElement, b: ReactElement): boolean {
@@ -49,13 +49,17 @@ export class Regions {
     return plans.map(({ key, content, width, place }) => {
       const entry = this.mounted.get(key) as Mounted;
       const { region, drawn } = entry;
-      if (drawn?.theme !== theme || drawn.width !== width || !sameElement(drawn.content, content)) {
-        entry.drawn = { content, width, theme };
+      const room = { width, height: this.app.session.host.size.height };
+      if (drawn?.theme !== theme || !isDeepStrictEqual(drawn.room, room) || !sameElement(drawn.content, content)) {
+        entry.drawn = { content, room, theme };
         region.draw(
           <AppContext value={this.app}>
-            <ThemeContext value={theme}>{content}</ThemeContext>
+            <ThemeContext value={theme}>
+              <RoomContext value={room}>{content}</RoomContext>
+            </ThemeContext>
           </AppContext>,
           width,
+          theme,
         );
       }
       region.rect = place({ width, height: region.rows.length });
