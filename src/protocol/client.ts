@@ -3,6 +3,7 @@ import { errnoOf, ProgramaError } from './errors.ts';
 import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply } from './frames.ts';
 import type { MethodName, ParamsOf, ResultOf } from './methods/index.ts';
 import { checkSocketPath } from './paths.ts';
+import { readingInto, writeText } from './socket-io.ts';
 
 export interface CallOptions {
   /** Aborting it cancels the request in the server. */
@@ -13,8 +14,6 @@ interface PendingCall {
   resolve: (result: unknown) => void;
   reject: (error: Error) => void;
 }
-
-const READ_BUFFER_BYTES = 64 * 1024;
 
 /** One connection to a server, typed by the method declarations. */
 export class SocketClient {
@@ -29,12 +28,7 @@ export class SocketClient {
 
   private constructor(readonly socketPath: string) {
     const lines = new LineSplitter((line) => this.receive(line));
-    const buffer = Buffer.allocUnsafe(READ_BUFFER_BYTES);
-    const callback = (length: number): boolean => {
-      lines.push(buffer.subarray(0, length));
-      return true;
-    };
-    this.socket = connectSocket({ path: socketPath, onread: { buffer, callback } });
+    this.socket = connectSocket({ path: socketPath, onread: readingInto((bytes) => lines.push(bytes)) });
   }
 
   /** Fails with `transport_error`; `isServerAbsent` tells whether starting a server would help. */
@@ -69,7 +63,7 @@ export class SocketClient {
         throw new ProgramaError('invalid_request', `${method}: a request is at most 8 MiB`);
       }
       this.pending.set(id, { resolve, reject });
-      this.socket.write(`${frame}\n`);
+      writeText(this.socket, `${frame}\n`);
     });
     if (!signal) return reply;
     signal.addEventListener('abort', cancel);
@@ -78,7 +72,7 @@ export class SocketClient {
 
   /** Sends a request whose reply does not matter. */
   tell<Name extends MethodName>(method: Name, params: ParamsOf<Name>): void {
-    if (!this.closed) this.socket.write(`${JSON.stringify({ method, params })}\n`);
+    if (!this.closed) writeText(this.socket, `${JSON.stringify({ method, params })}\n`);
   }
 
   close(): void {

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, type RequestId } from '../../protocol/frames.ts';
+import { adopt, readingInto, writeText } from '../../protocol/socket-io.ts';
 
 /** With this much unread, a caller's further requests wait until it has caught up. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
@@ -19,15 +20,17 @@ export class Connection {
   /** Called when a backlog has been written. */
   onDrain: () => void = () => {};
 
+  private readonly socket: Socket;
   private readonly running = new Set<RunningRequest>();
-  private readonly waiting: Buffer[] = [];
+  private waiting: Buffer[] = [];
+  private waitingIsCopied = false;
   private readonly closeListeners: (() => void)[] = [];
   private probeTimer: NodeJS.Timeout | undefined;
   private paused = false;
   private inputEnded = false;
 
   constructor(
-    private readonly socket: Socket,
+    accepted: Socket,
     private readonly onLine: (line: Buffer) => void,
   ) {
     const onExceeded = (): void =>
@@ -36,10 +39,15 @@ export class Connection {
         new ProgramaError('invalid_request', 'a request is at most 8 MiB', { max_bytes: MAX_REQUEST_BYTES }),
       );
     const lines = new LineSplitter((line) => this.waiting.push(line), { bytes: MAX_REQUEST_BYTES, onExceeded });
-    socket.on('data', (chunk: Buffer) => {
-      lines.push(chunk);
-      this.work();
-    });
+    const socket = adopt(
+      accepted,
+      readingInto((bytes) => {
+        lines.push(bytes);
+        this.waitingIsCopied = false;
+        this.work();
+      }),
+    );
+    this.socket = socket.resume();
     socket.on('end', () => {
       this.inputEnded = true;
       lines.end();
@@ -56,7 +64,7 @@ export class Connection {
   }
 
   send(frame: Reply | EventFrame): void {
-    if (this.socket.writable) this.socket.write(`${JSON.stringify(frame)}\n`);
+    if (this.socket.writable) writeText(this.socket, `${JSON.stringify(frame)}\n`);
   }
 
   /** What `write` sends goes out together, so that the other side sees all of it or none. */
@@ -109,6 +117,9 @@ export class Connection {
 
   private pause(untilDrained: boolean): void {
     this.paused = true;
+    // They lie in the read buffer, which others will use meanwhile.
+    if (!this.waitingIsCopied) this.waiting = this.waiting.map((line) => Buffer.from(line));
+    this.waitingIsCopied = true;
     this.socket.pause();
     const resume = (): void => {
       this.socket.off('drain', resume).off('close', resume);

@@ -58,7 +58,7 @@ export class Dispatcher {
       const { name, params } = callOf(frame);
       const method = this.methods.get(name);
       if (!method) throw new ProgramaError('method_not_found', `unknown method "${name.slice(0, 80)}"`);
-      this.run(connection, id, method, parseParams(method, params));
+      this.run(connection, id, method, method.unchecked ? params : parseParams(method, params));
     } catch (error) {
       this.fail(connection, id, error);
     }

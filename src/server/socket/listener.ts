@@ -66,7 +66,7 @@ export class Listener {
   /** Binds under another name and renames, so that the path never shows a socket that is open to others. */
   private async bind(): Promise<void> {
     const draft = `.programa-${process.pid}-${Date.now()}`;
-    const server = createServer({ allowHalfOpen: true }, this.onConnection);
+    const server = createServer({ pauseOnConnect: true }, this.onConnection);
     // A relative name, because the full one could be too long to bind.
     process.chdir(dirname(this.path));
     try {

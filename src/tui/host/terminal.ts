@@ -2,6 +2,7 @@ import { constants, openSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import type { Size } from '../../protocol/geometry.ts';
 import type { ParamsOf } from '../../protocol/methods/index.ts';
+import { readingInto } from '../../protocol/socket-io.ts';
 import { FdWriter } from '../../vt/fd-writer.ts';
 import { InputDecoder } from '../../vt/input/decode.ts';
 import type { HostEvent, InputEvent } from '../../vt/input/events.ts';
@@ -59,9 +60,9 @@ export class HostTerminal {
   private title = '';
 
   constructor() {
-    const buffer = Buffer.allocUnsafeSlow(64 * 1024);
-    const callback = (length: number): void => this.receive(this.decoder.feed(buffer.subarray(0, length)));
-    this.input = new ReadStream(0, { onread: { buffer, callback } } as object);
+    this.input = new ReadStream(0, {
+      onread: readingInto((bytes) => this.receive(this.decoder.feed(bytes))),
+    } as object);
     // At once, so that keys typed while we start are neither echoed nor edited. They wait in the terminal.
     this.input.setRawMode(true);
     process.on('exit', () => this.close());

@@ -31,11 +31,9 @@ export class InputDecoder {
   }
 
   feed(bytes: Uint8Array): HostEvent[] {
-    const first = bytes[0];
-    if (first === undefined) return [];
-    if (bytes.length === 1 && first >= 0x20 && first < 0x7f && this.hold === undefined && !this.overdue) {
-      return [{ type: 'key', key: String.fromCharCode(first), mods: 0 }];
-    }
+    if (bytes.length === 0) return [];
+    const key = this.hold === undefined && !this.overdue ? loneCharacter(bytes) : undefined;
+    if (key) return [{ type: 'key', key, mods: 0 }];
 
     const events: HostEvent[] = [];
     let input = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
@@ -127,4 +125,13 @@ function isLateTail(input: string): boolean {
   const { event, length, holdMs } = scan(sequence, 0);
   if (event.type !== 'raw') return length > 2;
   return sequence.startsWith(PASTE_START) || (holdMs !== undefined && length > 3);
+}
+
+/** Most reads are one typed character, and most alphabets take one or two bytes. */
+function loneCharacter(bytes: Uint8Array): string | undefined {
+  const first = bytes[0] as number;
+  if (bytes.length === 1) return first >= 0x20 && first < 0x7f ? String.fromCharCode(first) : undefined;
+  const second = bytes[1] as number;
+  if (bytes.length > 2 || first < 0xc3 || first > 0xdf || second >> 6 !== 2) return undefined;
+  return String.fromCharCode(((first & 0x1f) << 6) | (second & 0x3f));
 }
