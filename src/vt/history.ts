@@ -28,6 +28,13 @@ export interface Chunk {
   deflated: boolean;
 }
 
+export interface HistoryState {
+  firstId: number;
+  /** The last one is not sealed yet, and may be empty. */
+  chunks: Chunk[];
+  openLine: string | null;
+}
+
 export function chunkText({ data, deflated }: Chunk): string {
   return (deflated ? inflateRawSync(data) : data).toString();
 }
@@ -116,6 +123,32 @@ export class History {
     const data = this.tail.bytes.subarray(0, this.openLineStart);
     const lineCount = this.endId - this.tailFirstId;
     return [...this.sealed, { firstId: this.tailFirstId, lineCount, data, deflated: false }];
+  }
+
+  /** Sealed chunks share their bytes with the result. */
+  save(): HistoryState {
+    const chunks = this.chunks().map((chunk, index) => ({
+      ...chunk,
+      data: index < this.sealed.length ? chunk.data : exactCopy(chunk.data),
+    }));
+    return { firstId: this.firstId, chunks, openLine: this.hasOpenLine ? this.openLine : null };
+  }
+
+  load({ firstId, chunks, openLine }: HistoryState): void {
+    this.clear();
+    for (const chunk of chunks) {
+      // A structured clone turns a Buffer into a plain Uint8Array.
+      const data = Buffer.from(chunk.data.buffer, chunk.data.byteOffset, chunk.data.length);
+      this.sealed.push({ ...chunk, data });
+      this.account(chunk, 1);
+      this.endId = chunk.firstId + chunk.lineCount;
+    }
+    this.unseal();
+    this.firstId = firstId;
+    this.openLineStart = this.tail.length;
+    this.hasOpenLine = openLine !== null;
+    this.tail.text(openLine ?? '');
+    this.trim();
   }
 
   clear(): void {

@@ -1,9 +1,16 @@
-import { History } from './history.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { copiedBy } from './clipboard.ts';
+import { History, type HistoryState } from './history.ts';
+import { type Host, UNKNOWN_HOST } from './host.ts';
+import { encodeInput } from './input/encode.ts';
 import type { InputModes } from './input/events.ts';
-import { KeyModes } from './key-modes.ts';
+import { KeyModes, type KeyModesState } from './key-modes.ts';
+import { Palette } from './palette.ts';
 import { joinRows, resizeScreen } from './reflow.ts';
-import { SYNCHRONIZED_OUTPUT } from './xterm/modes.ts';
-import { Screen } from './xterm/screen.ts';
+import { answerChecksums, answerQueries, sizeNotice, themeReport, windowReport } from './reports.ts';
+import { Titles, type TitlesState } from './titles.ts';
+import { FOCUS_EVENTS, REVERSE_VIDEO, SIZE_NOTICES, SYNCHRONIZED_OUTPUT, THEME_NOTICES } from './xterm/modes.ts';
+import { Screen, type ScreenState } from './xterm/screen.ts';
 
 /** What a program does, other than drawing. */
 export interface TerminalListener {
@@ -11,6 +18,27 @@ export interface TerminalListener {
   reply(data: string): void;
   title(title: string): void;
   bell(): void;
+  clipboard?(base64: string): void;
+  /** A hook or the emulator threw. The terminal carries on. */
+  error?(error: unknown): void;
+}
+
+export interface TerminalOptions {
+  /** The answer to XTVERSION. */
+  version?: string;
+  /** Lets programs read the screen, as conformance suites do. */
+  conformance?: boolean;
+}
+
+export interface TerminalState {
+  version: number;
+  screen: ScreenState;
+  history: HistoryState;
+  keys: KeyModesState;
+  colors: Record<string, number>;
+  titles: TitlesState;
+  host: Host;
+  focused: boolean;
 }
 
 export interface ScreenStatus {
@@ -32,7 +60,11 @@ export interface Picture {
   rows: readonly string[];
 }
 
-const MAX_TITLE_LENGTH = 512;
+const STATE_VERSION = 1;
+/** Room for a wide character. */
+const MIN_COLS = 2;
+const PUSH_TITLE = 22;
+const POP_TITLE = 23;
 
 /** A terminal without a process: bytes go in; a picture, history and replies come out. */
 export class VirtualTerminal {
@@ -42,25 +74,53 @@ export class VirtualTerminal {
   watched = false;
   /** Counts the synchronized frames that have begun, to tell one that never ends from a busy program. */
   framesBegun = 0;
+  /** Changed through `setHost`. */
+  host = UNKNOWN_HOST;
 
   private readonly keys: KeyModes;
+  private readonly palette: Palette;
+  private readonly titles: Titles;
+  private focused = false;
+  /** During a write, its replies gather here to go out as one. */
+  private replies: string | undefined;
   private readonly packedRows: string[] = [];
   private lastPicture: Picture | undefined;
 
-  constructor(size: { cols: number; rows: number }, historyLimit: number, listener: TerminalListener) {
+  constructor(
+    size: { cols: number; rows: number },
+    historyLimit: number,
+    private readonly listener: TerminalListener,
+    options: TerminalOptions = {},
+  ) {
     this.history = new History(historyLimit);
-    this.screen = new Screen(size.cols, size.rows, this.history);
-    const { xterm } = this.screen;
-    xterm.onData((data) => listener.reply(data));
-    xterm.onBell(() => listener.bell());
-    xterm.onTitleChange((title) => listener.title(title.slice(0, MAX_TITLE_LENGTH)));
-    this.keys = new KeyModes(this.screen);
-    this.screen.modes.onSet = (mode) => {
-      if (mode === SYNCHRONIZED_OUTPUT && !this.screen.isSynchronized) this.beginFrame();
-    };
-    xterm.parser.registerEscHandler({ final: 'c' }, () => {
+    const screen = new Screen(size.cols, size.rows, this.history, (error) => listener.error?.(error));
+    this.screen = screen;
+    this.keys = new KeyModes(screen);
+    this.palette = new Palette(screen, () => this.host);
+    this.titles = new Titles(screen, (title) => listener.title(title));
+    answerQueries(screen, options.version ?? 'programa', () => this.palette.isDark);
+    if (options.conformance) answerChecksums(screen);
+
+    screen.xterm.onData((data) => {
+      if (this.replies === undefined) listener.reply(data);
+      else this.replies += data;
+    });
+    screen.xterm.onBell(() => listener.bell());
+    screen.modes.onSet = (mode) => this.handleModeSet(mode);
+    screen.onOsc(52, (data) => {
+      const base64 = copiedBy(data);
+      if (base64) listener.clipboard?.(base64);
+    });
+    screen.onCsi({ final: 't' }, ([operation = 0, which = 0]) => {
+      if (operation === PUSH_TITLE) this.titles.push(which);
+      else if (operation === POP_TITLE) this.titles.pop(which);
+      else screen.reply(windowReport(operation, screen, this.host.cell));
+    });
+    screen.xterm.parser.registerEscHandler({ final: 'c' }, () => {
       this.keys.reset();
-      this.screen.modes.reset();
+      screen.modes.reset();
+      this.palette.overrides = {};
+      this.titles.state.stack = [];
       return false;
     });
   }
@@ -74,13 +134,67 @@ export class VirtualTerminal {
     this.keys.reset();
   }
 
-  write(data: Uint8Array | string): void {
-    this.screen.write(data);
+  /** With a budget, costly output may be left waiting: see `screen.stream.hasBacklog`. */
+  write(data: Uint8Array | string, budgetMs?: number): void {
+    this.replies ??= '';
+    this.screen.write(data, budgetMs);
+    const { replies } = this;
+    this.replies = undefined;
+    if (replies) this.listener.reply(replies);
   }
 
-  resize(cols: number, rows: number): void {
-    if (cols === this.screen.cols && rows === this.screen.rows) return;
-    resizeScreen(this.screen, this.history, cols, rows);
+  /** True if the size changed. `onResized` comes before the program is told. */
+  resize(cols: number, rows: number, onResized?: () => void): boolean {
+    const size = [Math.max(MIN_COLS, cols), Math.max(1, rows)] as const;
+    if (size[0] === this.screen.cols && size[1] === this.screen.rows) return false;
+    resizeScreen(this.screen, this.history, ...size);
+    onResized?.();
+    this.noticeSize();
+    return true;
+  }
+
+  /** Takes the host's colours and cell size, and tells a program that has asked to hear of changes. */
+  setHost(host: Host): void {
+    const before = this.host;
+    if (host === before) return;
+    this.host = host;
+    const { screen } = this;
+    if (screen.modes.get(THEME_NOTICES) && !isDeepStrictEqual(host.colors, before.colors)) {
+      screen.reply(themeReport(this.palette.isDark));
+    }
+    if (!isDeepStrictEqual(host.cell, before.cell)) this.noticeSize();
+  }
+
+  setFocused(focused: boolean): void {
+    if (focused === this.focused) return;
+    this.focused = focused;
+    if (this.screen.modes.get(FOCUS_EVENTS)) this.reportFocus();
+  }
+
+  /** The whole state, as data that `structuredClone` and `v8.serialize` can carry. */
+  save(): TerminalState {
+    const { keys, palette, titles, host, focused } = this;
+    return {
+      version: STATE_VERSION,
+      screen: this.screen.save(),
+      history: this.history.save(),
+      ...structuredClone({ keys: keys.state, colors: palette.overrides, titles: titles.state, host, focused }),
+    };
+  }
+
+  /** Becomes the terminal that was saved, size and all. Hooks stay, and the listener is told nothing. */
+  load(state: TerminalState): void {
+    if (state.version !== STATE_VERSION) {
+      throw new Error(`a terminal was saved in format ${state.version}, and this release reads ${STATE_VERSION}`);
+    }
+    this.screen.load(state.screen);
+    this.history.load(state.history);
+    this.keys.state = structuredClone(state.keys);
+    this.palette.overrides = { ...state.colors };
+    this.titles.state = structuredClone(state.titles);
+    this.host = state.host;
+    this.focused = state.focused;
+    this.lastPicture = undefined;
   }
 
   /** Undefined while a frame that began unwatched is still being drawn. */
@@ -90,7 +204,7 @@ export class VirtualTerminal {
     const { x: cursorX, y: cursorY, visible: cursorVisible, shape: cursorShape } = screen.cursor;
     const { cols, rows, isAlternate: alternate } = screen;
     const { mouse, keyFlags } = modes;
-    screen.refresh(this.packedRows);
+    screen.refresh(this.packedRows, this.palette.painter(screen.modes.get(REVERSE_VIDEO) === true));
     const status = { cols, rows, cursorX, cursorY, cursorVisible, cursorShape, alternate, mouse, keyFlags };
     this.lastPicture = { status, rows: this.packedRows };
     return this.lastPicture;
@@ -108,13 +222,27 @@ export class VirtualTerminal {
     this.history.clear();
   }
 
+  private handleModeSet(mode: number): void {
+    if (mode === SYNCHRONIZED_OUTPUT && !this.screen.isSynchronized) this.beginFrame();
+    else if (mode === FOCUS_EVENTS) this.reportFocus();
+    else if (mode === SIZE_NOTICES) this.screen.reply(sizeNotice(this.screen, this.host.cell));
+  }
+
+  private reportFocus(): void {
+    const modes = { ...this.modes, focusEvents: true };
+    this.screen.reply(encodeInput({ type: 'focus', focused: this.focused }, modes).toString());
+  }
+
+  private noticeSize(): void {
+    if (this.screen.modes.get(SIZE_NOTICES)) this.screen.reply(sizeNotice(this.screen, this.host.cell));
+  }
+
   /** Keeps the finished frame, or a program that starts each frame as it ends the last would never be seen. */
   private beginFrame(): void {
     this.framesBegun++;
     this.lastPicture = undefined;
     if (!this.watched) return;
-    // xterm reports changed rows only at the end of a write.
-    this.screen.markDirty();
+    this.screen.collectDirtyRows();
     this.picture();
   }
 }

@@ -1,4 +1,5 @@
 import type { ClientEvent } from '../../protocol/client-events.ts';
+import type { Host } from '../../vt/host.ts';
 import { focusedPane, selectedSurface, selectedWorkspace, type Window } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { Connection } from '../socket/connection.ts';
@@ -22,6 +23,8 @@ export class AttachedClient {
   rows: number;
   /** Its terminal has the keyboard, as far as we know. */
   hostFocused = true;
+  /** Its terminal's colours and cell size, once it has reported any. */
+  host: Host | undefined;
   /** While a divider is held, programs are not told of each step. */
   isDragging = false;
   /** The pieces so far of a long paste. */

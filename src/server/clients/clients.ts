@@ -1,4 +1,5 @@
 import type { ClientEvent, ClientPreferences } from '../../protocol/client-events.ts';
+import { UNKNOWN_HOST } from '../../vt/host.ts';
 import { makeCurrent } from '../model/focus.ts';
 import { focusedSurface, type Surface, selectedWorkspace, type Window } from '../model/state.ts';
 import type { Server } from '../server.ts';
@@ -17,6 +18,8 @@ type ExitReason = Extract<ClientEvent, { event: 'client.exit' }>['reason'];
 export class Clients {
   readonly sshAgent: SshAgentLink;
   preferences: ClientPreferences = {};
+  /** The terminal of the client last used that has described its own. It outlasts that client. */
+  host = UNKNOWN_HOST;
 
   /** The one last used comes first. */
   private attached: AttachedClient[] = [];
@@ -92,7 +95,11 @@ export class Clients {
     for (const { window, hostFocused, readOnly } of this.attached) {
       if (hostFocused && !readOnly) focused.add(focusedSurface(selectedWorkspace(window)));
     }
-    for (const terminal of terminals.all()) terminal.setFocused(focused.has(terminal.surface));
+    this.host = this.attached.find(({ host }) => host)?.host ?? this.host;
+    for (const { vt, surface } of terminals.all()) {
+      vt.setHost(this.host);
+      vt.setFocused(focused.has(surface));
+    }
     this.stateChanged();
   }
 
@@ -114,8 +121,16 @@ export class Clients {
     const now = performance.now();
     if (now - this.rangAt < BELL_INTERVAL_MS) return;
     this.rangAt = now;
+    this.sendToWindowOf(surface, { event: 'client.bell' });
+  }
+
+  copy(surface: Surface, base64: string): void {
+    this.sendToWindowOf(surface, { event: 'client.clipboard', base64 });
+  }
+
+  private sendToWindowOf(surface: Surface, event: ClientEvent): void {
     const spot = this.server.find.spotOf(surface.id);
-    for (const client of spot ? this.of(spot.window) : []) client.send({ event: 'client.bell' });
+    for (const client of spot ? this.of(spot.window) : []) client.send(event);
   }
 
   private sendState(): void {

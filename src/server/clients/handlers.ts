@@ -1,5 +1,6 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { CLIENT_PROTOCOL_VERSION, RELEASE } from '../../protocol/release.ts';
+import { UNKNOWN_HOST, withReport } from '../../vt/host.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { windowIds } from '../ids.ts';
 import { areaOf, withDividerMoved } from '../model/arrange.ts';
@@ -76,8 +77,9 @@ export const clientHandlers = {
     return {};
   },
 
-  'client.report_host': (context, { focused }) => {
+  'client.report_host': (context, { focused, colors, cell_pixels }) => {
     const client = clientOf(context);
+    if (colors || cell_pixels) client.host = withReport(client.host ?? UNKNOWN_HOST, colors, cell_pixels);
     client.hostFocused = focused ?? client.hostFocused;
     if (focused) context.server.clients.activate(client);
     context.server.settle();

@@ -112,6 +112,15 @@ export class Pty {
     if (!this.reader.destroyed) this.writer.write(bytes);
   }
 
+  /** Stops reading, which in time stops the program. What it has printed when it ends is still delivered. */
+  pause(): void {
+    this.reader.pause();
+  }
+
+  resume(): void {
+    if (!this.reader.destroyed) this.reader.resume();
+  }
+
   /** Drops input that the program has not been given yet. */
   dropQueuedInput(): void {
     this.writer.takeQueued();

@@ -1,12 +1,14 @@
 import { ProgramaError } from '../../protocol/errors.ts';
+import { RELEASE } from '../../protocol/release.ts';
 import { encodeInput } from '../../vt/input/encode.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { safeText } from '../../vt/safe-text.ts';
-import { VirtualTerminal } from '../../vt/terminal.ts';
+import { type TerminalListener, VirtualTerminal } from '../../vt/terminal.ts';
 import { removeSurface } from '../model/remove.ts';
 import type { Surface } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { ForegroundWatch } from './foreground.ts';
+import { OutputFeed } from './output-feed.ts';
 import type { Program } from './program.ts';
 import { Pty } from './pty.ts';
 
@@ -17,6 +19,7 @@ const MAX_QUEUED_REPLY_BYTES = 16 * 1024 * 1024;
 /** A synchronized frame that is still open after this long is shown anyway. */
 const FRAME_TIMEOUT_MS = 500;
 const CTRL_C = 3;
+const OPTIONS = { version: `programa ${RELEASE}`, conformance: process.env.PROGRAMA_CONFORMANCE === '1' };
 
 /** A surface's live part: its screen, and the program that writes to it. */
 export class Terminal {
@@ -26,8 +29,8 @@ export class Terminal {
   readonly foreground: ForegroundWatch;
 
   private readonly outputListeners = new Set<() => void>();
+  private readonly feed = new OutputFeed(this, () => this.handleOutput());
   private frameTimer: NodeJS.Timeout | undefined;
-  private hasFocus = false;
 
   constructor(
     private readonly server: Server,
@@ -35,25 +38,32 @@ export class Terminal {
     size: { cols: number; rows: number },
   ) {
     this.foreground = new ForegroundWatch(server, this);
-    this.vt = new VirtualTerminal(size, server.settings.values['terminal.scrollbackLines'], {
+    const listener: TerminalListener = {
       reply: (data) => {
         if (this.pty && this.pty.queuedBytes < MAX_QUEUED_REPLY_BYTES) this.pty.write(Buffer.from(data));
       },
       title: (title) => this.foreground.setTitle(safeText(title).trim()),
       bell: () => server.clients.ring(surface),
-    });
+      clipboard: (base64) => server.clients.copy(surface, base64),
+      error: (error) => server.log.error('terminal', error),
+    };
+    this.vt = new VirtualTerminal(size, server.settings.values['terminal.scrollbackLines'], listener, OPTIONS);
+    this.vt.setHost(server.clients.host);
   }
 
   /** Starts a program, and only then ends the one before it. */
   run(program: Program, env: Record<string, string>): void {
     const { cols, rows } = this.vt.screen;
     const { file, args, directory: cwd } = program;
-    const onData = (bytes: Uint8Array): void => this.print(bytes);
-    const pty = new Pty({ file, args, env, cwd, cols, rows, onData, onExit: (code) => this.handleExit(code) });
+    const onData = (bytes: Uint8Array): void => this.feed.write(bytes);
+    const onExit = (code: number): void => this.feed.whenCaughtUp(() => this.handleExit(code));
+    const pty = new Pty({ file, args, env, cwd, cols, rows, onData, onExit });
     if (this.pty) this.server.terminals.hangUp(this.pty);
-    if (this.pty || this.surface.exitCode !== null) this.print('\x18\x1b[?1049l\x1b[2J\x1bc');
+    this.feed.abandon();
+    if (this.pty || this.surface.exitCode !== null) this.vt.write('\x1b[?1049l\x1b[2J\x1bc');
     this.pty = pty;
-    if (program.warning) this.print(`\x1b[33mprograma: ${safeText(program.warning)}\x1b[m\r\n`);
+    this.server.clients.screenChanged(this);
+    if (program.warning) this.feed.write(`\x1b[33mprograma: ${safeText(program.warning)}\x1b[m\r\n`);
   }
 
   /** Calls the listener after each piece of output has been parsed. Returns the way to stop. */
@@ -63,8 +73,8 @@ export class Terminal {
   }
 
   send(events: InputEvent[]): void {
-    const { modes } = this.vt;
-    const parts = events.map((event) => encodeInput(event, modes));
+    const { modes, host } = this.vt;
+    const parts = events.map((event) => encodeInput(event, modes, host.cell));
     this.write(parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts));
   }
 
@@ -82,34 +92,21 @@ export class Terminal {
     pty.write(bytes);
   }
 
-  setFocused(focused: boolean): void {
-    if (focused === this.hasFocus) return;
-    this.hasFocus = focused;
-    this.pty?.write(encodeInput({ type: 'focus', focused }, this.vt.modes));
-  }
-
   /** True if the size changed. */
   resize(cols: number, rows: number): boolean {
-    if (cols === this.vt.screen.cols && rows === this.vt.screen.rows) return false;
-    this.vt.resize(cols, rows);
-    this.pty?.resize(cols, rows);
-    return true;
+    return this.vt.resize(cols, rows, () => this.pty?.resize(this.vt.screen.cols, this.vt.screen.rows));
   }
 
   dispose(): void {
     if (this.pty) this.server.terminals.hangUp(this.pty);
     this.pty = undefined;
     clearTimeout(this.frameTimer);
+    this.feed.abandon();
     this.foreground.dispose();
     this.vt.dispose();
   }
 
-  private print(data: Uint8Array | string): void {
-    try {
-      this.vt.write(data);
-    } catch (error) {
-      this.server.log.error('terminal', error);
-    }
+  private handleOutput(): void {
     this.server.clients.screenChanged(this);
     for (const listener of this.outputListeners) listener();
     if (this.vt.screen.isSynchronized) this.limitFrame();

@@ -5,7 +5,7 @@ import { press } from './keys.ts';
 import { type CellSize, encodeMouse } from './mouse.ts';
 import { encodePaste } from './paste.ts';
 
-const USUAL_CELL: CellSize = { width: 8, height: 16 };
+export const USUAL_CELL: CellSize = { width: 8, height: 16 };
 
 function encodeKey(event: KeyEvent, modes: InputModes): string {
   const { key, mods, phase, text } = event;

@@ -1,4 +1,5 @@
 import type { IDisposable, IFunctionIdentifier, Terminal } from '@xterm/headless';
+import type { SavedCursor } from './cursor.ts';
 
 /* The private parts of @xterm/headless 6.0.0 that we use. Nothing outside this folder may touch them. */
 
@@ -16,6 +17,15 @@ export const WIDE = 2 << WIDTH_SHIFT;
 export const COLOR_BITS = 0x3ffffff;
 /** In the background word: the cell has an entry in `_extendedAttrs`. */
 export const HAS_EXTENDED = 0x10000000;
+
+/** In the background word: DECSCA's flag. */
+export const PROTECTED = 0x20000000;
+
+/** States of the parser. From `IN_STRING` (SOS, PM and APC) on, each is inside a sequence that holds text. */
+export const GROUND = 0;
+export const ESCAPE = 1;
+export const IN_STRING = 7;
+export const IN_OSC = 8;
 
 export interface ExtendedAttrs {
   _ext: number;
@@ -37,11 +47,13 @@ export interface Line {
   length: number;
   /** This row carries on from the one above. */
   isWrapped: boolean;
+  resize(cols: number, fill: Attrs): void;
   addCodepointToCell(x: number, codePoint: number, width: number): void;
 }
 
 export interface Lines {
   _startIndex: number;
+  maxLength: number;
   length: number;
   get(y: number): Line;
   set(y: number, line: Line): void;
@@ -56,7 +68,8 @@ export interface ScreenBuffer {
   savedX: number;
   savedY: number;
   /** Ours: the rest of what DECSC keeps. */
-  savedCursor?: object;
+  savedCursor?: SavedCursor;
+  tabs: Record<number, boolean>;
   scrollTop: number;
   scrollBottom: number;
 }
@@ -70,18 +83,56 @@ export interface Params {
 export type CsiHandler = (params: Params) => boolean;
 export type PrintHandler = (codePoints: Uint32Array, start: number, end: number) => void;
 
+export type Hook = (...args: unknown[]) => boolean;
+export type Charset = Record<string, string>;
+
+/** Collects the text of an OSC or DCS sequence for one hook. */
+export interface PayloadHandler {
+  _data: string;
+}
+
+interface StringParser {
+  _handlers: Record<number, PayloadHandler[]>;
+  /** Drops the payload, and ignores the rest of it. */
+  reset(): void;
+}
+
+interface ParseError {
+  code: number;
+  currentState: number;
+}
+
 export interface Parser {
+  currentState: number;
+  /** Indexed by state and character; an entry is an action and the next state. */
+  _transitions: { table: Uint8Array };
+  /** Where a handler's promise stopped the parser. */
+  _parseStack: { state: number; chunkPos: number };
+  _oscParser: StringParser & { end(success: boolean): void };
+  _dcsParser: StringParser;
+  parse(codePoints: Uint32Array, length: number): Promise<boolean> | undefined;
+  reset(): void;
+  setErrorHandler(handler: (error: ParseError) => ParseError): void;
+  registerEscHandler(id: IFunctionIdentifier, handler: () => boolean | Promise<boolean>): IDisposable;
   precedingJoinState: number;
   setPrintHandler(handler: PrintHandler): void;
   /** The newest handler runs first, and passes the sequence on by returning false. */
-  registerCsiHandler(id: IFunctionIdentifier, handler: (params: Params) => boolean): IDisposable;
+  registerCsiHandler(id: IFunctionIdentifier, handler: (params: Params) => boolean | Promise<boolean>): IDisposable;
 }
 
-export interface InputHandler {
+type PublicHooks = Record<`register${'Csi' | 'Esc' | 'Osc' | 'Dcs'}Handler`, (id: unknown, hook: Hook) => IDisposable>;
+
+export interface InputHandler extends PublicHooks {
   _parser: Parser;
   _activeBuffer: ScreenBuffer;
   _curAttrData: Attrs;
-  _dirtyRowTracker: { markDirty(y: number): void; markRangeDirty(from: number, to: number): void };
+  _dirtyRowTracker: {
+    start: number;
+    end: number;
+    clearRange(): void;
+    markDirty(y: number): void;
+    markRangeDirty(from: number, to: number): void;
+  };
   _eraseAttrData(): Attrs;
   parse(data: Uint8Array | string): void;
   print: PrintHandler;
@@ -89,6 +140,18 @@ export interface InputHandler {
   resetModePrivate: CsiHandler;
   setScrollRegion: CsiHandler;
   eraseInDisplay: CsiHandler;
+  insertLines: CsiHandler;
+  deleteLines: CsiHandler;
+  scrollDown: CsiHandler;
+  softReset: CsiHandler;
+  cursorCharAbsolute: CsiHandler;
+  charPosAbsolute: CsiHandler;
+  screenAlignmentPattern(): boolean;
+  saveCursor(): boolean;
+  restoreCursor(): boolean;
+  _moveCursor(columns: number, rows: number): void;
+  /** Brings the cursor onto the screen, or between the margins in origin mode. */
+  _restrictCursor(lastColumn?: number): void;
   onRequestRefreshRows(listener: (range?: { start: number; end: number }) => void): IDisposable;
 }
 
@@ -97,10 +160,15 @@ export interface Core {
   _bufferService: {
     cols: number;
     rows: number;
-    buffers: { normal: ScreenBuffer; alt: ScreenBuffer };
+    buffers: { normal: ScreenBuffer; alt: ScreenBuffer; activateAltBuffer(): void };
     scroll(erase: Attrs, isWrapped?: boolean): void;
   };
-  _charsetService: { charset: object | undefined };
+  _charsetService: {
+    charset: Charset | undefined;
+    _charsets: (Charset | undefined)[];
+    glevel: number;
+    setgLevel(level: number): void;
+  };
   _oscLinkService: {
     registerLink(link: { id?: string; uri: string }): string | 0;
     addLineToLink(): void;

@@ -143,9 +143,10 @@ export class Modes {
     const replaced = on && MOUSE_ENCODINGS.includes(mode) ? MOUSE_ENCODINGS : [mode];
     this.state.own = this.state.own.filter((other) => !replaced.includes(other));
     if (on) this.state.own.push(mode);
+    const handler = this.core._inputHandler;
+    if (mode === REVERSE_VIDEO) handler._dirtyRowTracker.markRangeDirty(0, this.core._bufferService.rows - 1);
     if (mode !== WIDE_COLUMNS) return;
     // A pane's width is the layout's, so DECCOLM has only its side effects.
-    const handler = this.core._inputHandler;
     handler.setScrollRegion(paramsOf(0));
     if (!this.get(KEEP_SCREEN_ON_COLUMN_CHANGE)) handler.eraseInDisplay(paramsOf(2));
   }

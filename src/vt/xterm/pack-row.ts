@@ -1,6 +1,6 @@
 import type { ByteSink } from '../byte-sink.ts';
 import { FILL, JOIN, WIDE_OFF, WIDE_ON } from '../packed.ts';
-import { linkSequence, PLAIN, sgrOf } from '../style.ts';
+import { linkSequence, PLAIN, sgrOf, styleChange } from '../style.ts';
 import { styleOf } from './attrs.ts';
 import {
   CELL_WORDS,
@@ -79,20 +79,21 @@ export function packRow(line: Line, sink: ByteSink, continues = false): void {
     const cellBg = (data[at + 2] as number) | 0;
 
     if (cellFg !== fg || cellBg !== bg || (cellBg & HAS_EXTENDED && line._extendedAttrs[x] !== extended)) {
-      fg = cellFg;
-      bg = cellBg;
-      if (bg & HAS_EXTENDED || link || out + spare > bytes.length) {
+      if (cellBg & HAS_EXTENDED || link || out + spare > bytes.length) {
+        const before = styleOf(fg, bg, extended);
         extended = line._extendedAttrs[x];
-        const style = styleOf(fg, bg, extended);
+        const style = styleOf(cellFg, cellBg, extended);
         sink.length = out;
-        sink.text(sgrOf(style) + (style.link === link ? '' : linkSequence(style.link)));
+        sink.text(styleChange(before, style));
         sink.reserve(2 * spare);
         ({ bytes, length: out } = sink);
         link = style.link;
       } else {
-        const sequence = sequenceFor(fg, bg);
+        const sequence = sequenceFor(cellFg, cellBg);
         for (let index = 0; index < sequence.length; index++) bytes[out++] = sequence[index] as number;
       }
+      fg = cellFg;
+      bg = cellBg;
     }
 
     if (content > NARROW && content < NARROW + 0x7f && !inWide) {

@@ -71,6 +71,13 @@ export function installFastPrint(core: Core): void {
     handler._dirtyRowTracker.markDirty(y);
   }
 
+  /** With wrapping off, a wide character that does not fit is dropped. xterm would also erase the one before it. */
+  function fallsOffEdge(state: number): boolean {
+    if (core.coreService.decPrivateModes.wraparound || widthOfState(state) < 2) return false;
+    const joinedWidth = hasJoined(state) ? widthOfState(parser.precedingJoinState) : 0;
+    return handler._activeBuffer.x + 2 - joinedWidth > core._bufferService.cols;
+  }
+
   handler.print = (codePoints, start, end) => {
     const isOrdinary = !core._charsetService.charset && !core.coreService.modes.insertMode;
     for (let index = start; index < end; index++) {
@@ -79,7 +86,7 @@ export function installFastPrint(core: Core): void {
       const codePoint = codePoints[index] as number;
       const state = nextState(codePoint, parser.precedingJoinState);
       if (widthOfState(state) === 0) attachMark(codePoint);
-      else if (!overflowsCell(state)) stockPrint(codePoints, index, index + 1);
+      else if (!overflowsCell(state) && !fallsOffEdge(state)) stockPrint(codePoints, index, index + 1);
     }
   };
   parser.setPrintHandler(handler.print);

@@ -2,15 +2,22 @@ import xterm, { type IFunctionIdentifier, type Terminal } from '@xterm/headless'
 import { ByteSink } from '../byte-sink.ts';
 import { type Cells, emptyCells } from '../cells.ts';
 import type { History } from '../history.ts';
+import type { Style } from '../style.ts';
 import { unicodeProvider } from '../width.ts';
-import { fixDefaultUnderlineColor } from './attrs.ts';
+import { fixDefaultUnderlineColor, styleOf } from './attrs.ts';
+import { mendCursor } from './cursor.ts';
+import { limitCounts, mendEdits } from './edits.ts';
 import { installFastCsi } from './fast-csi.ts';
-import { type Core, coreOf, type ScreenBuffer } from './internals.ts';
+import { guardHooks } from './hooks.ts';
+import { type Core, coreOf, PROTECTED, type ScreenBuffer } from './internals.ts';
 import { keepLinksInCells } from './links.ts';
-import { Modes } from './modes.ts';
+import { Modes, type ModesState } from './modes.ts';
 import { packRow, wrapsInto } from './pack-row.ts';
 import { installFastPrint } from './print.ts';
 import { scrollIntoHistory, usedRowCount } from './scroll.ts';
+import { loadXterm, saveXterm, type XtermState } from './snapshot.ts';
+import { Stream, type StreamState } from './stream.ts';
+import { installStrings } from './strings.ts';
 import { writeRow } from './write-row.ts';
 
 export interface ScreenRow {
@@ -28,6 +35,14 @@ export interface NormalScreen {
   startsMidLine: boolean;
 }
 
+export interface ScreenState {
+  cols: number;
+  rows: number;
+  xterm: XtermState;
+  modes: ModesState;
+  stream: StreamState;
+}
+
 const STEADY_CURSOR_SHAPES = { block: 2, underline: 4, bar: 6 };
 
 const scratch = new ByteSink();
@@ -37,6 +52,9 @@ export class Screen {
   /** For xterm's public API. */
   readonly xterm: Terminal;
   readonly modes: Modes;
+  readonly stream: Stream;
+  /** Inside an OSC handler: what ended the sequence, and so should end its answer. */
+  readonly oscTerminator: () => string;
   private readonly core: Core;
   private dirtyFrom = 0;
   private dirtyTo = Number.POSITIVE_INFINITY;
@@ -45,6 +63,7 @@ export class Screen {
     cols: number,
     rows: number,
     private readonly history: History,
+    private readonly onError: (error: unknown) => void,
   ) {
     this.xterm = new xterm.Terminal({ cols, rows, scrollback: 0, allowProposedApi: true, logLevel: 'off' });
     this.xterm.unicode.register(unicodeProvider);
@@ -56,6 +75,13 @@ export class Screen {
     installFastPrint(this.core);
     installFastCsi(this.core);
     scrollIntoHistory(this.core, history);
+    mendCursor(this.core);
+    mendEdits(this.core);
+    limitCounts(this.core);
+    guardHooks(this.core, onError);
+    this.oscTerminator = installStrings(this.core);
+    // Last, so that its hooks run first.
+    this.stream = new Stream(this.core);
     this.core._inputHandler.onRequestRefreshRows((range) => this.markDirty(range?.start, range?.end));
     this.xterm.buffer.onBufferChange(() => this.markDirty());
   }
@@ -88,6 +114,21 @@ export class Screen {
     return { x: Math.min(this.active.x, this.cols - 1), y: this.active.y, visible: !isCursorHidden, shape };
   }
 
+  /** The scroll region's first and last row. */
+  get margins(): { top: number; bottom: number } {
+    return { top: this.active.scrollTop, bottom: this.active.scrollBottom };
+  }
+
+  /** The style of what is printed next. */
+  get pen(): Style {
+    const { fg, bg, extended } = this.core._inputHandler._curAttrData;
+    return styleOf(fg, bg, extended);
+  }
+
+  get protectsCells(): boolean {
+    return (this.core._inputHandler._curAttrData.bg & PROTECTED) !== 0;
+  }
+
   /** Handles a control sequence in place of xterm. An omitted first parameter is 0. */
   onCsi(id: IFunctionIdentifier, handle: (params: number[]) => void): void {
     this.core._inputHandler._parser.registerCsiHandler(id, ({ params, length }) => {
@@ -96,14 +137,48 @@ export class Screen {
     });
   }
 
-  /** Sends bytes to the program, in order with xterm's own replies. */
-  reply(data: string): void {
-    this.xterm.input(data, false);
+  onOsc(code: number, handle: (data: string) => void): void {
+    this.xterm.parser.registerOscHandler(code, consuming(handle));
   }
 
-  /** Parses at once, so nothing queues up and a resize cannot overtake output. */
-  write(data: Uint8Array | string): void {
-    this.core._inputHandler.parse(data);
+  onDcs(id: IFunctionIdentifier, handle: (data: string) => void): void {
+    this.xterm.parser.registerDcsHandler(id, consuming(handle));
+  }
+
+  /** Sends bytes to the program, in order with xterm's own replies. */
+  reply(data: string): void {
+    if (data) this.xterm.input(data, false);
+  }
+
+  /** Parses at once. Only what is left when the budget runs out waits, in `stream`. It never throws. */
+  write(data: Uint8Array | string, budgetMs = Number.POSITIVE_INFINITY): void {
+    try {
+      this.stream.write(data, budgetMs);
+    } catch (error) {
+      this.stream.abandon();
+      this.markDirty();
+      this.onError(error);
+    }
+  }
+
+  save(): ScreenState {
+    const { cols, rows, core, modes, stream } = this;
+    return { cols, rows, xterm: saveXterm(core), modes: structuredClone(modes.state), stream: stream.save() };
+  }
+
+  load(state: ScreenState): void {
+    this.xterm.reset();
+    this.resize(state.cols, state.rows, [], { x: 0, y: 0 });
+    loadXterm(this.core, state.xterm);
+    this.modes.state = structuredClone(state.modes);
+    this.stream.load(state.stream);
+  }
+
+  /** xterm reports changed rows only at the end of a write. This takes those so far, in the middle of one. */
+  collectDirtyRows(): void {
+    const tracker = this.core._inputHandler._dirtyRowTracker;
+    this.markDirty(tracker.start, tracker.end);
+    tracker.clearRange();
   }
 
   endSynchronizedFrame(): void {
@@ -116,10 +191,13 @@ export class Screen {
   }
 
   /** Brings `packedRows` up to date, by packing the rows that may have changed since the last call. */
-  refresh(packedRows: string[]): void {
+  refresh(packedRows: string[], paint?: (packed: string) => string): void {
     packedRows.length = this.rows;
     const last = Math.min(this.dirtyTo, this.rows - 1);
-    for (let y = this.dirtyFrom; y <= last; y++) packedRows[y] = pack(this.active, y, false);
+    for (let y = this.dirtyFrom; y <= last; y++) {
+      const packed = pack(this.active, y, false);
+      packedRows[y] = paint ? paint(packed) : packed;
+    }
     this.dirtyFrom = Number.POSITIVE_INFINITY;
     this.dirtyTo = -1;
   }
@@ -144,7 +222,7 @@ export class Screen {
     content: { cells: Cells; wrapped: boolean }[],
     cursor: NormalScreen['cursor'],
   ): void {
-    const { normal } = this.core._bufferService.buffers;
+    const { normal, alt } = this.core._bufferService.buffers;
     const template = this.core._inputHandler._curAttrData.extended;
     // The saved cursor keeps its distance from the real one, which puts a shell back at its prompt after an editor.
     const savedAtCursor = normal.savedX === normal.x && normal.savedY === normal.y;
@@ -156,6 +234,11 @@ export class Screen {
     }
     normal.x = normal.y = 0;
     this.xterm.resize(cols, rows);
+    // xterm never narrows the alternate screen's rows, nor shortens its list of them while that is empty.
+    alt.lines.maxLength = rows;
+    for (let y = 0; y < alt.lines.length; y++) alt.lines.get(y).resize(cols, this.core._inputHandler._eraseAttrData());
+    // The cell that a mark would join has moved.
+    this.core._inputHandler._parser.precedingJoinState = 0;
     content.forEach(({ cells, wrapped }, y) => {
       writeRow(normal.lines.get(y), cells, template);
       normal.lines.get(y).isWrapped = wrapped;
@@ -171,6 +254,13 @@ export class Screen {
     return this.core._inputHandler._activeBuffer;
   }
 }
+
+const consuming =
+  (handle: (data: string) => void) =>
+  (data: string): boolean => {
+    handle(data);
+    return true;
+  };
 
 function pack(buffer: ScreenBuffer, y: number, continues: boolean): string {
   scratch.length = 0;

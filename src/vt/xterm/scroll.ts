@@ -15,9 +15,9 @@ export function scrollIntoHistory(core: Core, history: History): void {
   const { _inputHandler: handler, _bufferService: service } = core;
   const onNormalScreen = (): boolean => handler._activeBuffer === service.buffers.normal;
 
-  function keepRow({ lines }: ScreenBuffer, y: number, lastY: number): void {
+  function keepRow({ lines }: ScreenBuffer, y: number, lastY: number, lastContinues = false): void {
     const line = lines.get(y);
-    const continues = y < lastY && wrapsInto(line, lines.get(y + 1));
+    const continues = y < lastY ? wrapsInto(line, lines.get(y + 1)) : lastContinues;
     packRow(line, history.beginRow(line.isWrapped), continues);
     history.endRow(continues);
   }
@@ -25,7 +25,7 @@ export function scrollIntoHistory(core: Core, history: History): void {
   service.scroll = (erase: Attrs, isWrapped = false): void => {
     const buffer = handler._activeBuffer;
     const { lines, scrollTop, scrollBottom } = buffer;
-    if (scrollTop === 0 && onNormalScreen()) keepRow(buffer, 0, scrollBottom);
+    if (scrollTop === 0 && onNormalScreen()) keepRow(buffer, 0, scrollBottom, isWrapped);
     const recycled = lines.get(scrollTop);
     if (scrollBottom - scrollTop + 1 === lines.length) {
       lines._startIndex = (lines._startIndex + 1) % lines.length;

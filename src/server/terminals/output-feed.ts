@@ -1,0 +1,73 @@
+import type { VirtualTerminal } from '../../vt/terminal.ts';
+import type { Pty } from './pty.ts';
+
+/** How long one piece of costly output may hold the event loop. */
+const PARSE_BUDGET_MS = 2;
+/** An OSC, DCS or APC that grows by less than this in this time will never be closed. A slow link does better. */
+const STUCK_STRING_MS = 2000;
+const STUCK_STRING_GROWTH = 1024;
+
+interface Owner {
+  readonly vt: VirtualTerminal;
+  readonly pty: Pty | undefined;
+}
+
+/** Takes a program's output to its screen, so that none can hold up the other panes or blank its own for good. */
+export class OutputFeed {
+  private catchUp: NodeJS.Immediate | undefined;
+  private stringTimer: NodeJS.Timeout | undefined;
+  private onCaughtUp: (() => void) | undefined;
+
+  constructor(
+    private readonly owner: Owner,
+    private readonly onParsed: () => void,
+  ) {}
+
+  write(data: Uint8Array | string): void {
+    const { vt, pty } = this.owner;
+    // While the terminal is paused, only the last output of a program that has ended arrives. It joins the queue.
+    vt.write(data, this.catchUp ? 0 : PARSE_BUDGET_MS);
+    if (vt.screen.stream.hasBacklog && !this.catchUp) {
+      pty?.pause();
+      this.catchUp = setImmediate(() => this.carryOn());
+    }
+    if (!this.stringTimer) this.watchOpenString();
+    this.onParsed();
+  }
+
+  /** Calls back once all output so far has been parsed: at once, as a rule. */
+  whenCaughtUp(callback: () => void): void {
+    if (this.catchUp) this.onCaughtUp = callback;
+    else callback();
+  }
+
+  /** Drops what the program printed that has not been parsed yet. */
+  abandon(): void {
+    clearImmediate(this.catchUp);
+    clearTimeout(this.stringTimer);
+    this.catchUp = this.stringTimer = this.onCaughtUp = undefined;
+    this.owner.vt.screen.stream.abandon();
+  }
+
+  private carryOn(): void {
+    this.catchUp = undefined;
+    this.write('');
+    if (this.catchUp) return;
+    const { onCaughtUp } = this;
+    this.onCaughtUp = undefined;
+    this.owner.pty?.resume();
+    onCaughtUp?.();
+  }
+
+  private watchOpenString(): void {
+    const { stream } = this.owner.vt.screen;
+    const open = stream.openString;
+    if (!open) return;
+    const { length } = open;
+    this.stringTimer = setTimeout(() => {
+      this.stringTimer = undefined;
+      if (stream.openString === open && open.length < length + STUCK_STRING_GROWTH) stream.abandon();
+      else this.watchOpenString();
+    }, STUCK_STRING_MS);
+  }
+}
