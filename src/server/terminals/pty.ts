@@ -1,4 +1,4 @@
-import { readSync } from 'node:fs';
+import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { ReadStream } from 'node:tty';
@@ -67,6 +67,8 @@ export class Pty {
   readonly exited: Promise<void>;
 
   private readonly fd: number;
+  /** Our own copy of the program's side. Without it, a program that redirects all three streams would be hung up. */
+  private slave: number | undefined;
   private readonly reader: ReadStream;
   private readonly writer: FdWriter;
   private running = true;
@@ -89,6 +91,7 @@ export class Pty {
     const child = native.fork(file, args, pairs, cwd, cols, rows, SAME_USER, SAME_USER, true, helperPath, onExit);
     ({ fd: this.fd, pid: this.pid, pty: this.tty } = child);
     openDescriptors.add(this.fd);
+    this.slave = openSlave(this.tty);
 
     const callback = (length: number): void => options.onData(readBuffer.subarray(0, length));
     this.writer = new FdWriter(this.fd);
@@ -121,9 +124,10 @@ export class Pty {
     if (!this.reader.destroyed) this.reader.resume();
   }
 
-  /** Drops input that the program has not been given yet. */
+  /** Drops input that the program has not read, the kernel's share too: while that is full, not even ctrl+c gets in. */
   dropQueuedInput(): void {
     this.writer.takeQueued();
+    while (this.slave !== undefined && readOrNothing(this.slave) > 0);
   }
 
   resize(cols: number, rows: number): void {
@@ -161,6 +165,17 @@ export class Pty {
     if (this.writer.isOpen) openDescriptors.delete(this.fd);
     this.writer.close();
     this.reader.destroy();
+    if (this.slave !== undefined) closeSync(this.slave);
+    this.slave = undefined;
+  }
+}
+
+function openSlave(tty: string): number | undefined {
+  try {
+    return openSync(tty, constants.O_RDONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
+  } catch {
+    // Out of descriptors. The program has started, and seldom needs this one.
+    return undefined;
   }
 }
 
