@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, type FSWatcher, lstatSync, mkdirSync, renameSync, rmSync, watch } from 'node:fs';
+import { chmodSync, type FSWatcher, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, watch } from 'node:fs';
 import { createServer, type Server as NetServer, type Socket } from 'node:net';
 import { basename, dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -127,7 +127,14 @@ async function answers(path: string): Promise<boolean> {
 
 /** Makes the check and the replacement of a stale socket one step. Returns the way to unlock. */
 async function lock(path: string): Promise<() => void> {
-  const unlock = (): void => rmSync(path, { recursive: true, force: true });
+  const unlock = (): void => {
+    try {
+      // Fails on anything but an empty folder, which would be someone's work and no lock of ours.
+      rmdirSync(path);
+    } catch (error) {
+      if (errnoOf(error) !== 'ENOENT') throw error;
+    }
+  };
   for (;;) {
     try {
       mkdirSync(path);
