@@ -67,6 +67,6 @@ export const splitSize = z
 export const surfaceType = z.enum(['terminal', 'browser']).default('terminal').describe('Only terminal is supported');
 
 export const caller = z
-  .object({ workspace_id: workspaceId.nullish(), surface_id: surfaceId.nullish() })
+  .strictObject({ workspace_id: workspaceId.nullish(), surface_id: surfaceId.nullish() })
   .optional()
   .describe('Where the caller runs');

@@ -88,6 +88,8 @@ export class Connection {
   /** Keeps a request open to cancelling, and the connection open to its reply, until `finished` settles. */
   track(request: RunningRequest, finished: Promise<void>): void {
     this.running.add(request);
+    // It waited its turn, and the caller left meanwhile.
+    if (this.socket.destroyed) this.cancel(request.id);
     void finished.finally(() => {
       this.running.delete(request);
       this.endIfDone();
