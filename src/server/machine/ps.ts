@@ -7,12 +7,22 @@ async function outputOf(file: string, args: string[]): Promise<string> {
   return (await runProgram(file, args)).stdout.trim();
 }
 
+const ESCAPES: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', '\\': '\\' };
+
+/** lsof escapes control characters and, outside a UTF-8 locale, every byte past ASCII. */
+function unescaped(name: string): string {
+  return name.replace(/(?:\\x[0-9a-f]{2})+|\\(.)/g, (all, letter: string | undefined) =>
+    letter ? (ESCAPES[letter] ?? all) : Buffer.from(all.replaceAll('\\x', ''), 'hex').toString(),
+  );
+}
+
 async function describe(pid: number): Promise<Foreground | undefined> {
   const [commandLine, files] = await Promise.all([
     outputOf('ps', ['-o', 'args=', '-p', String(pid)]),
     outputOf('lsof', ['-a', '-d', 'cwd', '-Fn', '-p', String(pid)]),
   ]);
-  return commandLine ? { pid, command: commandName(commandLine), directory: /^n(\/.*)$/m.exec(files)?.[1] } : undefined;
+  const name = /^n(\/.*)$/m.exec(files)?.[1];
+  return commandLine ? { pid, command: commandName(commandLine), directory: name && unescaped(name) } : undefined;
 }
 
 export const psBackEnd: ProcessBackEnd = {

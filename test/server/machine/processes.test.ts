@@ -1,0 +1,72 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { procBackEnd } from '../../../src/server/machine/proc.ts';
+import { psBackEnd } from '../../../src/server/machine/ps.ts';
+import { runProgram } from '../../../src/server/machine/run.ts';
+import { highestPtyDescriptor, Pty } from '../../../src/server/terminals/pty.ts';
+import { needs, sandbox, which } from '../../support/sandbox.ts';
+
+function shell(t, folderName = 'folder') {
+  const box = sandbox(t);
+  const cwd = join(box.home, folderName);
+  mkdirSync(cwd);
+  const ignore = () => {};
+  const options = { file: which('bash'), args: ['--norc'], env: box.env, cwd, cols: 80, rows: 24 };
+  const pty = new Pty({ ...options, onData: ignore, onExit: ignore });
+  box.onCleanup(() => pty.hangUp());
+  return { pty, cwd, type: (text) => pty.write(Buffer.from(text)) };
+}
+
+describe.for([
+  ['/proc', procBackEnd],
+  ['ps and lsof', psBackEnd],
+])('%s', ([, backEnd]) => {
+  const start = (t, folderName?) => {
+    if (backEnd === psBackEnd) needs(t, 'ps', 'lsof');
+    else if (process.platform !== 'linux') t.skip();
+    const made = shell(t, folderName);
+    return { ...made, front: () => expect.poll(() => backEnd.foregroundOf(made.pty.pid)) };
+  };
+
+  test('follows the program in front, and its directory', async (t) => {
+    const { pty, cwd, type, front } = start(t);
+    await front().toEqual({ pid: pty.pid, command: 'bash', directory: cwd });
+    type('(cd /; exec sleep 100)\n');
+    await front().toMatchObject({ command: 'sleep', directory: '/' });
+    type('\x03');
+    await front().toEqual({ pid: pty.pid, command: 'bash', directory: cwd });
+  });
+
+  test.for(['two words', 'café 日本', 'back\\slash\ttab'])('reads the directory %j', async (name, t) => {
+    // The locale in which lsof escapes most.
+    vi.stubEnv('LC_ALL', 'C');
+    t.onTestFinished(() => void vi.unstubAllEnvs());
+    const { cwd, front } = start(t, name);
+    await front().toMatchObject({ directory: cwd });
+  });
+
+  test('names a login shell without its dash', async (t) => {
+    const { type, front } = start(t);
+    type('exec -a -zsh sleep 100\n');
+    await front().toMatchObject({ command: 'zsh' });
+  });
+
+  test('knows nothing of a process that has ended', async (t) => {
+    const { pty } = start(t);
+    await pty.hangUp();
+    expect(await backEnd.foregroundOf(pty.pid)).toBeUndefined();
+  });
+});
+
+test("runProgram's children inherit no terminal", async (t) => {
+  for (let n = 0; n < 12; n++) shell(t);
+  const script = `for n in {0..${highestPtyDescriptor() + 20}}; do [ -t $n ] && echo $n; done; echo checked`;
+  expect(await runProgram('bash', ['-c', script])).toEqual({ exitCode: 0, stdout: 'checked', stderr: '' });
+});
+
+test('runProgram reports a failure, a missing program and a timeout without throwing', async () => {
+  expect(await runProgram('sh', ['-c', 'echo why >&2; exit 3'])).toEqual({ exitCode: 3, stdout: '', stderr: 'why' });
+  expect((await runProgram('no-such-program', [])).exitCode).toBeUndefined();
+  expect((await runProgram('sleep', ['100'], { timeout: 20 })).exitCode).toBeUndefined();
+});
