@@ -34,6 +34,7 @@ export const settingRows = {
     .default(100_000)
     .describe('Lines of history that each terminal keeps'),
   'shortcuts.prefix': z.string().min(1).default('C-b').describe("The prefix key, in tmux's notation"),
+  'automation.claudeCodeIntegration': on('When off, new terminals get `PROGRAMA_CLAUDE_HOOKS_DISABLED=1`'),
   'automation.portBase': z
     .int()
     .min(1)

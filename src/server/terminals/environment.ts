@@ -3,6 +3,8 @@ import { RELEASE } from '../../protocol/release.ts';
 import type { Spot } from '../model/state.ts';
 import type { Server } from '../server.ts';
 
+const LAST_PORT = 65_535;
+
 /** Variables that describe the terminal, multiplexer or agent that happened to start the server. */
 const FOREIGN_NAMES = new Set([
   ...['COLUMNS', 'LINES', 'TERMCAP', 'TERMINFO', 'COLORFGBG', 'WINDOWID', 'SHLVL', 'OLDPWD', '_', 'GPG_TTY', 'SSH_TTY'],
@@ -40,7 +42,8 @@ export function paneEnvironment(
   extra: Record<string, string> | undefined,
 ): Record<string, string> {
   const { 'automation.portBase': base, 'automation.portRange': range } = server.settings.values;
-  const firstPort = base + (workspace.portBlock % Math.max(1, Math.floor((65_536 - base) / range))) * range;
+  const firstPort = base + (workspace.portBlock % Math.max(1, Math.floor((LAST_PORT + 1 - base) / range))) * range;
+  const lastPort = Math.min(LAST_PORT, firstPort + range - 1);
   return {
     ...inheritedEnvironment(),
     ...server.clients.sshAgent.environment(),
@@ -52,8 +55,9 @@ export function paneEnvironment(
     TERM_PROGRAM_VERSION: RELEASE,
     PROGRAMA_BUNDLED_CLI_PATH: packagePath('bin', 'programa'),
     PROGRAMA_PORT: String(firstPort),
-    PROGRAMA_PORT_END: String(firstPort + range - 1),
-    PROGRAMA_PORT_RANGE: String(range),
+    PROGRAMA_PORT_END: String(lastPort),
+    PROGRAMA_PORT_RANGE: String(lastPort - firstPort + 1),
+    ...(!server.settings.values['automation.claudeCodeIntegration'] && { PROGRAMA_CLAUDE_HOOKS_DISABLED: '1' }),
     ...extra,
     // Last, so that a caller who passes on its own environment does not pass on its identity.
     PROGRAMA_SURFACE_ID: surface.id,
