@@ -25,7 +25,7 @@ export const surfaceKind = z.enum(['terminal', 'markdown', 'review']);
 
 /** In the result of a method that opens a terminal. */
 export const launchWarning = {
-  warning: text.optional().describe('Set when the shell was missing, and another one started'),
+  warning: text.optional().describe('Set when the shell or directory was missing, and another was used'),
 };
 
 export const listed = { id: text, ref: text, index: count };

@@ -76,6 +76,7 @@ const tabAction = {
     skipped_pinned: count.optional(),
     ...pair('created_surface', text.optional()),
     ...pair('created_tab', text.optional()),
+    ...launchWarning,
   },
   tool: { target: 'explicit' },
 } as const;

@@ -36,8 +36,8 @@ export function runTabAction(
     close_right: () => close(surfaces.slice(index)),
     close_others: () => close(surfaces),
     new_terminal_right: () => {
-      const created = openTab(server, spot, params, index + 1).spot.surface;
-      return { ...pairOf('created_surface', created), ...pairOf('created_tab', asTab(created)) };
+      const { spot: opened, warning } = openTab(server, spot, params, index + 1);
+      return { ...pairOf('created_surface', opened.surface), ...pairOf('created_tab', asTab(opened.surface)), warning };
     },
   };
   return { ...allIds(spot), ...pairOf('tab', asTab(surface)), action, ...actions[action]() };

@@ -1,0 +1,143 @@
+import { expect, test } from 'vitest';
+import { publicMethods } from '../../src/protocol/methods/index.ts';
+import { sharedServer } from './support.ts';
+
+const api = sharedServer();
+
+/** The current window, with something in the background at every level. `focused` is what the person sees. */
+async function buildScene(t) {
+  const focused = await api.window(t, { argv: ['cat'] });
+  const { window_id, surface_id } = focused;
+  const beside = { surface_id, argv: ['cat'] };
+  const scene = {
+    focused,
+    tab: await api.call('surface.create', beside),
+    pane: await api.call('surface.split', { ...beside, direction: 'right' }),
+    workspace: await api.call('workspace.create', beside),
+    window: await api.window(t, beside),
+    tty: (await api.surface(focused)).tty,
+  };
+  await api.call('window.focus', { window_id });
+  return scene;
+}
+
+const surfaceOf = ({ surface_id }, more = {}) => ({ surface_id, ...more });
+/** A call for each surface in the background. */
+const onEach =
+  (more = {}) =>
+  ({ tab, pane, workspace, window }) =>
+    [tab, pane, workspace, window].map((made) => surfaceOf(made, more));
+const onWorkspace =
+  (...calls) =>
+  ({ workspace: { workspace_id } }) =>
+    calls.map((more) => ({ workspace_id, ...more }));
+const tabActions = ({ tab }) =>
+  ['new_terminal_right', 'close_right', 'pin', 'unpin', 'mark_unread', 'mark_read'].map((action) =>
+    surfaceOf(tab, { action }),
+  );
+
+/**
+ * For each public method that is not a focus method: the params of calls that succeed in the scene, and neither close
+ * nor move the focused surface. A new method needs a row; most can use `onEach`.
+ */
+const SAMPLES = {
+  'app.reload_config': onEach(),
+  'pane.break': onEach(),
+  'pane.create': onEach({ direction: 'up' }),
+  'pane.join': (scene) => onEach({ target_pane_id: scene.focused.pane_id })(scene),
+  'pane.list': onEach(),
+  'pane.resize': ({ pane }) => [surfaceOf(pane, { direction: 'left' })],
+  'pane.surfaces': onEach(),
+  'pane.swap': async ({ pane: { pane_id } }) => [
+    { pane_id, target_pane_id: (await api.call('pane.create', { pane_id, direction: 'down' })).pane_id },
+  ],
+  'pane.zoom': ({ focused, workspace }) => [surfaceOf(focused), surfaceOf(workspace)],
+  'surface.action': tabActions,
+  'surface.capture': onEach(),
+  'surface.clear_history': onEach(),
+  'surface.close': onEach({ cascade: true }),
+  'surface.create': onEach(),
+  'surface.current': onEach(),
+  'surface.drag_to_split': ({ tab }) => [surfaceOf(tab, { direction: 'up' })],
+  'surface.health': onEach(),
+  'surface.list': onEach(),
+  'surface.move': (scene) => onEach({ before_surface_id: scene.focused.surface_id })(scene),
+  'surface.read_text': onEach(),
+  'surface.refresh': onEach(),
+  'surface.reorder': onEach({ index: 0 }),
+  'surface.resolve_tty': ({ tty }) => [{ tty }],
+  'surface.respawn': onEach(),
+  'surface.send_key': onEach({ key: 'enter' }),
+  'surface.send_keys': onEach({ keys: ['Enter'] }),
+  'surface.send_text': onEach({ text: 'x' }),
+  'surface.split': onEach({ direction: 'left' }),
+  'surface.trigger_flash': onEach(),
+  'system.cancel': onEach({ id: 0 }),
+  'system.capabilities': onEach(),
+  'system.identify': onEach(),
+  'system.ping': onEach(),
+  'system.tree': onEach(),
+  'tab.action': tabActions,
+  'window.close': ({ window: { window_id } }) => [{ window_id }],
+  'window.create': onEach(),
+  'window.current': onEach(),
+  'window.detach': onEach(),
+  'window.list': onEach(),
+  'window.rename': ({ window: { window_id } }) => [{ window_id, name: 'renamed' }],
+  'workspace.action': onWorkspace(...['move_top', 'pin', 'mark_unread', 'close_above'].map((action) => ({ action }))),
+  'workspace.close': onWorkspace({}),
+  'workspace.create': onEach(),
+  'workspace.current': onEach(),
+  'workspace.equalize_splits': onEach(),
+  'workspace.list': onEach(),
+  'workspace.move_to_window': ({ focused: { window_id }, window: { workspace_id } }) => [{ workspace_id, window_id }],
+  'workspace.rename': onWorkspace({ title: 'renamed' }),
+  'workspace.reorder': onWorkspace({ index: 0 }),
+};
+
+/** The methods that close everything, the focused surface included. */
+const EXEMPT = ['system.shutdown'];
+
+const FOCUS_METHODS = [
+  ...['window.focus', 'workspace.select', 'workspace.next', 'workspace.previous', 'workspace.last'],
+  ...['surface.focus', 'pane.focus', 'pane.last', 'review.open', 'worktree.open'],
+];
+
+/** Each window, workspace and pane with its children, and the one that has its focus. */
+async function focusNow() {
+  const { active, windows } = await api.call('system.tree', { all_windows: true });
+  const workspaces = windows.flatMap((window) => window.workspaces);
+  const panes = workspaces.flatMap((workspace) => workspace.panes);
+  const entry = (id, children, flag) => [
+    id,
+    { chosen: children.find((child) => child[flag]).id, all: children.map((child) => child.id) },
+  ];
+  const parents = new Map([
+    ...windows.map(({ id, workspaces }) => entry(id, workspaces, 'selected')),
+    ...workspaces.map(({ id, panes }) => entry(id, panes, 'focused')),
+    ...panes.map(({ id, surfaces }) => entry(id, surfaces, 'selected')),
+  ]);
+  return { active, parents };
+}
+
+const others = publicMethods.map(({ name }) => name).filter((name) => ![...FOCUS_METHODS, ...EXEMPT].includes(name));
+
+test('only the agreed methods are given the power to move focus', () => {
+  for (const { name, effect } of publicMethods) expect(effect === 'focus', name).toBe(FOCUS_METHODS.includes(name));
+});
+
+test.for(others)('%s ignores focus: true', async (name, t) => {
+  expect(SAMPLES[name], `add a row for ${name} to SAMPLES`).toBeDefined();
+  const calls = await SAMPLES[name](await buildScene(t));
+  expect(calls).not.toEqual([]);
+  for (const params of calls) {
+    const before = await focusNow();
+    await api.call(name, { ...params, focus: true });
+    const after = await focusNow();
+    expect(after.active).toEqual(before.active);
+    for (const [id, { chosen }] of before.parents) {
+      const now = after.parents.get(id);
+      if (now?.all.includes(chosen)) expect(now.chosen).toBe(chosen);
+    }
+  }
+});
