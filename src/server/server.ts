@@ -49,7 +49,7 @@ export class Server {
   async start(): Promise<boolean> {
     if (!(await this.listener.start())) return false;
     this.log.info('server', `release ${RELEASE} listens on ${this.socketPath}, as process ${process.pid}`);
-    this.settings.reload();
+    this.settings.follow(() => this.settle());
     this.stopIfUnused();
     return true;
   }

@@ -1,5 +1,6 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { defaultSettings, type SettingKey, type Settings, settingRows } from '../../protocol/settings.ts';
+import { parseTmuxKey } from '../../vt/input/key-names.ts';
 
 export interface ParsedSettings {
   values: Settings;
@@ -8,7 +9,14 @@ export interface ParsedSettings {
 }
 
 const isSettingKey = (key: string): key is SettingKey => Object.hasOwn(settingRows, key);
-const isGroup = (key: string): boolean => Object.keys(settingRows).some((name) => name.startsWith(`${key}.`));
+const keysIn = (group: string): SettingKey[] =>
+  (Object.keys(settingRows) as SettingKey[]).filter((name) => name.startsWith(`${group}.`));
+
+/** With the checks that need more than the protocol knows. */
+const checkedRows = {
+  ...settingRows,
+  'shortcuts.prefix': settingRows['shortcuts.prefix'].refine(parseTmuxKey, 'expected a key such as C-a'),
+};
 
 /** Text as editors save it: UTF-8 with or without a BOM, or UTF-16 with one. */
 export function decodeText(bytes: Buffer): string {
@@ -38,13 +46,14 @@ export function parseSettings(text: string, lastGood: Settings): ParsedSettings 
       const key = prefix + name.value;
       const warn = (message: string): number => warnings.push(`${at(name.offset)}: ${message}`);
       if (isSettingKey(key)) {
-        const parsed = settingRows[key].safeParse(getNodeValue(value) ?? undefined);
+        const parsed = checkedRows[key].safeParse(getNodeValue(value) ?? undefined);
         values[key] = parsed.success ? parsed.data : lastGood[key];
         if (!parsed.success) warn(`${key}: ${parsed.error.issues[0]?.message}`);
-      } else if (isGroup(key) && value.type === 'object') {
+      } else if (keysIn(key).length > 0 && value.type === 'object') {
         visit(value, `${key}.`);
       } else if (key !== '$schema') {
-        warn(isGroup(key) ? `${key}: expected an object` : `unknown setting ${key}`);
+        for (const member of keysIn(key)) values[member] = lastGood[member];
+        warn(keysIn(key).length > 0 ? `${key}: expected an object` : `unknown setting ${key}`);
       }
     }
   };

@@ -4,6 +4,7 @@ import { settingsPath } from '../../protocol/paths.ts';
 import { defaultSettings, type Settings } from '../../protocol/settings.ts';
 import type { Log } from '../log.ts';
 import { decodeText, parseSettings } from './parse.ts';
+import { watchFile } from './watch-file.ts';
 
 /** The settings in force, and what was wrong in their file. */
 export class SettingsStore {
@@ -11,6 +12,16 @@ export class SettingsStore {
   warnings: string[] = [];
 
   constructor(private readonly log: Log) {}
+
+  /** Reads the file now, and again whenever it changes. */
+  follow(onChange: () => void): void {
+    const update = (): void => {
+      this.reload();
+      onChange();
+    };
+    watchFile(settingsPath(), update, (error) => this.log.error('settings', error));
+    this.reload();
+  }
 
   reload(): void {
     try {

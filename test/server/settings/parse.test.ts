@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { defaultSettings } from '../../../src/protocol/settings.ts';
+import { decodeText, parseSettings } from '../../../src/server/settings/parse.ts';
+
+const lastGood = { ...defaultSettings(), 'panes.max': 7, 'shortcuts.prefix': 'C-a' };
+const parse = (content) => parseSettings(decodeText(Buffer.from(content)), lastGood);
+const PLAIN = '{\n"panes": {"max": 4}\n}\n';
+
+test.for([
+  ['a BOM and CRLF', `\ufeff${PLAIN.replaceAll('\n', '\r\n')}`],
+  ['UTF-16', Buffer.from(`\ufeff${PLAIN}`, 'utf16le')],
+  ['big-endian UTF-16', Buffer.from(`\ufeff${PLAIN}`, 'utf16le').swap16()],
+  ['comments and trailing commas', '// mine\n{"panes": {/* few */ "max": 4,},} // end'],
+  ['a comment in Latin-1', Buffer.from(`// café\n${PLAIN}`, 'latin1')],
+  ['dotted keys and a schema', '{"$schema": "x", "panes.max": 4}'],
+])('reads a file with %s', ([, content]) => {
+  expect(parse(content)).toEqual({ values: { ...defaultSettings(), 'panes.max': 4 }, warnings: [] });
+});
+
+test('a file with nothing in it means the defaults', () => {
+  for (const content of ['', '// later\n', '{}'])
+    expect(parse(content)).toEqual({ values: defaultSettings(), warnings: [] });
+});
+
+test.for([
+  ['"panes": {"max": "many"}', 'panes.max'],
+  ['"panes": {"max": 0}', 'panes.max'],
+  ['"panes": 5', 'panes.max'],
+  ['"shortcuts": {"prefix": "no such key"}', 'shortcuts.prefix'],
+])('%s is named with its line, and the last good value stays', ([property, key]) => {
+  const { values, warnings } = parse(`{\r\n"app": {"mouse": false},\r\n${property}}`);
+  expect(values).toMatchObject({ [key]: lastGood[key], 'app.mouse': false });
+  expect(warnings).toEqual([expect.stringContaining(`line 3: ${key.split('.')[0]}`)]);
+});
+
+test('an unknown key is named with its line', () => {
+  expect(parse('{"panes": {\n"maxx": 1}, "__proto__": {}}').warnings).toEqual([
+    'line 2: unknown setting panes.maxx',
+    'line 2: unknown setting __proto__',
+  ]);
+});
+
+test('a file that does not parse changes nothing', () => {
+  for (const content of ['\n{"panes": {"max": 4}', '\n[]', "\n{'panes': 1}"]) {
+    expect(parse(content)).toEqual({ values: lastGood, warnings: [expect.stringMatching(/^line 2: /)] });
+  }
+});
