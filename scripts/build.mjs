@@ -1,5 +1,5 @@
 // Bundles each entry point on its own, so that a process loads only what it needs.
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { execa } from 'execa';
@@ -56,6 +56,13 @@ const script = (name, entry) =>
     define: { ...common.define, 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
   });
 
+async function writeSettingsSchema() {
+  const entryPoints = ['src/protocol/settings-schema.ts'];
+  const { outputFiles } = await build({ ...common, entryPoints, format: 'esm', write: false });
+  const { settingsJsonSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  writeFileSync('dist/settings.schema.json', `${JSON.stringify(settingsJsonSchema(), null, 2)}\n`);
+}
+
 await Promise.all([
   esModule('server', 'src/server/main.ts'),
   esModule('tui', 'src/tui/main.ts'),
@@ -67,5 +74,6 @@ await Promise.all([
   }),
   execa('tsc', ['-p', 'tsconfig.exports.json'], { preferLocal: true }),
 ]);
+await writeSettingsSchema();
 // Last, because its time stamp marks a finished build.
 await script('cli', 'src/cli/main.ts');
