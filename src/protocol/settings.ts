@@ -33,6 +33,7 @@ export const settingRows = {
     .max(10_000_000)
     .default(100_000)
     .describe('Lines of history that each terminal keeps'),
+  'terminal.shellIntegration': on('Have bash, zsh and fish mark their prompts and report their directory'),
   'shortcuts.prefix': z.string().min(1).default('C-b').describe("The prefix key, in tmux's notation"),
   'automation.claudeCodeIntegration': on('When off, new terminals get `PROGRAMA_CLAUDE_HOOKS_DISABLED=1`'),
   'automation.portBase': z

@@ -93,7 +93,7 @@ export function describeSurface({ workspace, pane, surface }: Spot): SurfaceShap
 }
 
 export function describeTreeSurface({ terminals }: Server, spot: Spot): TreeSurfaceShape {
-  const { pty } = terminals.of(spot.surface);
+  const { pty, shell } = terminals.of(spot.surface);
   return {
     ...describeSurface(spot),
     selected: spot.pane.selectedId === spot.surface.id,
@@ -103,6 +103,6 @@ export function describeTreeSurface({ terminals }: Server, spot: Spot): TreeSurf
     branch: null,
     pull_request: null,
     helpers: [],
-    shell_state: 'unknown',
+    shell_state: shell.state,
   };
 }

@@ -5,6 +5,7 @@ import { type Host, UNKNOWN_HOST } from './host.ts';
 import { encodeInput } from './input/encode.ts';
 import type { InputModes } from './input/events.ts';
 import { KeyModes, type KeyModesState } from './key-modes.ts';
+import { Marks } from './marks.ts';
 import { Palette } from './palette.ts';
 import { joinRows, resizeScreen } from './reflow.ts';
 import { answerChecksums, answerQueries, sizeNotice, themeReport, windowReport } from './reports.ts';
@@ -39,6 +40,7 @@ export interface TerminalState {
   titles: TitlesState;
   host: Host;
   focused: boolean;
+  promptIds: number[];
 }
 
 export interface ScreenStatus {
@@ -70,6 +72,7 @@ const POP_TITLE = 23;
 export class VirtualTerminal {
   readonly history: History;
   readonly screen: Screen;
+  readonly marks: Marks;
   /** Whether anyone looks at it. An unwatched terminal skips all work on its picture. */
   watched = false;
   /** Counts the synchronized frames that have begun, to tell one that never ends from a busy program. */
@@ -96,6 +99,7 @@ export class VirtualTerminal {
     const screen = new Screen(size.cols, size.rows, this.history, (error) => listener.error?.(error));
     this.screen = screen;
     this.keys = new KeyModes(screen);
+    this.marks = new Marks(screen, this.history);
     this.palette = new Palette(screen, () => this.host);
     this.titles = new Titles(screen, (title) => listener.title(title));
     answerQueries(screen, options.version ?? 'programa', () => this.palette.isDark);
@@ -178,6 +182,7 @@ export class VirtualTerminal {
       version: STATE_VERSION,
       screen: this.screen.save(),
       history: this.history.save(),
+      promptIds: this.promptLineIds(),
       ...structuredClone({ keys: keys.state, colors: palette.overrides, titles: titles.state, host, focused }),
     };
   }
@@ -192,6 +197,7 @@ export class VirtualTerminal {
     this.keys.state = structuredClone(state.keys);
     this.palette.overrides = { ...state.colors };
     this.titles.state = structuredClone(state.titles);
+    this.marks.promptIds = [...state.promptIds];
     this.host = state.host;
     this.focused = state.focused;
     this.lastPicture = undefined;
@@ -215,6 +221,11 @@ export class VirtualTerminal {
     const { history, screen } = this;
     const head = history.hasOpenLine ? [{ packed: history.openLine, continues: screen.startsMidLine }] : [];
     return joinRows([...head, ...screen.readRows()]);
+  }
+
+  /** The ids of the lines that a shell's prompts start on, oldest first. */
+  promptLineIds(): number[] {
+    return this.marks.promptIds.filter((id) => id >= this.history.firstId);
   }
 
   dispose(): void {

@@ -39,7 +39,8 @@ export class ForegroundWatch {
     if (!leader || pty !== this.terminal.pty) return;
     // A title outlives the program that set it, and would name the next one wrongly.
     const isStale = leader.pid !== this.leaderPid && !this.titleIsFresh;
-    const { command, directory = surface.directory } = leader;
+    const { command } = leader;
+    const directory = leader.directory ? this.terminal.shell.nameDirectory(leader.directory) : surface.directory;
     const programTitle = isStale ? null : surface.programTitle;
     this.leaderPid = leader.pid;
     this.titleIsFresh = false;

@@ -7,6 +7,8 @@ import { type TerminalListener, VirtualTerminal } from '../../vt/terminal.ts';
 import { removeSurface } from '../model/remove.ts';
 import type { Surface } from '../model/state.ts';
 import type { Server } from '../server.ts';
+import { withIntegration } from '../shell/inject.ts';
+import { Shell } from '../shell/shell.ts';
 import { ForegroundWatch } from './foreground.ts';
 import { OutputFeed } from './output-feed.ts';
 import type { Program } from './program.ts';
@@ -27,6 +29,7 @@ export class Terminal {
   /** Undefined once the program has ended. */
   pty: Pty | undefined;
   readonly foreground: ForegroundWatch;
+  readonly shell: Shell;
 
   private readonly outputListeners = new Set<() => void>();
   private readonly feed = new OutputFeed(this, () => this.handleOutput());
@@ -49,15 +52,19 @@ export class Terminal {
     };
     this.vt = new VirtualTerminal(size, server.settings.values['terminal.scrollbackLines'], listener, OPTIONS);
     this.vt.setHost(server.clients.host);
+    this.shell = new Shell(server, this);
   }
 
   /** Starts a program, and only then ends the one before it. */
-  run(program: Program, env: Record<string, string>): void {
+  run(program: Program, paneEnv: Record<string, string>): void {
     const { cols, rows } = this.vt.screen;
-    const { file, args, directory: cwd } = program;
+    const { file, directory: cwd } = program;
+    const integrated = this.server.settings.values['terminal.shellIntegration'] && withIntegration(program, paneEnv);
+    const { args, env } = integrated || { args: program.args, env: paneEnv };
     const onData = (bytes: Uint8Array): void => this.feed.write(bytes);
     const onExit = (code: number): void => this.feed.whenCaughtUp(() => this.handleExit(code));
     const pty = new Pty({ file, args, env, cwd, cols, rows, onData, onExit });
+    this.shell.reset(null);
     if (this.pty) this.server.terminals.hangUp(this.pty);
     this.feed.abandon();
     if (this.pty || this.surface.exitCode !== null) this.vt.write('\x1b[?1049l\x1b[2J\x1bc');
@@ -102,6 +109,7 @@ export class Terminal {
     this.pty = undefined;
     clearTimeout(this.frameTimer);
     this.feed.abandon();
+    this.shell.reset(null);
     this.foreground.dispose();
     this.vt.dispose();
   }
@@ -133,6 +141,7 @@ export class Terminal {
     const { server, surface } = this;
     this.pty = undefined;
     surface.exitCode = code;
+    this.shell.reset(code);
     const spot = server.find.spotOf(surface.id);
     if (spot && !surface.launch.remainOnExit) removeSurface(server.state, spot);
     server.settle();

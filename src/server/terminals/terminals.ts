@@ -34,8 +34,9 @@ export class Terminals {
 
   /** Where its program is now: asked of the system where that is quick, else as last seen. */
   directoryOf(surface: Surface): string {
-    const pid = this.get(surface.id)?.pty?.pid;
-    return (pid && processes.foregroundNow?.(pid)?.directory) || surface.directory;
+    const terminal = this.get(surface.id);
+    const seen = terminal?.pty && processes.foregroundNow?.(terminal.pty.pid)?.directory;
+    return seen ? terminal.shell.nameDirectory(seen) : surface.directory;
   }
 
   /** Runs a program in a surface that is already in the model, at the size that its pane has there. */
