@@ -27,6 +27,10 @@ export const settingRows = {
   'app.minimalMode': off('Hide the pane header controls and the one-line bar'),
   'sidebarAppearance.selectionColor': color("The background of the sidebar's selected row"),
   'terminal.shell': z.string().default('').describe('The shell of new terminals. Empty means `$SHELL`'),
+  'terminal.modeKeys': z
+    .enum(['auto', 'vi', 'emacs'])
+    .default('auto')
+    .describe('The keys of copy mode. `auto` is vi if `$VISUAL` or `$EDITOR` names a vi, else emacs'),
   'terminal.scrollbackLines': z
     .int()
     .min(0)

@@ -1,4 +1,6 @@
+import { bufferHandlers } from './buffers/handlers.ts';
 import { clientHandlers } from './clients/handlers.ts';
+import { historyHandlers } from './history/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
 import type { Handlers } from './socket/context.ts';
@@ -17,5 +19,7 @@ export const handlers: Required<Handlers> = {
   ...terminalHandlers,
   ...paneHandlers,
   ...notificationHandlers,
+  ...bufferHandlers,
+  ...historyHandlers,
   ...clientHandlers,
 };

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { RELEASE } from '../protocol/release.ts';
+import { PasteBuffers } from './buffers/buffers.ts';
 import { Clients } from './clients/clients.ts';
 import type { Log } from './log.ts';
 import { Finder } from './model/find.ts';
@@ -18,6 +19,7 @@ const UNUSED_GRACE_MS = 3000;
 export class Server {
   readonly state: State = emptyState();
   readonly find = new Finder(this.state);
+  readonly buffers = new PasteBuffers();
   readonly settings: SettingsStore;
   readonly terminals: Terminals;
   readonly clients: Clients;

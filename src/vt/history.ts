@@ -39,6 +39,17 @@ export function chunkText({ data, deflated }: Chunk): string {
   return (deflated ? inflateRawSync(data) : data).toString();
 }
 
+/** The lines of these chunks with ids from `from` up to, but without, `to`. */
+export function linesIn(chunks: Chunk[], from: number, to: number): string[] {
+  return chunks
+    .filter(({ firstId, lineCount }) => firstId < to && firstId + lineCount > from)
+    .flatMap((chunk) =>
+      chunkText(chunk)
+        .split('\n', Math.min(chunk.lineCount, to - chunk.firstId))
+        .slice(Math.max(0, from - chunk.firstId)),
+    );
+}
+
 /** The lines that have left the screen: unwrapped, packed, and numbered by ids that only grow. */
 export class History {
   /** The id of the oldest line that is kept. */
@@ -108,14 +119,7 @@ export class History {
 
   /** The whole lines with ids from `from` up to, but without, `to`. */
   lines(from: number, to = this.endId): string[] {
-    const first = Math.max(from, this.firstId);
-    return this.chunks()
-      .filter(({ firstId, lineCount }) => firstId < to && firstId + lineCount > first)
-      .flatMap((chunk) =>
-        chunkText(chunk)
-          .split('\n', Math.min(chunk.lineCount, to - chunk.firstId))
-          .slice(Math.max(0, first - chunk.firstId)),
-      );
+    return linesIn(this.chunks(), Math.max(from, this.firstId), to);
   }
 
   /** Every whole line, oldest first. The first chunk may begin before `firstId`; the last is valid until the next write. */

@@ -12,13 +12,13 @@ function textOf(packed: string, escapes: boolean): string {
 }
 
 /** Not a regular expression, which would take quadratic time over a long run of inner spaces. */
-function withoutTrailingSpaces(text: string): string {
+export function withoutTrailingSpaces(text: string): string {
   let end = text.length;
   while (text[end - 1] === ' ') end--;
   return text.slice(0, end);
 }
 
-const isBlank = (packed: string): boolean => plainText(packed).trim() === '';
+export const isBlank = (packed: string): boolean => plainText(packed).trim() === '';
 
 /** Lines as they were printed: wraps are joined, and blank rows at the end are left out. */
 export function readText(

@@ -38,6 +38,9 @@ test('every tool gives a real result that fits its output schema, and only focus
   for (const name of ['read_text', 'capture', 'clear_history', 'trigger_flash', 'respawn']) {
     await call(`surface_${name}`, { surface_id });
   }
+  await call('buffer_set', { text: 'true' });
+  await call('buffer_paste', { surface_id });
+  for (const name of ['list', 'get', 'delete']) await call(`buffer_${name}`);
   await call('surface_refresh');
   await call('surface_action', { surface_id, action: 'set_color', color: 'teal' });
   await call('tab_action', { surface_id, action: 'new_terminal_right' });

@@ -1,4 +1,5 @@
 import type { Family } from '../command.ts';
+import { buffers } from './buffers.ts';
 import { panes } from './panes.ts';
 import { server } from './server.ts';
 import { sessions } from './sessions.ts';
@@ -8,4 +9,4 @@ import { windows } from './windows.ts';
 import { workspaces } from './workspaces.ts';
 
 /** Every command, in the order that help shows them. */
-export const families: readonly Family[] = [sessions, terminals, workspaces, panes, tabs, windows, server];
+export const families: readonly Family[] = [sessions, terminals, workspaces, panes, tabs, windows, buffers, server];

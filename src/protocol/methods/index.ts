@@ -1,6 +1,8 @@
 import type * as z from 'zod';
+import { bufferMethods } from './buffer.ts';
 import { clientMethods } from './client.ts';
 import type { Method } from './define.ts';
+import { historyMethods } from './history.ts';
 import { notificationMethods } from './notification.ts';
 import { paneMethods } from './pane.ts';
 import type { routing } from './params.ts';
@@ -18,6 +20,8 @@ const declarations = [
   ...terminalMethods,
   ...paneMethods,
   ...notificationMethods,
+  ...bufferMethods,
+  ...historyMethods,
   ...clientMethods,
 ] as const;
 

@@ -42,7 +42,7 @@ export class Keyboard {
       if (!this.taken.delete(event.unshifted ?? event.key) && !this.app.popups.top) this.toProgram(event);
       return;
     }
-    const isOurs = this.take(event);
+    const isOurs = this.take(event) || this.app.history.takeKey(event);
     if (event.type === 'key' && isOurs) this.taken.add(event.unshifted ?? event.key);
     else if (event.type === 'key') this.taken.delete(event.unshifted ?? event.key);
     if (!isOurs) this.toProgram(event);

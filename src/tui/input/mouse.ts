@@ -51,6 +51,7 @@ export class Mouse {
     // The release was lost, as when it happens outside the host's window.
     if ((event.action === 'press' && !isWheel) || (event.action === 'move' && event.button === 'none')) {
       this.cancelDrag();
+      captor?.({ ...event, action: 'release' });
       this.captor = this.press = undefined;
     } else if (captor) {
       if (event.action === 'release') this.captor = undefined;

@@ -5,6 +5,7 @@ import { toHexColor } from '../../protocol/colors.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import type { Cursor, Layer } from '../compositor/compositor.ts';
+import { HistoryViews } from '../copy/history-views.ts';
 import { Keyboard } from '../input/keyboard.ts';
 import { Mouse } from '../input/mouse.ts';
 import { PaneInput } from '../input/pane-input.ts';
@@ -21,6 +22,7 @@ export class App implements Interface {
   readonly regions = new Regions(this);
   readonly paneInput: PaneInput;
   readonly keyboard = new Keyboard(this);
+  readonly history = new HistoryViews(this);
   readonly mouse = new Mouse(this);
   readonly popups = new Popups(() => this.session.invalidate());
   readonly notices = new Notices(() => this.session.invalidate());
@@ -64,10 +66,14 @@ export class App implements Interface {
    * Calls a method, and holds back input until the state that follows from it is here: what is typed right after a
    * split goes to the new pane. A call that may take long belongs on `session.server` instead.
    */
-  readonly call: SocketClient['call'] = async (method, params, options) => {
+  readonly call: SocketClient['call'] = (method, params, options) =>
+    this.holdInput(() => this.session.server.call(method, params, options));
+
+  /** Holds back input until some work of several steps is done. */
+  async holdInput<Result>(work: () => Promise<Result>): Promise<Result> {
     this.callsInFlight++;
     try {
-      return await this.session.server.call(method, params, options);
+      return await work();
     } finally {
       // After the caller has had its turn, in which it may make the next call.
       setImmediate(() => {
@@ -75,7 +81,7 @@ export class App implements Interface {
         this.handleInput(this.heldInput.splice(0));
       });
     }
-  };
+  }
 
   /** Runs something that the person asked for, and tells them if it fails. */
   attempt(work: () => unknown): void {
@@ -103,8 +109,8 @@ export class App implements Interface {
 
   layers(): Layer[] {
     const { session, theme } = this;
+    const panes = session.visiblePanes.map((pane) => this.history.layerOf(pane) ?? session.paneLayer(pane));
     const regions = this.regions.update([...chromePlans(this), ...floatingPlans(this)], theme);
-    const panes = session.visiblePanes.map((pane) => session.paneLayer(pane));
     this.stack = [...panes, ...dividerLayers(this), ...regions];
     session.host.setTitle(`${this.workspace.title} - ${this.state.window.name}`);
     return this.stack;
@@ -112,7 +118,7 @@ export class App implements Interface {
 
   cursor(): Cursor | null | undefined {
     const { top } = this.popups;
-    if (!top) return undefined;
+    if (!top) return this.history.cursor();
     const caret = this.regions.get(top.key)?.caret;
     return caret ? { ...caret, shape: 0 } : null;
   }

@@ -3,6 +3,7 @@ import { NoticeBox } from '../components/notice-box.tsx';
 import { Sidebar } from '../components/sidebar.tsx';
 import { TabRow } from '../components/tab-row.tsx';
 import { WorkspaceBar } from '../components/workspace-bar.tsx';
+import { historyBadgePlan } from '../copy/badge.tsx';
 import type { App } from './app.ts';
 import { placeWithin } from './popups.ts';
 import { fixedAt, type RegionPlan } from './regions.tsx';
@@ -40,6 +41,7 @@ export function chromePlans(app: App): RegionPlan[] {
   };
   return [
     ...session.visiblePanes.flatMap((pane) => tabRowPlan(app, pane)),
+    ...session.visiblePanes.flatMap((pane) => historyBadgePlan(app, pane)),
     ...(sidebar
       ? [{ key: 'sidebar', content: <Sidebar {...list} height={sidebar.height} />, ...fixedAt(sidebar) }]
       : []),

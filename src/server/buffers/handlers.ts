@@ -1,0 +1,44 @@
+import { encodePaste } from '../../vt/input/paste.ts';
+import type { Handlers } from '../socket/context.ts';
+import { findTerminal } from '../terminals/handlers.ts';
+import type { PasteBuffer } from './buffers.ts';
+
+const PREVIEW_LENGTH = 1000;
+
+const summaryOf = ({ name, bytes }: PasteBuffer): { name: string; bytes: number } => ({ name, bytes });
+
+export const bufferHandlers = {
+  'buffer.set': ({ server }, { text, name, append }) =>
+    summaryOf(server.buffers[append ? 'append' : 'set'](text, name)),
+
+  'buffer.get': ({ server }, { name }) => {
+    const buffer = server.buffers.get(name);
+    return { ...summaryOf(buffer), text: buffer.text };
+  },
+
+  'buffer.list': ({ server }) => ({
+    buffers: server.buffers.all().map((buffer) => ({
+      ...summaryOf(buffer),
+      automatic: buffer.automatic,
+      created_at: buffer.createdAt.toISOString(),
+      preview: buffer.text.slice(0, PREVIEW_LENGTH).replace(/[\ud800-\udbff]$/, ''),
+    })),
+  }),
+
+  'buffer.delete': ({ server }, { name }) => {
+    const buffer = server.buffers.get(name);
+    server.buffers.delete(buffer);
+    return summaryOf(buffer);
+  },
+
+  'buffer.paste': (context, params) => {
+    const { buffers } = context.server;
+    const { terminal, ids } = findTerminal(context, params);
+    const buffer = buffers.get(params.name);
+    // A CRLF is one line ending, or each line would press Enter twice. Asking for LF leaves the text as it is.
+    const text = params.separator === '\n' ? buffer.text : buffer.text.split(/\r?\n/).join(params.separator);
+    terminal.write(encodePaste(text, params.bracketed && terminal.vt.modes.bracketedPaste));
+    if (params.delete) buffers.delete(buffer);
+    return { ...ids, ...summaryOf(buffer) };
+  },
+} satisfies Handlers;

@@ -1,0 +1,47 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { HistorySnapshot } from '../../vt/snapshot.ts';
+import { MAX_BUFFER_BYTES, tooLargeError } from '../buffers/buffers.ts';
+import type { Connection } from '../socket/connection.ts';
+import type { Context, Handlers } from '../socket/context.ts';
+import { findTerminal } from '../terminals/handlers.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+
+/** Weak on both keys, so a snapshot goes with its terminal or with its client. */
+const snapshots = new WeakMap<Terminal, WeakMap<Connection, HistorySnapshot>>();
+
+function snapshotOf(context: Context, target: { surface_id: string }): HistorySnapshot {
+  const snapshot = snapshots.get(findTerminal(context, target).terminal)?.get(context.connection);
+  if (!snapshot) throw new ProgramaError('not_found', 'the history that was being read is gone');
+  return snapshot;
+}
+
+export const historyHandlers = {
+  'client.history_open': (context, target) => {
+    const { terminal } = findTerminal(context, target);
+    const snapshot = new HistorySnapshot(terminal.vt);
+    snapshots.set(terminal, (snapshots.get(terminal) ?? new WeakMap()).set(context.connection, snapshot));
+    return snapshot.outline;
+  },
+
+  'client.history_lines': (context, params) => ({ lines: snapshotOf(context, params).lines(params.from, params.to) }),
+
+  'client.history_find': async (context, { pattern, from, backward, ...target }) => ({
+    line: await snapshotOf(context, target).findLine(pattern, from, backward, context.signal),
+  }),
+
+  'client.history_copy': async (context, params) => {
+    const { server, connection } = context;
+    const text = await snapshotOf(context, params).textOf(params, MAX_BUFFER_BYTES);
+    if (text === undefined) throw tooLargeError();
+    // A slip of the mouse over blank cells must not replace what was copied before.
+    if (text.trim() === '') return { text: '' };
+    if (!server.clients.on(connection)?.readOnly) server.buffers.set(text);
+    return { text };
+  },
+
+  'client.history_close': ({ server, connection }, { surface_id }) => {
+    const terminal = server.terminals.get(surface_id);
+    if (terminal) snapshots.get(terminal)?.delete(connection);
+    return {};
+  },
+} satisfies Handlers;

@@ -1,0 +1,122 @@
+import type { PaneView } from '../../protocol/client-events.ts';
+import { clamp, type Size } from '../../protocol/geometry.ts';
+import { matchesIn } from '../../vt/find-text.ts';
+import type { KeyEvent, PasteEvent, RawEvent } from '../../vt/input/events.ts';
+import type { Cursor, Layer } from '../compositor/compositor.ts';
+import { keyPressOf } from '../ink/keys.ts';
+import type { App } from '../ui/app.ts';
+import { modeKeysFor, pageRows } from './commands.ts';
+import { HistoryView, openText } from './history-view.ts';
+import type { Viewport } from './viewport.ts';
+
+/** A client is not told when a hidden tab closes, so its oldest views make way. */
+const MAX_VIEWS = 64;
+const STEADY_BLOCK = 2;
+const PAGE_KEYS: Record<string, number> = { PPage: -1, NPage: 1, 'S-PPage': -1, 'S-NPage': 1 };
+
+/** This client's views of history, by surface. A view lasts while its tab is hidden. */
+export class HistoryViews {
+  /** What `n` looks for in a view that has had no search of its own. */
+  lastPattern = '';
+
+  private readonly views = new Map<string, HistoryView>();
+
+  constructor(private readonly app: App) {}
+
+  of({ selectedTabId }: PaneView): HistoryView | undefined {
+    return this.views.get(selectedTabId);
+  }
+
+  /** Acts on a pane's view, which is opened first if there is none. Input waits meanwhile. */
+  use(pane: PaneView, work: (view: HistoryView) => unknown): unknown {
+    const known = this.of(pane);
+    if (known) return work(known);
+    // Keys that were typed before must reach the server before the snapshot is taken.
+    this.app.paneInput.flush();
+    return this.app.holdInput(async () => {
+      const surfaceId = pane.selectedTabId;
+      const view = new HistoryView(this.app, surfaceId, await openText(this.app, surfaceId), this.sizeOf(pane));
+      this.views.set(surfaceId, view);
+      if (this.views.size > MAX_VIEWS) this.views.values().next().value?.close();
+      await work(view);
+    });
+  }
+
+  forget({ surfaceId }: HistoryView): void {
+    this.views.delete(surfaceId);
+  }
+
+  /** In the focused pane. A view that was already scrolled stays where it is. */
+  enterCopyMode(then?: (port: Viewport) => void): unknown {
+    const keys = modeKeysFor(this.app.state.settings['terminal.modeKeys'], process.env);
+    return this.use(this.app.session.focusedPane, (view) =>
+      view.change((port) => {
+        if (!port.keys) port.unselect();
+        port.keys = keys;
+        port.scroll(0);
+        then?.(port);
+      }),
+    );
+  }
+
+  /** True if the focused pane's view has used it. Outside copy mode, typing goes back to the live screen, and is typed. */
+  takeKey(event: KeyEvent | PasteEvent | RawEvent): boolean {
+    const { app } = this;
+    const view = this.of(app.session.focusedPane);
+    if (!view) return false;
+    const { keys } = view.port;
+    if (event.type === 'raw') return keys !== undefined;
+    const key = keyPressOf(event);
+    const isScrolled = view.drawing?.isAtBottom === false;
+    const pages = PAGE_KEYS[key.name];
+    if (keys) {
+      app.attempt(() => view.copyKeys.press(keys, key));
+      app.session.invalidate();
+    } else if (pages && isScrolled) {
+      app.attempt(() => view.scroll(pages * pageRows(view.port)));
+    } else {
+      view.close();
+      // People press Escape to leave, and in an agent it would cancel the turn.
+      return isScrolled && key.name === 'Escape';
+    }
+    return true;
+  }
+
+  /** What to show in place of the pane's live screen, if anything. */
+  layerOf(pane: PaneView): Layer | undefined {
+    const view = this.of(pane);
+    view?.fit(this.sizeOf(pane));
+    return view?.drawing && { rect: this.app.session.onHost(pane.content), rows: view.drawing.rows };
+  }
+
+  /** Undefined leaves the cursor to the focused pane's program. */
+  cursor(): Cursor | null | undefined {
+    const { session } = this.app;
+    const drawing = this.of(session.focusedPane)?.drawing;
+    if (!drawing) return undefined;
+    if (!drawing.cursor) return null;
+    const { x, y } = session.onHost(session.focusedPane.content);
+    return { x: x + drawing.cursor.x, y: y + drawing.cursor.y, shape: STEADY_BLOCK };
+  }
+
+  /** A pane may be cut off, for a larger client. Copy mode then rewraps; the mouse needs the rows as they were shown. */
+  private sizeOf(pane: PaneView): Size {
+    const { width, height } = this.app.session.onHost(pane.content);
+    return { width: this.of(pane)?.port.keys ? width : pane.content.width, height };
+  }
+}
+
+/** Focuses a terminal, and opens copy mode on a line of its history, at the first match of the pattern there. */
+export function showHistoryAt(app: App, surfaceId: string, lineId: number, pattern: string): Promise<void> {
+  return app.holdInput(async () => {
+    await app.call('surface.focus', { surface_id: surfaceId });
+    // The line may be newer than an open view.
+    app.history.of(app.session.focusedPane)?.close();
+    app.history.lastPattern = pattern;
+    await app.history.enterCopyMode((port) => {
+      const line = clamp(lineId, port.text.outline.firstId, port.text.outline.lastId);
+      port.pattern = pattern;
+      port.leapTo({ line, cell: matchesIn(port.text.cells(line), pattern)[0]?.[0] ?? 0 });
+    });
+  });
+}

@@ -1,0 +1,122 @@
+import type { PaneView } from '../../protocol/client-events.ts';
+import { clamp, type Point, type Rect } from '../../protocol/geometry.ts';
+import { ALT, type MouseEvent } from '../../vt/input/events.ts';
+import type { App } from '../ui/app.ts';
+import type { HistoryView } from './history-view.ts';
+import type { Mark, Viewport } from './viewport.ts';
+
+export const WHEEL_STEP_ROWS = 3;
+export const WHEEL_ROWS: Partial<Record<MouseEvent['button'], number>> = {
+  wheelUp: -WHEEL_STEP_ROWS,
+  wheelDown: WHEEL_STEP_ROWS,
+};
+
+const UNITS: Mark['unit'][] = ['cell', 'path', 'line'];
+const SCROLL_INTERVAL_MS = 40;
+/** Long enough to let go on the edge row without scrolling. */
+const SCROLL_DELAY_MS = 250;
+const MAX_SCROLL_ROWS = 10;
+/** A selection on the live screen holds it still, so it is shown only this long after the copy. */
+const LINGER_MS = 600;
+
+/** One press of the left button in a pane, until it is let go. */
+export class MouseSelection {
+  private readonly rect: Rect;
+  /** Both within the pane's rectangle, which the pointer may have left. */
+  private readonly origin: Point;
+  private pointer: Point;
+  private view: HistoryView | undefined;
+  private scrollTimer: NodeJS.Timeout | undefined;
+  private isHeld = true;
+
+  constructor(
+    private readonly app: App,
+    private readonly pane: PaneView,
+    private readonly press: MouseEvent,
+    clicks: number,
+  ) {
+    this.rect = app.session.onHost(pane.content);
+    this.origin = this.pointer = this.within(press);
+    const unit = UNITS[(clicks - 1) % UNITS.length] as Mark['unit'];
+    const view = app.history.of(pane);
+    if (unit !== 'cell') this.begin(unit);
+    else if (view) app.attempt(() => this.click(view));
+  }
+
+  handle(event: MouseEvent): void {
+    const wheelRows = WHEEL_ROWS[event.button];
+    if (event.action === 'release') {
+      this.app.attempt(() => this.finish());
+      return;
+    }
+    this.pointer = this.within(event);
+    if (this.view) this.app.attempt(() => this.extend(wheelRows));
+    else if (wheelRows || this.pointer.x !== this.origin.x || this.pointer.y !== this.origin.y) this.begin('cell');
+    if (this.edgeRows() !== 0) this.scrollTimer ??= this.scrollAfter(SCROLL_DELAY_MS);
+  }
+
+  private within({ x, y }: Point): Point {
+    return { x: x - this.rect.x, y: y - this.rect.y };
+  }
+
+  private click(view: HistoryView): unknown {
+    if (!view.port.keys && view.drawing?.isAtBottom) return view.close();
+    return view.change((port) => {
+      port.unselect();
+      if (port.keys) port.moveTo(port.positionAt(this.origin));
+    });
+  }
+
+  private begin(unit: Mark['unit']): void {
+    const select = (port: Viewport): void => {
+      port.mark = { anchor: port.positionAt(this.origin), unit };
+      port.isBlock = unit === 'cell' && (this.press.mods & ALT) !== 0;
+      port.cursor = port.positionAt(this.pointer);
+    };
+    this.app.attempt(() =>
+      this.app.history.use(this.pane, (view) => {
+        this.view = view;
+        return view.change(select);
+      }),
+    );
+  }
+
+  private async extend(scrollRows = 0): Promise<void> {
+    await this.view?.change((port) => {
+      port.scroll(scrollRows);
+      port.cursor = port.positionAt(this.pointer);
+    });
+  }
+
+  /** Rows to scroll by, more the further out the pointer is. At the host's edge it cannot leave, so that row counts. */
+  private edgeRows(): number {
+    const { y, height } = this.rect;
+    const hasLeftRow = this.pointer.y !== this.origin.y;
+    const first = y === 0 && hasLeftRow ? 1 : 0;
+    const last = height - (y + height >= this.app.session.host.size.height && hasLeftRow ? 2 : 1);
+    return clamp(this.pointer.y - clamp(this.pointer.y, first, last), -MAX_SCROLL_ROWS, MAX_SCROLL_ROWS);
+  }
+
+  private scrollAfter(delayMs: number): NodeJS.Timeout {
+    const step = async (): Promise<void> => {
+      const goesOn = this.isHeld && this.edgeRows() !== 0 && !this.view?.isClosed;
+      if (goesOn) await this.extend(this.edgeRows());
+      this.scrollTimer = goesOn ? this.scrollAfter(SCROLL_INTERVAL_MS) : undefined;
+    };
+    return setTimeout(() => this.app.attempt(step), delayMs);
+  }
+
+  private async finish(): Promise<void> {
+    const { view } = this;
+    this.isHeld = false;
+    if (!view || view.isClosed) return;
+    const { mark } = view.port;
+    try {
+      await view.copySelection();
+    } finally {
+      setTimeout(() => {
+        if (view.port.mark === mark && !view.port.keys && view.drawing?.isAtBottom) view.close();
+      }, LINGER_MS);
+    }
+  }
+}

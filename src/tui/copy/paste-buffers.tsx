@@ -1,0 +1,56 @@
+import type { ReactNode } from 'react';
+import type { PaneView } from '../../protocol/client-events.ts';
+import type { Size } from '../../protocol/geometry.ts';
+import { Label } from '../components/label.tsx';
+import { openPicker, type PickerItem } from '../components/picker.tsx';
+import type { App } from '../ui/app.ts';
+import { announceCopy } from './clipboard.ts';
+
+interface BufferItem extends PickerItem {
+  name: string;
+  preview: string;
+}
+
+/** Pastes a buffer, by default the newest, and shows the live screen, where it lands. */
+export function pasteBuffer(app: App, pane: PaneView, name?: string): Promise<unknown> {
+  app.history.of(pane)?.close();
+  app.paneInput.flush();
+  return app.call('buffer.paste', { surface_id: pane.selectedTabId, name });
+}
+
+function preview(item: BufferItem, { width, height }: Size): ReactNode {
+  const rows = item.preview.split(/\r?\n/).flatMap((line) => line.match(new RegExp(`.{1,${width}}`, 'gsu')) ?? [' ']);
+  return [...rows.slice(0, height).entries()].map(([y, row]) => <Label key={y}>{row}</Label>);
+}
+
+export async function chooseBuffer(app: App): Promise<void> {
+  const { buffers } = await app.call('buffer.list', {});
+  const items = buffers.map(
+    ({ name, automatic, preview }): BufferItem => ({
+      name,
+      preview,
+      label: preview.trim().replace(/\s+/g, ' '),
+      hint: automatic ? undefined : name,
+      keywords: name,
+      run: () => pasteBuffer(app, app.session.focusedPane, name),
+    }),
+  );
+  const copy = async ({ name }: BufferItem): Promise<void> =>
+    announceCopy(app, (await app.call('buffer.get', { name })).text);
+  const remove = async ({ name }: BufferItem): Promise<void> => {
+    await app.call('buffer.delete', { name });
+    await chooseBuffer(app);
+  };
+  openPicker(app, {
+    title: 'Paste buffers',
+    placeholder: 'Type to filter',
+    verb: 'paste',
+    empty: 'Nothing has been copied yet',
+    items,
+    preview,
+    keys: [
+      { key: 'C-o', label: 'to clipboard', run: copy },
+      { key: 'C-x', label: 'delete', run: remove },
+    ],
+  });
+}

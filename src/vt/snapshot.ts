@@ -1,0 +1,95 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { matcherFor } from './find-text.ts';
+import { type Chunk, linesIn } from './history.ts';
+import { plainText, unpackCells } from './packed.ts';
+import { joinRows } from './reflow.ts';
+import { type Position, type Selection, selectedText } from './selection.ts';
+import type { VirtualTerminal } from './terminal.ts';
+
+export interface Outline {
+  firstId: number;
+  /** The cursor's line, or the last that has anything in it. */
+  lastId: number;
+  /** The first cell of the screen. */
+  screenTop: Position;
+  cursor: Position;
+  /** The lines where a shell's prompts begin, oldest first. */
+  promptIds: number[];
+}
+
+const cellCount = (packed = ''): number => unpackCells(packed).glyphs.length;
+
+/**
+ * A terminal's history and screen at one moment. It shares history's sealed chunks, so taking one copies next to
+ * nothing, and nothing that the program does afterwards changes it.
+ */
+export class HistorySnapshot {
+  readonly outline: Outline;
+  private readonly chunks: Chunk[];
+
+  constructor(terminal: VirtualTerminal) {
+    const { history, screen } = terminal;
+    const recent = terminal.recentLines();
+    const rows = screen.readRows();
+    const positionOf = (x: number, y: number): Position => {
+      const rest = joinRows(rows.slice(y));
+      const index = recent.length - rest.length;
+      return { line: history.endId + index, cell: cellCount(recent[index]) - cellCount(rest[0]) + x };
+    };
+    const cursor = positionOf(screen.cursor.x, screen.cursor.y);
+    const lastId = Math.max(cursor.line, history.endId + recent.findLastIndex((line) => line !== ''));
+    const promptIds: number[] = [];
+    this.outline = { firstId: history.firstId, lastId, screenTop: positionOf(0, 0), cursor, promptIds };
+
+    const sealed = history.chunks();
+    const tail = sealed.pop() as Chunk;
+    const data = Buffer.concat([tail.data, Buffer.from(`${recent.join('\n')}\n`)]);
+    this.chunks = [...sealed, { ...tail, data, lineCount: lastId + 1 - tail.firstId }];
+  }
+
+  /** The packed lines with ids from `from` up to, but without, `to`. */
+  lines(from: number, to: number): string[] {
+    return linesIn(this.chunks, Math.max(from, this.outline.firstId), to);
+  }
+
+  /** The nearest line past `from` that holds the pattern. It goes round at the end, and tries `from` itself last. */
+  async findLine(pattern: string, from: number, backward: boolean, signal?: AbortSignal): Promise<number | undefined> {
+    const matcher = matcherFor(pattern);
+    const holds = (packed: string): boolean => plainText(packed).search(matcher) >= 0;
+    const { firstId, lastId } = this.outline;
+    const split = backward ? from : from + 1;
+    const pieces = [...this.pieces(split, lastId + 1), ...this.pieces(firstId, split)];
+    for (const [start, end] of backward ? pieces.reverse() : pieces) {
+      const lines = this.lines(start, end);
+      const index = backward ? lines.findLastIndex(holds) : lines.findIndex(holds);
+      if (index >= 0) return start + index;
+      await nextTurn(undefined, { signal });
+    }
+    return undefined;
+  }
+
+  /** Undefined if it is longer than `maxBytes`. */
+  async textOf(selection: Selection, maxBytes: number): Promise<string | undefined> {
+    let text = '';
+    let bytes = 0;
+    for (const [start, end] of this.pieces(selection.start.line, selection.end.line + 1)) {
+      if (text) await nextTurn();
+      const piece = this.lines(start, end)
+        .map((packed, index) => selectedText(selection, start + index, packed))
+        .join('');
+      bytes += Buffer.byteLength(piece);
+      if (bytes > maxBytes) return undefined;
+      text += piece;
+    }
+    return text;
+  }
+
+  /** A range of ids, cut where chunks end. Long work rests between pieces, so that other terminals carry on. */
+  private pieces(from: number, to: number): [number, number][] {
+    return this.chunks.flatMap(({ firstId, lineCount }) => {
+      const start = Math.max(from, firstId, this.outline.firstId);
+      const end = Math.min(to, firstId + lineCount);
+      return start < end ? [[start, end]] : [];
+    });
+  }
+}
