@@ -32,9 +32,9 @@ export async function probed(t: TestContext, options: AttachOptions = {}) {
 }
 
 /** Runs a probe in a new pane, and leaves the focus where it is. */
-export async function splitProbe(box: Sandbox, direction: '-h' | '-v'): Promise<Probe> {
+export async function splitProbe(box: Sandbox, direction: 'right' | 'down'): Promise<Probe> {
   const probe = new Probe(box);
-  await box.ok('split-window', '-d', direction, probe.command);
+  await box.call('pane.create', { direction, argv: ['sh', '-c', probe.command] });
   await probe.started();
   return probe;
 }

@@ -3,11 +3,20 @@ import { featuresOf, featuresOfName } from '../../../src/tui/host/features.ts';
 
 test.for<[NodeJS.ProcessEnv, object]>([
   [{ TERM: 'xterm-ghostty' }, { colors: 'true', styledUnderlines: true, links: true }],
-  [{ TERM: 'xterm-256color', TERM_PROGRAM: 'Apple_Terminal' }, { colors: 256, styledUnderlines: false }],
-  [{ TERM: 'xterm-256color', COLORTERM: 'truecolor' }, { colors: 'true', styledUnderlines: false }],
+  [
+    { TERM: 'xterm-256color', TERM_PROGRAM: 'Apple_Terminal' },
+    { colors: 256, styledUnderlines: false },
+  ],
+  [
+    { TERM: 'xterm-256color', COLORTERM: 'truecolor' },
+    { colors: 'true', styledUnderlines: false },
+  ],
   [{ TERM: 'linux' }, { colors: 16, links: false }],
   [{ TERM: 'vt220', COLORTERM: 'truecolor' }, { colors: 0 }],
-  [{ TERM: 'xterm-256color', NO_COLOR: '1' }, { colors: 256, plainInterface: true }],
+  [
+    { TERM: 'xterm-256color', NO_COLOR: '1' },
+    { colors: 256, plainInterface: true },
+  ],
   [{ LANG: 'de_DE.utf8' }, { unicode: true }],
   [{ LANG: 'en_US.UTF-8', LC_ALL: 'C' }, { unicode: false }],
 ])('the environment %j means %j', ([env, features]) => {
