@@ -1,6 +1,6 @@
 // Makes a checkout runnable: installs what is missing, and builds when the sources are newer.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, unlinkSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -10,7 +10,18 @@ const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) 
 // Output goes to stderr, because `npm pack` prints its own result on stdout.
 const run = (program, args) => execFileSync(program, args, { stdio: ['ignore', 2, 2] });
 
-if (!existsSync('node_modules/esbuild')) {
+const { name, dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+// To prepare `npm install -g <git URL>`, npm links its temporary clone into the very folder that it then unpacks to, and
+// deletes the clone. So put a real folder back. And since package.json bundles a dependency, npm does all that before
+// it unpacks the other dependencies there, rather than meanwhile.
+const installed = `${process.env.npm_config_global_prefix}/lib/node_modules/${name}`;
+if (process.env._PACOTE_NO_PREPARE_ && existsSync(installed) && realpathSync(installed) === process.cwd()) {
+  unlinkSync(installed);
+  mkdirSync(installed);
+}
+
+if (Object.keys({ ...dependencies, ...devDependencies }).some((needed) => !existsSync(`node_modules/${needed}`))) {
   // A global install from git passes its own flags down, which would put the build tools elsewhere.
   const here = ['--global=false', '--location=project', '--prefix=.', '--dry-run=false'];
   run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', ...here]);
