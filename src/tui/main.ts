@@ -4,7 +4,6 @@ import type { SocketClient } from '../protocol/client.ts';
 import { ProgramaError } from '../protocol/errors.ts';
 import { workingDirectory } from '../protocol/paths.ts';
 import { CLIENT_PROTOCOL_VERSION } from '../protocol/release.ts';
-import { areasOf } from './areas.ts';
 import { HostTerminal } from './host/terminal.ts';
 import { Session } from './session.ts';
 
@@ -43,18 +42,22 @@ export async function runClient(
     }
 
     const session = new Session(server, host, hello.settings, hello.preferences);
-    const { width: cols, height: rows } = areasOf(host.size, hello.settings, hello.preferences).windowSize;
-    const created = request.create && (await server.call('window.create', { ...request.create, cols, rows }));
+    // Read afresh for each call: until we are attached, the server cannot be told of a resize.
+    const size = (): { cols: number; rows: number } => {
+      const { width, height } = session.areas.windowSize;
+      return { cols: width, rows: height };
+    };
+    const created = request.create && (await server.call('window.create', { ...request.create, ...size() }));
     await server.call('client.attach', {
       window_id: created ? created.window_id : request.window,
-      cols,
-      rows,
+      ...size(),
       create_in: request.createIfNone ? workingDirectory() : undefined,
       read_only: request.readOnly,
       detach_others: request.detachOthers,
       ssh_auth_sock: process.env.SSH_AUTH_SOCK,
     });
     const { message, code } = await session.ended;
+    await host.answered();
     host.close(`[${message}]\r\n`);
     return code;
   } finally {

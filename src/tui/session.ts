@@ -157,6 +157,9 @@ export class Session {
       case 'client.bell':
         this.host.write('\x07');
         break;
+      case 'client.clipboard':
+        this.host.copy(event.base64);
+        break;
       case 'client.exit': {
         const from = event.reason === 'detached' && this.latest ? ` (from session ${this.latest.window.name})` : '';
         this.end({ message: event.reason + from, code: 0 });
@@ -202,8 +205,10 @@ export class Session {
       this.layOut();
       const pane = this.focusedPane;
       const uiCursor = this.ui?.cursor();
-      this.host.setModes(this.settings['app.mouse'], this.screens.of(pane.selectedTabId).status?.keyFlags ?? 0);
-      this.host.write(this.compositor.paint(uiCursor === undefined ? this.cursorOf(pane) : uiCursor));
+      const cursor = uiCursor === undefined ? this.cursorOf(pane) : uiCursor;
+      const keyFlags = this.screens.of(pane.selectedTabId).status?.keyFlags ?? 0;
+      this.host.setModes(this.settings['app.mouse'], keyFlags, cursor?.shape ?? 0);
+      this.host.write(this.compositor.paint(cursor));
     }
     this.paintQueued = false;
   }

@@ -1,3 +1,4 @@
+import { readlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -64,6 +65,7 @@ test('old panes reach the SSH agent of the newest login, and the one before once
   await ask();
   await first.waitForText('agent-second');
   await detach(second);
+  await expect.poll(() => readlinkSync(`${box.socketPath}.ssh`)).toContain('first');
   await ask();
   await first.waitForText('agent-first');
 });
@@ -78,7 +80,7 @@ test.for(['terminal', 'process'])('a client whose %s stops harms nobody, and get
   if (stopped === 'terminal') host.pty.pause();
   else host.pty.kill('SIGSTOP');
   for (let turn = 0; turn < 40; turn++) {
-    await probe.print(`${noise(turn)}turn-${turn}`);
+    await probe.print(`\x1b]52;c;${btoa(`copy ${turn}`.repeat(2000))}\x07${noise(turn)}turn-${turn}`);
     await other.waitForText(`turn-${turn}`);
   }
   other.type('alive');

@@ -5,7 +5,7 @@ import type { HostTerminal } from '../support/host-terminal.ts';
 import { expectInStep } from '../support/panes.ts';
 import { startProbe } from '../support/probe.ts';
 import { PROMPT, type Sandbox, sandbox } from '../support/sandbox.ts';
-import { kittyHost, waitForOutput } from './support.ts';
+import { detach, kittyHost, waitForOutput } from './support.ts';
 
 /** What the output so far has left switched on, of all that a client may touch. */
 function leftOn({ output }: HostTerminal): string[] {
@@ -87,7 +87,7 @@ test.for([
 test("a distant terminal's late answers are not typed into the shell after a short visit", async (t) => {
   const box = sandbox(t);
   await box.start();
-  const host = box.spawnInPty('bash', ['-c', 'programa attach; echo gone; read -r line; echo "read <$line>"']);
+  const host = box.spawnInPty('bash', ['-c', 'programa attach; echo gone; read -r line; printf "read <%q>" "$line"']);
   host.emulator.parser.registerCsiHandler({ final: 'c' }, () => {
     void box.call('system.shutdown', {});
     setTimeout(() => host.type('\x1b[?62c'), 300);
@@ -105,4 +105,10 @@ test('a client ends when its terminal closes, and the programs stay', async (t) 
   await expect.poll(async () => (await box.call('window.list', {})).windows[0]?.visible).toBe(false);
   await box.call('surface.send_text', { text: 'still' });
   await probe.expectInput('still');
+});
+
+test("the person's own cursor shape is left alone when no program has changed it", async (t) => {
+  const host = await sandbox(t).open();
+  await detach(host);
+  expect(host.output).not.toMatch(/\x1b\[\d q/);
 });

@@ -120,3 +120,36 @@ test('whatever is printed, resized or laid over it, the host ends up showing wha
     await expectInStep(box, host);
   }
 });
+
+test("a program's copy of 1 MB reaches the host's clipboard, and its request to read does not", async (t) => {
+  const { probe, host } = await probed(t);
+  const copy = `\x1b]52;c;${btoa('x'.repeat(1_000_000))}\x07`;
+  await probe.print(`\x1b]52;c;?\x07${copy}done`);
+  await host.waitForText('done');
+  await waitForOutput(host, copy);
+  expect(host.output).not.toContain('52;c;?');
+});
+
+test("programs are told the host's colours, and of a change of theme", async (t) => {
+  let background = '1010/2020/3030';
+  const kind: HostKind = (host) =>
+    host.emulator.parser.registerOscHandler(11, () => {
+      host.type(`\x1b]11;rgb:${background}\x1b\\`);
+      return true;
+    });
+  const { probe, host } = await probed(t, { kind });
+  const expectBackground = async () => {
+    await probe.print('\x1b]11;?\x1b\\');
+    await probe.expectInput(`\x1b]11;rgb:${background}\x1b\\`);
+  };
+  // The client switches the keyboard over once it has had every answer.
+  await waitForOutput(host, '\x1b[>4;2m');
+  host.type('.');
+  await probe.expectInput('.');
+  await expectBackground();
+  await probe.ask('\x1b[?2031h');
+  background = 'fafa/fafa/f0f0';
+  host.type('\x1b[?997;2n');
+  await probe.expectInput('\x1b[?997;2n');
+  await expectBackground();
+});

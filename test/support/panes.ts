@@ -44,7 +44,7 @@ async function firstDifference(box: Sandbox, host: HostTerminal): Promise<string
         // A capture leaves out the blanks at the end of a row, and so their background.
         const isLeftOut = !server.buffer.active.getLine(y)?.getCell(x)?.getChars() && shown.glyph === wanted.glyph;
         if (isLeftOut || appearance(wanted) === appearance(shown)) continue;
-        return `at ${rect.x + x},${rect.y + y} the server has "${appearance(wanted)}" and the host "${appearance(shown)}":\n${host.screen}`;
+        return `at ${rect.x + x},${rect.y + y} the server has "${appearance(wanted)}" and the host "${appearance(shown)}":\n${host.screen}\n${JSON.stringify(text)}`;
       }
     }
   }

@@ -148,5 +148,7 @@ export class Clients {
     // The window goes back to the size of a client that is still there.
     const heir = this.of(client.window).find(({ readOnly }) => !readOnly);
     if (heir) Object.assign(client.window, { cols: heir.cols, rows: heir.rows });
+    // Its SSH agent goes with its login.
+    this.sshAgent.pointAt(this.attached.find(({ readOnly, sshAuthSock }) => sshAuthSock && !readOnly)?.sshAuthSock);
   }
 }

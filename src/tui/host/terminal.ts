@@ -7,6 +7,7 @@ import { FdWriter } from '../../vt/fd-writer.ts';
 import { InputDecoder } from '../../vt/input/decode.ts';
 import type { HostEvent, InputEvent } from '../../vt/input/events.ts';
 import { safeText } from '../../vt/safe-text.ts';
+import { linkSequence } from '../../vt/style.ts';
 import { featuresOf, featuresOfName, type HostFeatures } from './features.ts';
 import { COLOR_QUERIES, END_QUERY, FEATURE_QUERIES, type HostReply, parseReply } from './replies.ts';
 
@@ -22,7 +23,8 @@ export interface HostListener {
 
 /** The alternate screen with no wrapping, the title saved; pastes, focus and theme changes reported. */
 const ENTER = '\x1b[?1049h\x1b[22;0t\x1b[?7l\x1b[?2004h\x1b[?1004h\x1b[?2031h';
-const LEAVE = '\x1b[?2026l\x1b[?2031l\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[m\x1b[0 q\x1b[?25h\x1b[23;0t\x1b[?1049l';
+const LEAVE = '\x1b[?2026l\x1b[?2031l\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[m\x1b[?25h\x1b[23;0t\x1b[?1049l';
+const DEFAULT_CURSOR = '\x1b[0 q';
 const MOUSE_ON = '\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h';
 const MOUSE_OFF = '\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l';
 
@@ -32,6 +34,9 @@ const KEYBOARDS = {
   kitty: { on: `\x1b[>${BASE_KEY_FLAGS}u`, off: '\x1b[<u' },
   modifyOtherKeys: { on: '\x1b[>4;2m', off: '\x1b[>4m' },
 };
+
+/** A terminal that has not answered a query in this time is taken not to know it. */
+const ANSWER_TIMEOUT_MS = 1000;
 
 /** Descriptor 1 is shared with the shell, so it must stay blocking. One of our own need not. */
 function openOutput(): number {
@@ -58,6 +63,9 @@ export class HostTerminal {
   private keyFlags = BASE_KEY_FLAGS;
   private hasMouse = false;
   private title = '';
+  private hasShapedCursor = false;
+  private unsentCopy: string | undefined;
+  private answers = { due: 0, askedAt: 0, onLast: (): void => {} };
 
   constructor() {
     this.input = new ReadStream(0, {
@@ -78,8 +86,13 @@ export class HostTerminal {
 
   listen(listener: HostListener): void {
     this.listener = listener;
-    this.output.onDrain = listener.drain;
-    process.stdout.on('resize', listener.resize);
+    this.output.onDrain = () => {
+      if (this.unsentCopy !== undefined) this.copy(this.unsentCopy);
+      listener.drain();
+    };
+    // Not stdout's 'resize': a terminal that shrank and grew back has the same size, but has lost cells.
+    process.on('SIGWINCH', listener.resize);
+    process.on('SIGTSTP', this.suspend);
     this.input.on('end', listener.hangUp).on('error', listener.hangUp);
   }
 
@@ -88,7 +101,8 @@ export class HostTerminal {
     if (this.phase !== 'outside') return;
     this.phase = 'inside';
     // The terminals that have no links would print these queries.
-    this.write(ENTER + (this.features.links ? FEATURE_QUERIES + COLOR_QUERIES : '') + END_QUERY);
+    this.write(ENTER);
+    this.ask(this.features.links ? FEATURE_QUERIES + COLOR_QUERIES : '');
     this.input.resume();
   }
 
@@ -96,7 +110,14 @@ export class HostTerminal {
     if (text && this.phase === 'inside') this.output.write(Buffer.from(text));
   }
 
-  setModes(mouse: boolean, keyFlags: number): void {
+  /** Sets the clipboard. A terminal that is behind gets only the newest copy, once it has caught up. */
+  copy(base64: string): void {
+    this.unsentCopy = this.output.queuedBytes > 0 ? base64 : undefined;
+    if (this.unsentCopy === undefined) this.write(`\x1b]52;c;${base64}\x07`);
+  }
+
+  setModes(mouse: boolean, keyFlags: number, cursorShape: number): void {
+    this.hasShapedCursor ||= cursorShape !== 0;
     if (mouse !== this.hasMouse) this.write(mouse ? MOUSE_ON : MOUSE_OFF);
     this.hasMouse = mouse;
     if (this.keyboard !== 'kitty' || (keyFlags | BASE_KEY_FLAGS) === this.keyFlags) return;
@@ -110,14 +131,27 @@ export class HostTerminal {
   }
 
   /** Hands the terminal back to the shell, as Ctrl-Z does, and takes it again when the job continues. */
-  suspend(): void {
+  readonly suspend = (): void => {
     this.leave('');
-    process.kill(process.pid, 'SIGTSTP');
+    process.off('SIGTSTP', this.suspend);
+    // The whole job, or the shell would go on waiting for a launcher such as npm.
+    process.kill(0, 'SIGTSTP');
+    process.on('SIGTSTP', this.suspend);
     this.input.setRawMode(true);
     // Any SIGWINCH went to the shell meanwhile.
     process.kill(process.pid, 'SIGWINCH');
     this.enter();
     this.listener?.resize();
+  };
+
+  /** Waits for answers that are still on their way. The shell would take them for typing. */
+  async answered(): Promise<void> {
+    const { answers } = this;
+    if (answers.due === 0) return;
+    await new Promise<void>((resolve) => {
+      answers.onLast = resolve;
+      setTimeout(resolve, Math.max(0, answers.askedAt + ANSWER_TIMEOUT_MS - performance.now()));
+    });
   }
 
   /** Leaves the terminal as it was found, for good. */
@@ -127,10 +161,17 @@ export class HostTerminal {
     this.phase = 'closed';
   }
 
+  private ask(queries: string): void {
+    this.write(queries + END_QUERY);
+    this.answers.due++;
+    this.answers.askedAt = performance.now();
+  }
+
   private leave(lastWords: string): void {
-    const modes = (this.keyboard ? KEYBOARDS[this.keyboard].off : '') + (this.hasMouse ? MOUSE_OFF : '') + LEAVE;
-    // CAN first, in case the rest of a frame is being dropped in the middle of a sequence.
-    const cancel = this.output.takeQueued().length > 0 ? '\x18' : '';
+    const keys = this.keyboard ? KEYBOARDS[this.keyboard].off : '';
+    const modes = keys + (this.hasMouse ? MOUSE_OFF : '') + (this.hasShapedCursor ? DEFAULT_CURSOR : '') + LEAVE;
+    // The rest of a frame may be dropped in the middle of a sequence, which CAN ends, or of a link.
+    const cancel = this.output.takeQueued().length > 0 ? `\x18${this.features.links ? linkSequence('') : ''}` : '';
     try {
       writeSync(1, (this.phase === 'inside' ? cancel + modes : '') + lastWords);
       this.input.setRawMode(false);
@@ -140,7 +181,7 @@ export class HostTerminal {
     this.phase = 'outside';
     this.keyboard = undefined;
     this.keyFlags = BASE_KEY_FLAGS;
-    this.hasMouse = false;
+    this.hasMouse = this.hasShapedCursor = false;
     this.title = '';
   }
 
@@ -184,11 +225,13 @@ export class HostTerminal {
         this.useKeyboard('kitty');
         break;
       case 'themeChanged':
-        this.write(COLOR_QUERIES + END_QUERY);
+        this.ask(COLOR_QUERIES);
         break;
       case 'end':
         if (this.features.links) this.useKeyboard('modifyOtherKeys');
         this.listener?.report({ colors: this.colors });
+        this.answers.due = Math.max(0, this.answers.due - 1);
+        if (this.answers.due === 0) this.answers.onLast();
         break;
     }
   }

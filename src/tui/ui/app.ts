@@ -94,6 +94,8 @@ export class App implements Interface {
         this.heldInput = this.heldInput.concat(events.slice(index));
         break;
       }
+      // What was typed before a change of focus goes first.
+      if (event.type === 'focus') this.paneInput.flush();
       if (event.type === 'mouse') this.mouse.handle(event);
       else if (event.type === 'focus') this.session.server.tell('client.report_host', { focused: event.focused });
       else this.keyboard.handle(event);
@@ -104,7 +106,6 @@ export class App implements Interface {
   handleEvent(event: ClientEvent): void {
     if (event.event === 'client.state') this.notices.showSettingsWarnings(event.state.settingsWarnings);
     if (event.event === 'client.flash') this.notices.flash(event.paneId);
-    if (event.event === 'client.clipboard') this.session.host.write(`\x1b]52;c;${event.base64}\x07`);
   }
 
   layers(): Layer[] {
