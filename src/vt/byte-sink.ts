@@ -22,6 +22,15 @@ export class ByteSink {
     this.length += this.bytes.write(value, this.length);
   }
 
+  /** For short pieces, where a loop is quicker than a call into the runtime. */
+  copy(source: Uint8Array, start: number, end: number): void {
+    this.reserve(end - start);
+    const { bytes } = this;
+    let out = this.length;
+    for (let at = start; at < end; at++) bytes[out++] = source[at] as number;
+    this.length = out;
+  }
+
   /** A view, valid until the next write. */
   view(): Buffer {
     return this.bytes.subarray(0, this.length);

@@ -1,4 +1,5 @@
 import type { VirtualTerminal } from '../../vt/terminal.ts';
+import { PlainBatch } from './plain-batch.ts';
 import type { Pty } from './pty.ts';
 
 /** How long one piece of costly output may hold the event loop. */
@@ -14,6 +15,7 @@ interface Owner {
 
 /** Takes a program's output to its screen, so that none can hold up the other panes or blank its own for good. */
 export class OutputFeed {
+  private readonly batch = new PlainBatch((bytes) => this.write(bytes));
   private catchUp: NodeJS.Immediate | undefined;
   private stringTimer: NodeJS.Timeout | undefined;
   private onCaughtUp: (() => void) | undefined;
@@ -22,6 +24,11 @@ export class OutputFeed {
     private readonly owner: Owner,
     private readonly onParsed: () => void,
   ) {}
+
+  /** What was read from the PTY. */
+  receive(bytes: Uint8Array): void {
+    this.batch.add(bytes);
+  }
 
   write(data: Uint8Array | string): void {
     const { vt, pty } = this.owner;
@@ -37,12 +44,14 @@ export class OutputFeed {
 
   /** Calls back once all output so far has been parsed: at once, as a rule. */
   whenCaughtUp(callback: () => void): void {
+    this.batch.flush();
     if (this.catchUp) this.onCaughtUp = callback;
     else callback();
   }
 
   /** Drops what the program printed that has not been parsed yet. */
   abandon(): void {
+    this.batch.drop();
     clearImmediate(this.catchUp);
     clearTimeout(this.stringTimer);
     this.catchUp = this.stringTimer = this.onCaughtUp = undefined;

@@ -2,6 +2,7 @@ import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { ReadStream } from 'node:tty';
+import { readingInto } from '../../protocol/socket-io.ts';
 import { FdWriter } from '../../vt/fd-writer.ts';
 
 /*
@@ -39,8 +40,7 @@ const KILL_AFTER_MS = 2000;
 const MAX_TAIL_BYTES = 1024 * 1024;
 const SAME_USER = -1;
 
-/** Output is parsed before the next read, so all terminals can share it. */
-const readBuffer = Buffer.allocUnsafeSlow(64 * 1024);
+const tailBuffer = Buffer.allocUnsafeSlow(4096);
 
 const openDescriptors = new Set<number>();
 
@@ -93,9 +93,8 @@ export class Pty {
     openDescriptors.add(this.fd);
     this.slave = openSlave(this.tty);
 
-    const callback = (length: number): void => options.onData(readBuffer.subarray(0, length));
     this.writer = new FdWriter(this.fd);
-    this.reader = new ReadStream(this.fd, { allowHalfOpen: true, onread: { buffer: readBuffer, callback } } as object);
+    this.reader = new ReadStream(this.fd, { allowHalfOpen: true, onread: readingInto(options.onData) } as object);
     // libuv reports the end as soon as the other side hangs up, even with output still unread.
     this.reader.on('end', () => this.readTail());
     // EIO: nobody has the terminal open any more.
@@ -156,7 +155,7 @@ export class Pty {
       const length = readOrNothing(this.fd);
       if (length === 0) return;
       total += length;
-      this.options.onData(readBuffer.subarray(0, length));
+      this.options.onData(tailBuffer.subarray(0, length));
     }
   }
 
@@ -181,7 +180,7 @@ function openSlave(tty: string): number | undefined {
 
 function readOrNothing(fd: number): number {
   try {
-    return readSync(fd, readBuffer);
+    return readSync(fd, tailBuffer);
   } catch {
     return 0;
   }

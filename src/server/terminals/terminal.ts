@@ -61,7 +61,7 @@ export class Terminal {
     const { file, directory: cwd } = program;
     const integrated = this.server.settings.values['terminal.shellIntegration'] && withIntegration(program, paneEnv);
     const { args, env } = integrated || { args: program.args, env: paneEnv };
-    const onData = (bytes: Uint8Array): void => this.feed.write(bytes);
+    const onData = (bytes: Uint8Array): void => this.feed.receive(bytes);
     const onExit = (code: number): void => this.feed.whenCaughtUp(() => this.handleExit(code));
     const pty = new Pty({ file, args, env, cwd, cols, rows, onData, onExit });
     this.shell.reset(null);

@@ -18,6 +18,7 @@ import { scrollIntoHistory, usedRowCount } from './scroll.ts';
 import { loadXterm, saveXterm, type XtermState } from './snapshot.ts';
 import { Stream, type StreamState } from './stream.ts';
 import { installStrings } from './strings.ts';
+import { skipUnseenLines } from './unseen-lines.ts';
 import { writeRow } from './write-row.ts';
 
 export interface ScreenRow {
@@ -44,6 +45,10 @@ export interface ScreenState {
 }
 
 const STEADY_CURSOR_SHAPES = { block: 2, underline: 4, bar: 6 };
+
+/** More than a PTY gives in one read. */
+const BULK_BYTES = 4097;
+const NEWLINE = 0x0a;
 
 const scratch = new ByteSink();
 
@@ -153,7 +158,8 @@ export class Screen {
   /** Parses at once. Only what is left when the budget runs out waits, in `stream`. It never throws. */
   write(data: Uint8Array | string, budgetMs = Number.POSITIVE_INFINITY): void {
     try {
-      this.stream.write(data, budgetMs);
+      const isBulk = typeof data !== 'string' && data.length >= BULK_BYTES;
+      this.stream.write(isBulk ? this.skipAhead(data, budgetMs) : data, budgetMs);
     } catch (error) {
       this.stream.abandon();
       this.markDirty();
@@ -248,6 +254,18 @@ export class Screen {
     normal.savedY = Math.max(0, Math.min(rows - 1, savedY));
     if (savedAtCursor) normal.savedX = cursor.x;
     this.markDirty();
+  }
+
+  /** Parses to the end of the line in hand, and skips what it can of the lines after. Returns what is left. */
+  private skipAhead(data: Uint8Array, budgetMs: number): Uint8Array {
+    const lineEnd = data.indexOf(NEWLINE) + 1;
+    if (lineEnd === 0) return data;
+    this.stream.write(data.subarray(0, lineEnd), budgetMs);
+    const rest = data.subarray(lineEnd);
+    if (this.stream.hasBacklog) return rest;
+    const left = skipUnseenLines(this.core, this.history, rest);
+    if (left !== rest) this.markDirty();
+    return left;
   }
 
   private get active(): ScreenBuffer {
