@@ -41,8 +41,14 @@ export const color = z
   .refine(toHexColor, `must be #RRGGBB or one of ${Object.keys(NAMED_COLORS).join(', ')}`)
   .describe('#RRGGBB, or a name such as teal');
 
+/** Linux starts no program with an argument or variable of 128 KiB. This leaves room for the variable's name. */
+const MAX_EXEC_TEXT_BYTES = 127 * 1024;
+
 /** Text that goes to `exec`, where a NUL would cut it short. */
-export const execText = z.string().refine((text) => !text.includes('\0'), 'must not hold a NUL character');
+export const execText = z
+  .string()
+  .refine((text) => !text.includes('\0'), 'must not hold a NUL character')
+  .refine((text) => Buffer.byteLength(text) <= MAX_EXEC_TEXT_BYTES, 'must be at most 127 KiB');
 
 export const environment = z.record(
   execText.refine((name) => name !== '' && !name.includes('='), 'is not a variable name'),

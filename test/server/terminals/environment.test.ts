@@ -102,6 +102,13 @@ test('a missing program is named, and nothing is made', async (t) => {
   expect((await api.call('surface.list', { surface_id })).surfaces).toHaveLength(1);
 });
 
+test('an argument too long for the system is refused, and the longest allowed arrives', async (t) => {
+  const longest = 'x'.repeat(127 * 1024);
+  const argv = ['sh', '-c', 'printf %s "$0" | wc -c', longest];
+  expect((await api.output(await api.window(t, { argv, remain_on_exit: true }))).trim()).toBe(String(longest.length));
+  await api.fails('invalid_params', 'window.create', { argv: ['echo', `${longest}x`] });
+});
+
 test('a missing shell is named, and another one works', async (t) => {
   const own = await serverWith(t, { settings: { terminal: { shell: '/no/such/shell' } } });
   const made = await own.window(t);

@@ -31,6 +31,13 @@ test('the last output of a program that exits is never lost', async (t) => {
   }
 });
 
+test('nor is it lost while reading is paused', async (t) => {
+  const { pty, seen } = run(t, `exec cat ${api.box.write('small', 'x'.repeat(900))}`);
+  pty.pause();
+  await pty.exited;
+  expect(seen.output).toHaveLength(900);
+});
+
 test('5 MB wait for a program that is not reading without a spin, and then all arrive', async (t) => {
   const { pty, printed } = run(t, 'stty raw -echo; echo ready; kill -STOP $$; head -c 5000000 | wc -c');
   await printed('ready');
