@@ -28,21 +28,20 @@ async function serve(t) {
       }),
     [BROKEN]: () => JSON.parse('{'),
   });
-  const sockets = [];
   const listener = createServer({ allowHalfOpen: true }, (socket) => {
-    sockets.push(socket);
     const connection = new Connection(socket, (line) => dispatcher.dispatch(connection, line));
   });
   await once(listener.listen(path), 'listening');
   t.onTestFinished(() => void listener.close());
-  return { path, running, sockets, client: await rawClient(t, path) };
+  return { path, running, client: await rawClient(t, path) };
 }
 
 test('a slow request answers after later ones, also past a half-close', async (t) => {
-  const { client, running, sockets } = await serve(t);
+  const { client, running, path } = await serve(t);
   client.socket.end(frame(1, SLOW) + frame(2));
   expect((await client.next()).id).toBe(2);
-  await expect.poll(() => sockets[0].readableEnded).toBe(true);
+  // By the time another caller is answered, the server has seen the half-close.
+  await (await rawClient(t, path)).ask(frame(3));
   running[0].finish({ windows: [] });
   expect(await client.next()).toEqual({ id: 1, ok: true, result: { windows: [] } });
   expect(await client.next()).toBeUndefined();
