@@ -31,6 +31,7 @@ const onWorkspace =
   (...calls) =>
   ({ workspace: { workspace_id } }) =>
     calls.map((more) => ({ workspace_id, ...more }));
+const withBuffer = (sample) => (scene) => api.call('buffer.set', { text: 'x' }).then(() => sample(scene));
 const tabActions = ({ tab }) =>
   ['new_terminal_right', 'close_right', 'pin', 'unpin', 'mark_unread', 'mark_read'].map((action) =>
     surfaceOf(tab, { action }),
@@ -42,6 +43,11 @@ const tabActions = ({ tab }) =>
  */
 const SAMPLES = {
   'app.reload_config': onEach(),
+  'buffer.delete': withBuffer(() => [{}]),
+  'buffer.get': withBuffer(onEach()),
+  'buffer.list': onEach(),
+  'buffer.paste': withBuffer(onEach()),
+  'buffer.set': onEach({ text: 'x' }),
   'pane.break': onEach(),
   'pane.create': onEach({ direction: 'up' }),
   'pane.join': (scene) => onEach({ target_pane_id: scene.focused.pane_id })(scene),
