@@ -4,11 +4,6 @@ import { logPath, makeSocketFolder, packagePath } from './paths.ts';
 
 const START_TIMEOUT_MS = 30_000;
 
-const NODE_FLAGS = [
-  // The server's garbage dies young, so a small nursery saves memory and costs no speed.
-  '--max-semi-space-size=2',
-];
-
 /** What a starting server writes to its stdout once the socket answers, whichever server holds it. */
 export const READY_LINE = 'ready\n';
 
@@ -27,7 +22,7 @@ function startServer(socketPath: string): Promise<void> {
   makeSocketFolder(socketPath);
   // Loaded here, since most commands never start a server. execa would double their start-up time.
   const { spawn } = process.getBuiltinModule('node:child_process');
-  const server = spawn(process.execPath, [...NODE_FLAGS, packagePath('dist', 'server.js'), socketPath], {
+  const server = spawn(process.execPath, [packagePath('dist', 'server.js'), socketPath], {
     cwd: '/',
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],

@@ -2,6 +2,7 @@ import type { SocketClient } from '../protocol/client.ts';
 import type { ClientEvent, ClientPreferences, ClientState, PaneView } from '../protocol/client-events.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { contains, intersection, type Point, type Rect, translated } from '../protocol/geometry.ts';
+import { keepNurserySmall } from '../protocol/heap.ts';
 import type { Settings } from '../protocol/settings.ts';
 import type { InputEvent } from '../vt/input/events.ts';
 import { type Areas, areasOf } from './areas.ts';
@@ -192,6 +193,7 @@ export class Session {
   private loadInterface(): void {
     if (this.uiRequested) return;
     this.uiRequested = true;
+    keepNurserySmall();
     void import('./ui/app.ts').then(({ App }) => {
       this.ui = new App(this);
       this.invalidate();

@@ -175,7 +175,7 @@ export class History {
 
   private seal(): void {
     const lineCount = this.endId - this.tailFirstId;
-    const chunk = { firstId: this.tailFirstId, lineCount, data: exactCopy(this.tail.view()), deflated: false };
+    const chunk = { firstId: this.tailFirstId, lineCount, data: mappedCopy(this.tail.view()), deflated: false };
     this.sealed.push(chunk);
     this.account(chunk, 1);
     this.tailFirstId = this.endId;
@@ -206,6 +206,13 @@ export class History {
     this.storedBytes += sign * data.length;
     if (!deflated) this.rawBytes += sign * data.length;
   }
+}
+
+/** For what is soon dropped: a resizable buffer has pages of its own, which go back to the system, as malloc's may not. */
+function mappedCopy(bytes: Buffer): Buffer {
+  const copy = Buffer.from(new ArrayBuffer(bytes.length, { maxByteLength: bytes.length }), 0, bytes.length);
+  bytes.copy(copy);
+  return copy;
 }
 
 /** A slice would keep the whole of its parent alive. */

@@ -1,3 +1,4 @@
+import { collectYoungGarbage } from '../../protocol/heap.ts';
 import type { Terminal } from './terminal.ts';
 
 const REST_MS = 1000;
@@ -20,7 +21,11 @@ export class Housekeeper {
     this.cooling = this.busy;
     this.busy = new Set();
     for (const terminal of rested) {
-      while (!this.busy.has(terminal) && terminal.vt.history.compressNext()) await new Promise(setImmediate);
+      while (!this.busy.has(terminal) && terminal.vt.history.compressNext()) {
+        // Else zlib's spent buffers would pile up between the chunks that stay, and the gaps could never be given back.
+        collectYoungGarbage();
+        await new Promise(setImmediate);
+      }
     }
     this.timer = this.cooling.size + this.busy.size > 0 ? setTimeout(() => void this.round(), REST_MS) : undefined;
   }

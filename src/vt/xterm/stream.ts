@@ -19,6 +19,8 @@ const STOP = Promise.resolve(false);
 const INTRODUCERS = new Set([0x1b, 0x90, 0x98, 0x9b, 0x9d, 0x9e, 0x9f]);
 /** Controls in the middle of a sequence have already had their effect. */
 const SPENT_CONTROLS = /[\x00-\x1a\x1c-\x1f]/g;
+/** xterm would grow its buffer to the longest write, at four bytes a byte, and keep it. */
+const SLICE_BYTES = 4096;
 const NEWLINE = 0x0a;
 const NO_BYTES = new Uint8Array(0);
 
@@ -76,7 +78,17 @@ export class Stream {
   write(data: Uint8Array | string, budgetMs: number): void {
     this.budgetMs = budgetMs;
     this.deadline = 0;
-    this.core._inputHandler.parse(typeof data === 'string' ? data : this.wholeCharacters(data));
+    const handler = this.core._inputHandler;
+    const whole = typeof data === 'string' ? data : this.wholeCharacters(data);
+    if (typeof whole === 'string' || whole.length <= SLICE_BYTES) {
+      handler.parse(whole);
+      return;
+    }
+    for (let start = 0, end = 0; start < whole.length; start = end) {
+      end = start + SLICE_BYTES;
+      if (end < whole.length) end -= partialLength(whole.subarray(start, end));
+      handler.parse(whole.subarray(start, end));
+    }
   }
 
   /** Forgets all that is half read or waiting. */
