@@ -1,6 +1,8 @@
 // Bundles each entry point on its own, so that a process loads only what it needs.
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 import { execa } from 'execa';
 
@@ -32,7 +34,6 @@ const common = {
 
 /** An ES module whose dynamic imports become chunks, loaded on first use. */
 const esModule = (name, entry, moreEntries = {}) =>
-  existsSync(entry) &&
   build({
     ...common,
     entryPoints: { [name]: entry, ...moreEntries },
@@ -46,15 +47,32 @@ const esModule = (name, entry, moreEntries = {}) =>
   });
 
 /** CommonJS starts sooner than an ES module, which matters for the command line. */
-const script = (name, entry) =>
-  existsSync(entry) &&
+const script = (name, entry, options = {}) =>
   build({
     ...common,
     entryPoints: { [name]: entry },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     define: { ...common.define, 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
+    ...options,
   });
+
+/** The server is a function that `src/server/launcher.ts` calls, with its bytecode beside it. */
+async function buildServer() {
+  await script('server-main', 'src/server/main.ts', {
+    banner: { js: '(function (require, __filename, __dirname) {' },
+    footer: { js: '})' },
+    // execa is large, and many servers never need it.
+    alias: { execa: './execa.cjs' },
+    external: ['./execa.cjs'],
+    supported: { 'dynamic-import': false },
+  });
+  // Without `--no-lazy`, only the outermost function would be compiled.
+  setFlagsFromString('--no-lazy');
+  const compiled = new Script(readFileSync('dist/server-main.cjs', 'utf8'), { filename: 'server-main.cjs' });
+  setFlagsFromString('--lazy');
+  writeFileSync('dist/server-main.bytecode', compiled.createCachedData());
+}
 
 async function writeSettingsSchema() {
   const entryPoints = ['src/protocol/settings-schema.ts'];
@@ -64,7 +82,9 @@ async function writeSettingsSchema() {
 }
 
 await Promise.all([
-  esModule('server', 'src/server/main.ts'),
+  script('server', 'src/server/launcher.ts'),
+  script('execa', 'execa'),
+  buildServer(),
   esModule('tui', 'src/tui/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),
   // Bundled together, so that the package's two exports share one ProgramaError class.

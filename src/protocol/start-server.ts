@@ -22,7 +22,7 @@ function startServer(socketPath: string): Promise<void> {
   makeSocketFolder(socketPath);
   // Loaded here, since most commands never start a server. execa would double their start-up time.
   const { spawn } = process.getBuiltinModule('node:child_process');
-  const server = spawn(process.execPath, [packagePath('dist', 'server.js'), socketPath], {
+  const server = spawn(process.execPath, [packagePath('dist', 'server.cjs'), socketPath], {
     cwd: '/',
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],

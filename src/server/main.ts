@@ -22,15 +22,17 @@ const log = new Log(logPath(socketPath));
 // One fault must not cost a person all their programs.
 process.on('uncaughtException', (error) => log.error('uncaught', error));
 
-try {
+async function start(): Promise<void> {
   const server = new Server(socketPath, log, handlers);
   const isOurs = await server.start();
   tellStarter(READY_LINE);
   if (!isOurs) process.exit(0);
   keepNurserySmall();
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, () => server.stop(signal));
-} catch (error) {
+}
+
+start().catch((error: unknown) => {
   log.error('start', error);
   tellStarter(messageOf(error));
   process.exit(1);
-}
+});

@@ -94,7 +94,7 @@ test.for([
   const { box, folder, path } = withDefaultSocket(t);
   prepare(folder);
   expect(await box.run('new', '-d')).toMatchObject({ code: 1, stderr: expect.stringContaining(fault) });
-  const server = await box.exec('node', [join(ROOT, 'dist/server.js'), path]);
+  const server = await box.exec('node', [join(ROOT, 'dist/server.cjs'), path]);
   expect(server).toMatchObject({ code: 1, stdout: expect.stringContaining(fault) });
   expect(existsSync(path)).toBe(false);
 });
@@ -115,7 +115,7 @@ test.for([
 
 test('a server in which no window is opened exits', async (t) => {
   const box = sandbox(t);
-  expect((await box.exec('node', [join(ROOT, 'dist/server.js'), box.socketPath])).code).toBe(0);
+  expect((await box.exec('node', [join(ROOT, 'dist/server.cjs'), box.socketPath])).code).toBe(0);
   expect(existsSync(box.socketPath)).toBe(false);
 });
 
