@@ -31,6 +31,8 @@ test('ordinary output leaves the same cells as in stock xterm.js', () => {
     fc.property(roomy, outputOf(ordinary), ({ cols, rows }, pieces) => {
       const { vt, ask } = open(cols, rows);
       const stock = createEmulator(cols, rows);
+      // With scrollback, it throws at an ED 1 on the last cell.
+      stock.options.scrollback = 0;
       ask(pieces.join(''));
       coreOf(stock)._inputHandler.parse(pieces.join(''));
       expect(cellsOf(vt.screen.xterm)).toEqual(cellsOf(stock));

@@ -96,6 +96,10 @@ export function mendCursor(core: Core): void {
 
   handler.softReset = (params) => {
     handler._activeBuffer.savedCursor = undefined;
-    return softReset.call(handler, params);
+    // These are not DEC's, and DECSTR leaves them alone.
+    const { bracketedPasteMode, sendFocus, synchronizedOutput } = coreService.decPrivateModes;
+    softReset.call(handler, params);
+    Object.assign(coreService.decPrivateModes, { bracketedPasteMode, sendFocus, synchronizedOutput });
+    return true;
   };
 }

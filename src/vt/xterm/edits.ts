@@ -2,7 +2,7 @@ import { hasJoined } from '../width.ts';
 import type { Core, Params } from './internals.ts';
 
 /** xterm repeats a step as often as it is told, up to 2^31 times. Past these limits, a count changes nothing more. */
-export function limitCounts({ _inputHandler: handler, _bufferService: size }: Core): void {
+export function limitCounts({ _inputHandler: handler, _bufferService: size, coreService }: Core): void {
   const parser = handler._parser;
   const limit = (finals: string, most: () => number): void => {
     const clamp = ({ params }: Params): boolean => {
@@ -13,8 +13,9 @@ export function limitCounts({ _inputHandler: handler, _bufferService: size }: Co
   };
   limit('LMT', () => size.rows);
   limit('IZ', () => size.cols);
-  // REP is the exception: it stops at a screenful, or at a row of a cluster, whose code points each cost a step.
-  limit('b', () => size.cols * (hasJoined(parser.precedingJoinState) ? 1 : size.rows));
+  // REP is the exception: it stops at a screenful, or at a row where each cell takes many steps.
+  const isSlow = (): boolean => hasJoined(parser.precedingJoinState) || coreService.modes.insertMode;
+  limit('b', () => size.cols * (isSlow() ? 1 : size.rows));
 }
 
 /** Where xterm.js edits the screen differently from the xterm that our TERM names. */

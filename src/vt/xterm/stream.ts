@@ -7,7 +7,7 @@ const MAX_SEQUENCE_LENGTH = 1_500_000;
 
 /** The sequences whose few bytes can cost a whole screen's work. */
 const COSTLY_CSI: IFunctionIdentifier[] = [
-  ...[...'@JLMPSTb'].map((final) => ({ final })),
+  ...[...'@IJLMPSTXZb'].map((final) => ({ final })),
   ...[...'Jhlr'].map((final) => ({ prefix: '?', final })),
   ...[' @', ' A', "'}", "'~"].map(([intermediates, final]) => ({ intermediates, final: final as string })),
 ];

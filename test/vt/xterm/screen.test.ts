@@ -120,3 +120,34 @@ test('a hook that throws loses only its own sequence', () => {
   expect(rows()[0]).toBe('abcde');
   expect(errors).toHaveLength(4);
 });
+
+test('a fault in the emulator itself is reported, and later output is drawn', () => {
+  const { vt, ask, collectErrors } = open();
+  const errors = collectErrors();
+  vt.picture();
+  vt.screen.onCsi({ final: 'z' }, () => {
+    throw new Error('broken');
+  });
+  ask('a\r\n\x1b[z');
+  ask('b');
+  expect(vt.picture()?.rows.slice(0, 2)).toEqual(['a', 'b']);
+  expect(errors).toHaveLength(1);
+});
+
+test('DECSTR resets the cursor keys, and leaves bracketed paste and focus events', () => {
+  const { vt, ask } = open();
+  ask('\x1b[?1;1004;2004h\x1b[!p');
+  expect(vt.modes).toMatchObject({ applicationCursor: false, focusEvents: true, bracketedPaste: true });
+});
+
+test('SD fills with the background colour', () => {
+  const { vt, ask } = open();
+  ask('\x1b[44m\x1b[T');
+  expect(vt.picture()?.rows[0]).toBe('\x1b[0;44m\x1b[K\x1b[m');
+});
+
+test('a row that DL moves up is not joined to the one above', () => {
+  const { ask, text } = open(4, 4);
+  ask('aaaabbbbcc\x1b[2H\x1b[M');
+  expect(text()).toBe('aaaa\ncc');
+});

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { captureRows, readText } from '../../src/vt/read.ts';
+import { open } from './support.ts';
+
+const ALL = Number.POSITIVE_INFINITY;
+
+/** Its third line begins in history and ends on the screen. */
+function filled() {
+  const terminal = open(10, 4);
+  terminal.ask('one\r\n\x1b[31mtwo\x1b[m  \r\nthis line wraps over three\r\nab日本語日本\r\n');
+  return terminal;
+}
+
+test.for([
+  [{ scrollback: false }, ' three\nab日本語日本'],
+  [{ scrollback: true }, 'one\ntwo\nthis line wraps over three\nab日本語日本'],
+  [{ scrollback: false, lines: 1 }, 'ab日本語日本'],
+  [{ scrollback: false, lines: 3 }, 'two\nthis line wraps over three\nab日本語日本'],
+  [{ scrollback: false, lines: 3, escapes: true }, '\x1b[0;31mtwo\x1b[m\nthis line wraps over three\nab日本語日本'],
+] as const)('reads text with %j', ([options, text]) => {
+  expect(readText(filled().vt, { escapes: false, ...options })).toBe(text);
+});
+
+test.for([
+  [0, ALL, false, ' three\nab日本語日\n本\n\n'],
+  [-ALL, -1, false, 'one\ntwo\nthis line\nwraps over\n'],
+  [-3, 0, true, 'two  \nthis line wraps over three\n'],
+  [-1, 1, true, 'wraps over three\nab日本語日\n'],
+  [1, -1, false, 'wraps over\n three\nab日本語日\n'],
+  [-99, -99, false, 'one\n'],
+  [2, 99, false, '本\n\n'],
+] as const)('captures rows %d to %d, with join %s', ([start, end, join, text]) => {
+  expect(captureRows(filled().vt, { start, end, join, escapes: false })).toBe(text);
+});
+
+test('history is captured at the width that the pane has now, over many pages', () => {
+  const { vt, ask } = open(20, 2, 10_000);
+  const numbers = Array.from({ length: 5000 }, (_, n) => `${n}`.padStart(4, '0'));
+  ask(numbers.map((n) => `${n}-end\r\n`).join(''));
+  vt.resize(4, 2);
+  const rows = captureRows(vt, { start: -ALL, end: ALL, join: false, escapes: false }).trimEnd();
+  expect(rows === numbers.map((n) => `${n}\n-end`).join('\n')).toBe(true);
+});
+
+test('the alternate screen follows history, and is not joined to it', () => {
+  const { ask, text } = filled();
+  ask('\x1b[?1049h\x1b[Heditor');
+  expect(text()).toBe('one\ntwo\nthis line wraps over\neditor');
+});
