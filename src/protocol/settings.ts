@@ -40,6 +40,11 @@ export const settingRows = {
   'terminal.shellIntegration': on('Have bash, zsh and fish mark their prompts and report their directory'),
   'shortcuts.prefix': z.string().min(1).default('C-b').describe("The prefix key, in tmux's notation"),
   'automation.claudeCodeIntegration': on('When off, new terminals get `PROGRAMA_CLAUDE_HOOKS_DISABLED=1`'),
+  'notifications.command': z
+    .string()
+    .default('')
+    .describe('Run by `sh` for each notification, with `PROGRAMA_NOTIFICATION_TITLE`, `_SUBTITLE` and `_BODY` set'),
+  'automation.pullRequestLookup': on("Ask `gh`, if it is installed, for the pull request of each terminal's branch"),
   'automation.portBase': z
     .int()
     .min(1)

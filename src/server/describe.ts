@@ -6,6 +6,7 @@ import type {
   WorkspaceShape,
 } from '../protocol/methods/shapes.ts';
 import { pairOf } from './ids.ts';
+import { branchOf, firstIn, portsOf, pullRequestOf } from './model/reports.ts';
 import {
   focusedSurface,
   type InPane,
@@ -35,7 +36,7 @@ export function describeWindow({ state, find, clients }: Server, window: Window)
   };
 }
 
-export function describeWorkspace({ terminals }: Server, { window, workspace }: InWorkspace): WorkspaceShape {
+export function describeWorkspace({ state, terminals }: Server, { window, workspace }: InWorkspace): WorkspaceShape {
   return {
     id: workspace.id,
     ref: workspace.ref,
@@ -47,9 +48,13 @@ export function describeWorkspace({ terminals }: Server, { window, workspace }: 
     pinned: workspace.pinned,
     current_directory: terminals.directoryOf(focusedSurface(workspace)),
     custom_color: workspace.color,
-    listening_ports: [],
-    branch: null,
-    pull_request: null,
+    listening_ports: portsOf(surfacesOf(workspace)),
+    branch: firstIn(workspace, branchOf)?.branch ?? null,
+    pull_request: firstIn(workspace, pullRequestOf),
+    unread_count: state.notifications.filter(({ workspaceId, isRead }) => !isRead && workspaceId === workspace.id)
+      .length,
+    parent_workspace_id: workspace.parentId,
+    folded: workspace.folded,
     worktree_parent_workspace_id: null,
     agent_parent_workspace_id: null,
     agent_state: null,
@@ -100,8 +105,8 @@ export function describeTreeSurface({ terminals }: Server, spot: Spot): TreeSurf
     tty: pty?.tty ?? null,
     pid: pty?.pid ?? null,
     current_directory: terminals.directoryOf(spot.surface),
-    branch: null,
-    pull_request: null,
+    branch: branchOf(spot.surface)?.branch ?? null,
+    pull_request: pullRequestOf(spot.surface),
     helpers: [],
     shell_state: shell.state,
   };

@@ -3,6 +3,8 @@ import { clientHandlers } from './clients/handlers.ts';
 import { historyHandlers } from './history/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
+import { sidebarHandlers } from './sidebar/handlers.ts';
+import { reportHandlers } from './sidebar/report-handlers.ts';
 import type { Handlers } from './socket/context.ts';
 import { surfaceHandlers } from './surfaces/handlers.ts';
 import { systemHandlers } from './system/handlers.ts';
@@ -18,6 +20,8 @@ export const handlers: Required<Handlers> = {
   ...surfaceHandlers,
   ...terminalHandlers,
   ...paneHandlers,
+  ...sidebarHandlers,
+  ...reportHandlers,
   ...notificationHandlers,
   ...bufferHandlers,
   ...historyHandlers,

@@ -4,8 +4,11 @@ import { PasteBuffers } from './buffers/buffers.ts';
 import { Clients } from './clients/clients.ts';
 import type { Log } from './log.ts';
 import { Finder } from './model/find.ts';
+import { followSurfaces } from './model/notifications.ts';
 import { emptyState, type State } from './model/state.ts';
+import { Notifier } from './notifications/notifier.ts';
 import { SettingsStore } from './settings/store.ts';
+import { StatusOwners } from './sidebar/status-owners.ts';
 import { Connection } from './socket/connection.ts';
 import type { Handlers } from './socket/context.ts';
 import { Dispatcher } from './socket/dispatch.ts';
@@ -23,6 +26,8 @@ export class Server {
   readonly settings: SettingsStore;
   readonly terminals: Terminals;
   readonly clients: Clients;
+  readonly notifier = new Notifier(this);
+  readonly statusOwners = new StatusOwners(this);
 
   private readonly dispatcher: Dispatcher;
   private readonly listener: Listener;
@@ -62,10 +67,16 @@ export class Server {
    */
   settle(): void {
     if (this.stopping) return;
+    followSurfaces(this.state);
     this.terminals.matchModel();
     this.clients.matchModel();
     if (this.state.windows.length > 0) this.hadWindow = true;
     else if (this.hadWindow) void this.stop('the last window closed');
+  }
+
+  /** In place of `settle`, after a change to nothing but what the interface says. Its cost does not grow with the model. */
+  publish(): void {
+    this.clients.stateChanged();
   }
 
   async stop(reason: string): Promise<void> {

@@ -58,6 +58,38 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('pane_join', { surface_id: tab, target_pane_id: pane_id });
   await call('window_rename', { window_id, name: 'renamed' });
 
+  await call('surface_clear_git_branch', { surface_id });
+  await call('surface_clear_ports', { surface_id });
+  await call('surface_clear_pr', { surface_id });
+  await call('surface_report_git_branch', { surface_id, branch: 'main' });
+  await call('surface_report_ports', { surface_id, ports: [80] });
+  await call('surface_report_pr', { surface_id, number: 1, url: 'https://example.com/1' });
+  await call('surface_report_pwd', { surface_id, path: '/' });
+  await call('surface_report_shell_state', { surface_id, state: 'idle' });
+  await call('surface_report_tty', { surface_id, tty_name: 'ttys9' });
+  await call('workspace_clear_agent_pid', { workspace_id, key: 'k' });
+  await call('workspace_clear_log', { workspace_id });
+  await call('workspace_clear_meta_block', { workspace_id, key: 'k' });
+  await call('workspace_clear_progress', { workspace_id });
+  await call('workspace_clear_status', { workspace_id, key: 'k' });
+  await call('workspace_list_log', { workspace_id });
+  await call('workspace_list_meta_blocks', { workspace_id });
+  await call('workspace_list_status', { workspace_id });
+  await call('workspace_log', { workspace_id, message: 'm' });
+  await call('workspace_report_meta_block', { workspace_id, key: 'k', markdown: 'm' });
+  await call('workspace_reset_sidebar', { workspace_id });
+  await call('workspace_set_agent_pid', { workspace_id, key: 'k', pid: process.pid });
+  await call('workspace_set_progress', { workspace_id, value: 1 });
+  await call('workspace_set_status', { workspace_id, key: 'k', value: 'v' });
+  await call('workspace_sidebar_state', { workspace_id });
+  await call('workspace_nest', { workspace_id, parent_workspace_id: home.workspace_id });
+  for (const name of ['fold', 'unnest']) await call(`workspace_${name}`, { workspace_id });
+  for (const name of ['create_for_surface', 'create_for_target', 'list', 'mark_read', 'clear']) {
+    await call(`notification_${name}`, { surface_id });
+  }
+  const { notification_id } = await call('notification_create', { surface_id });
+  await call('notification_dismiss', { notification_id });
+
   await call('focus_window', { window_id });
   await call('focus_workspace_select', { workspace_id });
   for (const name of ['next', 'previous', 'last']) await call(`focus_workspace_${name}`, { window_id: home.window_id });

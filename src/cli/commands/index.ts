@@ -1,12 +1,25 @@
 import type { Family } from '../command.ts';
 import { buffers } from './buffers.ts';
+import { notifications } from './notifications.ts';
 import { panes } from './panes.ts';
 import { server } from './server.ts';
 import { sessions } from './sessions.ts';
+import { sidebar } from './sidebar.ts';
 import { tabs } from './tabs.ts';
 import { terminals } from './terminals.ts';
 import { windows } from './windows.ts';
 import { workspaces } from './workspaces.ts';
 
 /** Every command, in the order that help shows them. */
-export const families: readonly Family[] = [sessions, terminals, workspaces, panes, tabs, windows, buffers, server];
+export const families: readonly Family[] = [
+  sessions,
+  terminals,
+  workspaces,
+  panes,
+  tabs,
+  windows,
+  sidebar,
+  notifications,
+  buffers,
+  server,
+];

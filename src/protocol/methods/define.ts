@@ -25,6 +25,8 @@ interface Declaration<Name extends string, Params extends z.ZodRawShape, Result 
   aliases?: Record<string, string>;
   /** False when the method has no MCP tool. */
   tool?: ToolPolicy | false;
+  /** It changes only what the interface says, so no terminal has to be looked at afterwards. */
+  displayOnly?: boolean;
   /** Success gets no reply: for the traffic of attached clients. */
   oneWay?: boolean;
   /** Its params are taken as they come: for each key that a person presses. */

@@ -6,6 +6,8 @@ import { historyMethods } from './history.ts';
 import { notificationMethods } from './notification.ts';
 import { paneMethods } from './pane.ts';
 import type { routing } from './params.ts';
+import { reportMethods } from './report.ts';
+import { sidebarMethods } from './sidebar.ts';
 import { surfaceMethods } from './surface.ts';
 import { systemMethods } from './system.ts';
 import { terminalMethods } from './terminal.ts';
@@ -19,6 +21,8 @@ const declarations = [
   ...surfaceMethods,
   ...terminalMethods,
   ...paneMethods,
+  ...sidebarMethods,
+  ...reportMethods,
   ...notificationMethods,
   ...bufferMethods,
   ...historyMethods,

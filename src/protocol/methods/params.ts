@@ -44,6 +44,19 @@ export const color = z
 /** Linux starts no program with an argument or variable of 128 KiB. This leaves room for the variable's name. */
 const MAX_EXEC_TEXT_BYTES = 127 * 1024;
 
+export const KIB = 1024;
+
+export function textUpTo(bytes: number): z.ZodString {
+  const limit = bytes < KIB ? `${bytes} bytes` : `${bytes / KIB} KiB`;
+  return z.string().refine((text) => Buffer.byteLength(text) <= bytes, `must be at most ${limit}`);
+}
+
+/** It ends up in a link's escape sequence, and with the system's opener. */
+export const webUrl = textUpTo(4 * KIB).refine(
+  (text) => /^https?:\/\/[^\s\p{C}]+$/iu.test(text) && URL.canParse(text),
+  'must be an http or https URL',
+);
+
 /** Text that goes to `exec`, where a NUL would cut it short. */
 export const execText = z
   .string()

@@ -1,6 +1,13 @@
 import type { ClientEvent } from '../../protocol/client-events.ts';
 import type { Host } from '../../vt/host.ts';
-import { focusedPane, selectedSurface, selectedWorkspace, type Window } from '../model/state.ts';
+import {
+  focusedPane,
+  focusedSurface,
+  type Surface,
+  selectedSurface,
+  selectedWorkspace,
+  type Window,
+} from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { Connection } from '../socket/connection.ts';
 import { FrameSender } from './frame-sender.ts';
@@ -41,6 +48,11 @@ export class AttachedClient {
     ({ cols: this.cols, rows: this.rows, readOnly: this.readOnly, sshAuthSock: this.sshAuthSock } = options);
     this.frames = new FrameSender(connection);
     connection.onDrain = () => server.clients.stateChanged();
+  }
+
+  /** The surface that the person's keys go to, unless they are in another program or only watching. */
+  get surfaceInView(): Surface | undefined {
+    return this.hostFocused && !this.readOnly ? focusedSurface(selectedWorkspace(this.window)) : undefined;
   }
 
   send(event: ClientEvent): void {

@@ -1,7 +1,7 @@
 import type { ClientEvent, ClientPreferences } from '../../protocol/client-events.ts';
 import { UNKNOWN_HOST } from '../../vt/host.ts';
 import { makeCurrent } from '../model/focus.ts';
-import { focusedSurface, type Surface, selectedWorkspace, type Window } from '../model/state.ts';
+import type { Surface, Window } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { Connection } from '../socket/connection.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -10,7 +10,6 @@ import { SshAgentLink } from './ssh-agent.ts';
 
 /** However fast titles and statuses change, clients lay out their interface no more often than this. */
 const STATE_INTERVAL_MS = 50;
-const BELL_INTERVAL_MS = 200;
 
 type ExitReason = Extract<ClientEvent, { event: 'client.exit' }>['reason'];
 
@@ -25,7 +24,6 @@ export class Clients {
   private attached: AttachedClient[] = [];
   private stateTimer: NodeJS.Timeout | undefined;
   private stateSentAt = 0;
-  private rangAt = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly server: Server) {
     this.sshAgent = new SshAgentLink(server.socketPath, server.log);
@@ -91,10 +89,7 @@ export class Clients {
   matchModel(): void {
     const { state, terminals } = this.server;
     for (const client of this.attached) if (!state.windows.includes(client.window)) this.dismiss(client, 'exited');
-    const focused = new Set<Surface>();
-    for (const { window, hostFocused, readOnly } of this.attached) {
-      if (hostFocused && !readOnly) focused.add(focusedSurface(selectedWorkspace(window)));
-    }
+    const focused = new Set(this.attached.map(({ surfaceInView }) => surfaceInView));
     this.host = this.attached.find(({ host }) => host)?.host ?? this.host;
     for (const { vt, surface } of terminals.all()) {
       vt.setHost(this.host);
@@ -118,9 +113,6 @@ export class Clients {
   }
 
   ring(surface: Surface): void {
-    const now = performance.now();
-    if (now - this.rangAt < BELL_INTERVAL_MS) return;
-    this.rangAt = now;
     this.sendToWindowOf(surface, { event: 'client.bell' });
   }
 

@@ -26,6 +26,9 @@ function deliver(context: Context, surfaceId: string, events: InputEvent[]): voi
   if (events.some(isDeliberate) && server.clients.activate(client)) server.settle();
   terminal.send(events);
   client.frames.expectEcho(terminal);
+  if (!events.some(isDeliberate)) return;
+  terminal.attention.typedAt = performance.now();
+  server.notifier.seen(terminal.surface);
 }
 
 export const clientHandlers = {
@@ -82,6 +85,11 @@ export const clientHandlers = {
     if (colors || cell_pixels) client.host = withReport(client.host ?? UNKNOWN_HOST, colors, cell_pixels);
     client.hostFocused = focused ?? client.hostFocused;
     if (focused) context.server.clients.activate(client);
+    const { surfaceInView } = client;
+    if (focused && surfaceInView) {
+      context.server.notifier.seen(surfaceInView);
+      context.server.terminals.of(surfaceInView).git.check();
+    }
     context.server.settle();
     return {};
   },

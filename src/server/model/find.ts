@@ -1,18 +1,18 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ObjectKind } from '../../protocol/handles.ts';
 import {
-  allPanes,
-  allSpots,
-  allWorkspaces,
   focusedPane,
   type Identity,
   type InPane,
   type InWorkspace,
+  type Pane,
   type Spot,
   type State,
+  type Surface,
   selectedSurface,
   selectedWorkspace,
   type Window,
+  type Workspace,
 } from './state.ts';
 
 export interface Target {
@@ -76,7 +76,18 @@ export class Finder {
   /** Undefined if there is no such surface. */
   spotOf(handle: string): Spot | undefined {
     const matches = matcher(handle);
-    return allSpots(this.state).find(({ surface }) => matches(surface));
+    const at = this.firstPane((pane) => pane.surfaces.some(matches));
+    return at && { ...at, surface: at.pane.surfaces.find(matches) as Surface };
+  }
+
+  /** Every request comes through here, so it builds no list of all that there is. */
+  private firstPane(matches: (pane: Pane, workspace: Workspace) => boolean): InPane | undefined {
+    for (const window of this.state.windows) {
+      for (const workspace of window.workspaces) {
+        for (const pane of workspace.panes) if (matches(pane, workspace)) return { window, workspace, pane };
+      }
+    }
+    return undefined;
   }
 
   private namedWindow(handle: string): Window {
@@ -86,19 +97,11 @@ export class Finder {
 
   private namedWorkspace(handle: string): InWorkspace {
     const matches = matcher(handle);
-    return found(
-      allWorkspaces(this.state).find(({ workspace }) => matches(workspace)),
-      'workspace',
-      handle,
-    );
+    const at = this.firstPane((_, workspace) => matches(workspace));
+    return found(at, 'workspace', handle);
   }
 
   private namedPane(handle: string): InPane {
-    const matches = matcher(handle);
-    return found(
-      allPanes(this.state).find(({ pane }) => matches(pane)),
-      'pane',
-      handle,
-    );
+    return found(this.firstPane(matcher(handle)), 'pane', handle);
   }
 }

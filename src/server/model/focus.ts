@@ -1,4 +1,6 @@
-import type { InPane, InWorkspace, Spot, State, Window } from './state.ts';
+import { ancestorsOf } from './nesting.ts';
+import { markSeen } from './notifications.ts';
+import { focusedSurface, type InPane, type InWorkspace, type Spot, type State, type Window } from './state.ts';
 
 /** The power to change what a person is looking at. The dispatcher gives it to `focus` methods alone. */
 export class Focus {
@@ -8,8 +10,10 @@ export class Focus {
     makeCurrent(this.state, window);
   }
 
-  workspace({ window, workspace }: InWorkspace): void {
-    workspace.unread = false;
+  workspace(at: InWorkspace): void {
+    const { window, workspace } = at;
+    markSeen(this.state, workspace, focusedSurface(workspace));
+    for (const ancestor of ancestorsOf(at)) ancestor.folded = false;
     if (window.selectedId === workspace.id) return;
     window.previousId = window.selectedId;
     window.selectedId = workspace.id;
@@ -17,17 +21,17 @@ export class Focus {
 
   pane(at: InPane): void {
     const { workspace, pane } = at;
+    if (workspace.focusedPaneId !== pane.id) {
+      workspace.previousPaneId = workspace.focusedPaneId;
+      workspace.focusedPaneId = pane.id;
+      workspace.zoomed = false;
+    }
     this.workspace(at);
-    if (workspace.focusedPaneId === pane.id) return;
-    workspace.previousPaneId = workspace.focusedPaneId;
-    workspace.focusedPaneId = pane.id;
-    workspace.zoomed = false;
   }
 
   surface(spot: Spot): void {
-    this.pane(spot);
     spot.pane.selectedId = spot.surface.id;
-    spot.surface.unread = false;
+    this.pane(spot);
   }
 }
 

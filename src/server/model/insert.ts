@@ -4,6 +4,7 @@ import type { Settings } from '../../protocol/settings.ts';
 import { areaOf, arrange, gapOf, lengthOf, MIN_COLUMNS, MIN_ROWS, minPaneLength, TAB_ROW } from './arrange.ts';
 import { lowestFree, newId, newPane } from './create.ts';
 import { paneIdsOf, withSplit } from './layout.ts';
+import { placeWorkspace } from './nesting.ts';
 import { indexFor, type Position, placeAt } from './order.ts';
 import { removeSurface } from './remove.ts';
 import {
@@ -27,7 +28,8 @@ export function insertWorkspace(
   const { workspaces } = window;
   const indexes = { top: 0, end: workspaces.length, afterCurrent: workspaces.indexOf(selectedWorkspace(window)) + 1 };
   workspace.number = lowestFree(workspaces.map(({ number }) => number));
-  placeAt(workspaces, workspace, indexes[placement]);
+  workspaces.push(workspace);
+  placeWorkspace({ window, workspace }, indexes[placement]);
 }
 
 export function moveSurface(state: State, from: Spot, to: InPane, position: Position<Surface> = {}): Spot {

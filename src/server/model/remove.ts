@@ -1,4 +1,5 @@
 import { withoutPane } from './layout.ts';
+import { releaseChildren } from './nesting.ts';
 import { removeFrom } from './order.ts';
 import type { InPane, InWorkspace, Spot, State, Window } from './state.ts';
 
@@ -11,6 +12,7 @@ export function removeWindow(state: State, window: Window): void {
 
 export function removeWorkspace(state: State, { window, workspace }: InWorkspace): void {
   const successor = removeFrom(window.workspaces, workspace);
+  releaseChildren({ window, workspace });
   if (!successor) removeWindow(state, window);
   else if (window.selectedId === workspace.id) window.selectedId = successor.id;
   if (window.previousId === workspace.id || window.previousId === window.selectedId) window.previousId = null;

@@ -1,4 +1,5 @@
 import type { LogLevel, ProgressView, PullRequestView } from '../../protocol/client-events.ts';
+import { type Surface, surfacesByFocus, type Workspace } from './state.ts';
 
 /* What scripts, programs and git have said about a workspace or a surface. Times are Unix seconds. */
 
@@ -6,6 +7,7 @@ export interface Ranked {
   key: string;
   /** Higher comes first. */
   priority: number;
+  updatedAt: number;
 }
 
 export interface Status extends Ranked {
@@ -74,16 +76,35 @@ export function emptyReports(): SurfaceReports {
   };
 }
 
-interface Reporter {
-  reports: SurfaceReports;
+export function withdrawReports(surface: Surface): void {
+  const { foundBranch, foundPullRequest, tty } = surface.reports;
+  surface.reports = { ...emptyReports(), foundBranch, foundPullRequest, tty };
 }
 
-export const branchOf = ({ reports }: Reporter): Branch | null => reports.reportedBranch ?? reports.foundBranch;
+/** The terminal has moved to another branch, or out of its repository: what was said of the old one no longer holds. */
+export function dropOutdatedReports(reports: SurfaceReports, now: Branch | null): void {
+  reports.reportedBranch = null;
+  if (reports.reportedPullRequest?.branch !== now?.branch) reports.reportedPullRequest = null;
+}
 
-export function pullRequestOf({ reports }: Reporter): PullRequest | null {
+export const ttyPath = (name: string): string => (name.startsWith('/') ? name : `/dev/${name}`);
+
+export const branchOf = ({ reports }: Surface): Branch | null => reports.reportedBranch ?? reports.foundBranch;
+
+export function pullRequestOf({ reports }: Surface): PullRequest | null {
   return reports.reportedPullRequest ?? reports.foundPullRequest;
 }
 
-export function portsOf(surfaces: Reporter[]): number[] {
+export function portsOf(surfaces: Surface[]): number[] {
   return [...new Set(surfaces.flatMap(({ reports }) => reports.ports))].sort((a, b) => a - b);
+}
+
+/** That of the focused surface, else of the first that has one. */
+export function firstIn<Value>(workspace: Workspace, of: (surface: Surface) => Value | null): Value | null {
+  return surfacesByFocus(workspace).map(of).find(Boolean) ?? null;
+}
+
+export function progressOf(workspace: Workspace): ProgressView | null {
+  const { progress } = workspace.sidebar;
+  return progress ? { ...progress, state: 'normal' } : firstIn(workspace, ({ reports }) => reports.progress);
 }

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Mark } from '../../vt/marks.ts';
+import { processes } from '../machine/processes.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { CommandLog, type CommandRecord } from './command-log.ts';
@@ -45,6 +46,19 @@ export class Shell extends EventEmitter<ShellEvents> {
     const { directory } = this;
     if (directory && this.state !== 'commandRunning') directory.resolved ??= seen;
     return directory?.resolved === seen ? directory.reported : seen;
+  }
+
+  /** For a shell that tells us through the socket, and not with marks. */
+  reportState(state: ShellState): void {
+    this.state = state;
+    if (state === 'promptIdle') this.emit('prompt');
+  }
+
+  /** Likewise. The name holds until the program in front is seen somewhere else. */
+  reportDirectory(reported: string): void {
+    const { pty } = this.terminal;
+    this.setDirectory(reported);
+    this.directory = { reported, resolved: pty && processes.foregroundNow?.(pty.pid)?.directory };
   }
 
   /** The terminal's program has ended, or has been replaced. */

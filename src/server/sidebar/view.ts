@@ -2,13 +2,12 @@ import { homedir } from 'node:os';
 import type {
   LocationView,
   MetaBlockView,
-  ProgressView,
   PullRequestView,
   StatusView,
   WorkspaceView,
 } from '../../protocol/client-events.ts';
 import type { Notification } from '../model/notifications.ts';
-import { branchOf, type MetaBlock, portsOf, pullRequestOf, type Sidebar, type Status } from '../model/reports.ts';
+import { branchOf, type MetaBlock, portsOf, progressOf, pullRequestOf, type Status } from '../model/reports.ts';
 import { type Surface, surfacesByFocus, type Workspace, workspaceTitle } from '../model/state.ts';
 import { cut, oneLine, ROW_LENGTH } from './one-line.ts';
 
@@ -32,11 +31,6 @@ function statusView({ key, value, icon, color, url, format }: Status): StatusVie
 function blockView({ key, markdown }: MetaBlock): MetaBlockView {
   const lines = cut(markdown, SHOWN.blockLines * ROW_LENGTH).match(/^.*\S.*$/gm) ?? [];
   return { key: oneLine(key), lines: lines.slice(0, SHOWN.blockLines).map((line) => oneLine(line)) };
-}
-
-function progressView({ progress }: Sidebar, surfaces: Surface[]): ProgressView | null {
-  if (progress) return { value: progress.value, label: maybeLine(progress.label), state: 'normal' };
-  return surfaces.find(({ reports }) => reports.progress)?.reports.progress ?? null;
 }
 
 function locationViews(surfaces: Surface[]): LocationView[] {
@@ -75,6 +69,7 @@ function rowView(workspace: Workspace, depth: number, inbox: Inbox | undefined):
   const locations = locationViews(surfaces);
   const statuses = sidebar.statuses.slice(0, SHOWN.statuses).map(statusView);
   const blocks = sidebar.blocks.slice(0, SHOWN.blocks).map(blockView);
+  const progress = progressOf(workspace);
   const log = sidebar.log.at(-1);
   const changedAt = latest?.createdAt ?? log?.timestamp;
   return {
@@ -97,7 +92,7 @@ function rowView(workspace: Workspace, depth: number, inbox: Inbox | undefined):
     statuses,
     blocks,
     moreEntries: sidebar.statuses.length - statuses.length + sidebar.blocks.length - blocks.length,
-    progress: progressView(sidebar, surfaces),
+    progress: progress && { ...progress, label: maybeLine(progress.label) },
     locations,
     pullRequests: pullRequestViews(surfaces),
     ports: portsOf(surfaces).slice(0, SHOWN.ports),

@@ -71,7 +71,8 @@ export class Dispatcher {
     if (method.oneWay) return;
 
     const succeed = (result: unknown): void => {
-      if (method.effect !== 'read') this.server.settle();
+      if (method.displayOnly) this.server.publish();
+      else if (method.effect !== 'read') this.server.settle();
       // A client must see the new state before the reply, or the keys that it held back would go to the old pane.
       this.server.clients.on(connection)?.sendState();
       connection.send({ id, ok: true, result });

@@ -3,6 +3,7 @@ import type { ParsedParamsOf, ResultOf } from '../../protocol/methods/index.ts';
 import { TAB_ACTIONS } from '../../protocol/methods/surface.ts';
 import { labelActions, parseAction } from '../actions.ts';
 import { allIds, asTab, pairOf } from '../ids.ts';
+import { markSeen } from '../model/notifications.ts';
 import { removeSurface } from '../model/remove.ts';
 import { type Surface, surfaceTitle } from '../model/state.ts';
 import type { Context } from '../socket/context.ts';
@@ -40,5 +41,6 @@ export function runTabAction(
       return { ...pairOf('created_surface', opened.surface), ...pairOf('created_tab', asTab(opened.surface)), warning };
     },
   };
+  if (action === 'mark_read') markSeen(state, spot.workspace, surface);
   return { ...allIds(spot), ...pairOf('tab', asTab(surface)), action, ...actions[action]() };
 }

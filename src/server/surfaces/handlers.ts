@@ -6,6 +6,7 @@ import type { Finder } from '../model/find.ts';
 import { insertSplit, moveSurface, planSplit } from '../model/insert.ts';
 import { type Position, requireExactlyOne } from '../model/order.ts';
 import { removeSurface } from '../model/remove.ts';
+import { ttyPath } from '../model/reports.ts';
 import { allSpots, type Spot, type Surface, surfacesOf } from '../model/state.ts';
 import type { Handlers } from '../socket/context.ts';
 import { checkClosable } from '../workspaces/handlers.ts';
@@ -128,8 +129,11 @@ export const surfaceHandlers = {
   },
 
   'surface.resolve_tty': ({ server, state }, { tty }) => {
-    const path = tty.startsWith('/') ? tty : `/dev/${tty}`;
-    const spot = allSpots(state).find(({ surface }) => server.terminals.of(surface).pty?.tty === path);
+    const path = ttyPath(tty);
+    const spots = allSpots(state);
+    const spot =
+      spots.find(({ surface }) => server.terminals.of(surface).pty?.tty === path) ??
+      spots.find(({ surface }) => surface.reports.tty === path);
     if (!spot) throw new ProgramaError('not_found', `no surface is on ${path}`);
     return { ...pairOf('workspace', spot.workspace), ...pairOf('surface', spot.surface) };
   },

@@ -25,7 +25,7 @@ export class ForegroundWatch {
   checkSoon(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      void this.check();
+      void this.check().then(() => this.terminal.git.noteOutput());
     }, CHECK_DELAY_MS);
   }
 

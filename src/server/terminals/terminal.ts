@@ -4,8 +4,10 @@ import { encodeInput } from '../../vt/input/encode.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { type TerminalListener, VirtualTerminal } from '../../vt/terminal.ts';
+import { GitWatch } from '../git/watch.ts';
 import { removeSurface } from '../model/remove.ts';
 import type { Surface } from '../model/state.ts';
+import { Attention } from '../notifications/attention.ts';
 import type { Server } from '../server.ts';
 import { withIntegration } from '../shell/inject.ts';
 import { Shell } from '../shell/shell.ts';
@@ -30,6 +32,8 @@ export class Terminal {
   pty: Pty | undefined;
   readonly foreground: ForegroundWatch;
   readonly shell: Shell;
+  readonly attention: Attention;
+  readonly git: GitWatch;
 
   private readonly outputListeners = new Set<() => void>();
   private readonly feed = new OutputFeed(this, () => this.handleOutput());
@@ -46,13 +50,15 @@ export class Terminal {
         if (this.pty && this.pty.queuedBytes < MAX_QUEUED_REPLY_BYTES) this.pty.write(Buffer.from(data));
       },
       title: (title) => this.foreground.setTitle(safeText(title).trim()),
-      bell: () => server.clients.ring(surface),
+      bell: () => this.attention.bell(),
       clipboard: (base64) => server.clients.copy(surface, base64),
       error: (error) => server.log.error('terminal', error),
     };
     this.vt = new VirtualTerminal(size, server.settings.values['terminal.scrollbackLines'], listener, OPTIONS);
     this.vt.setHost(server.clients.host);
     this.shell = new Shell(server, this);
+    this.attention = new Attention(server, this);
+    this.git = new GitWatch(server, this);
   }
 
   /** Starts a program, and only then ends the one before it. */
@@ -69,6 +75,7 @@ export class Terminal {
     this.feed.abandon();
     if (this.pty || this.surface.exitCode !== null) this.vt.write('\x1b[?1049l\x1b[2J\x1bc');
     this.pty = pty;
+    this.git.check();
     this.server.clients.screenChanged(this);
     if (program.warning) this.feed.write(`\x1b[33mprograma: ${safeText(program.warning)}\x1b[m\r\n`);
   }
@@ -111,6 +118,7 @@ export class Terminal {
     this.feed.abandon();
     this.shell.reset(null);
     this.foreground.dispose();
+    this.git.dispose();
     this.vt.dispose();
   }
 

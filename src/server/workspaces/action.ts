@@ -1,7 +1,8 @@
 import { WORKSPACE_ACTIONS } from '../../protocol/methods/workspace.ts';
 import { labelActions, parseAction, required } from '../actions.ts';
 import { workspaceIds } from '../ids.ts';
-import { placeAt } from '../model/order.ts';
+import { placeAmongSiblings, regroup, siblingsOf } from '../model/nesting.ts';
+import { markSeen } from '../model/notifications.ts';
 import { removeWorkspace } from '../model/remove.ts';
 import { type Workspace, workspaceTitle } from '../model/state.ts';
 import type { Handler } from '../socket/context.ts';
@@ -12,12 +13,14 @@ export const runWorkspaceAction: Handler<'workspace.action'> = ({ state, find },
   const { window, workspace } = at;
   const { workspaces } = window;
   const index = workspaces.indexOf(workspace);
+  const siblings = siblingsOf(at);
+  const place = siblings.indexOf(workspace);
 
   const describe = (description: string | null): { description: string | null } => {
     workspace.description = description;
     return { description };
   };
-  const move = (to: number): { index: number } => ({ index: placeAt(workspaces, workspace, to) });
+  const move = (to: number): { index: number } => ({ index: placeAmongSiblings(at, to) });
   const close = (others: Workspace[]): { closed: number } => {
     const closing = others.filter((other) => other !== workspace && !other.pinned);
     for (const other of closing) removeWorkspace(state, { window, workspace: other });
@@ -25,15 +28,18 @@ export const runWorkspaceAction: Handler<'workspace.action'> = ({ state, find },
   };
 
   const actions = {
-    ...labelActions(workspaces, workspace, params, workspaceTitle),
+    ...labelActions(siblings, workspace, params, workspaceTitle),
     set_description: () => describe(required(params.description?.trim() || undefined, 'description')),
     clear_description: () => describe(null),
-    move_up: () => move(index - 1),
-    move_down: () => move(index + 1),
+    move_up: () => move(place - 1),
+    move_down: () => move(place + 1),
     move_top: () => move(0),
     close_others: () => close(workspaces),
     close_above: () => close(workspaces.slice(0, index)),
     close_below: () => close(workspaces.slice(index)),
   };
-  return { ...workspaceIds(at), action, ...actions[action]() };
+  const outcome = actions[action]();
+  if (action === 'pin' || action === 'unpin') regroup(window);
+  if (action === 'mark_read') markSeen(state, workspace);
+  return { ...workspaceIds(at), action, ...outcome };
 };

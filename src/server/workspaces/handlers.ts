@@ -5,7 +5,8 @@ import { areaOf, equalized } from '../model/arrange.ts';
 import type { Target } from '../model/find.ts';
 import { insertWorkspace } from '../model/insert.ts';
 import { hasSplit } from '../model/layout.ts';
-import { indexFor, placeAt, requireExactlyOne } from '../model/order.ts';
+import { familyOf, isFoldedAway, placeWorkspace } from '../model/nesting.ts';
+import { indexFor, requireExactlyOne } from '../model/order.ts';
 import { removeWorkspace } from '../model/remove.ts';
 import { type InWorkspace, selectedWorkspace, type Window, type Workspace } from '../model/state.ts';
 import type { FocusContext, Handlers } from '../socket/context.ts';
@@ -28,8 +29,11 @@ function select({ focus }: FocusContext, at: InWorkspace): ReturnType<typeof wor
 function selectNeighbour(step: 1 | -1): (context: FocusContext, target: Target) => ReturnType<typeof select> {
   return (context, target) => {
     const window = context.find.window(target);
-    const { workspaces } = window;
-    const index = (workspaces.indexOf(selectedWorkspace(window)) + step) % workspaces.length;
+    const selected = selectedWorkspace(window);
+    const workspaces = window.workspaces.filter(
+      (workspace) => workspace === selected || !isFoldedAway({ window, workspace }),
+    );
+    const index = (workspaces.indexOf(selected) + step) % workspaces.length;
     return select(context, { window, workspace: workspaces.at(index) as Workspace });
   };
 }
@@ -85,7 +89,7 @@ export const workspaceHandlers = {
     const position = { index, before: anchor(before_workspace_id), after: anchor(after_workspace_id) };
     return {
       ...workspaceIds(at),
-      index: placeAt(window.workspaces, workspace, indexFor(window.workspaces, workspace, position)),
+      index: placeWorkspace(at, indexFor(window.workspaces, workspace, position)),
     };
   },
 
@@ -93,8 +97,11 @@ export const workspaceHandlers = {
     const from = find.workspace({ workspace_id });
     const window: Window = find.window({ window_id });
     if (window !== from.window) {
-      removeWorkspace(state, from);
-      insertWorkspace(window, from.workspace, 'end');
+      const family = familyOf(from);
+      // Children first, so that none is left without its parent on the way.
+      for (const workspace of family.toReversed()) removeWorkspace(state, { window: from.window, workspace });
+      from.workspace.parentId = null;
+      for (const workspace of family) insertWorkspace(window, workspace, 'end');
     }
     return workspaceIds({ window, workspace: from.workspace });
   },

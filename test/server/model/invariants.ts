@@ -14,7 +14,18 @@ function checkChildren(children, chosenId, previousId = null) {
     previousId === null || (previousId !== chosenId && idsOf(children).includes(previousId)),
     'the one before is another child',
   );
-  assert.doesNotMatch(children.map(({ pinned }) => (pinned ? 'P' : '-')).join(''), /-P/, 'pinned ones come first');
+  for (const { parentId } of children) {
+    const siblings = children.filter((other) => other.parentId === parentId);
+    assert.doesNotMatch(siblings.map(({ pinned }) => (pinned ? 'P' : '-')).join(''), /-P/, 'pinned ones come first');
+  }
+}
+
+function checkNesting(workspaces) {
+  let path = [null];
+  for (const { id, parentId } of workspaces) {
+    assert(path.includes(parentId), 'children follow their parent');
+    path = [...path.slice(0, path.indexOf(parentId) + 1), id];
+  }
 }
 
 /** Throws unless the model is one that the rest of the server can rely on. */
@@ -38,6 +49,7 @@ export function checkInvariants(state: State): void {
   assert.deepEqual(state.recentWindowIds.toSorted(), idsOf(windows).sort());
   for (const window of windows) {
     checkChildren(window.workspaces, window.selectedId, window.previousId);
+    checkNesting(window.workspaces);
     checkUnique(
       window.workspaces.map(({ number }) => number),
       'workspace numbers',

@@ -26,6 +26,8 @@ const OPERATIONS = {
   'workspace.close': workspace,
   'workspace.reorder': (a, b) => ({ ...workspace(a), after_workspace_id: b.workspace.id }),
   'workspace.move_to_window': (a, b) => ({ ...workspace(a), window_id: b.window.id }),
+  'workspace.nest': (a, b) => ({ ...workspace(a), parent_workspace_id: b.workspace.id }),
+  'workspace.unnest': workspace,
   'workspace.action': (a, _, n) => ({ ...surface(a), action: pick(['pin', 'unpin', 'move_top', 'close_below'], n) }),
   'surface.create': surface,
   'surface.split': (a, _, n) => ({ ...surface(a), direction: side(n) }),

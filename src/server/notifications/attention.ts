@@ -1,0 +1,69 @@
+import { safeText } from '../../vt/safe-text.ts';
+import type { Notification } from '../model/notifications.ts';
+import { surfaceTitle } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { Allowance } from './allowance.ts';
+import { Osc99Parser, parseOsc9, parseOsc777, type Request } from './sequences.ts';
+
+const BURST = 10;
+const REFILL_MS = 2000;
+/** A binary file has a BEL in every 256 bytes. */
+const BELL_INTERVAL_MS = 200;
+/** A bell this soon after a key answers that key, as when completion finds nothing. */
+const TYPING_MS = 3000;
+
+/** Turns a program's bells and notification sequences into notifications, at a rate that a person can take. */
+export class Attention {
+  /** When the person last typed here, by `performance.now()`. */
+  typedAt = Number.NEGATIVE_INFINITY;
+
+  private readonly allowance = new Allowance(BURST, REFILL_MS);
+  private readonly bells = new Allowance(1, BELL_INTERVAL_MS);
+  private latest: Notification | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly terminal: Terminal,
+  ) {
+    const osc99 = new Osc99Parser();
+    const { screen } = terminal.vt;
+    screen.onOsc(9, (data) => this.handle(parseOsc9(data, terminal.surface.reports.progress)));
+    screen.onOsc(99, (data) => this.handle(osc99.parse(data)));
+    screen.onOsc(777, (data) => this.handle(parseOsc777(data)));
+    // A program that was interrupted has left its bar behind.
+    terminal.shell.on('prompt', () => this.handle({ kind: 'progress', progress: null }));
+  }
+
+  bell(): void {
+    const { server, terminal, latest } = this;
+    if (!this.bells.take()) return;
+    server.clients.ring(terminal.surface);
+    const isTyping =
+      performance.now() - this.typedAt < TYPING_MS &&
+      server.clients.all().some((client) => client.surfaceInView === terminal.surface);
+    // A bell adds nothing to what is still unread.
+    const isRepeat = latest && !latest.isRead && server.state.notifications.includes(latest);
+    if (!isTyping && !isRepeat) this.notify('', 'Bell');
+  }
+
+  private handle(request: Request | undefined): void {
+    const { surface, vt } = this.terminal;
+    if (request?.kind === 'notify') this.notify(safeText(request.title).trim(), safeText(request.body).trim());
+    else if (request?.kind === 'reply') vt.screen.reply(request.data);
+    else if (request && request.progress !== surface.reports.progress) {
+      surface.reports.progress = request.progress;
+      this.server.publish();
+    }
+  }
+
+  private notify(title: string, body: string): void {
+    const { surface } = this.terminal;
+    const spot = this.allowance.take() && this.server.find.spotOf(surface.id);
+    if (!spot) return;
+    // The pane is named once: as the title if there is none, else after it or under it.
+    const name = surfaceTitle(surface);
+    const subtitle = title && !surface.customTitle ? name : '';
+    this.latest = this.server.notifier.post(spot, { title: title || name, subtitle, body });
+  }
+}

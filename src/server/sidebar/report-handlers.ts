@@ -1,0 +1,83 @@
+import { pairOf } from '../ids.ts';
+import type { Target } from '../model/find.ts';
+import { portsOf, ttyPath } from '../model/reports.ts';
+import { type Surface, surfacesOf } from '../model/state.ts';
+import type { Context, Handlers } from '../socket/context.ts';
+import { findReported } from './handlers.ts';
+
+const MAX_LABEL_CHARACTERS = 16;
+
+const SHELL_STATES = {
+  prompt: 'promptIdle',
+  idle: 'promptIdle',
+  running: 'commandRunning',
+  busy: 'commandRunning',
+  command: 'commandRunning',
+  unknown: 'unknown',
+  clear: 'unknown',
+} as const;
+
+type Ids = Record<`${'workspace' | 'surface'}_${'id' | 'ref'}`, string>;
+
+function onSurface<Params extends Target, Result>(
+  act: (surface: Surface, params: Params, context: Context) => Result,
+): (context: Context, params: Params) => Result & Ids {
+  return (context, params) => {
+    const { workspace, surface } = findReported(context.find, params);
+    return { ...pairOf('workspace', workspace), ...pairOf('surface', surface), ...act(surface, params, context) };
+  };
+}
+
+export const reportHandlers = {
+  'surface.report_tty': onSurface(({ reports }, { tty_name }) => {
+    reports.tty = ttyPath(tty_name);
+    return { tty_name };
+  }),
+
+  'surface.report_pwd': onSurface((surface, { path }, { server }) => {
+    const terminal = server.terminals.of(surface);
+    terminal.shell.reportDirectory(path);
+    terminal.git.check();
+    return { path };
+  }),
+
+  'surface.report_shell_state': onSurface((surface, { state }, { server }) => {
+    const { shell } = server.terminals.of(surface);
+    if (shell.state === SHELL_STATES[state]) return { state, deduped: true };
+    shell.reportState(SHELL_STATES[state]);
+    return { state };
+  }),
+
+  'surface.report_git_branch': onSurface(({ reports }, { branch, dirty }) => {
+    reports.reportedBranch = { branch, dirty };
+    return reports.reportedBranch;
+  }),
+
+  'surface.clear_git_branch': onSurface(({ reports }) => {
+    reports.reportedBranch = null;
+    return {};
+  }),
+
+  'surface.report_pr': onSurface(({ reports }, { number, url, state, label, branch = null, checks = null }) => {
+    const shortLabel = [...label].slice(0, MAX_LABEL_CHARACTERS).join('');
+    reports.reportedPullRequest = { number, label: shortLabel, url, state, branch, checks };
+    return reports.reportedPullRequest;
+  }),
+
+  'surface.clear_pr': onSurface(({ reports }) => {
+    reports.reportedPullRequest = null;
+    return {};
+  }),
+
+  'surface.report_ports': onSurface((surface, { ports }) => {
+    surface.reports.ports = ports;
+    return { ports: portsOf([surface]) };
+  }),
+
+  'surface.clear_ports': ({ find }, target) => {
+    const { workspace, surface } = findReported(find, target);
+    for (const { reports } of target.surface_id ? [surface] : surfacesOf(workspace)) reports.ports = [];
+    const ids = target.surface_id ? pairOf('surface', surface) : { surface_id: null, surface_ref: null };
+    return { ...pairOf('workspace', workspace), ...ids };
+  },
+} satisfies Handlers;
