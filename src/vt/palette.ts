@@ -1,6 +1,7 @@
 import { pushCell } from './cells.ts';
 import { type Host, isPaletteIndex, NAMED_COLORS } from './host.ts';
 import { packCells, unpackCells } from './packed.ts';
+import { rgbOfIndex } from './standard-colors.ts';
 import { COLOR_MODE, COLOR_RGB, type Color, INVERSE, PLAIN, type Style } from './style.ts';
 import type { Screen } from './xterm/screen.ts';
 
@@ -9,19 +10,8 @@ const RESET_OFFSET = 100;
 /** Enough to set or ask for the whole palette in one sequence. */
 const MAX_FIELDS = 512;
 
-const XTERM_COLORS = [
-  0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00cdcd, 0xe5e5e5, 0x7f7f7f, 0xff0000, 0x00ff00,
-  0xffff00, 0x5c5cff, 0xff00ff, 0x00ffff, 0xffffff,
-];
-
 const channelsOf = (rgb: number): [number, number, number] => [rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff];
 const rgbOf = (channels: number[]): number => channels.reduce((rgb, channel) => (rgb << 8) | channel, 0);
-
-function standardColor(index: number): number {
-  if (index >= 232) return (8 + (index - 232) * 10) * 0x010101;
-  const level = (step: number): number => Math.floor((index - 16) / step) % 6;
-  return XTERM_COLORS[index] ?? rgbOf([36, 6, 1].map((step) => level(step) && 55 + level(step) * 40));
-}
 
 /** X11's `rgb:r/g/b`, whose parts are scaled, and `#rgb`, whose parts are the high bits. */
 function parseColor(spec: string): number | undefined {
@@ -104,7 +94,7 @@ export class Palette {
     const known = this.overrides[name] ?? this.host().colors[name];
     if (known !== undefined) return known;
     if (name === 'cursor') return this.colorOf('foreground');
-    return standardColor({ foreground: 7, background: 0 }[name] ?? Number(name));
+    return rgbOfIndex({ foreground: 7, background: 0 }[name] ?? Number(name));
   }
 
   private setOrReport(name: string, spec: string, prefix: string): void {

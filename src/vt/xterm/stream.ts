@@ -21,6 +21,8 @@ const INTRODUCERS = new Set([0x1b, 0x90, 0x98, 0x9b, 0x9d, 0x9e, 0x9f]);
 const SPENT_CONTROLS = /[\x00-\x1a\x1c-\x1f]/g;
 /** xterm would grow its buffer to the longest write, at four bytes a byte, and keep it. */
 const SLICE_BYTES = 4096;
+/** Text with no costly sequence can be slow too, as in insert mode. It gets this many budgets, which ordinary text never needs. */
+const BUDGETS_FOR_TEXT = 4;
 const NEWLINE = 0x0a;
 const NO_BYTES = new Uint8Array(0);
 
@@ -46,6 +48,9 @@ export class Stream {
   private partialCharacter: Uint8Array = NO_BYTES;
   private budgetMs = Number.POSITIVE_INFINITY;
   private deadline = 0;
+  private textDeadline = 0;
+  /** This write has had its time: the rest of it joins the backlog. */
+  private isSpent = false;
   private readonly parser: Parser;
   private readonly stockParse: Parser['parse'];
 
@@ -74,10 +79,11 @@ export class Stream {
     return this.parser.currentState >= IN_STRING ? this.open : undefined;
   }
 
-  /** The clock starts at the first costly sequence, so ordinary text never reads it. */
+  /** The clock starts at the first costly sequence, so an ordinary read never looks at it. */
   write(data: Uint8Array | string, budgetMs: number): void {
     this.budgetMs = budgetMs;
-    this.deadline = 0;
+    this.deadline = this.textDeadline = 0;
+    this.isSpent = false;
     const handler = this.core._inputHandler;
     const whole = typeof data === 'string' ? data : this.wholeCharacters(data);
     if (typeof whole === 'string' || whole.length <= SLICE_BYTES) {
@@ -88,6 +94,7 @@ export class Stream {
       end = start + SLICE_BYTES;
       if (end < whole.length) end -= partialLength(whole.subarray(start, end));
       handler.parse(whole.subarray(start, end));
+      this.checkTime();
     }
   }
 
@@ -128,18 +135,28 @@ export class Stream {
 
   private feed(codePoints: Uint32Array, length: number): undefined {
     const { backlog } = this;
-    if (backlog.length === 0) {
+    if (backlog.length === 0 && !this.isSpent) {
       const done = this.parseSome(codePoints, length);
       if (done < length) backlog.push(codePoints.slice(done, length));
       return;
     }
     if (length > 0) backlog.push(codePoints.slice(0, length));
-    for (let part = backlog.shift(); part; part = backlog.shift()) {
+    for (let part = backlog[0]; part && !this.isSpent; part = backlog[0]) {
       const done = this.parseSome(part, part.length);
-      if (done === part.length) continue;
-      backlog.unshift(part.subarray(done));
-      return;
+      if (done < part.length) {
+        backlog[0] = part.subarray(done);
+        return;
+      }
+      backlog.shift();
+      this.checkTime();
     }
+  }
+
+  /** Between the slices of a long write, from the end of the first. */
+  private checkTime(): void {
+    const now = performance.now();
+    this.textDeadline ||= now + this.budgetMs * BUDGETS_FOR_TEXT;
+    this.isSpent = now > this.textDeadline;
   }
 
   /** Returns how many were parsed. A stop comes before a sequence's last character, with its parameters kept. */

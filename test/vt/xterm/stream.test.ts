@@ -45,9 +45,19 @@ test.for([
   expect(sliced.vt.save()).toEqual(whole.vt.save());
 });
 
-test('ordinary text is never left waiting', () => {
+test('a long write of slow text stops when its time is up, and carries on to the same end', () => {
+  const output = Buffer.from(`\x1b[4h${'insertéd '.repeat(4000)}`);
+  const [whole, sliced] = [open(), open()];
+  whole.vt.write(output);
+  sliced.vt.write(output, 0);
+  expect(sliced.vt.screen.stream.hasBacklog).toBe(true);
+  while (sliced.vt.screen.stream.hasBacklog) sliced.vt.write('', 0);
+  expect(sliced.text()).toBe(whole.text());
+});
+
+test('one read of ordinary text is never left waiting', () => {
   const { vt } = open();
-  vt.write('\x1b[31mline\x1b[m\x1b[K\r\n'.repeat(1000), 0);
+  vt.write(Buffer.from('\x1b[31mline\x1b[m\x1b[K\r\n'.repeat(200)), 0);
   expect(vt.screen.stream.hasBacklog).toBe(false);
 });
 
