@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { WIDE_TAIL } from './cells.ts';
 import { matcherFor } from './find-text.ts';
 import { type Chunk, linesIn } from './history.ts';
 import { plainText, unpackCells } from './packed.ts';
@@ -17,7 +18,7 @@ export interface Outline {
   promptIds: number[];
 }
 
-const cellCount = (packed = ''): number => unpackCells(packed).glyphs.length;
+const glyphsOf = (packed = ''): string[] => unpackCells(packed).glyphs;
 
 /**
  * A terminal's history and screen at one moment. It shares history's sealed chunks, so taking one copies next to
@@ -34,11 +35,13 @@ export class HistorySnapshot {
     const positionOf = (x: number, y: number): Position => {
       const rest = joinRows(rows.slice(y));
       const index = recent.length - rest.length;
-      return { line: history.endId + index, cell: cellCount(recent[index]) - cellCount(rest[0]) + x };
+      const glyphs = glyphsOf(recent[index]);
+      const cell = glyphs.length - glyphsOf(rest[0]).length + x;
+      return { line: history.endId + index, cell: glyphs[cell] === WIDE_TAIL ? cell - 1 : cell };
     };
     const cursor = positionOf(screen.cursor.x, screen.cursor.y);
     const lastId = Math.max(cursor.line, history.endId + recent.findLastIndex((line) => line !== ''));
-    const promptIds: number[] = [];
+    const promptIds = terminal.promptLineIds().filter((id) => id <= lastId);
     this.outline = { firstId: history.firstId, lastId, screenTop: positionOf(0, 0), cursor, promptIds };
 
     const sealed = history.chunks();

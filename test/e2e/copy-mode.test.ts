@@ -52,7 +52,7 @@ test('search is incremental, highlights every match, goes round, and can be canc
   await waitForCursorOn(host, 'row-191.');
   host.type('3N');
   await waitForCursorOn(host, 'row-199.');
-  host.type('11003n');
+  host.type('993n');
   await waitForCursorOn(host, 'row-191.');
 });
 
@@ -115,4 +115,16 @@ test('a read-only client copies to its own clipboard, and leaves the buffers alo
   viewer.type('\x02[kVy');
   await expect.poll(() => copies(viewer)).toEqual(['row-3.\n']);
   expect((await box.call('buffer.list', {})).buffers).toEqual([]);
+});
+
+test('[ and ] jump between prompts, and bring a command to the top', async (t) => {
+  const { host } = await withRows(t, 100);
+  await runCommand(host, 'seq 50', '50');
+  host.type('\x02[[');
+  await waitForCursorOn(host, 'ready> seq 50');
+  expect(host.rows[host.cursor.y + 1]).toMatch(/^1\b/);
+  host.type('[');
+  await waitForCursorOn(host, 'ready> seq -f');
+  host.type('2]');
+  await host.waitFor('the last prompt', () => host.rows[host.cursor.y] === 'ready>');
 });

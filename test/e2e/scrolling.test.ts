@@ -89,7 +89,7 @@ test('a view belongs to one client, rewraps, and survives a change of tab or wor
 
 test('the wheel sends arrows on the alternate screen, and reports to a program that asked', async (t) => {
   const { box, host } = await withRows(t, 100);
-  host.type(String.raw`printf '\e[?1049h\e[H%s\n' alt-$((1 + 1)); cat -v` + '\r');
+  host.type("printf '\\e[?1049h\\e[H%s\\n' alt-$((1 + 1)); cat -v\r");
   await host.waitForText('alt-2');
   wheel(host, -1);
   wheel(host, 1);

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { HistorySnapshot } from '../../vt/snapshot.ts';
 import { MAX_BUFFER_BYTES, tooLargeError } from '../buffers/buffers.ts';
@@ -5,6 +6,10 @@ import type { Connection } from '../socket/connection.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import type { Terminal } from '../terminals/terminal.ts';
+
+/** A snapshot waits a moment for a synchronized frame to end, or it would hold half of one still. */
+const FRAME_RETRY_MS = 5;
+const FRAME_TRIES = 40;
 
 /** Weak on both keys, so a snapshot goes with its terminal or with its client. */
 const snapshots = new WeakMap<Terminal, WeakMap<Connection, HistorySnapshot>>();
@@ -16,9 +21,11 @@ function snapshotOf(context: Context, target: { surface_id: string }): HistorySn
 }
 
 export const historyHandlers = {
-  'client.history_open': (context, target) => {
+  'client.history_open': async (context, target) => {
     const { terminal } = findTerminal(context, target);
-    const snapshot = new HistorySnapshot(terminal.vt);
+    for (let tries = 0; tries < FRAME_TRIES && terminal.vt.screen.isSynchronized; tries++) await delay(FRAME_RETRY_MS);
+    // It may have closed meanwhile.
+    const snapshot = new HistorySnapshot(findTerminal(context, target).terminal.vt);
     snapshots.set(terminal, (snapshots.get(terminal) ?? new WeakMap()).set(context.connection, snapshot));
     return snapshot.outline;
   },

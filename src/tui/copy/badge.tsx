@@ -110,7 +110,7 @@ function widthOf({ title, problem, hints, position }: BadgeProps): number {
 export function historyBadgePlan(app: App, pane: PaneView): RegionPlan[] {
   const view = app.history.of(pane);
   const rect = app.session.onHost(pane.content);
-  if (!view?.drawing || (view.drawing.isAtBottom && !view.port.keys) || rect.width * rect.height === 0) return [];
+  if (!view?.drawing || view.isOverScreen || rect.width * rect.height === 0) return [];
   const { linesBack, historyLines, cursor } = view.drawing;
   const props = { ...wordsOf(view), paneId: pane.id, position: `${linesBack}/${historyLines}` };
   while (props.hints.length > 0 && widthOf(props) > rect.width * MAX_SHARE) props.hints = props.hints.slice(0, -1);

@@ -26,7 +26,7 @@ async function runClipboardTool(input: string): Promise<void> {
 
 /** Both ways, since a terminal does not say whether it takes OSC 52, and a tool cannot reach across SSH. */
 export function copyToClipboard(app: App, text: string): void {
-  app.session.host.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+  app.session.host.copy(Buffer.from(text).toString('base64'));
   app.attempt(() => runClipboardTool(text));
 }
 

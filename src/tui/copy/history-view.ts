@@ -36,6 +36,11 @@ export class HistoryView {
     this.port = new Viewport(text);
   }
 
+  /** Neither scrolled nor in copy mode: all that it adds to the live screen is a selection. */
+  get isOverScreen(): boolean {
+    return !this.port.keys && this.drawing?.isAtBottom !== false;
+  }
+
   /** Applies a change and draws it: at once if the lines are here. `then` follows with no input in between. */
   change(edit: (port: Viewport) => void, then?: () => void): Promise<void> {
     const { text } = this.port;
@@ -65,7 +70,7 @@ export class HistoryView {
     return this.change(
       (port) => port.scroll(rows),
       () => {
-        if (this.port.keys || !this.drawing?.isAtBottom) return;
+        if (!this.isOverScreen) return;
         if (rows > 0 && !this.hasCaughtUp) this.app.attempt(() => this.catchUp());
         else this.close();
       },
@@ -116,7 +121,7 @@ export class HistoryView {
   private async catchUp(): Promise<void> {
     this.hasCaughtUp = true;
     await this.refresh();
-    if (this.drawing?.isAtBottom) this.close();
+    if (this.isOverScreen) this.close();
   }
 
   /** A view whose snapshot is gone must not go on taking keys. */

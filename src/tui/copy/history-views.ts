@@ -67,7 +67,7 @@ export class HistoryViews {
     const { keys } = view.port;
     if (event.type === 'raw') return keys !== undefined;
     const key = keyPressOf(event);
-    const isScrolled = view.drawing?.isAtBottom === false;
+    const isScrolled = !view.isOverScreen;
     const pages = PAGE_KEYS[key.name];
     if (keys) {
       app.attempt(() => view.copyKeys.press(keys, key));

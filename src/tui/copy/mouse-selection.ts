@@ -60,7 +60,6 @@ export class MouseSelection {
   }
 
   private click(view: HistoryView): unknown {
-    if (!view.port.keys && view.drawing?.isAtBottom) return view.close();
     return view.change((port) => {
       port.unselect();
       if (port.keys) port.moveTo(port.positionAt(this.origin));
@@ -115,7 +114,7 @@ export class MouseSelection {
       await view.copySelection();
     } finally {
       setTimeout(() => {
-        if (view.port.mark === mark && !view.port.keys && view.drawing?.isAtBottom) view.close();
+        if (view.port.mark === mark && view.isOverScreen) view.close();
       }, LINGER_MS);
     }
   }

@@ -4,6 +4,9 @@ import { editLine, type Line, lineOf, textOf } from '../components/line-edit.ts'
 import type { KeyPress } from '../ink/keys.ts';
 import type { HistoryView } from './history-view.ts';
 
+/** Each repeat may be a call, and input waits for them all. */
+const MAX_REPEATS = 1000;
+
 /** A search that is being typed. Each change to it starts again from `cursor`. */
 interface Prompt {
   line: Line;
@@ -57,8 +60,9 @@ export class Search {
   }
 
   /** To the next match of the last search, or the previous one if `reversed`. */
-  again(reversed: boolean, count: number): Promise<void> {
+  again(reversed: boolean, repeats: number): Promise<void> {
     const { view } = this;
+    const count = Math.min(repeats, MAX_REPEATS);
     const pattern = view.port.pattern || view.app.history.lastPattern;
     return view.app.holdInput(async () => {
       const passed: Position[] = [];

@@ -156,7 +156,9 @@ export class Viewport {
 
   /** vi's cursor is on a character, and emacs's may follow the last. The corner of a block may be anywhere. */
   private placeCursor({ line, cell }: Position): void {
-    const last = this.isBlock ? cell : Math.max(0, this.text.length(line) - (this.keys === 'vi' ? 1 : 0));
+    const lineLast = this.text.length(line) - (this.keys === 'vi' ? 1 : 0);
+    // Padding may wrap into rows of nothing but spaces, which the cursor must be able to pass through.
+    const last = this.isBlock ? cell : Math.max(rowAt(this.text, { line, cell }).cell, lineLast);
     this.cursor = characterAt(this.text, line, Math.min(cell, last));
   }
 }

@@ -17,6 +17,9 @@ export function mouseInPane(app: App, pane: PaneView, event: MouseEvent, clicks:
   if (isClick && pane.id !== app.state.layout.focusedPaneId)
     app.attempt(() => app.call('pane.focus', { pane_id: pane.id }));
 
+  const view = app.history.of(pane);
+  if (event.action === 'press' && view?.isOverScreen) view.close();
+
   // Shift takes the mouse back from a program, as in most terminals.
   if (mouseModeOf(app, pane) !== 0 && !app.history.of(pane) && !(event.mods & SHIFT)) {
     report(app, pane, event);

@@ -22,18 +22,20 @@ test('buffers are set from words, files and stdin, listed, printed and deleted',
 test('a paste has CR for each line ending, and brackets only if the program asked', async (t) => {
   const box = sandbox(t);
   await box.start();
-  const received = async (setUp: string, length: number, paste: () => Promise<unknown>) => {
+  const received = async (setUp: string, length: number, paste: (surface_id: string) => Promise<unknown>) => {
     const script = `${setUp}; stty raw -echo; echo reading; head -c ${length} | cat -vT; echo .; sleep 100`;
-    const { surface_id } = await box.call('surface.respawn', { argv: ['sh', '-c', `echo; ${script}`] });
+    const { surface_id } = await box.call('surface.create', { argv: ['sh', '-c', `echo; ${script}`] });
     await box.waitForText({ surface_id }, /reading$/);
-    await paste();
+    await paste(surface_id);
     return (await box.waitForText({ surface_id }, /\.$/)).split('\n').at(-1)?.trim();
   };
+  const byCommand = (id: string) => box.ok('buffer', 'paste', '--surface', id);
   const asks = String.raw`printf '\033[?2004h'`;
   await box.call('buffer.set', { text: 'a\nb\r\nc' });
-  expect(await received('true', 5, () => box.ok('buffer', 'paste'))).toBe('a^Mb^Mc.');
-  expect(await received(asks, 17, () => box.ok('buffer', 'paste'))).toBe('^[[200~a^Mb^Mc^[[201~.');
-  const plain = () => box.call('buffer.paste', { bracketed: false, separator: '$&', delete: true });
+  expect(await received('true', 5, byCommand)).toBe('a^Mb^Mc.');
+  expect(await received(asks, 17, byCommand)).toBe('^[[200~a^Mb^Mc^[[201~.');
+  const plain = (surface_id: string) =>
+    box.call('buffer.paste', { surface_id, bracketed: false, separator: '$&', delete: true });
   expect(await received(asks, 7, plain)).toBe('a$&b$&c.');
   expect((await box.call('buffer.list', {})).buffers).toEqual([]);
 });
