@@ -1,6 +1,14 @@
 import { defineConfig } from 'vitest/config';
 
+/** Source that a test imports finds the package's files as its bundle in `dist/` does. */
+const asIfBundled = {
+  name: 'as-if-bundled',
+  transform: (code: string, file: string) =>
+    file.endsWith('/src/protocol/paths.ts') ? code.replace('import.meta.dirname', "$& + '/../../dist'") : undefined,
+};
+
 export default defineConfig({
+  plugins: [asIfBundled],
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
     // Tests wait on conditions, so these only bound a failure on a busy machine.

@@ -62,9 +62,6 @@ async function buildServer() {
   await script('server-main', 'src/server/main.ts', {
     banner: { js: '(function (require, __filename, __dirname) {' },
     footer: { js: '})' },
-    // execa is large, and many servers never need it.
-    alias: { execa: './execa.cjs' },
-    external: ['./execa.cjs'],
     supported: { 'dynamic-import': false },
   });
   // Without `--no-lazy`, only the outermost function would be compiled.
@@ -83,7 +80,7 @@ async function writeSettingsSchema() {
 
 await Promise.all([
   script('server', 'src/server/launcher.ts'),
-  script('execa', 'execa'),
+  script('runner', 'src/server/machine/runner.ts'),
   buildServer(),
   esModule('tui', 'src/tui/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),

@@ -1,31 +1,86 @@
+import { type ChildProcess, spawn } from 'node:child_process';
 import { openSync } from 'node:fs';
-import type { Options } from 'execa';
+import { packagePath } from '../../protocol/paths.ts';
 import { highestPtyDescriptor } from '../terminals/pty.ts';
+import type { RunReply, RunRequest, RunResult } from './runner.ts';
+
+export type { RunResult };
 
 const DEFAULT_TIMEOUT_MS = 10_000;
+/** Longer than any rest between two checks of a busy repository. */
+const IDLE_MS = 30_000;
 
-export interface RunResult {
-  /** Undefined if it could not start, or was ended. */
-  exitCode: number | undefined;
-  stdout: string;
-  stderr: string;
+export interface RunOptions {
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  /** False: `env` is the whole environment. */
+  extendEnv?: boolean;
+  timeout?: number;
+  /** Past this much output, the program is ended. */
+  maxBuffer?: number;
+  cancelSignal?: AbortSignal;
 }
 
 let nullDescriptor: number | undefined;
+let runner: Runner | undefined;
+
+/** The server's end of the runner process, which lives only while there is work for it. */
+class Runner {
+  private readonly child: ChildProcess;
+  private readonly waiting = new Map<number, (result: RunResult) => void>();
+  private lastId = 0;
+  private idleTimer: NodeJS.Timeout | undefined;
+
+  constructor() {
+    // A child that inherited the PTY masters would keep closed panes alive, so /dev/null covers them all.
+    nullDescriptor ??= openSync('/dev/null', 'r+');
+    const covers = new Array(Math.max(0, highestPtyDescriptor() - 3)).fill(nullDescriptor);
+    this.child = spawn(process.execPath, ['--max-semi-space-size=1', packagePath('dist', 'runner.cjs')], {
+      cwd: '/',
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc', ...covers],
+      serialization: 'advanced',
+    });
+    this.child.on('message', ({ id, result }: RunReply) => this.finish(id, result));
+    this.child.on('error', () => this.end()).on('disconnect', () => this.end());
+  }
+
+  run(file: string, args: string[], given: RunOptions): Promise<RunResult> {
+    const { cancelSignal, extendEnv = true, timeout = DEFAULT_TIMEOUT_MS, ...others } = given;
+    const id = ++this.lastId;
+    const options = { ...others, timeout, env: { ...(extendEnv && process.env), ...given.env } };
+    const cancel = (): void => this.send({ id });
+    clearTimeout(this.idleTimer);
+    const result = new Promise<RunResult>((resolve) => this.waiting.set(id, resolve));
+    this.send({ id, start: { file, args, options } });
+    if (cancelSignal?.aborted) cancel();
+    cancelSignal?.addEventListener('abort', cancel);
+    return result.finally(() => cancelSignal?.removeEventListener('abort', cancel));
+  }
+
+  private send(request: RunRequest): void {
+    if (this.child.connected) this.child.send(request);
+  }
+
+  private finish(id: number, result: RunResult): void {
+    this.waiting.get(id)?.(result);
+    this.waiting.delete(id);
+    if (this.waiting.size === 0) this.idleTimer = setTimeout(() => this.end(), IDLE_MS).unref();
+  }
+
+  private end(): void {
+    if (runner === this) runner = undefined;
+    if (this.child.connected) this.child.disconnect();
+    const result = { exitCode: undefined, stdout: '', stderr: 'the process that runs programs has ended' };
+    for (const resolve of this.waiting.values()) resolve(result);
+    this.waiting.clear();
+  }
+}
 
 /**
- * The only way in which the server starts a program outside a terminal. A child that inherited the PTY masters would
- * keep closed panes alive, so each descriptor up to the highest master is covered with /dev/null.
+ * The only way in which the server starts a program outside a terminal. A small process does it for us: from a server
+ * with 200 terminals, each start would hold up every pane for tens of milliseconds.
  */
-export async function runProgram(
-  file: string,
-  args: string[],
-  options: Pick<Options, 'cwd' | 'env' | 'extendEnv' | 'timeout' | 'cancelSignal' | 'maxBuffer'> = {},
-): Promise<RunResult> {
-  const { execa } = await import('execa');
-  nullDescriptor ??= openSync('/dev/null', 'r+');
-  const covers = new Array(highestPtyDescriptor() - 2).fill(nullDescriptor);
-  const stdio = ['ignore', 'pipe', 'pipe', ...covers] as unknown as ['ignore', 'pipe', 'pipe'];
-  const result = await execa(file, args, { timeout: DEFAULT_TIMEOUT_MS, ...options, stdio, reject: false });
-  return { exitCode: result.exitCode, stdout: result.stdout ?? '', stderr: result.stderr ?? '' };
+export async function runProgram(file: string, args: string[], options: RunOptions = {}): Promise<RunResult> {
+  runner ??= new Runner();
+  return runner.run(file, args, options);
 }
