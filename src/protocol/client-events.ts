@@ -168,6 +168,11 @@ export interface ClientState {
   settingsWarnings: string[];
 }
 
+export function withRows(state: ClientState, rows: WorkspaceView[]): ClientState {
+  const changed = new Map(rows.map((row) => [row.id, row]));
+  return { ...state, workspaces: state.workspaces.map((row) => changed.get(row.id) ?? row) };
+}
+
 /** The part of a terminal's state, other than its rows, that a client needs. */
 export interface ScreenStatus {
   cols: number;
@@ -193,6 +198,8 @@ export interface ScreenUpdate {
 
 export type ClientEvent =
   | { event: 'client.state'; state: ClientState }
+  /** In place of a whole state, when only these sidebar rows have changed. */
+  | { event: 'client.rows'; rows: WorkspaceView[] }
   | { event: 'client.frame'; screens: ScreenUpdate[]; ack?: true }
   | { event: 'client.redraw' }
   | { event: 'client.flash'; paneId: string }

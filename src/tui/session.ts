@@ -1,5 +1,6 @@
 import type { SocketClient } from '../protocol/client.ts';
 import type { ClientEvent, ClientPreferences, ClientState, PaneView } from '../protocol/client-events.ts';
+import { withRows } from '../protocol/client-events.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { contains, intersection, type Point, type Rect, translated } from '../protocol/geometry.ts';
 import { keepNurserySmall } from '../protocol/heap.ts';
@@ -152,6 +153,9 @@ export class Session {
       case 'client.state':
         this.receiveState(event.state);
         break;
+      case 'client.rows':
+        if (this.latest) this.receive({ event: 'client.state', state: withRows(this.latest, event.rows) });
+        return;
       case 'client.redraw':
         this.redraw();
         break;

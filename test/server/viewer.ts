@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { type ClientState, withRows } from '../../src/protocol/client-events.ts';
 import { CLIENT_PROTOCOL_VERSION } from '../../src/protocol/release.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 
@@ -6,11 +7,16 @@ import type { Sandbox } from '../support/sandbox.ts';
 export async function attachViewer(box: Sandbox, window_id: string) {
   const client = await box.connect();
   const events = [];
-  client.onEvent = (event) => events.push(event);
+  let latest: ClientState;
+  client.onEvent = (event) => {
+    events.push(event);
+    if (event.event === 'client.state') latest = event.state;
+    if (event.event === 'client.rows') latest = withRows(latest, event.rows);
+  };
   await client.call('client.hello', { protocol: CLIENT_PROTOCOL_VERSION });
   await client.call('client.attach', { window_id, cols: 100, rows: 30 });
   const sent = (name: string) => events.filter(({ event }) => event === `client.${name}`);
-  const state = () => sent('state').at(-1)?.state;
+  const state = () => latest;
   const row = (workspace_id: string) => state()?.workspaces.find(({ id }) => id === workspace_id);
   return {
     client,

@@ -37,7 +37,8 @@ export class AttachedClient {
   /** The pieces so far of a long paste. */
   pasteParts: string[] = [];
 
-  private sentState = '';
+  /** As JSON: the sidebar's rows, and all the rest. */
+  private sent = { rows: [] as string[], rest: '' };
 
   constructor(
     private readonly server: Server,
@@ -74,9 +75,15 @@ export class AttachedClient {
 
   private sendView(): void {
     const state = clientState(this.server, this.window);
-    const text = JSON.stringify(state);
-    if (text !== this.sentState) this.connection.send({ event: 'client.state', state } as ClientEvent);
-    this.sentState = text;
+    const { workspaces } = state;
+    const before = this.sent;
+    this.sent = {
+      rows: workspaces.map((row) => JSON.stringify(row)),
+      rest: JSON.stringify({ ...state, workspaces: workspaces.map(({ id }) => id) }),
+    };
+    const rows = workspaces.filter((_, index) => this.sent.rows[index] !== before.rows[index]);
+    if (this.sent.rest !== before.rest) this.connection.send({ event: 'client.state', state } as ClientEvent);
+    else if (rows.length > 0) this.connection.send({ event: 'client.rows', rows } as ClientEvent);
   }
 
   private sendScreens(): void {

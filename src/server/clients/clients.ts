@@ -10,6 +10,8 @@ import { SshAgentLink } from './ssh-agent.ts';
 
 /** However fast titles and statuses change, clients lay out their interface no more often than this. */
 const STATE_INTERVAL_MS = 50;
+/** A long sidebar takes longer to describe, so it is described less often. */
+const STATE_INTERVAL_PER_ROW_MS = 1;
 
 type ExitReason = Extract<ClientEvent, { event: 'client.exit' }>['reason'];
 
@@ -100,7 +102,9 @@ export class Clients {
 
   stateChanged(): void {
     if (this.stateTimer || this.attached.length === 0) return;
-    const delay = Math.max(0, this.stateSentAt + STATE_INTERVAL_MS - performance.now());
+    const rows = this.attached.reduce((sum, { window }) => sum + window.workspaces.length, 0);
+    const interval = Math.max(STATE_INTERVAL_MS, rows * STATE_INTERVAL_PER_ROW_MS);
+    const delay = Math.max(0, this.stateSentAt + interval - performance.now());
     this.stateTimer = setTimeout(() => this.sendState(), delay);
   }
 

@@ -151,3 +151,13 @@ test('clients get only what a row can show, with nothing that could steer a term
   expect(blocks[0].lines.slice(0, 2)).toEqual(['# Plan', '- step']);
   expect(JSON.stringify(viewer.row(workspace_id)).length).toBeLessThan(4000);
 });
+
+test('a status sends a client its own row, and no other', async (t) => {
+  const { window_id, workspace_id, call } = await row(t);
+  await api.call('workspace.create', { window_id, argv: ['cat'] });
+  const viewer = await attachViewer(api.box, window_id);
+  await call('set_status', { key: 'k', value: 'v' });
+  await viewer.shows(workspace_id, { statuses: [{ value: 'v' }] });
+  expect(viewer.sent('rows')).toMatchObject([{ rows: [{ id: workspace_id }] }]);
+  expect(viewer.sent('state')).toHaveLength(1);
+});
