@@ -166,6 +166,8 @@ export interface ClientState {
   notifications: { count: number; unreadCount: number; latestId: string | null };
   settings: Settings;
   settingsWarnings: string[];
+  /** Action id → the line of its binding in the settings file. */
+  bindingLines: Record<string, number>;
 }
 
 export function withRows(state: ClientState, rows: WorkspaceView[]): ClientState {
@@ -194,6 +196,15 @@ export interface ScreenUpdate {
   status: ScreenStatus;
   /** Changed rows, as index and packed line. A client is sent every row first, and after a resize. */
   rows: [number, string][];
+}
+
+/** A pane as it is at one moment, for a picker to show. */
+export interface PanePreview {
+  frame: Rect;
+  title: string;
+  focused: boolean;
+  /** Packed lines, without the blank ones at the bottom. */
+  rows: string[];
 }
 
 export type ClientEvent =

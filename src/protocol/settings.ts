@@ -10,6 +10,17 @@ const color = (help: string) =>
     .default('')
     .describe(`${help}: \`#RRGGBB\`, or a name like \`teal\`. Empty means the theme's`);
 
+/** In a chord, this word stands for the prefix key. */
+export const PREFIX = 'prefix';
+
+export const bindingRow = z.union(
+  [z.string().min(1), z.array(z.string().min(1)).min(1).max(4), z.null()],
+  'expected a key, an array of one to four keys, or null',
+);
+
+/** A key after the prefix, a whole chord, or null for none. */
+export type Binding = z.output<typeof bindingRow>;
+
 /** One row for each setting: type, range, default and help. In the file, dots are nested objects. */
 export const settingRows = {
   'panes.max': z.int().min(1).max(256).default(16).describe('The most panes that a workspace can hold'),
@@ -39,6 +50,10 @@ export const settingRows = {
     .describe('Lines of history that each terminal keeps'),
   'terminal.shellIntegration': on('Have bash, zsh and fish mark their prompts and report their directory'),
   'shortcuts.prefix': z.string().min(1).default('C-b').describe("The prefix key, in tmux's notation"),
+  'shortcuts.bindings': z
+    .record(z.string(), bindingRow)
+    .default({})
+    .describe('For each action id: a key after the prefix, an array for a whole chord, or null for no key'),
   'automation.claudeCodeIntegration': on('When off, new terminals get `PROGRAMA_CLAUDE_HOOKS_DISABLED=1`'),
   'notifications.command': z
     .string()
@@ -61,6 +76,8 @@ export const settingRows = {
 
 export type SettingKey = keyof typeof settingRows;
 export type Settings = { [Key in SettingKey]: z.output<(typeof settingRows)[Key]> };
+
+export const isSettingKey = (key: string): key is SettingKey => Object.hasOwn(settingRows, key);
 
 export function defaultSettings(): Settings {
   return Object.fromEntries(Object.entries(settingRows).map(([key, row]) => [key, row.parse(undefined)])) as Settings;

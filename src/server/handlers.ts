@@ -2,7 +2,9 @@ import { bufferHandlers } from './buffers/handlers.ts';
 import { clientHandlers } from './clients/handlers.ts';
 import { historyHandlers } from './history/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
+import { arrangeHandlers } from './panes/arrange-handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
+import { settingsHandlers } from './settings/handlers.ts';
 import { sidebarHandlers } from './sidebar/handlers.ts';
 import { reportHandlers } from './sidebar/report-handlers.ts';
 import type { Handlers } from './socket/context.ts';
@@ -15,6 +17,7 @@ import { workspaceHandlers } from './workspaces/handlers.ts';
 /** The type makes a declared method without a handler an error. */
 export const handlers: Required<Handlers> = {
   ...systemHandlers,
+  ...settingsHandlers,
   ...windowHandlers,
   ...workspaceHandlers,
   ...surfaceHandlers,
@@ -22,6 +25,7 @@ export const handlers: Required<Handlers> = {
   ...paneHandlers,
   ...sidebarHandlers,
   ...reportHandlers,
+  ...arrangeHandlers,
   ...notificationHandlers,
   ...bufferHandlers,
   ...historyHandlers,

@@ -51,6 +51,8 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('pane_swap', { pane_id: right.pane_id, target_pane_id: below.pane_id });
   const broken = await call('pane_break', { surface_id: tab });
   await call('workspace_equalize_splits', { workspace_id });
+  await call('workspace_select_layout', { workspace_id, layout: 'tiled' });
+  await call('workspace_reorder_panes', { workspace_id: broken.workspace_id, pane_ids: [broken.pane_id] });
   await call('workspace_rename', { workspace_id, title: 'Renamed' });
   await call('workspace_reorder', { workspace_id, index: 0 });
   await call('workspace_action', { workspace_id, action: 'clear_color' });

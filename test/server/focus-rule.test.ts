@@ -43,6 +43,8 @@ const tabActions = ({ tab }) =>
  */
 const SAMPLES = {
   'app.reload_config': onEach(),
+  'app.set_setting': onEach({ key: 'app.mouse', value: true }),
+  'app.settings_file': onEach(),
   'buffer.delete': withBuffer(() => [{}]),
   'buffer.get': withBuffer(onEach()),
   'buffer.list': onEach(),
@@ -136,6 +138,8 @@ const SAMPLES = {
   ],
   'workspace.unnest': onWorkspace({}),
   'workspace.rename': onWorkspace({ title: 'renamed' }),
+  'workspace.reorder_panes': ({ focused, pane }) => [{ pane_ids: [pane.pane_id, focused.pane_id] }],
+  'workspace.select_layout': onEach({ layout: 'even-vertical' }),
   'workspace.reorder': onWorkspace({ index: 0 }),
 };
 

@@ -1,3 +1,4 @@
+import { LAYOUT_NAMES } from '../../protocol/layout-names.ts';
 import { defineCommand, exactlyOne, type Family } from '../command.ts';
 import { counted, row, rowsOr } from '../output.ts';
 import { boolean, choice, handle, integer, operand, required, toggle } from '../params.ts';
@@ -108,6 +109,16 @@ export const panes: Family = {
         const params = { ...context.target(args), orientation: args.orientation };
         const result = await context.call('workspace.equalize_splits', params);
         context.out.result(result, `OK ${context.out.handle(result, 'workspace')} equalized=${result.equalized}`);
+      },
+    }),
+    defineCommand({
+      name: 'select-layout',
+      summary: "Arrange a workspace's panes in one of tmux's five layouts",
+      example: 'select-layout main-vertical',
+      params: { layout: required(operand(choice([...LAYOUT_NAMES, 'next'], 'The layout'))), ...inWorkspace },
+      async run(args, context) {
+        const result = await context.call('workspace.select_layout', { ...context.target(args), layout: args.layout });
+        context.out.result(result, `OK ${context.out.handle(result, 'workspace')} layout=${result.layout}`);
       },
     }),
     defineCommand({

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ClientPreferences } from '../client-events.ts';
+import type { ClientPreferences, PanePreview } from '../client-events.ts';
 import type { Settings } from '../settings.ts';
 import { defineMethod } from './define.ts';
 import { columns, inWindow, rows, surfaceId, windowId } from './params.ts';
@@ -71,6 +71,14 @@ export const clientMethods = [
     description: 'Keep preferences for the next client that attaches.',
     ...oneWay,
     params: { preferences: z.custom<ClientPreferences>() },
+  }),
+  defineMethod({
+    name: 'client.preview',
+    description: 'Get what a workspace shows now, or one surface alone if one is named.',
+    ...internal,
+    effect: 'read',
+    params: {},
+    result: { panes: z.custom<PanePreview[]>() },
   }),
   defineMethod({
     name: 'client.move_divider',

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { arrangeMethods } from './arrange.ts';
 import { bufferMethods } from './buffer.ts';
 import { clientMethods } from './client.ts';
 import type { Method } from './define.ts';
@@ -7,6 +8,7 @@ import { notificationMethods } from './notification.ts';
 import { paneMethods } from './pane.ts';
 import type { routing } from './params.ts';
 import { reportMethods } from './report.ts';
+import { settingsMethods } from './settings.ts';
 import { sidebarMethods } from './sidebar.ts';
 import { surfaceMethods } from './surface.ts';
 import { systemMethods } from './system.ts';
@@ -16,6 +18,7 @@ import { workspaceMethods } from './workspace.ts';
 
 const declarations = [
   ...systemMethods,
+  ...settingsMethods,
   ...windowMethods,
   ...workspaceMethods,
   ...surfaceMethods,
@@ -23,6 +26,7 @@ const declarations = [
   ...paneMethods,
   ...sidebarMethods,
   ...reportMethods,
+  ...arrangeMethods,
   ...notificationMethods,
   ...bufferMethods,
   ...historyMethods,

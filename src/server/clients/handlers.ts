@@ -8,6 +8,7 @@ import { selectedWorkspace } from '../model/state.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { openWindow } from '../surfaces/open.ts';
 import type { AttachedClient } from './attached-client.ts';
+import { previewOf } from './preview.ts';
 
 function clientOf({ server, connection }: Context): AttachedClient {
   const client = server.clients.on(connection);
@@ -103,6 +104,10 @@ export const clientHandlers = {
     server.clients.preferences = preferences;
     return {};
   },
+
+  'client.preview': ({ server, find }, target) => ({
+    panes: previewOf(server, find.surface(target), target.surface_id !== undefined),
+  }),
 
   'client.move_divider': (context, { split_id, by, held }) => {
     const client = clientOf(context);

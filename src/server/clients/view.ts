@@ -42,5 +42,6 @@ export function clientState({ state, settings }: Server, window: Window): Client
     },
     settings: settings.values,
     settingsWarnings: settings.warnings,
+    bindingLines: settings.bindingLines,
   };
 }

@@ -1,62 +1,114 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { defaultSettings, type SettingKey, type Settings, settingRows } from '../../protocol/settings.ts';
-import { parseTmuxKey } from '../../vt/input/key-names.ts';
+import type * as z from 'zod';
+import { messageOf } from '../../protocol/errors.ts';
+import {
+  type Binding,
+  bindingRow,
+  defaultSettings,
+  isSettingKey,
+  type SettingKey,
+  type Settings,
+  settingRows,
+} from '../../protocol/settings.ts';
+import { checkedBinding, keyName } from './keys.ts';
+
+const BINDINGS = 'shortcuts.bindings';
 
 export interface ParsedSettings {
   values: Settings;
   /** Each starts with its line number. */
   warnings: string[];
+  /** Action id → the line of its binding. Absent if the file did not parse. */
+  bindingLines?: Record<string, number>;
 }
 
-const isSettingKey = (key: string): key is SettingKey => Object.hasOwn(settingRows, key);
-const keysIn = (group: string): SettingKey[] =>
-  (Object.keys(settingRows) as SettingKey[]).filter((name) => name.startsWith(`${group}.`));
-
-/** With the checks that need more than the protocol knows. */
-const checkedRows = {
-  ...settingRows,
-  'shortcuts.prefix': settingRows['shortcuts.prefix'].refine(parseTmuxKey, 'expected a key such as C-a'),
-};
-
-/** Text as editors save it: UTF-8 with or without a BOM, or UTF-16 with one. */
-export function decodeText(bytes: Buffer): string {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  return new TextDecoder(encoding ?? 'utf-8').decode(bytes);
+/** A property of the file, with its whole dotted name. */
+export interface Entry {
+  key: string;
+  offset: number;
+  value: Node;
 }
 
-/** A bad value keeps the one in `lastGood`. A file that does not parse changes nothing. */
-export function parseSettings(text: string, lastGood: Settings): ParsedSettings {
-  const at = (offset: number): string => `line ${text.slice(0, offset).split(/\r\n|\r|\n/).length}`;
+const isGroup = (key: string): boolean =>
+  key === BINDINGS || Object.keys(settingRows).some((name) => name.startsWith(`${key}.`));
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
+
+/** Undefined if the text holds only comments. Throws, with the line, if it is not a JSON object. */
+export function parseObject(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) {
-    const cause = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase();
-    return { values: lastGood, warnings: [`${at(error.offset)}: ${cause}`] };
+    const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
+    throw new Error(`line ${lineAt(text, error.offset)}: ${cause.toLowerCase()}`);
   }
-  if (root && root.type !== 'object') return { values: lastGood, warnings: [`${at(root.offset)}: expected an object`] };
+  if (root && root.type !== 'object') throw new Error(`line ${lineAt(text, root.offset)}: expected an object`);
+  return root;
+}
+
+/** `{"app": {"mouse": false}}` and `{"app.mouse": false}` give the same entry. */
+export function entriesOf(object: Node | undefined, prefix = ''): Entry[] {
+  return (object?.children ?? []).flatMap((property) => {
+    const [name, value] = property.children as [Node, Node];
+    const key = prefix + name.value;
+    return isGroup(key) && value.type === 'object'
+      ? entriesOf(value, `${key}.`)
+      : [{ key, offset: name.offset, value }];
+  });
+}
+
+function checked<Value>(row: z.ZodType<Value>, value: unknown): Value {
+  const parsed = row.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new Error(parsed.error.issues[0]?.message.replace(/^Invalid (input|option): /, ''));
+}
+
+/** Throws if the setting cannot have that value. Null stands for the default. */
+export function checkedValue(key: SettingKey, value: unknown): unknown {
+  const parsed = checked<unknown>(settingRows[key], value ?? undefined);
+  return key === 'shortcuts.prefix' ? keyName(parsed as string) : parsed;
+}
+
+/** A bad value keeps the one in `lastGood`. A file that does not parse changes nothing. */
+export function parseSettings(text: string, lastGood: Settings): ParsedSettings {
+  let entries: Entry[];
+  try {
+    entries = entriesOf(parseObject(text));
+  } catch (error) {
+    return { values: lastGood, warnings: [`${messageOf(error)}. Nothing was changed`] };
+  }
 
   const values: Record<string, unknown> = defaultSettings();
+  const bindings = new Map<string, Binding>();
+  const bindingLines = new Map<string, number>();
+  const lines = new Map<string, number>();
   const warnings: string[] = [];
-  const visit = (object: Node | undefined, prefix: string): void => {
-    for (const property of object?.children ?? []) {
-      const [name, value] = property.children as [Node, Node];
-      const key = prefix + name.value;
-      const warn = (message: string): number => warnings.push(`${at(name.offset)}: ${message}`);
-      if (isSettingKey(key)) {
-        const parsed = checkedRows[key].safeParse(getNodeValue(value) ?? undefined);
-        values[key] = parsed.success ? parsed.data : lastGood[key];
-        if (!parsed.success) warn(`${key}: ${parsed.error.issues[0]?.message}`);
-      } else if (keysIn(key).length > 0 && value.type === 'object') {
-        visit(value, `${key}.`);
+  for (const { key, offset, value } of entries) {
+    const line = lineAt(text, offset);
+    const warn = (message: string): unknown => warnings.push(`line ${line}: ${message}`);
+    if (lines.has(key)) warn(`${key} is also set on line ${lines.get(key)}. The later one counts`);
+    lines.set(key, line);
+    try {
+      if (key.startsWith(`${BINDINGS}.`)) {
+        const id = key.slice(BINDINGS.length + 1);
+        bindingLines.set(id, line);
+        if (Object.hasOwn(lastGood[BINDINGS], id)) bindings.set(id, lastGood[BINDINGS][id] as Binding);
+        bindings.set(id, checkedBinding(checked(bindingRow, getNodeValue(value))));
+      } else if (isGroup(key)) {
+        const kept = Object.entries(lastGood).filter(([name]) => name.startsWith(`${key}.`));
+        Object.assign(values, Object.fromEntries(kept));
+        if (BINDINGS.startsWith(key)) for (const entry of Object.entries(lastGood[BINDINGS])) bindings.set(...entry);
+        warn(`${key}: expected an object`);
+      } else if (isSettingKey(key)) {
+        values[key] = lastGood[key];
+        values[key] = checkedValue(key, getNodeValue(value));
       } else if (key !== '$schema') {
-        for (const member of keysIn(key)) values[member] = lastGood[member];
-        warn(keysIn(key).length > 0 ? `${key}: expected an object` : `unknown setting ${key}`);
+        warn(`unknown setting ${key}`);
       }
+    } catch (error) {
+      warn(`${key}: ${messageOf(error)}`);
     }
-  };
-  visit(root, '');
-  return { values: values as Settings, warnings };
+  }
+  values[BINDINGS] = Object.fromEntries(bindings);
+  return { values: values as Settings, warnings, bindingLines: Object.fromEntries(bindingLines) };
 }

@@ -1,38 +1,72 @@
-import { readFileSync } from 'node:fs';
-import { errnoOf, messageOf } from '../../protocol/errors.ts';
-import { settingsPath } from '../../protocol/paths.ts';
-import { defaultSettings, type Settings } from '../../protocol/settings.ts';
+import { existsSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { messageOf, ProgramaError } from '../../protocol/errors.ts';
+import { packagePath, settingsPath } from '../../protocol/paths.ts';
+import { defaultSettings, type SettingKey, type Settings } from '../../protocol/settings.ts';
 import type { Log } from '../log.ts';
-import { decodeText, parseSettings } from './parse.ts';
+import { withSetting } from './edit.ts';
+import { decodeFile, readTextFile, replaceFile } from './file.ts';
+import { parseSettings } from './parse.ts';
 import { watchFile } from './watch-file.ts';
+
+function template(): Buffer {
+  const schema = JSON.stringify(pathToFileURL(packagePath('dist', 'settings.schema.json')).href);
+  const lines = [
+    '// Changes apply when you save. Every setting is listed in',
+    `// ${packagePath('docs', 'settings.md')}`,
+  ];
+  return Buffer.from([...lines, '{', `  "$schema": ${schema}`, '}', ''].join('\n'));
+}
 
 /** The settings in force, and what was wrong in their file. */
 export class SettingsStore {
   values: Settings = defaultSettings();
   warnings: string[] = [];
+  /** Clients know the actions, so they check the bindings, and need these for their warnings. */
+  bindingLines: Record<string, number> = {};
 
   constructor(private readonly log: Log) {}
 
-  /** Reads the file now, and again whenever it changes. */
+  /** Reads the file now, and again whenever it is saved. */
   follow(onChange: () => void): void {
-    const update = (): void => {
+    const changed = (): void => {
       this.reload();
       onChange();
     };
-    watchFile(settingsPath(), update, (error) => this.log.error('settings', error));
+    watchFile(settingsPath(), changed, (error) => this.log.error('settings', error));
     this.reload();
   }
 
   reload(): void {
     try {
-      const { values, warnings } = parseSettings(decodeText(readFileSync(settingsPath())), this.values);
+      const { values, warnings, bindingLines } = parseSettings(readTextFile(settingsPath())?.text ?? '', this.values);
       this.values = values;
       this.warnings = warnings.map((warning) => `settings.json ${warning}`);
+      this.bindingLines = bindingLines ?? this.bindingLines;
     } catch (error) {
-      const isAbsent = errnoOf(error) === 'ENOENT';
-      if (isAbsent) this.values = defaultSettings();
-      this.warnings = isAbsent ? [] : [`settings.json cannot be read: ${messageOf(error)}`];
+      this.warnings = [`settings.json cannot be read: ${messageOf(error)}`];
     }
     for (const warning of this.warnings) this.log.info('settings', warning);
+  }
+
+  /** Writes one setting into the file. */
+  set(key: SettingKey, value: unknown): void {
+    try {
+      const { text, encode } = readTextFile(settingsPath()) ?? decodeFile(template());
+      replaceFile(settingsPath(), encode(withSetting(text, key, value)));
+    } catch (error) {
+      throw new ProgramaError('invalid_state', `settings.json was not changed: ${messageOf(error)}`);
+    }
+    this.reload();
+  }
+
+  /** Makes the file if there is none, and returns its path. */
+  ensureFile(): string {
+    try {
+      if (!existsSync(settingsPath())) replaceFile(settingsPath(), template());
+    } catch (error) {
+      throw new ProgramaError('invalid_state', `settings.json cannot be made: ${messageOf(error)}`);
+    }
+    return settingsPath();
   }
 }

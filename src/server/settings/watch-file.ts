@@ -1,48 +1,45 @@
-import { existsSync, type FSWatcher, readlinkSync, realpathSync, watch } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { type FSWatcher, watch } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { resolveLinks } from './file.ts';
 
-/** Editors save in steps, and between them the file is empty or gone. */
-const QUIET_MS = 100;
+/** An editor's save is several events, and between them the file may be empty or absent. */
+const SETTLE_MS = 80;
 
-/** The path, and where it leads if it is a link, as a dotfile manager leaves it. */
-function withTargets(path: string): string[] {
-  const paths = [path];
-  try {
-    paths.push(resolve(realpathSync(dirname(path)), readlinkSync(path)));
-    paths.push(realpathSync(path));
-  } catch {
-    // No link, or one that leads nowhere yet.
-  }
-  return paths;
-}
-
-/** Watches the nearest folder that exists, since saving replaces the file and its folder may come later. */
-function watchEntry(path: string, onEvent: () => void): FSWatcher {
-  const folder = dirname(path);
-  if (!existsSync(folder)) return watchEntry(folder, onEvent);
-  const names = [basename(path), basename(folder), null];
-  return watch(folder, { persistent: false }, (_event, name) => names.includes(name) && onEvent()).on('error', onEvent);
-}
-
-/** Calls `onChange` after the file is written, replaced, made or deleted, for as long as the process lives. */
+/**
+ * Calls `onChange` when what a path leads to may have changed. It watches folders, since a watch on a file is lost when
+ * an editor renames another over it. The path need not exist, and may pass through symbolic links.
+ */
 export function watchFile(path: string, onChange: () => void, onError: (error: unknown) => void): void {
-  const watchers: FSWatcher[] = [];
+  let watchers: FSWatcher[] = [];
   let timer: NodeJS.Timeout | undefined;
-
-  const onEvent = (): void => {
+  const changed = (): void => {
     clearTimeout(timer);
     timer = setTimeout(() => {
-      watchAgain();
+      start();
       onChange();
-    }, QUIET_MS);
+    }, SETTLE_MS).unref();
   };
-  const watchAgain = (): void => {
-    for (const watcher of watchers.splice(0)) watcher.close();
+  const watchEntry = (entry: string): FSWatcher[] => {
+    const folder = dirname(entry);
+    // macOS would report every change on the disk.
+    if (folder === '/') return [];
+    // A folder that is itself moved or deleted reports its own name.
+    const names = [null, basename(entry), basename(folder)];
     try {
-      for (const entry of new Set(withTargets(path))) watchers.push(watchEntry(entry, onEvent));
+      return [
+        watch(folder, { persistent: false }, (_, name) => names.includes(name) && changed()).on('error', changed),
+      ];
     } catch (error) {
       onError(error);
+      return [];
     }
   };
-  watchAgain();
+  const start = (): void => {
+    for (const watcher of watchers) watcher.close();
+    const { deciding } = resolveLinks(path);
+    watchers = deciding.flatMap(watchEntry);
+    // Something was made before its folder was being watched.
+    if (String(resolveLinks(path).deciding) !== String(deciding)) changed();
+  };
+  start();
 }

@@ -1,24 +1,21 @@
 import type { Action } from './action.ts';
+import { arrangeActions } from './arrange.ts';
+import { chooserActions } from './choosers.tsx';
 import { copyActions } from './copy.ts';
+import { generalActions } from './general.ts';
 import { paneActions } from './panes.ts';
 import { sessionActions } from './session.ts';
 import { tabActions } from './tabs.ts';
 import { workspaceActions } from './workspaces.ts';
 
+/** Keys, menus, the palette, the help and the manual all come from this table. */
 export const actions: Action[] = [
   ...paneActions,
+  ...arrangeActions,
   ...tabActions,
   ...workspaceActions,
+  ...chooserActions,
   ...copyActions,
   ...sessionActions,
+  ...generalActions,
 ];
-
-export function actionForKey(name: string): Action | undefined {
-  return actions.find(({ keys }) => keys.includes(name));
-}
-
-export function actionById(id: string): Action {
-  const action = actions.find((candidate) => candidate.id === id);
-  if (!action) throw new Error(`There is no action ${id}`);
-  return action;
-}

@@ -1,9 +1,14 @@
 import type { PaneView } from '../../protocol/client-events.ts';
 import { axisOf, type Direction, isForward, type Rect } from '../../protocol/geometry.ts';
+import { showPaneNumbers } from '../components/pane-numbers.tsx';
 import type { App } from '../ui/app.ts';
 import { type Action, neighbour } from './action.ts';
 
 const ARROWS = { left: 'Left', right: 'Right', up: 'Up', down: 'Down' } as const;
+const WHERE = { left: 'on the left', right: 'on the right', up: 'above', down: 'below' } as const;
+
+export const needsTwoPanes = (app: App): string | undefined =>
+  app.state.layout.panes.length < 2 ? 'There is only one pane' : undefined;
 
 export async function splitPane(app: App, pane_id: string, direction: Direction): Promise<void> {
   const { surface_id } = await app.call('pane.create', { pane_id, direction });
@@ -61,15 +66,24 @@ async function moveBorder(app: App, direction: Direction, cells: number): Promis
 
 function arrowActions(direction: Direction): Action[] {
   const arrow = ARROWS[direction];
-  const common = { group: 'Panes', repeats: true } as const;
+  const common = { group: 'Panes', repeats: true, unavailable: needsTwoPanes } as const;
   const focus = (app: App): unknown =>
     app.call('pane.focus', { pane_id: paneToward(app.state.layout.panes, app.session.focusedPane, direction).id });
   return [
-    { ...common, id: `pane.focus${arrow}`, title: `Focus the pane ${direction}`, keys: [arrow], run: focus },
+    {
+      ...common,
+      id: `pane.focus${arrow}`,
+      title: `Go to the pane ${WHERE[direction]}`,
+      series: 'Go to a pane',
+      keywords: 'focus select',
+      keys: [arrow],
+      run: focus,
+    },
     {
       ...common,
       id: `pane.resize${arrow}`,
       title: `Resize ${direction}`,
+      series: 'Resize',
       keys: [`C-${arrow}`],
       run: (app) => moveBorder(app, direction, 1),
     },
@@ -77,6 +91,7 @@ function arrowActions(direction: Direction): Action[] {
       ...common,
       id: `pane.resize${arrow}More`,
       title: `Resize ${direction} by 5`,
+      series: 'Resize by 5',
       keys: [`M-${arrow}`],
       run: (app) => moveBorder(app, direction, 5),
     },
@@ -91,6 +106,7 @@ export const paneActions: Action[] = [
     title: 'Split right',
     group: 'Panes',
     keys: ['%'],
+    keywords: 'new pane vertical beside',
     run: (app) => splitPane(app, focusedId(app), 'right'),
   },
   {
@@ -98,13 +114,16 @@ export const paneActions: Action[] = [
     title: 'Split down',
     group: 'Panes',
     keys: ['"'],
+    keywords: 'new pane horizontal below',
     run: (app) => splitPane(app, focusedId(app), 'down'),
   },
   {
     id: 'pane.zoom',
-    title: 'Zoom the pane',
+    title: 'Zoom in or out',
     group: 'Panes',
     keys: ['z'],
+    keywords: 'maximize full screen pane',
+    unavailable: needsTwoPanes,
     run: (app) => toggleZoom(app, focusedId(app)),
   },
   {
@@ -112,6 +131,7 @@ export const paneActions: Action[] = [
     title: 'Next pane',
     group: 'Panes',
     keys: ['o'],
+    unavailable: needsTwoPanes,
     run: (app) => app.call('pane.focus', { pane_id: neighbour(app.state.layout.panes, focusedId(app), 1).id }),
   },
   {
@@ -119,14 +139,16 @@ export const paneActions: Action[] = [
     title: 'Last pane',
     group: 'Panes',
     keys: [';'],
+    unavailable: needsTwoPanes,
     run: (app) => app.call('pane.last', { workspace_id: app.workspace.id }),
   },
   {
-    id: 'pane.equalize',
-    title: 'Even out the panes',
+    id: 'pane.choose',
+    title: 'Pane by number',
     group: 'Panes',
-    keys: ['E'],
-    run: (app) => app.call('workspace.equalize_splits', { workspace_id: app.workspace.id }),
+    keys: ['q'],
+    keywords: 'display',
+    run: showPaneNumbers,
   },
   ...(Object.keys(ARROWS) as Direction[]).flatMap(arrowActions),
 ];

@@ -44,6 +44,8 @@ export const workspaceActions: Action[] = [
       title: `Workspace ${number}`,
       group: 'Workspaces',
       keys: [String(number)],
+      series: 'Workspace by number',
+      unlisted: true,
       run: (app) => selectByNumber(app, number),
     }),
   ),

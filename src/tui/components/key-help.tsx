@@ -1,30 +1,102 @@
-import { Box, Text } from 'ink';
+import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { actions } from '../actions/index.ts';
+import { clamp, type Size } from '../../protocol/geometry.ts';
+import { ACTION_GROUPS, type Action } from '../actions/action.ts';
+import { useKeys } from '../ink/keys.ts';
+import type { Keymap } from '../input/keymap.ts';
 import type { App } from '../ui/app.ts';
-import { useTheme } from '../ui/context.ts';
-import { Popover } from './popover.tsx';
+import { useApp, useTheme } from '../ui/context.ts';
+import { KeyCell, type KeyLine, keysWidthOf } from './key-grid.tsx';
+import type { KeyHint } from './key-hints.tsx';
+import { keysAfter } from './key-series.ts';
+import { List } from './list.tsx';
+import { Popover, usePopoverRoom } from './popover.tsx';
 
-function KeyHelp({ prefix }: { prefix: string }): ReactNode {
+const COLUMN_WIDTH = 36;
+const MAX_COLUMNS = 4;
+const FRAME_WIDTH = 6;
+
+/** A line for each action that has keys after `lead`, or one for a whole series. */
+function linesOf(keymap: Keymap, actions: Action[], lead: string[], ascii: boolean): KeyLine[] {
+  const titleOf = (action: Action): string => action.series ?? action.title;
+  return [...new Set(actions.map(titleOf))].flatMap((series) => {
+    const members = actions.filter((action) => titleOf(action) === series);
+    const keys = keysAfter(
+      lead,
+      members.flatMap(({ id }) => [keymap.chordOf(id) ?? []]),
+      ascii,
+    );
+    const only = members.length === 1 ? members[0] : undefined;
+    return keys ? [{ keys, title: only?.title ?? series, actionId: only?.id }] : [];
+  });
+}
+
+function sectionsOf(keymap: Keymap, ascii: boolean): KeyLine[][] {
+  const { prefix } = keymap;
+  const firstKey = ({ id }: Action): string | undefined => keymap.chordOf(id)?.[0];
+  const prefixed = keymap.actions.filter((action) => firstKey(action) === prefix);
+  const direct = keymap.actions.filter((action) => (firstKey(action) ?? prefix) !== prefix);
+  const sections = ACTION_GROUPS.map((title): KeyLine[] => {
+    const actions = prefixed.filter(({ group }) => group === title);
+    const more = title === 'General' ? [{ keys: prefix, title: `Send ${prefix} to the program` }] : [];
+    return [{ title }, ...linesOf(keymap, actions, [prefix], ascii), ...more];
+  });
+  sections.push([{ title: 'Without the prefix' }, ...linesOf(keymap, direct, [], ascii)]);
+  return sections.filter((lines) => lines.length > 1);
+}
+
+/** Each section goes whole into the column that is shortest so far. */
+function columnsOf(sections: KeyLine[][], count: number): KeyLine[][] {
+  const columns = Array.from({ length: count }, (): KeyLine[] => []);
+  for (const section of sections) {
+    const shortest = columns.reduce((best, column) => (column.length < best.length ? column : best));
+    shortest.push(...(shortest.length > 0 ? [{ title: '' }] : []), ...section);
+  }
+  return columns;
+}
+
+const columnCount = (width: number): number => clamp(Math.floor(width / COLUMN_WIDTH), 1, MAX_COLUMNS);
+
+export function KeyHelp({ keymap, close }: { keymap: Keymap; close(): void }): ReactNode {
+  const app = useApp();
   const theme = useTheme();
+  const room = usePopoverRoom();
+  useKeys(({ name }) => {
+    const searches = name === '/' || name === ':';
+    if (!searches && name !== 'q' && name !== '?') return false;
+    close();
+    if (searches) app.attempt(() => keymap.action('palette.open')?.run(app));
+    return true;
+  });
+  const inner = Math.max(1, room.width - 4);
+  const columns = columnsOf(sectionsOf(keymap, theme.ascii), columnCount(inner));
+  const length = Math.max(...columns.map((column) => column.length));
+  const margin = length + 2 <= room.height ? 1 : 0;
+  const rows = Array.from({ length: length + 2 * margin }, (_, index) => index - margin);
+  const hints: KeyHint[] = [
+    ...(length > room.height ? [['Up Down', 'scroll'] as const] : []),
+    ['/', 'search'],
+    ['Escape', 'close'],
+  ];
+  const cell = (row: number, column: KeyLine[], index: number): ReactNode => (
+    <KeyCell
+      key={index}
+      line={column[row]}
+      width={Math.floor(inner / columns.length)}
+      keysWidth={Math.min(10, keysWidthOf(column))}
+      leave={close}
+    />
+  );
   return (
-    <Popover>
-      <Text bold>Press {prefix}, then:</Text>
-      <Box flexWrap="wrap">
-        {actions.map(({ id, keys, title }) => (
-          <Box key={id} width="33%">
-            <Text wrap="truncate-end">
-              <Text color={theme.accent}>{keys.join(' ').padEnd(8)}</Text>
-              {title}
-            </Text>
-          </Box>
-        ))}
-      </Box>
-      <Text color={theme.muted}>Esc closes this</Text>
+    <Popover flush title="Keys" status={`Press ${keymap.prefix}, then a key`} hints={hints}>
+      <List items={rows} height={Math.min(rows.length, room.height)}>
+        {(row) => <Box paddingLeft={1}>{columns.map((column, index) => cell(row, column, index))}</Box>}
+      </List>
     </Popover>
   );
 }
 
 export function showKeyHelp(app: App): void {
-  app.popups.open({ width: 96, content: () => <KeyHelp prefix={app.keyboard.prefix} /> });
+  const width = (screen: Size): number => columnCount(screen.width - FRAME_WIDTH) * (COLUMN_WIDTH + 1) + FRAME_WIDTH;
+  app.popups.open({ width, content: (close) => <KeyHelp keymap={app.keyboard.keymap} close={close} /> });
 }

@@ -3,7 +3,6 @@ import { type ReactNode, useState } from 'react';
 import stringWidth from 'string-width';
 import { NAMED_COLORS } from '../../protocol/colors.ts';
 import { clamp, type Point, type Size } from '../../protocol/geometry.ts';
-import { actionById } from '../actions/index.ts';
 import { useKeys } from '../ink/keys.ts';
 import type { App } from '../ui/app.ts';
 import { useTheme } from '../ui/context.ts';
@@ -38,7 +37,8 @@ export interface MenuOptions {
 
 /** An item with an action's title, key and availability. Give it a `run` to aim it at something other than the focus. */
 export function actionItem(app: App, actionId: string, changes: Partial<MenuItem> = {}): MenuItem {
-  const action = actionById(actionId);
+  const action = app.keyboard.keymap.action(actionId);
+  if (!action) throw new Error(`There is no action ${actionId}`);
   return {
     label: action.title,
     hint: app.keyboard.hintFor(actionId),

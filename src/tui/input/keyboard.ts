@@ -1,40 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Settings } from '../../protocol/settings.ts';
 import type { KeyEvent, PasteEvent, RawEvent } from '../../vt/input/events.ts';
 import { MODIFIER_KEYS } from '../../vt/input/key-codes.ts';
-import { formatKey, parseTmuxKey } from '../../vt/input/key-names.ts';
+import { formatKey } from '../../vt/input/key-names.ts';
 import { runAction } from '../actions/action.ts';
-import { actionById, actionForKey } from '../actions/index.ts';
+import { actions } from '../actions/index.ts';
 import { type KeyPress, keyPressOf } from '../ink/keys.ts';
 import type { App } from '../ui/app.ts';
+import { type Chord, Keymap } from './keymap.ts';
 
 /** After an action that repeats, such as a resize, its key works again without the prefix for this long. */
 const REPEAT_MS = 500;
-const DEFAULT_PREFIX = 'C-b';
+/** Someone who knows the key has pressed it by then, and never sees the choices. */
+const PAUSE_MS = 600;
 
-/** Decides who gets a key: a drag, a popup, a binding, or the focused program. Only the prefix is taken from programs. */
+/** Decides who gets a key: a drag, a popup, a binding, or the focused program. */
 export class Keyboard {
-  /** The prefix has been pressed, and the next key is ours. */
-  isArmed = false;
+  /** The keys so far of a chord, such as the prefix. The next key is ours. */
+  pending: Chord = [];
+  /** The person has waited in the middle of a chord, and is shown the choices. */
+  hasPaused = false;
 
-  private repeatsUntil = 0;
-  private known = { setting: '', name: DEFAULT_PREFIX };
+  private pauseTimer: NodeJS.Timeout | undefined;
+  private repeat: { lead: Chord; until: number } | undefined;
+  private known: { settings: Settings; keymap: Keymap } | undefined;
   /** Keys whose press was ours, so that a program that hears releases does not hear theirs. */
   private readonly taken = new Set<string>();
 
   constructor(private readonly app: App) {}
 
+  get keymap(): Keymap {
+    const { settings } = this.app.state;
+    const { known } = this;
+    if (known?.settings === settings) return known.keymap;
+    const keymap =
+      known && isDeepStrictEqual(known.settings, settings)
+        ? known.keymap
+        : new Keymap(actions, settings['shortcuts.prefix'], settings['shortcuts.bindings']);
+    this.known = { settings, keymap };
+    return keymap;
+  }
+
   get prefix(): string {
-    const setting = this.app.state.settings['shortcuts.prefix'];
-    if (setting !== this.known.setting) {
-      const key = parseTmuxKey(setting);
-      this.known = { setting, name: key ? formatKey(key) : DEFAULT_PREFIX };
-    }
-    return this.known.name;
+    return this.keymap.prefix;
+  }
+
+  /** What is wrong with the person's bindings. */
+  get warnings(): string[] {
+    const { bindingLines } = this.app.state;
+    return this.keymap.problems.map(
+      ({ actionId, message }) => `settings.json line ${bindingLines[actionId]}: ${actionId}: ${message}`,
+    );
   }
 
   /** The keys that run an action, such as `C-b %`. Empty if it has none. */
   hintFor(actionId: string): string {
-    const [key] = actionById(actionId).keys;
-    return key ? `${this.prefix} ${key}` : '';
+    return this.keymap.chordOf(actionId)?.join(' ') ?? '';
   }
 
   handle(event: KeyEvent | PasteEvent | RawEvent): void {
@@ -48,38 +69,70 @@ export class Keyboard {
     if (!isOurs) this.toProgram(event);
   }
 
-  private take(event: KeyEvent | PasteEvent | RawEvent): boolean {
-    const { app } = this;
-    const name = event.type === 'key' ? formatKey(event) : undefined;
-    if (name === 'Escape' && app.mouse.cancelDrag()) return true;
-    if (app.popups.top) {
-      if (event.type !== 'raw') this.pressInPopup(keyPressOf(event));
-      return true;
-    }
-
-    const wasArmed = this.isArmed;
-    const mayRepeat = this.repeatsUntil > 0 && performance.now() < this.repeatsUntil;
-    this.isArmed = !wasArmed && name === this.prefix;
-    this.repeatsUntil = 0;
-    if (this.isArmed) return true;
-    // The prefix twice sends it.
-    if (!name || name === this.prefix || !(wasArmed || mayRepeat)) return false;
-
-    const action = actionForKey(name);
-    if (!wasArmed && !action?.repeats) return false;
-    if (action?.repeats) this.repeatsUntil = performance.now() + REPEAT_MS;
-    // What was typed before the prefix goes first.
-    app.paneInput.flush();
-    if (action) app.attempt(() => runAction(app, action));
-    return true;
-  }
-
   pressInPopup(key: KeyPress): void {
     const { app } = this;
     app.session.layOut();
     const popup = app.popups.top;
     if (popup && !app.regions.get(popup.key)?.press(key) && (key.name === 'Escape' || key.name === 'C-c'))
       popup.close();
+  }
+
+  /** Forgets a chord that was begun. */
+  disarm(): void {
+    this.repeat = undefined;
+    if (this.pending.length === 0) return;
+    clearTimeout(this.pauseTimer);
+    this.pending = [];
+    this.hasPaused = false;
+    this.app.session.invalidate();
+  }
+
+  private take(event: KeyEvent | PasteEvent | RawEvent): boolean {
+    const { app } = this;
+    const name = event.type === 'key' ? formatKey(event) : undefined;
+    if (name === 'Escape' && app.mouse.cancelDrag()) return true;
+    if (app.popups.top) {
+      this.disarm();
+      if (event.type !== 'raw') this.pressInPopup(keyPressOf(event));
+      return true;
+    }
+    if (name !== undefined) return this.takeBound(name);
+    this.disarm();
+    return false;
+  }
+
+  private takeBound(name: string): boolean {
+    const { app, keymap, pending, repeat, hasPaused } = this;
+    this.disarm();
+    const isRepeat = repeat && performance.now() < repeat.until && keymap.actionFor([...repeat.lead, name])?.repeats;
+    const lead = isRepeat ? repeat.lead : pending;
+    if (lead.length === 0 && !keymap.begins(name)) return false;
+
+    const chord = [...lead, name];
+    const action = keymap.actionFor(chord);
+    if (action) {
+      if (action.repeats && lead.length > 0) this.repeat = { lead, until: performance.now() + REPEAT_MS };
+      // What was typed before goes first.
+      app.paneInput.flush();
+      app.attempt(() => runAction(app, action));
+    } else if (lead.length === 0 || keymap.following(chord).length > 0) {
+      this.arm(chord, hasPaused);
+    } else if (lead.length === 1 && lead[0] === name) {
+      // The prefix twice sends it.
+      return false;
+    }
+    return true;
+  }
+
+  private arm(chord: Chord, hasPaused: boolean): void {
+    const { session } = this.app;
+    this.pending = chord;
+    this.hasPaused = hasPaused;
+    this.pauseTimer = setTimeout(() => {
+      this.hasPaused = true;
+      session.invalidate();
+    }, PAUSE_MS);
+    session.invalidate();
   }
 
   private toProgram(event: KeyEvent | PasteEvent | RawEvent): void {

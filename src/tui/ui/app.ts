@@ -28,6 +28,8 @@ export class App implements Interface {
   readonly notices = new Notices(() => this.session.invalidate());
   /** As last laid out, bottom first. */
   stack: Layer[] = [];
+  /** The windows that this client has shown, the present one first. */
+  recentWindowIds: string[] = [];
 
   private themed: { input: ThemeInput; theme: Theme } | undefined;
   private heldInput: InputEvent[] = [];
@@ -35,7 +37,7 @@ export class App implements Interface {
 
   constructor(readonly session: Session) {
     this.paneInput = new PaneInput(session.server);
-    this.notices.showSettingsWarnings(this.state.settingsWarnings);
+    this.stateChanged();
   }
 
   get state(): ClientState {
@@ -99,12 +101,13 @@ export class App implements Interface {
       if (event.type === 'mouse') this.mouse.handle(event);
       else if (event.type === 'focus') this.session.server.tell('client.report_host', { focused: event.focused });
       else this.keyboard.handle(event);
+      if (event.type === 'mouse' && event.action === 'release') this.keyboard.disarm();
     }
     this.paneInput.flush();
   }
 
   handleEvent(event: ClientEvent): void {
-    if (event.event === 'client.state') this.notices.showSettingsWarnings(event.state.settingsWarnings);
+    if (event.event === 'client.state') this.stateChanged();
     if (event.event === 'client.flash') this.notices.flash(event.paneId);
   }
 
@@ -115,6 +118,13 @@ export class App implements Interface {
     this.stack = [...panes, ...dividerLayers(this), ...regions];
     session.host.setTitle(`${this.workspace.title} - ${this.state.window.name}`);
     return this.stack;
+  }
+
+  private stateChanged(): void {
+    const { window, windows, settingsWarnings } = this.state;
+    const others = this.recentWindowIds.filter((id) => id !== window.id && windows.some((other) => other.id === id));
+    this.recentWindowIds = [window.id, ...others];
+    this.notices.showSettingsWarnings([...settingsWarnings, ...this.keyboard.warnings]);
   }
 
   cursor(): Cursor | null | undefined {

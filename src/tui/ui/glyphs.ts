@@ -22,6 +22,8 @@ const GLYPHS = {
   submenu: ['›', '>'],
   ellipsis: ['…', '~'],
   separator: ['·', '-'],
+  session: ['▣', '#'],
+  setting: ['⚙', '='],
 } as const;
 
 export type Glyphs = Record<keyof typeof GLYPHS, string>;

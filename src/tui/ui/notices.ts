@@ -30,10 +30,11 @@ export class Notices {
     this.onChange();
   }
 
-  /** Each set of warnings is shown once. */
+  /** Each set of warnings is shown once, and goes as soon as it is mended. */
   showSettingsWarnings(warnings: string[]): void {
     const text = warnings.join('\n');
     if (text && text !== this.shownWarnings) this.show(text, 'error', WARNING_MS);
+    else if (!text && this.current?.text === this.shownWarnings) this.dismiss();
     this.shownWarnings = text;
   }
 

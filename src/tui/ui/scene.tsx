@@ -1,5 +1,6 @@
 import type { PaneView } from '../../protocol/client-events.ts';
 import { NoticeBox } from '../components/notice-box.tsx';
+import { prefixHintPlans } from '../components/prefix-hint.tsx';
 import { Sidebar } from '../components/sidebar.tsx';
 import { TabRow } from '../components/tab-row.tsx';
 import { WorkspaceBar } from '../components/workspace-bar.tsx';
@@ -50,9 +51,10 @@ export function chromePlans(app: App): RegionPlan[] {
 }
 
 /** The regions that float over them, bottom first. */
-export function floatingPlans({ session, popups, notices }: App): RegionPlan[] {
+export function floatingPlans(app: App): RegionPlan[] {
+  const { session, popups, notices } = app;
   const screen = session.host.size;
-  const plans = popups.plans(screen);
+  const plans = [...prefixHintPlans(app), ...popups.plans(screen)];
   if (notices.current) {
     plans.push({
       key: 'notice',

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { defaultSettings } from '../../../src/protocol/settings.ts';
-import { decodeText, parseSettings } from '../../../src/server/settings/parse.ts';
+import { decodeFile } from '../../../src/server/settings/file.ts';
+import { parseSettings } from '../../../src/server/settings/parse.ts';
 
 const lastGood = { ...defaultSettings(), 'panes.max': 7, 'shortcuts.prefix': 'C-a' };
-const parse = (content) => parseSettings(decodeText(Buffer.from(content)), lastGood);
+const parse = (content) => parseSettings(decodeFile(Buffer.from(content)).text, lastGood);
 const PLAIN = '{\n"panes": {"max": 4}\n}\n';
 
 test.for([
@@ -14,12 +15,12 @@ test.for([
   ['a comment in Latin-1', Buffer.from(`// café\n${PLAIN}`, 'latin1')],
   ['dotted keys and a schema', '{"$schema": "x", "panes.max": 4}'],
 ])('reads a file with %s', ([, content]) => {
-  expect(parse(content)).toEqual({ values: { ...defaultSettings(), 'panes.max': 4 }, warnings: [] });
+  expect(parse(content)).toEqual({ values: { ...defaultSettings(), 'panes.max': 4 }, warnings: [], bindingLines: {} });
 });
 
 test('a file with nothing in it means the defaults', () => {
   for (const content of ['', '// later\n', '{}'])
-    expect(parse(content)).toEqual({ values: defaultSettings(), warnings: [] });
+    expect(parse(content)).toEqual({ values: defaultSettings(), warnings: [], bindingLines: {} });
 });
 
 test.for([

@@ -1,0 +1,38 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { workspaceIds } from '../ids.ts';
+import { areaOf, MIN_COLUMNS, MIN_ROWS } from '../model/arrange.ts';
+import { newId } from '../model/create.ts';
+import { nextPreset, presetLayout, withPaneOrder } from '../model/presets.ts';
+import type { Handlers } from '../socket/context.ts';
+
+export const arrangeHandlers = {
+  'workspace.select_layout': ({ find }, params) => {
+    const at = find.workspace(params);
+    const { workspace } = at;
+    const name = params.layout === 'next' ? nextPreset(workspace.layout, areaOf(at), newId) : params.layout;
+    const layout = name && presetLayout(workspace.layout, name, areaOf(at), newId);
+    if (!name || !layout) {
+      const needs = `each pane needs ${MIN_COLUMNS} columns and ${MIN_ROWS} rows`;
+      throw new ProgramaError('limit_reached', `no space for ${name ?? 'another layout'}: ${needs}`);
+    }
+    workspace.layout = layout;
+    workspace.zoomed = false;
+    return { ...workspaceIds(at), layout: name };
+  },
+
+  'workspace.reorder_panes': ({ find }, params) => {
+    const at = find.workspace(params);
+    const { workspace } = at;
+    const panes = params.pane_ids.map((pane_id) => find.pane({ pane_id }).pane);
+    if (panes.length !== workspace.panes.length || workspace.panes.some((pane) => !panes.includes(pane))) {
+      throw new ProgramaError('invalid_params', `pane_ids must name each pane of ${workspace.ref} once`);
+    }
+    workspace.layout = withPaneOrder(
+      workspace.layout,
+      panes.map(({ id }) => id),
+    );
+    workspace.panes = panes;
+    workspace.zoomed = false;
+    return workspaceIds(at);
+  },
+} satisfies Handlers;

@@ -1,0 +1,27 @@
+import { applyEdits, type FormattingOptions, findNodeAtLocation, modify } from 'jsonc-parser';
+import type { SettingKey } from '../../protocol/settings.ts';
+import { entriesOf, parseObject } from './parse.ts';
+
+function formattingOf(text: string): FormattingOptions {
+  const indent = /^([ \t]+)"/m.exec(text)?.[1] ?? '  ';
+  return { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length, eol: /\r\n|\r/.exec(text)?.[0] ?? '\n' };
+}
+
+/** The text with one setting changed, and its comments and layout kept. Throws if the text is broken. */
+export function withSetting(text: string, key: SettingKey, value: unknown): string {
+  const formattingOptions = formattingOf(text);
+  const { eol } = formattingOptions;
+  const root = parseObject(text);
+  if (!root) return withSetting(`${text}${/[^\r\n]$/.test(text) ? eol : ''}{}${eol}`, key, value);
+
+  // The one that counts, however its name is written.
+  const written = entriesOf(root).findLast((entry) => entry.key === key)?.value;
+  if (written) return applyEdits(text, [{ ...written, content: JSON.stringify(value) }]);
+
+  const path = key.split('.');
+  const group = findNodeAtLocation(root, path.slice(0, -1));
+  if (group && group.type !== 'object') throw new Error(`${path[0]} is not an object`);
+  // First: at the end, it would come between the last property and a comment on that property's line.
+  const getInsertionIndex = (names: string[]): number => (names[0] === '$schema' ? 1 : 0);
+  return applyEdits(text, modify(text, path, value, { formattingOptions, getInsertionIndex }));
+}

@@ -1,0 +1,28 @@
+import { showKeyHelp } from '../components/key-help.tsx';
+import type { Action } from './action.ts';
+import { openPalette } from './palette.ts';
+import { editSettings } from './settings.ts';
+
+const group = 'General';
+
+export const generalActions: Action[] = [
+  { id: 'palette.open', title: 'Commands', group, keys: [':'], unlisted: true, run: openPalette },
+  { id: 'help.keys', title: 'All keys', group, keys: ['?'], keywords: 'help shortcuts', run: showKeyHelp },
+  {
+    id: 'settings.edit',
+    title: 'Edit the settings',
+    group,
+    keys: [],
+    keywords: 'open config preferences settings.json bindings',
+    run: editSettings,
+  },
+  {
+    id: 'sidebar.toggle',
+    title: 'Sidebar on or off',
+    group,
+    keys: ['b'],
+    run: ({ session }) => session.setPreferences({ sidebarHidden: !session.preferences.sidebarHidden }),
+  },
+  { id: 'client.redraw', title: 'Redraw', group, keys: ['r'], run: ({ session }) => session.redraw() },
+  { id: 'client.suspend', title: 'Suspend', group, keys: ['C-z'], run: ({ session }) => session.host.suspend() },
+];

@@ -1,0 +1,126 @@
+import { Box, Text } from 'ink';
+import type { ReactNode } from 'react';
+import stringWidth from 'string-width';
+import { clamp } from '../../protocol/geometry.ts';
+import type { Chord, Keymap } from '../input/keymap.ts';
+import type { App } from '../ui/app.ts';
+import { useApp, useTheme } from '../ui/context.ts';
+import { placeWithin } from '../ui/popups.ts';
+import type { RegionPlan } from '../ui/regions.tsx';
+import { KeyCell, type KeyLine, keysWidthOf } from './key-grid.tsx';
+import { keyLabel } from './key-hints.tsx';
+import { keysAfter } from './key-series.ts';
+import { Popover, usePopoverRoom } from './popover.tsx';
+
+const COLUMN_WIDTH = 18;
+const MAX_WIDTH = 94;
+
+const each = (start: string, ends: (string | number)[]): string[] => ends.map((end) => start + end);
+
+/** What a newcomer needs, in few words. The help has the rest. */
+const ESSENTIALS: Record<string, Record<string, string[]>> = {
+  Panes: {
+    'Split right': ['pane.splitRight'],
+    'Split down': ['pane.splitDown'],
+    Move: each('pane.focus', ['Left', 'Right', 'Up', 'Down']),
+    Zoom: ['pane.zoom'],
+    Layout: ['layout.next'],
+  },
+  Tabs: { 'New tab': ['tab.new'], 'Next tab': ['tab.next'], Close: ['tab.close'], Menu: ['tab.menu'] },
+  Workspaces: {
+    New: ['workspace.new'],
+    Next: ['workspace.next'],
+    Previous: ['workspace.previous'],
+    'By number': each('workspace.select', [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]),
+    Choose: ['workspace.choose'],
+  },
+  More: {
+    Commands: ['palette.open'],
+    Sessions: ['session.choose'],
+    'Scroll back': ['copy.enter'],
+    Detach: ['session.detach'],
+    'All keys': ['help.keys'],
+  },
+};
+
+function essentialColumns(keymap: Keymap, ascii: boolean): KeyLine[][] {
+  return Object.entries(ESSENTIALS).map(([heading, choices]) => [
+    { title: heading },
+    ...Object.entries(choices).flatMap(([title, ids]) => {
+      const chords = ids.map((id) => keymap.chordOf(id)).filter((chord) => chord !== undefined);
+      const keys = keysAfter([keymap.prefix], chords, ascii);
+      return keys ? [{ title, keys, actionId: ids.length === 1 ? ids[0] : undefined }] : [];
+    }),
+  ]);
+}
+
+interface ChoicesProps {
+  keymap: Keymap;
+  pending: Chord;
+}
+
+/** What can follow the keys so far. */
+export function Choices({ keymap, pending }: ChoicesProps): ReactNode {
+  const app = useApp();
+  const { ascii } = useTheme();
+  const room = usePopoverRoom();
+  const isPrefix = pending.length === 1 && pending[0] === keymap.prefix;
+  const following = keymap.following(pending).map(({ chord, action }) => ({
+    title: action.title,
+    keys: keysAfter(pending, [chord], ascii),
+    actionId: action.id,
+  }));
+  const columns = isPrefix ? essentialColumns(keymap, ascii) : [following];
+  const inner = Math.max(1, room.width - 3);
+  const across =
+    clamp(Math.floor(inner / COLUMN_WIDTH), 1, columns.length) === 3 ? 2 : Math.floor(inner / COLUMN_WIDTH);
+  const width = Math.floor(inner / clamp(across, 1, columns.length));
+  const cell = (column: KeyLine[], line: KeyLine): ReactNode => (
+    <KeyCell
+      key={line.title}
+      line={line}
+      width={width}
+      keysWidth={keysWidthOf(column)}
+      leave={() => app.keyboard.disarm()}
+    />
+  );
+  return (
+    <Popover flush title={keyLabel(pending.join(' '), ascii)} status="then press" hints={[['Escape', 'cancel']]}>
+      <Box flexWrap="wrap" rowGap={1} paddingLeft={2}>
+        {columns.map((column) => (
+          <Box key={column[0]?.title} flexDirection="column">
+            {column.map((line) => cell(column, line))}
+          </Box>
+        ))}
+      </Box>
+    </Popover>
+  );
+}
+
+function Armed({ text }: { text: string }): ReactNode {
+  const theme = useTheme();
+  return (
+    <Text bold wrap="truncate-end" color={theme.onAccent} backgroundColor={theme.accent}>
+      {text}
+    </Text>
+  );
+}
+
+/** In the middle of a chord: at once a sign in the corner, and after a pause the choices. */
+export function prefixHintPlans({ keyboard, session, theme }: App): RegionPlan[] {
+  const { pending, hasPaused, keymap } = keyboard;
+  if (pending.length === 0) return [];
+  const screen = session.host.size;
+  const { panes } = session.areas;
+  const bottom = panes.y + panes.height;
+  if (!hasPaused) {
+    const text = ` ${keyLabel(pending.join(' '), theme.ascii)} `;
+    const width = Math.min(stringWidth(text), screen.width);
+    const place: RegionPlan['place'] = (size) => placeWithin(screen, size, { x: screen.width, y: bottom - 1 });
+    return [{ key: 'armed', content: <Armed text={text} />, width, place }];
+  }
+  const place: RegionPlan['place'] = (size) =>
+    placeWithin(screen, size, { x: panes.x + Math.floor((panes.width - size.width) / 2), y: bottom - size.height });
+  const width = Math.min(MAX_WIDTH, Math.max(panes.width, 80), screen.width);
+  return [{ key: 'choices', content: <Choices keymap={keymap} pending={pending} />, width, place }];
+}

@@ -1,0 +1,89 @@
+import { type Binding, PREFIX } from '../../protocol/settings.ts';
+import type { Action } from '../actions/action.ts';
+
+/** Keys pressed one after another, from the very first: `['C-b', '%']`. */
+export type Chord = readonly string[];
+
+interface Bound {
+  chord: Chord;
+  action: Action;
+}
+
+export interface BindingProblem {
+  actionId: string;
+  message: string;
+}
+
+const startsWith = (chord: Chord, start: Chord): boolean => start.every((key, index) => chord[index] === key);
+/** If one begins the other, only one of them could ever run. */
+const clashes = (a: Chord, b: Chord): boolean => startsWith(a, b) || startsWith(b, a);
+
+/** Which keys run which action: the defaults, and a person's bindings over them. */
+export class Keymap {
+  readonly problems: BindingProblem[] = [];
+
+  private readonly bound: Bound[] = [];
+  private readonly firstKeys: Set<string>;
+
+  constructor(
+    readonly actions: readonly Action[],
+    readonly prefix: string,
+    bindings: Record<string, Binding>,
+  ) {
+    const rebound = new Set<string>();
+    for (const [id, binding] of Object.entries(bindings)) {
+      const message = this.bind(id, binding);
+      if (message) this.problems.push({ actionId: id, message });
+      else rebound.add(id);
+    }
+    const own = [...this.bound];
+    for (const action of actions.filter(({ id }) => !rebound.has(id))) {
+      for (const chord of action.keys.filter((key) => key !== prefix).map((key) => [prefix, key])) {
+        const taker = own.find((other) => clashes(other.chord, chord));
+        const message = `takes ${chord.join(' ')} from ${action.id}. Give that another key, or null`;
+        if (taker) this.problems.push({ actionId: taker.action.id, message });
+        else this.bound.push({ chord, action });
+      }
+    }
+    this.firstKeys = new Set([prefix, ...this.bound.map(({ chord }) => chord[0] as string)]);
+  }
+
+  action(id: string): Action | undefined {
+    return this.actions.find((action) => action.id === id);
+  }
+
+  /** The first, if it has several. */
+  chordOf(actionId: string): Chord | undefined {
+    return this.bound.find(({ action }) => action.id === actionId)?.chord;
+  }
+
+  /** False for all that is plain typing. */
+  begins(key: string): boolean {
+    return this.firstKeys.has(key);
+  }
+
+  /** The bindings that start with these keys. */
+  following(start: Chord): Bound[] {
+    return this.bound.filter(({ chord }) => startsWith(chord, start));
+  }
+
+  actionFor(chord: Chord): Action | undefined {
+    return this.following(chord).find((bound) => bound.chord.length === chord.length)?.action;
+  }
+
+  /** Returns what is wrong with it, if anything. */
+  private bind(id: string, binding: Binding): string | undefined {
+    const { prefix } = this;
+    const action = this.action(id);
+    if (!action) return 'there is no such action';
+    if (binding === null) return undefined;
+    const chord = (typeof binding === 'string' ? [PREFIX, binding] : binding).map((key) =>
+      key === PREFIX ? prefix : key,
+    );
+    if (clashes(chord, [prefix, prefix])) return `${prefix} is the prefix`;
+    const rival = this.bound.find((other) => clashes(other.chord, chord));
+    if (rival) return `${chord.join(' ')} clashes with ${rival.chord.join(' ')} of ${rival.action.id}`;
+    this.bound.push({ chord, action });
+    return undefined;
+  }
+}
