@@ -18,6 +18,8 @@ if test $feature = 1; or string match -qr '^[23]\.' -- $version
 
     # Before each prompt, because a theme may have replaced the function.
     function __programa_wrap_prompt --on-event fish_prompt
+        # Tells a new prompt from one that is drawn again, when no command came between.
+        printf '\e]133;D\a'
         functions -q fish_prompt; or return
         functions fish_prompt | string match -q '*__programa_user_prompt*'; and return
         functions -e __programa_user_prompt

@@ -5,6 +5,7 @@ import { notificationHandlers } from './notifications/handlers.ts';
 import { arrangeHandlers } from './panes/arrange-handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
 import { settingsHandlers } from './settings/handlers.ts';
+import { shellHandlers } from './shell/handlers.ts';
 import { sidebarHandlers } from './sidebar/handlers.ts';
 import { reportHandlers } from './sidebar/report-handlers.ts';
 import type { Handlers } from './socket/context.ts';
@@ -22,6 +23,7 @@ export const handlers: Required<Handlers> = {
   ...workspaceHandlers,
   ...surfaceHandlers,
   ...terminalHandlers,
+  ...shellHandlers,
   ...paneHandlers,
   ...sidebarHandlers,
   ...reportHandlers,

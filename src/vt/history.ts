@@ -58,6 +58,8 @@ export class History {
   endId = 0;
   /** Line `endId` has begun here, and its rest is on the screen. */
   hasOpenLine = false;
+  /** Lines from this id on are kept beyond the limit on lines, though not beyond that on bytes. */
+  keepFrom = Number.POSITIVE_INFINITY;
 
   private readonly sealed: Chunk[] = [];
   private readonly tail = new ByteSink();
@@ -191,7 +193,7 @@ export class History {
   }
 
   private trim(): void {
-    this.firstId = Math.max(this.firstId, this.endId - this.limit);
+    this.firstId = Math.max(this.firstId, Math.min(this.endId - this.limit, this.keepFrom));
     const budget = Math.max(MIN_BYTE_BUDGET, this.limit * BYTES_PER_LINE);
     for (let oldest = this.sealed[0]; oldest; oldest = this.sealed[0]) {
       const afterId = oldest.firstId + oldest.lineCount;

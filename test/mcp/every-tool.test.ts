@@ -32,6 +32,8 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('surface_resolve_tty', { tty: tree.windows[0].workspaces[0].panes[0].surfaces[0].tty });
   await call('pane_surfaces', { pane_id });
 
+  const { command_id } = await call('surface_run', { surface_id, command: 'echo ran' });
+  await call('surface_commands', { surface_id, command_id });
   await call('surface_send_text', { surface_id, text: 'true' });
   await call('surface_send_key', { surface_id, key: 'enter' });
   await call('surface_send_keys', { surface_id, keys: ['C-l'] });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parentFromProc, parentFromPs, readLineage } from '../../src/mcp/ancestors.ts';
+import { parentFromProc, parentFromPs, readLineage } from '../../src/protocol/ancestors.ts';
 import { RELEASE } from '../../src/protocol/release.ts';
 import { needs, sandbox } from '../support/sandbox.ts';
 import { connectAgent, parseLines, request } from './support.ts';

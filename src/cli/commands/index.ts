@@ -2,6 +2,7 @@ import type { Family } from '../command.ts';
 import { buffers } from './buffers.ts';
 import { notifications } from './notifications.ts';
 import { panes } from './panes.ts';
+import { running } from './run.ts';
 import { server } from './server.ts';
 import { sessions } from './sessions.ts';
 import { sidebar } from './sidebar.ts';
@@ -14,6 +15,7 @@ import { workspaces } from './workspaces.ts';
 export const families: readonly Family[] = [
   sessions,
   terminals,
+  running,
   workspaces,
   panes,
   tabs,

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { arrangeMethods } from './arrange.ts';
 import { bufferMethods } from './buffer.ts';
 import { clientMethods } from './client.ts';
+import { commandMethods } from './commands.ts';
 import type { Method } from './define.ts';
 import { historyMethods } from './history.ts';
 import { notificationMethods } from './notification.ts';
@@ -23,6 +24,7 @@ const declarations = [
   ...workspaceMethods,
   ...surfaceMethods,
   ...terminalMethods,
+  ...commandMethods,
   ...paneMethods,
   ...sidebarMethods,
   ...reportMethods,

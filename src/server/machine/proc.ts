@@ -15,10 +15,10 @@ function attempt<Value>(read: () => Value): Value | undefined {
 }
 
 function describe(pid: number): Foreground | undefined {
-  const argv0 = attempt(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.split('\0')[0];
+  const [argv0, ...args] = attempt(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.split('\0') ?? [];
   if (!argv0) return undefined;
   const directory = attempt(() => readlinkSync(`/proc/${pid}/cwd`))?.replace(/ \(deleted\)$/, '');
-  return { pid, command: commandName(argv0), directory };
+  return { pid, command: commandName(argv0), args: args.slice(0, -1), directory };
 }
 
 function foregroundNow(pid: number): Foreground | undefined {

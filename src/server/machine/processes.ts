@@ -5,6 +5,8 @@ import { psBackEnd } from './ps.ts';
 export interface Foreground {
   pid: number;
   command: string;
+  /** After the program's name. `ps` cannot show where one with a space in it ends. */
+  args: string[];
   directory: string | undefined;
 }
 

@@ -22,7 +22,9 @@ async function describe(pid: number): Promise<Foreground | undefined> {
     outputOf('lsof', ['-a', '-d', 'cwd', '-Fn', '-p', String(pid)]),
   ]);
   const name = /^n(\/.*)$/m.exec(files)?.[1];
-  return commandLine ? { pid, command: commandName(commandLine), directory: name && unescaped(name) } : undefined;
+  if (!commandLine) return undefined;
+  const args = commandLine.split(' ').slice(1);
+  return { pid, command: commandName(commandLine), args, directory: name && unescaped(name) };
 }
 
 export const psBackEnd: ProcessBackEnd = {

@@ -45,12 +45,9 @@ export class CommandLog {
     return record;
   }
 
-  finish(record: CommandRecord, exitCode: number | null): void {
-    const { cursorLineId: line, cursorLine, textBeforeCursor } = this.vt.marks;
-    // Before any hook runs, zsh prints a sign and a row of spaces, to get to the start of a line.
-    const text = cursorLine.replace(/[%#] {8,2000}$/, '').slice(-MAX_TEXT_LENGTH);
-    const isBlank = text.trim() === '' && textBeforeCursor === '';
-    Object.assign(record, { exitCode, endedAt: Date.now(), end: { line, text: isBlank ? '' : text } });
+  /** Its output ends on the cursor's line, with this text. */
+  finish(record: CommandRecord, exitCode: number | null, text = this.vt.marks.cursorLine): void {
+    Object.assign(record, { exitCode, endedAt: Date.now(), end: { line: this.vt.marks.cursorLineId, text } });
   }
 
   /** The last `maxLines` lines that it has printed. */

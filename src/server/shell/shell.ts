@@ -4,6 +4,9 @@ import { processes } from '../machine/processes.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { CommandLog, type CommandRecord } from './command-log.ts';
+import { Runs } from './runs.ts';
+import { exitCodeIn, isShellName, mayReplaceShell } from './shell-process.ts';
+import { TypedLine } from './typed-line.ts';
 import { localDirectory, percentDecode } from './urls.ts';
 
 export type ShellState = 'promptIdle' | 'commandRunning' | 'unknown';
@@ -17,11 +20,23 @@ interface ShellEvents {
 
 const COMMAND_FIELD = 'cmdline_url=';
 const MAX_COMMAND_LINES = 100;
+/** Before any hook runs, zsh prints a sign and a row of spaces, to get to the start of a line. */
+const ZSH_LINE_FILLER = /[%#] {8,2000}$|^ +$/;
 
 /** What the marks in a terminal's output tell of its shell. Events come in the middle of parsing: listeners must not print. */
 export class Shell extends EventEmitter<ShellEvents> {
   state: ShellState = 'unknown';
   readonly log: CommandLog;
+  readonly runs: Runs;
+  readonly typed: TypedLine;
+  /** Set from the launch of a shell until it is known to have started. `markingShell` names one that has our script. */
+  start: { at: number; markingShell: string | undefined } | undefined;
+  /** Enter was pressed at a marked prompt, and no command has started since. */
+  awaitsRestOfCommand = false;
+  /** The shell that read the last line, if it had bracketed paste on: its prompts can be told by that. */
+  lastEditor: string | undefined;
+  /** The prompt at which the first line was typed. */
+  firstPrompt: string | undefined;
 
   /** The command that the marks say is running. */
   private current: CommandRecord | undefined;
@@ -37,6 +52,10 @@ export class Shell extends EventEmitter<ShellEvents> {
   ) {
     super();
     this.log = new CommandLog(terminal.vt);
+    this.runs = new Runs(terminal);
+    this.typed = new TypedLine(terminal.vt.marks);
+    // Each caller that waits for a command adds a listener.
+    this.setMaxListeners(0);
     terminal.vt.marks.onMark = (mark) => this.handleMark(mark);
     terminal.vt.marks.onDirectory = (url) => this.setDirectory(localDirectory(url));
   }
@@ -51,6 +70,7 @@ export class Shell extends EventEmitter<ShellEvents> {
   /** For a shell that tells us through the socket, and not with marks. */
   reportState(state: ShellState): void {
     this.state = state;
+    this.awaitsRestOfCommand = false;
     if (state === 'promptIdle') this.emit('prompt');
   }
 
@@ -61,10 +81,50 @@ export class Shell extends EventEmitter<ShellEvents> {
     this.directory = { reported, resolved: pty && processes.foregroundNow?.(pty.pid)?.directory };
   }
 
+  expectPrompt(markingShell: string | undefined): void {
+    this.start = { at: performance.now(), markingShell };
+  }
+
+  noteInput(bytes: Uint8Array): void {
+    const { vt, surface } = this.terminal;
+    if (vt.screen.isAlternate) return;
+    const isAtPrompt = this.state === 'promptIdle';
+    const isAtShell = isAtPrompt || (this.state === 'unknown' && isShellName(surface.command) && !this.runs.active[0]);
+    // A prompt that child shells inherit has no mark at its end.
+    if (isAtPrompt) this.promptEnd ??= { line: vt.marks.cursorLineId, text: vt.marks.textBeforeCursor };
+    if (isAtShell) this.firstPrompt ||= vt.marks.textBeforeCursor || undefined;
+    const ending = this.typed.note(bytes, isAtShell);
+    if (!ending) return;
+    this.awaitsRestOfCommand = isAtPrompt && ending === 'enter';
+    if (isAtShell && ending === 'enter') this.lastEditor = vt.modes.bracketedPaste ? surface.command : undefined;
+    // Someone has seen a prompt that we could not tell from other output.
+    if (this.firstPrompt && !this.start?.markingShell) this.start = undefined;
+  }
+
+  beginCommand(command: string, seenDirectory?: string): CommandRecord {
+    const directory = seenDirectory ? this.nameDirectory(seenDirectory) : this.terminal.surface.directory;
+    const record = this.log.begin(command, directory);
+    this.start = undefined;
+    this.awaitsRestOfCommand = false;
+    this.typed.passOn();
+    // What takes the shell's place will make no marks.
+    if (mayReplaceShell(command)) this.state = 'unknown';
+    this.emit('commandStarted', record);
+    return record;
+  }
+
+  finishCommand(record: CommandRecord, exitCode: number | null, lastLine?: string): void {
+    this.log.finish(record, exitCode, lastLine);
+    this.emit('commandFinished', record);
+  }
+
   /** The terminal's program has ended, or has been replaced. */
   reset(exitCode: number | null): void {
-    this.finishCommand(exitCode);
-    this.promptEnd = this.directory = undefined;
+    for (const run of this.runs.active.toReversed()) run.end(exitCode);
+    this.finishMarked(exitCode);
+    this.typed.clear();
+    this.awaitsRestOfCommand = false;
+    this.promptEnd = this.directory = this.start = this.firstPrompt = this.lastEditor = undefined;
     this.state = 'unknown';
   }
 
@@ -73,41 +133,45 @@ export class Shell extends EventEmitter<ShellEvents> {
     if (kind === 'A') this.showPrompt();
     else if (kind === 'B') this.promptEnd = { line: vt.marks.cursorLineId, text: vt.marks.textBeforeCursor };
     else if (kind === 'C') this.startCommand(fields);
-    else if (kind === 'D') {
-      // Here, and not at the prompt: by then fish has set flags of its own.
-      vt.resetKeyFlags();
-      this.keysAreReset = true;
-      this.finishCommand(/^\d{1,3}$/.test(fields[0] ?? '') ? Number(fields[0]) : null);
-      if (this.state === 'promptIdle') this.state = 'unknown';
-    }
+    else if (kind === 'D') this.endCommand(exitCodeIn(fields[0]));
+    else if (kind === 'R') this.runs.active.find(({ file }) => file.token === fields[0])?.handleMark(fields.slice(1));
+  }
+
+  private endCommand(exitCode: number | null): void {
+    // Here, and not at the prompt: by then fish has set flags of its own.
+    this.terminal.vt.resetKeyFlags();
+    this.keysAreReset = true;
+    this.runs.active.at(-1)?.endIfShellIsGone(exitCode);
+    this.finishMarked(exitCode);
+    if (this.state === 'promptIdle') this.state = 'unknown';
   }
 
   private showPrompt(): void {
+    this.awaitsRestOfCommand = false;
     if (this.state === 'promptIdle') return;
     if (!this.keysAreReset) this.terminal.vt.resetKeyFlags();
     this.keysAreReset = false;
-    this.promptEnd = undefined;
-    this.finishCommand(null);
+    this.promptEnd = this.start = undefined;
+    this.finishMarked(null);
     this.state = 'promptIdle';
     this.emit('prompt');
   }
 
   private startCommand(fields: string[]): void {
-    if (this.current) return;
+    this.keysAreReset = this.awaitsRestOfCommand = false;
+    this.state = 'commandRunning';
+    // A run keeps its own record, which no mark but its own can end.
+    if (this.current || this.runs.active[0]) return;
     const told = fields.find((field) => field.startsWith(COMMAND_FIELD))?.slice(COMMAND_FIELD.length);
     const command = (told === undefined ? this.commandOnScreen() : percentDecode(told)).trim();
-    this.keysAreReset = false;
-    this.current = this.log.begin(command, this.terminal.surface.directory);
-    this.state = 'commandRunning';
-    this.emit('commandStarted', this.current);
+    this.current = this.beginCommand(command);
   }
 
-  private finishCommand(exitCode: number | null): void {
+  private finishMarked(exitCode: number | null): void {
     const record = this.current;
     if (!record) return;
     this.current = undefined;
-    this.log.finish(record, exitCode);
-    this.emit('commandFinished', record);
+    this.finishCommand(record, exitCode, this.terminal.vt.marks.cursorLine.replace(ZSH_LINE_FILLER, ''));
   }
 
   private commandOnScreen(): string {

@@ -76,6 +76,7 @@ export class Terminal {
     if (this.pty || this.surface.exitCode !== null) this.vt.write('\x1b[?1049l\x1b[2J\x1bc');
     this.pty = pty;
     this.git.check();
+    if (program.isInteractiveShell) this.shell.expectPrompt(integrated ? program.command : undefined);
     this.server.clients.screenChanged(this);
     if (program.warning) this.feed.write(`\x1b[33mprograma: ${safeText(program.warning)}\x1b[m\r\n`);
   }
@@ -104,6 +105,7 @@ export class Terminal {
       );
     }
     pty.write(bytes);
+    this.shell.noteInput(bytes);
   }
 
   /** True if the size changed. */

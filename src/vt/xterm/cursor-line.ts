@@ -24,3 +24,25 @@ export function textBeforeCursor(xterm: Terminal): string {
   }
   return text;
 }
+
+/**
+ * Moves the cursor to the cell before the last place above it that has this text. Blanks and row ends are skipped, since
+ * each line editor wraps in its own way.
+ */
+export function moveCursorBackTo(xterm: Terminal, text: string): void {
+  const { normal } = xterm.buffer;
+  const cell = normal.getNullCell();
+  const places: { x: number; y: number }[] = [];
+  let seen = '';
+  for (let y = 0; y <= normal.cursorY; y++) {
+    const line = normal.getLine(y);
+    for (let x = 0; x < xterm.cols; x++) {
+      const glyph = line?.getCell(x, cell)?.getChars().trim()[0];
+      if (!glyph) continue;
+      seen += glyph;
+      places.push({ x, y });
+    }
+  }
+  const place = places[seen.lastIndexOf(text.replaceAll(' ', ''))];
+  if (place) Object.assign(coreOf(xterm)._bufferService.buffers.normal, { ...place, x: Math.max(0, place.x - 1) });
+}

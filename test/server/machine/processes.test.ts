@@ -31,11 +31,11 @@ describe.for([
 
   test('follows the program in front, and its directory', async (t) => {
     const { pty, cwd, type, front } = start(t);
-    await front().toEqual({ pid: pty.pid, command: 'bash', directory: cwd });
+    await front().toEqual({ pid: pty.pid, command: 'bash', args: ['--norc'], directory: cwd });
     type('(cd /; exec sleep 100)\n');
     await front().toMatchObject({ command: 'sleep', directory: '/' });
     type('\x03');
-    await front().toEqual({ pid: pty.pid, command: 'bash', directory: cwd });
+    await front().toEqual({ pid: pty.pid, command: 'bash', args: ['--norc'], directory: cwd });
   });
 
   test.for(['two words', 'café 日本', 'back\\slash\ttab'])('reads the directory %j', async (name, t) => {

@@ -34,3 +34,28 @@ export const waitForState = (box: Sandbox, state: string) =>
   expect.poll(async () => (await firstSurface(box)).shell_state).toBe(state);
 
 export const type = (box: Sandbox, text: string) => box.call('surface.send_text', { text });
+
+export type Way = 'as usual' | 'with the setting off' | 'behind a wrapper script' | 'nested';
+
+export function boxFor(t: TestContext, shell: ShellName, way: Way, rc?: string): Sandbox {
+  const terminal = { scrollbackLines: 1000, shellIntegration: way !== 'with the setting off' };
+  const box = shellBox(t, shell, { rc, settings: { terminal } });
+  if (way === 'behind a wrapper script')
+    box.env.SHELL = box.write('wrapper', `#!/bin/sh\nsleep 0.3\nexec ${shell}\n`, 0o755);
+  if (way === 'nested') box.env.SHELL = which(shell === 'bash' ? 'zsh' : 'bash');
+  return box;
+}
+
+export async function open(t: TestContext, shell: ShellName, way: Way) {
+  const box = boxFor(t, shell, way);
+  await box.start();
+  if (way === 'nested') {
+    await type(box, `${shell}\n`);
+    await box.waitForText({}, new RegExp(`${shell}\n${PROMPT}`));
+  }
+  const run = (command: string, params = {}, options = {}) => box.call('surface.run', { command, ...params }, options);
+  const outputOf = async (command: string) => (await run(command)).output;
+  return { box, run, outputOf };
+}
+
+export const SHELLS = ['bash', 'zsh', 'fish', 'dash'] as const;
