@@ -65,6 +65,7 @@ test('a drag whose release was lost ends at the next report', async (t) => {
   host.mouse('press', from);
   host.mouse('move', { ...from, x: 4 });
   host.mouse('move', { x: 30, y: 12 }, 'none');
+  await host.waitForText('Copied 5 characters');
   await expectCopied(attached, 'row-2');
 });
 

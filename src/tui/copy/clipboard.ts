@@ -2,6 +2,8 @@ import type { App } from '../ui/app.ts';
 
 const TOOL_TIMEOUT_MS = 5000;
 const NOTICE_MS = 1500;
+/** Nothing is painted while a terminal takes in a long copy, so its notice has to last longer. */
+const NOTICE_MS_PER_CHARACTER = 0.001;
 
 /** The commands that may set this machine's clipboard, best first. Over SSH only a forwarded display is the person's. */
 export function clipboardTools(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): [string, ...string[]][] {
@@ -35,5 +37,6 @@ export function announceCopy(app: App, text: string): void {
   copyToClipboard(app, text);
   const lines = text.trimEnd().split('\n').length;
   const [count, noun] = lines > 1 ? [lines, 'line'] : [[...text.trimEnd()].length, 'character'];
-  app.notices.show(`Copied ${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`, 'info', NOTICE_MS);
+  const forMs = NOTICE_MS + text.length * NOTICE_MS_PER_CHARACTER;
+  app.notices.show(`Copied ${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`, 'info', forMs);
 }
