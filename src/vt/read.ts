@@ -41,10 +41,13 @@ export function readText(
     .join('');
 }
 
+/** No cell is shorter in packed form than half its width, so most lines are known to fit with no unpacking. */
+export function surelyFits(packed: string, cols: number): boolean {
+  return packed.length * (packed.includes('\x0e') ? 2 : 1) <= cols;
+}
+
 function wrapLine(line: string, cols: number, continues: boolean): ScreenRow[] {
-  // No cell is shorter in packed form than half its width, so most lines need no unpacking.
-  const fits = line.length * (line.includes('\x0e') ? 2 : 1) <= cols;
-  const rows = fits ? [line] : wrapCells(unpackCells(line), cols).map(packCells);
+  const rows = surelyFits(line, cols) ? [line] : wrapCells(unpackCells(line), cols).map(packCells);
   return rows.map((packed, index) => ({ packed, continues: continues || index < rows.length - 1 }));
 }
 

@@ -1,5 +1,6 @@
 import { type Cells, rowStarts } from '../../vt/cells.ts';
 import { unpackCells } from '../../vt/packed.ts';
+import { surelyFits } from '../../vt/read.ts';
 import type { Outline } from '../../vt/snapshot.ts';
 
 const PAGE_LINES = 500;
@@ -69,8 +70,7 @@ export class PagedText {
   }
 
   rowStarts(line: number): readonly number[] {
-    // No character makes more than two cells, so a short line needs no unpacking.
-    return this.packed(line).length * 2 <= this.cols ? ONE_ROW : rowStarts(this.cells(line), this.cols);
+    return surelyFits(this.packed(line), this.cols) ? ONE_ROW : rowStarts(this.cells(line), this.cols);
   }
 
   private async load(fromPage: number, count: number): Promise<void> {
