@@ -19,7 +19,7 @@ test('all of 100,000 lines can be searched, selected and copied', async (t) => {
   host.type('\x02[?row-77.\r');
   await waitForCursorOn(host, 'row-77.');
   host.type('gjVGky');
-  await host.waitForNoText('COPY');
+  await host.waitFor('the copy', () => copies(host).length > 0);
   const wanted = Array.from({ length: 100_000 }, (_, index) => `row-${index + 1}.\n`).join('');
   expect(copies(host)[0] === wanted).toBe(true);
   expect((await box.call('buffer.get', {})).text === wanted).toBe(true);
