@@ -79,11 +79,10 @@ test('a key, a mouse report or a character that is split across reads is one eve
   const { box, probe, host } = await probed(t);
   await probe.ask('\x1b[?1h\x1b[?1000h\x1b[?1006h');
   const { x } = (await paneOn(box, host)).rect;
-  const click = Buffer.from(`\x1b[<0;${x + 3};4M`);
   for (const [bytes, cut, wanted] of [
     [Buffer.from('\x1b[1;5A'), 4, '\x1b[1;5A'],
-    [click, 3, '\x1b[<0;3;4M'],
-    [click, 7, '\x1b[<0;3;4M'],
+    [Buffer.from(`\x1b[<0;${x + 3};4M`), 3, '\x1b[<0;3;4M'],
+    [Buffer.from(`\x1b[<0;${x + 3};4m`), 7, '\x1b[<0;3;4m'],
     [Buffer.from('😀'), 2, '😀'],
   ] as const) {
     host.type(bytes.subarray(0, cut));
