@@ -1,7 +1,6 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
 import stringWidth from 'string-width';
-import { clamp } from '../../protocol/geometry.ts';
 import type { Chord, Keymap } from '../input/keymap.ts';
 import type { App } from '../ui/app.ts';
 import { useApp, useTheme } from '../ui/context.ts';
@@ -12,8 +11,7 @@ import { keyLabel } from './key-hints.tsx';
 import { keysAfter } from './key-series.ts';
 import { Popover, usePopoverRoom } from './popover.tsx';
 
-const COLUMN_WIDTH = 18;
-const MAX_WIDTH = 94;
+const WIDTH = 80;
 
 const each = (start: string, ends: (string | number)[]): string[] => ends.map((end) => start + end);
 
@@ -71,22 +69,21 @@ export function Choices({ keymap, pending }: ChoicesProps): ReactNode {
     actionId: action.id,
   }));
   const columns = isPrefix ? essentialColumns(keymap, ascii) : [following];
-  const inner = Math.max(1, room.width - 3);
-  const across =
-    clamp(Math.floor(inner / COLUMN_WIDTH), 1, columns.length) === 3 ? 2 : Math.floor(inner / COLUMN_WIDTH);
-  const width = Math.floor(inner / clamp(across, 1, columns.length));
+  const widthOf = (column: KeyLine[]): number =>
+    Math.min(room.width - 2, keysWidthOf(column) + 3 + Math.max(...column.map(({ title }) => stringWidth(title))));
+  const gap = room.height >= 20 ? 1 : 0;
   const cell = (column: KeyLine[], line: KeyLine): ReactNode => (
     <KeyCell
       key={line.title}
       line={line}
-      width={width}
+      width={widthOf(column)}
       keysWidth={keysWidthOf(column)}
       leave={() => app.keyboard.disarm()}
     />
   );
   return (
-    <Popover flush title={keyLabel(pending.join(' '), ascii)} status="then press" hints={[['Escape', 'cancel']]}>
-      <Box flexWrap="wrap" rowGap={1} paddingLeft={2}>
+    <Popover flush title={`${keyLabel(pending.join(' '), ascii)}, then`} hints={[['Escape', 'cancel']]}>
+      <Box flexWrap="wrap" justifyContent="space-between" columnGap={2} rowGap={gap} paddingY={gap} paddingX={2}>
         {columns.map((column) => (
           <Box key={column[0]?.title} flexDirection="column">
             {column.map((line) => cell(column, line))}
@@ -121,6 +118,6 @@ export function prefixHintPlans({ keyboard, session, theme }: App): RegionPlan[]
   }
   const place: RegionPlan['place'] = (size) =>
     placeWithin(screen, size, { x: panes.x + Math.floor((panes.width - size.width) / 2), y: bottom - size.height });
-  const width = Math.min(MAX_WIDTH, Math.max(panes.width, 80), screen.width);
+  const width = Math.min(WIDTH, screen.width);
   return [{ key: 'choices', content: <Choices keymap={keymap} pending={pending} />, width, place }];
 }

@@ -46,3 +46,29 @@ test('a file that does not parse changes nothing', () => {
     expect(parse(content)).toEqual({ values: lastGood, warnings: [expect.stringMatching(/^line 2: /)] });
   }
 });
+
+test('bindings get one name for each key, and a bad one is named with its line and keeps its last value', () => {
+  const bindings = [
+    '"a": "ctrl+x"',
+    '"b": ["^A", "prefix", "space"]',
+    '"c": null',
+    '"d": "Foo"',
+    '"e": ["g"]',
+    '"f": 3',
+  ];
+  const text = `{"shortcuts": {"prefix": "ctrl+a", "bindings": {\n${bindings.join(',\n')}}}}`;
+  const parsed = parseSettings(text, { ...lastGood, 'shortcuts.bindings': { d: 'y', gone: 'z' } });
+  expect(parsed.values['shortcuts.prefix']).toBe('C-a');
+  expect(parsed.values['shortcuts.bindings']).toEqual({ a: 'C-x', b: ['C-a', 'prefix', 'Space'], c: null, d: 'y' });
+  expect(parsed.bindingLines).toMatchObject({ a: 2, c: 4 });
+  expect(parsed.warnings).toEqual([
+    expect.stringMatching(/^line 5: shortcuts.bindings.d: "Foo" is not a key/),
+    expect.stringMatching(/^line 6: .*Write \["prefix","g"\]/),
+    expect.stringMatching(/^line 7: .*expected a key/),
+  ]);
+});
+
+test('a setting given twice is named with both lines', () => {
+  const { values, warnings } = parse('{"panes": {"max": 2},\n"panes.max": 3}');
+  expect([values['panes.max'], warnings]).toEqual([3, [expect.stringMatching(/^line 2: panes.max .* line 1/)]]);
+});

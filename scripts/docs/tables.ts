@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { settingRows } from '../../src/protocol/settings.ts';
+import { ACTION_GROUPS } from '../../src/tui/actions/action.ts';
+import { actions } from '../../src/tui/actions/index.ts';
+import { keyLabel } from '../../src/tui/components/key-hints.tsx';
+
+const code = (text: string): string => (text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``);
+
+function table(headings: string[], rows: string[][]): string {
+  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  return [line(headings), `|${'---|'.repeat(headings.length)}`, ...rows.map(line)].join('\n');
+}
+
+function actionTables(): string {
+  return ACTION_GROUPS.flatMap((group) => {
+    const rows = actions
+      .filter((action) => action.group === group)
+      .map(({ keys, title, id }) => [keys.map((key) => code(keyLabel(key, true))).join(' '), title, code(id)]);
+    return rows.length > 0 ? [`### ${group}`, table(['Key', 'Action', 'Id'], rows)] : [];
+  }).join('\n\n');
+}
+
+function settingsTable(): string {
+  const rows = Object.entries(settingRows).map(([key, row]) => {
+    const { enum: choices, minimum, maximum, type } = z.toJSONSchema(row, { io: 'input' });
+    const range = minimum !== undefined && maximum !== undefined ? `${minimum} to ${maximum}` : undefined;
+    const values = choices?.map((choice) => code(String(choice))).join(', ') ?? range ?? String(type);
+    return [code(key), code(JSON.stringify(row.parse(undefined))), values, row.description ?? ''];
+  });
+  rows.sort(([a = ''], [b = '']) => (a < b ? -1 : 1));
+  return table(['Setting', 'Default', 'Values', 'What it does'], rows);
+}
+
+/** Each page, and what goes between its two marks. */
+export const PAGES: Record<string, () => string> = { 'docs/keys.md': actionTables, 'docs/settings.md': settingsTable };
+
+const GENERATED = /(<!-- Written by `npm run docs` -->\n).*?(<!-- end -->)/s;
+
+export function withTables(page: string, text: string): string {
+  if (!GENERATED.test(text)) throw new Error(`${page} has lost the marks around its table`);
+  return text.replace(GENERATED, (_, start, end) => `${start}\n${PAGES[page]?.()}\n\n${end}`);
+}

@@ -1,0 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { PAGES, withTables } from '../scripts/docs/tables.ts';
+import { ROOT } from './support/sandbox.ts';
+
+test.for(Object.keys(PAGES))('%s agrees with the source', (page) => {
+  const text = readFileSync(join(ROOT, page), 'utf8');
+  expect(text, 'it is stale: run `npm run docs`').toBe(withTables(page, text));
+});
