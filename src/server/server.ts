@@ -67,6 +67,7 @@ export class Server {
    */
   settle(): void {
     if (this.stopping) return;
+    this.find.forget();
     followSurfaces(this.state);
     this.terminals.matchModel();
     this.clients.matchModel();

@@ -33,9 +33,23 @@ function found<Item>(item: Item | undefined, kind: ObjectKind, handle: string): 
   throw new ProgramaError('not_found', `no such ${kind}: ${handle}`, { [`${kind}_id`]: handle });
 }
 
+type PaneTest = (pane: Pane, workspace: Workspace) => boolean;
+
+function isInTree({ windows }: State, { window, workspace, pane }: InPane): boolean {
+  return windows.includes(window) && window.workspaces.includes(workspace) && workspace.panes.includes(pane);
+}
+
 /** The one place where a request's ids become objects. What is not named is what has focus. */
 export class Finder {
+  /** Where each handle was last found. A hint, checked before use. */
+  private readonly hints = new Map<string, InPane>();
+
   constructor(private readonly state: State) {}
+
+  /** Lets go of objects that may have closed. */
+  forget(): void {
+    this.hints.clear();
+  }
 
   get currentWindow(): Window | undefined {
     return this.state.windows.find(({ id }) => id === this.state.recentWindowIds[0]);
@@ -76,12 +90,21 @@ export class Finder {
   /** Undefined if there is no such surface. */
   spotOf(handle: string): Spot | undefined {
     const matches = matcher(handle);
-    const at = this.firstPane((pane) => pane.surfaces.some(matches));
+    const at = this.locate(handle, (pane) => pane.surfaces.some(matches));
     return at && { ...at, surface: at.pane.surfaces.find(matches) as Surface };
   }
 
-  /** Every request comes through here, so it builds no list of all that there is. */
-  private firstPane(matches: (pane: Pane, workspace: Workspace) => boolean): InPane | undefined {
+  /** A script may ask for the same thing a thousand times a second, among hundreds of workspaces. */
+  private locate(handle: string, matches: PaneTest): InPane | undefined {
+    const key = handle.toLowerCase();
+    const hint = this.hints.get(key);
+    if (hint && isInTree(this.state, hint) && matches(hint.pane, hint.workspace)) return hint;
+    const at = this.firstPane(matches);
+    if (at) this.hints.set(key, at);
+    return at;
+  }
+
+  private firstPane(matches: PaneTest): InPane | undefined {
     for (const window of this.state.windows) {
       for (const workspace of window.workspaces) {
         for (const pane of workspace.panes) if (matches(pane, workspace)) return { window, workspace, pane };
@@ -97,11 +120,11 @@ export class Finder {
 
   private namedWorkspace(handle: string): InWorkspace {
     const matches = matcher(handle);
-    const at = this.firstPane((_, workspace) => matches(workspace));
+    const at = this.locate(handle, (_, workspace) => matches(workspace));
     return found(at, 'workspace', handle);
   }
 
   private namedPane(handle: string): InPane {
-    return found(this.firstPane(matcher(handle)), 'pane', handle);
+    return found(this.locate(handle, matcher(handle)), 'pane', handle);
   }
 }
