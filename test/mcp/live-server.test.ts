@@ -170,3 +170,14 @@ test('a custom tool and programa/client call the server', async (t) => {
   const result = await box.exec(process.execPath, ['--input-type=module', '-e', script], { cwd: ROOT });
   expect(result).toEqual({ code: 0, stdout: 'work true not_found\n', stderr: '' });
 });
+
+test("reports and notifications are listed, and default to the agent's own pane", async (t) => {
+  const box = sandbox(t);
+  await box.start();
+  const { surface_id, workspace_id } = await box.call('workspace.create', {});
+  const agent = await connectAgent(box, { env: { PROGRAMA_SURFACE_ID: surface_id } });
+  expect(agent.names).toEqual(expect.arrayContaining(['workspace_set_status', 'notification_create']));
+  expect(await agent.call('workspace_set_status', { key: 'k', value: 'v' })).toMatchObject({ workspace_id });
+  expect(await agent.call('surface_report_git_branch', { branch: 'main' })).toMatchObject({ surface_id });
+  expect(await agent.call('notification_create', { body: 'Done' })).toMatchObject({ surface_id });
+});
