@@ -17,27 +17,28 @@ __programa_ended=
 __programa_at_prompt=
 
 # First of the prompt commands, so that what the others print is not taken for the command's output.
+# Standard error is closed to both hooks, or `set -x` would trace them at each prompt.
 __programa_first() {
   local code=$?
-  builtin printf '\033]133;D;%s\007' "$code" >&2
+  builtin printf '\033]133;D;%s\007' "$code" >/dev/tty
   __programa_ended=1
   return "$code"
-}
+} 2>/dev/null
 
 # Last of them, because the others may build a new prompt each time.
 __programa_last() {
   local code=$? start='\[\e]133;A\a\]' end='\[\e]133;B\a\]' directory=${PWD-}
-  [[ -n $__programa_ended ]] || builtin printf '\033]133;D;%s\007' "$code" >&2
+  [[ -n $__programa_ended ]] || builtin printf '\033]133;D;%s\007' "$code" >/dev/tty
   __programa_ended=
   directory=${directory//\%/%25}
-  builtin printf '\033]7;file://%s%s\007' "${HOSTNAME-}" "${directory//[[:cntrl:]]/%00}" >&2
+  builtin printf '\033]7;file://%s%s\007' "${HOSTNAME-}" "${directory//[[:cntrl:]]/%00}" >/dev/tty
 
   PS1=${PS1-}
   PS1=${PS1//"$start"/}
   PS1=${PS1//"$end"/}
   if __programa_is_exported_ps1; then
     # Child shells inherit this prompt, so it stays as it is.
-    builtin printf '\033]133;A\007' >&2
+    builtin printf '\033]133;A\007' >/dev/tty
   else
     PS1=$start$PS1$end
   fi
@@ -46,7 +47,7 @@ __programa_last() {
   # In case of `set -a`.
   builtin export -n __programa_ended __programa_at_prompt
   return "$code"
-}
+} 2>/dev/null
 
 # Puts the two around the user's prompt commands, again whenever something has changed those.
 __programa_place_hooks() {
@@ -85,7 +86,7 @@ else
     local code=$?
     if [[ -n $__programa_at_prompt && -z ${COMP_LINE-}${READLINE_POINT-} ]]; then
       __programa_at_prompt=
-      [[ $BASH_COMMAND == __programa_first ]] || builtin printf '\033]133;C\007' >&2
+      [[ $BASH_COMMAND == __programa_first ]] || builtin printf '\033]133;C\007' >/dev/tty
     fi
     # With extdebug, any other status would skip the command.
     builtin shopt -q extdebug || return "$code"

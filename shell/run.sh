@@ -10,7 +10,9 @@ __programa_end() {
     PROMPT_COMMAND=${PROMPT_COMMAND-}
     PROMPT_COMMAND=${PROMPT_COMMAND/'${__programa_hook-}'$'\n'/}
     [ -n "${PROMPT_COMMAND[*]}" ] || unset PROMPT_COMMAND
-  elif [ -z "${ZSH_VERSION-}" ]; then
+  elif [ -n "${ZSH_VERSION-}" ]; then
+    case ${functions[kill]-} in *__programa_kill*) unfunction kill ;; esac
+  else
     trap - INT
   fi
   return "$1"
@@ -26,6 +28,16 @@ __programa_start() {
 if [ -n "${ZSH_VERSION-}" ]; then
   {
     \print -rs -- "$__programa_command"
+    # zsh gives job numbers to this file and to `eval`, and `kill -9 %1` would end the shell itself.
+    \eval '__programa_kill() {
+      emulate -L zsh
+      local job
+      for job in ${(M)@:#%<->}; do
+        (( $+jobstates[${job#%}] )) || { print -ru2 -- "kill: $job: no such job"; return 1 }
+      done
+      builtin kill "$@"
+    }
+    (( ${+functions[kill]} )) || functions[kill]="__programa_kill \"\$@\""'
     __programa_start
   } 2>/dev/null
   \eval '{ \eval "$__programa_command" } always { { __programa_end } 2>/dev/null }'

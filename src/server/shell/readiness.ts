@@ -18,10 +18,6 @@ const TYPING_PATIENCE_MS = 500;
 const PROGRAM_PATIENCE_MS = 2000;
 const EARLIER_RUN_PATIENCE_MS = 5000;
 
-/** The prompts with which shells ask for the rest of a command. fish only indents. */
-const CONTINUATION =
-  /^(((d?quote|bquote|heredoc|for|while|if|then|else|case|pipe|cmd\w+|function|cursh|subsh) ?)*> | +)$/;
-
 interface Obstacle {
   reason: string;
   patienceMs: number;
@@ -116,11 +112,8 @@ export class PromptWait {
   }
 
   private unfinishedLine(): Obstacle | undefined {
-    const { shell, vt } = this.terminal;
-    const prompt = vt.marks.textBeforeCursor;
-    const wantsMore =
-      shell.awaitsRestOfCommand || (CONTINUATION.test(prompt) && prompt !== (shell.firstPrompt ?? prompt));
-    if (!wantsMore && !shell.typed.isHalfTyped) return undefined;
+    const { shell } = this.terminal;
+    if (!shell.awaitsRestOfCommand && !shell.typed.isHalfTyped) return undefined;
     return {
       reason: 'a command is half typed at its prompt; finish it, or press ctrl+c',
       patienceMs: TYPING_PATIENCE_MS,

@@ -6,6 +6,11 @@ const OPTION_WITH_VALUE = /^([-+][oO]|--init-file|--features)$/;
 const INTERACTIVE_OPTION = /^(--rcfile|--init-command|-C)$/;
 /** `exec` with a program, which takes the shell's place. */
 const EXEC = /(^|[\n;&|])\s*exec\s+[^\s\d<>&{]/;
+/** The prompts with which shells ask for the rest of a command. fish only indents. */
+const CONTINUATION =
+  /^(((d?quote|bquote|heredoc|for|while|if|then|else|case|pipe|cmd\w+|function|cursh|subsh) ?)*> | +)$/;
+
+export const isContinuationPrompt = (text: string): boolean => CONTINUATION.test(text);
 
 export const isShellName = (name: string): boolean => SHELL.test(name);
 

@@ -5,7 +5,7 @@ import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { CommandLog, type CommandRecord } from './command-log.ts';
 import { Runs } from './runs.ts';
-import { exitCodeIn, isShellName, mayReplaceShell } from './shell-process.ts';
+import { exitCodeIn, isContinuationPrompt, isShellName, mayReplaceShell } from './shell-process.ts';
 import { TypedLine } from './typed-line.ts';
 import { localDirectory, percentDecode } from './urls.ts';
 
@@ -31,18 +31,18 @@ export class Shell extends EventEmitter<ShellEvents> {
   readonly typed: TypedLine;
   /** Set from the launch of a shell until it is known to have started. `markingShell` names one that has our script. */
   start: { at: number; markingShell: string | undefined } | undefined;
-  /** Enter was pressed at a marked prompt, and no command has started since. */
-  awaitsRestOfCommand = false;
   /** The shell that read the last line, if it had bracketed paste on: its prompts can be told by that. */
   lastEditor: string | undefined;
-  /** The prompt at which the first line was typed. */
-  firstPrompt: string | undefined;
 
   /** The command that the marks say is running. */
   private current: CommandRecord | undefined;
   /** The line that the last prompt ended on, and the prompt's text there. */
   private promptEnd: { line: number; text: string } | undefined;
   private keysAreReset = false;
+  /** The state in which Enter was last pressed, until a command starts or a prompt is marked. */
+  private enteredIn: ShellState | undefined;
+  /** The prompt at which the first line was typed. */
+  private firstPrompt: string | undefined;
   /** What the shell calls its directory, and what the system calls it once links are resolved. */
   private directory: { reported: string; resolved?: string } | undefined;
 
@@ -70,7 +70,7 @@ export class Shell extends EventEmitter<ShellEvents> {
   /** For a shell that tells us through the socket, and not with marks. */
   reportState(state: ShellState): void {
     this.state = state;
-    this.awaitsRestOfCommand = false;
+    this.enteredIn = undefined;
     if (state === 'promptIdle') this.emit('prompt');
   }
 
@@ -79,6 +79,13 @@ export class Shell extends EventEmitter<ShellEvents> {
     const { pty } = this.terminal;
     this.setDirectory(reported);
     this.directory = { reported, resolved: pty && processes.foregroundNow?.(pty.pid)?.directory };
+  }
+
+  /** Whether lines were entered that the shell has not run, such as the start of a loop or of a quotation. */
+  get awaitsRestOfCommand(): boolean {
+    if (this.enteredIn === undefined || this.enteredIn === 'promptIdle') return this.enteredIn !== undefined;
+    const prompt = this.terminal.vt.marks.textBeforeCursor;
+    return isContinuationPrompt(prompt) && prompt !== this.firstPrompt;
   }
 
   expectPrompt(markingShell: string | undefined): void {
@@ -95,7 +102,7 @@ export class Shell extends EventEmitter<ShellEvents> {
     if (isAtShell) this.firstPrompt ||= vt.marks.textBeforeCursor || undefined;
     const ending = this.typed.note(bytes, isAtShell);
     if (!ending) return;
-    this.awaitsRestOfCommand = isAtPrompt && ending === 'enter';
+    this.enteredIn = ending === 'enter' ? this.state : undefined;
     if (isAtShell && ending === 'enter') this.lastEditor = vt.modes.bracketedPaste ? surface.command : undefined;
     // Someone has seen a prompt that we could not tell from other output.
     if (this.firstPrompt && !this.start?.markingShell) this.start = undefined;
@@ -105,7 +112,7 @@ export class Shell extends EventEmitter<ShellEvents> {
     const directory = seenDirectory ? this.nameDirectory(seenDirectory) : this.terminal.surface.directory;
     const record = this.log.begin(command, directory);
     this.start = undefined;
-    this.awaitsRestOfCommand = false;
+    this.enteredIn = undefined;
     this.typed.passOn();
     // What takes the shell's place will make no marks.
     if (mayReplaceShell(command)) this.state = 'unknown';
@@ -123,7 +130,7 @@ export class Shell extends EventEmitter<ShellEvents> {
     for (const run of this.runs.active.toReversed()) run.end(exitCode);
     this.finishMarked(exitCode);
     this.typed.clear();
-    this.awaitsRestOfCommand = false;
+    this.enteredIn = undefined;
     this.promptEnd = this.directory = this.start = this.firstPrompt = this.lastEditor = undefined;
     this.state = 'unknown';
   }
@@ -147,7 +154,7 @@ export class Shell extends EventEmitter<ShellEvents> {
   }
 
   private showPrompt(): void {
-    this.awaitsRestOfCommand = false;
+    this.enteredIn = undefined;
     if (this.state === 'promptIdle') return;
     if (!this.keysAreReset) this.terminal.vt.resetKeyFlags();
     this.keysAreReset = false;
@@ -158,7 +165,8 @@ export class Shell extends EventEmitter<ShellEvents> {
   }
 
   private startCommand(fields: string[]): void {
-    this.keysAreReset = this.awaitsRestOfCommand = false;
+    this.keysAreReset = false;
+    this.enteredIn = undefined;
     this.state = 'commandRunning';
     // A run keeps its own record, which no mark but its own can end.
     if (this.current || this.runs.active[0]) return;

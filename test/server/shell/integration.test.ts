@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import type { Sandbox } from '../../support/sandbox.ts';
+import { ROOT, type Sandbox } from '../../support/sandbox.ts';
 import { firstSurface, shellBox, type, waitForState } from './support.ts';
 
 async function expectStates(box: Sandbox) {
@@ -97,4 +97,19 @@ test('a directory on another host is not taken for a local one', async (t) => {
   await type(box, "printf '\\033]7;file://localhost/usr\\007'; echo local-$?\n");
   await box.waitForText({}, 'local-0');
   expect((await firstSurface(box)).current_directory).toBe('/usr');
+});
+
+test('the way for bash before 4.4 marks commands, and keeps a DEBUG trap and $_', async (t) => {
+  const box = shellBox(t, 'bash', {
+    rc: `set -u; trap 'word=$_ seen="it'\\''s $BASH_COMMAND"; : "$word"' DEBUG; PROMPT_COMMAND='true;'`,
+  });
+  const script = readFileSync(`${ROOT}/shell/integration.bash`, 'utf8');
+  box.write('old.bash', script.replaceAll('BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]', '302'));
+  box.env.SHELL = box.write('old', '#!/bin/sh\nexec bash --rcfile ~/old.bash\n', 0o755);
+  await box.start();
+  await expectStates(box);
+  await type(box, '\n: last; echo "$_ $seen"; false\n');
+  await box.waitForText({}, /^last it's echo.*\nready>/m);
+  const { commands } = await box.call('surface.commands', {});
+  expect(commands.map(({ exit_code }) => exit_code)).toEqual([1, 0]);
 });

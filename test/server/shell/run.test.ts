@@ -169,3 +169,18 @@ test.for(['bash', 'zsh', 'fish'] as const)('surface.commands lists what was type
   expect((await list({ command_id: 3 })).commands).toMatchObject([{ output: `${'w'.repeat(300)}\n` }]);
   await expect(list({ command_id: 9 })).rejects.toMatchObject({ code: 'not_found' });
 });
+
+test.for(['bash', 'dash'] as const)('%s takes runs at a prompt that is empty, or only ">"', async (shell, t) => {
+  const { outputOf } = await open(t, shell, 'as usual');
+  for (const prompt of ['', '> ']) {
+    await outputOf(`PS1='${prompt}'`);
+    expect(await outputOf('echo taken')).toBe('taken\n');
+  }
+});
+
+test('in zsh, a job number that names no job cannot end the shell', async (t) => {
+  const { run, outputOf } = await open(t, 'zsh', 'as usual');
+  const job = /\[(\d+)\]/.exec(await outputOf('sleep 30 &'))?.[1];
+  expect(await run('kill -9 %1')).toMatchObject({ exit_code: 1, output: 'kill: %1: no such job\n' });
+  expect(await run(`kill %${job}`)).toMatchObject({ exit_code: 0 });
+});
