@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sandbox } from '../support/sandbox.ts';
+import { PROMPT, sandbox } from '../support/sandbox.ts';
 import { probed } from './support.ts';
 
 const FILE = '.config/programa/settings.json';
@@ -19,6 +19,27 @@ test('a pause on the prefix shows the choices, which can be clicked', async (t) 
   host.click(host.find('Split right'));
   await host.waitForNoText('Detach');
   await expect.poll(() => order(box)).toBe('1 2*');
+});
+
+test('the help fits 80x24 and scrolls, dims what is behind it, and gives way to the prefix', async (t) => {
+  const box = sandbox(t);
+  const host = await box.open([], { cols: 80, rows: 24 });
+  host.press('C-b', '?');
+  await host.waitForText(/% +Split right/);
+  expect(host.screen).not.toContain('Send C-b');
+  host.press('End');
+  await host.waitForText('Send C-b');
+  host.resize(200, 50);
+  await host.waitFor(
+    'the dim prompt',
+    (screen) => screen.includes(PROMPT) && !host.cell(host.find(PROMPT)).isFgDefault(),
+  );
+  host.press('C-b', '%');
+  await expect.poll(() => order(box)).toBe('1 2*');
+  await host.waitFor(
+    'the plain prompt',
+    (screen) => screen.includes(PROMPT) && host.cell(host.find(PROMPT)).isFgDefault(),
+  );
 });
 
 test('the palette runs what is typed ahead or clicked, and flips a switch in the file', async (t) => {

@@ -32,7 +32,7 @@ function chooseSession(app: App): Promise<void> {
     amend: orCreate,
     keys: [
       { key: 'C-r', label: 'rename', run: ({ window }) => window && renameSession(app, window) },
-      { key: 'C-x', label: 'close', run: ({ window }) => window && closeSession(app, window) },
+      { key: 'C-x', label: 'kill', run: ({ window }) => window && closeSession(app, window) },
     ],
   });
 }

@@ -56,8 +56,7 @@ export async function listPlaces(app: App): Promise<Places> {
 
       for (const { id: surface_id, title: label, color, focused, current_directory } of surfaces) {
         const look = { label, glyph: glyphs.terminal, color: color ?? undefined, isCurrent: isCurrent && focused };
-        const within = title === label ? `workspace ${number}` : title;
-        const detail = dotted(app, !isOwn && name, within, shortPath(current_directory));
+        const detail = dotted(app, !isOwn && name, `${number} ${title}`, shortPath(current_directory));
         add('tabs', { ...look, detail, target: { surface_id } }, () => app.call('surface.focus', { surface_id }));
       }
     }

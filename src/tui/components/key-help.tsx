@@ -98,5 +98,9 @@ export function KeyHelp({ keymap, close }: { keymap: Keymap; close(): void }): R
 
 export function showKeyHelp(app: App): void {
   const width = (screen: Size): number => columnCount(screen.width - FRAME_WIDTH) * (COLUMN_WIDTH + 1) + FRAME_WIDTH;
-  app.popups.open({ width, content: (close) => <KeyHelp keymap={app.keyboard.keymap} close={close} /> });
+  app.popups.open({
+    width,
+    dimsBelow: true,
+    content: (close) => <KeyHelp keymap={app.keyboard.keymap} close={close} />,
+  });
 }

@@ -41,7 +41,7 @@ export function KeyHints({ hints, width }: { hints: readonly KeyHint[]; width: n
   const app = useApp();
   const theme = useTheme();
   return fitting(hints, width, theme.ascii).map(([keys, label]) => {
-    const press = (): void => app.keyboard.pressInPopup({ name: keys, text: keys.length === 1 ? keys : undefined });
+    const press = (): unknown => app.keyboard.pressInPopup({ name: keys, text: keys.length === 1 ? keys : undefined });
     return (
       <Hit key={keys} flexShrink={0} paddingX={1} onClick={keys.includes(' ') ? undefined : press}>
         {(hovered) => (

@@ -6,7 +6,7 @@ function joined(keys: string[], ascii: boolean): string {
   const modifier = /^([CMS]-)+/.exec(keys[0] ?? '')?.[0] ?? '';
   const bare = keys.map((key) => (key.startsWith(modifier) ? key.slice(modifier.length) : ''));
   const isRun = bare.every((key, index) => /^\d$/.test(key) && Number(key) === Number(bare[0]) + index);
-  if (keys.length > 2 && isRun) return `${modifier}${bare[0]}-${bare.at(-1)}`;
+  if (keys.length > 2 && isRun) return `${modifier}${bare[0]}${modifier ? '..' : '-'}${bare.at(-1)}`;
   if (keys.length === 4 && bare.every((key) => /^(Left|Right|Up|Down)$/.test(key))) {
     return modifier + (ascii ? 'Arrows' : bare.map((key) => keyLabel(key, false)).join(''));
   }

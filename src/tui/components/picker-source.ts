@@ -9,6 +9,8 @@ const SEARCH_DELAY_MS = 80;
 const MAX_LABEL_LENGTH = 400;
 /** Below this, a match is letters that happen to come in that order. */
 const MIN_SCORE = 0.25;
+/** Beside a good match, far weaker ones are only noise. */
+const MIN_SHARE_OF_BEST = 0.55;
 
 export interface PickerItem {
   label: string;
@@ -46,13 +48,15 @@ export interface Found<Item> {
 export function fuzzyMatches<Item extends PickerItem>(items: readonly Item[], query: string): readonly Item[] {
   if (query.trim() === '') return items;
   const labelled = items.map((item) => ({ ...item, label: safeText(item.label.slice(0, MAX_LABEL_LENGTH)) }));
-  return fuzzysort
-    .go(query, labelled, {
-      keys: ['label', 'detail', 'keywords'],
-      limit: 0,
-      threshold: MIN_SCORE,
-      scoreFn: (result) => Math.max(result[0]?.score ?? 0, result.score * 0.8) * (result.obj.disabled ? 0.9 : 1),
-    })
+  const results = fuzzysort.go(query, labelled, {
+    keys: ['label', 'detail', 'keywords'],
+    limit: 0,
+    threshold: MIN_SCORE,
+    scoreFn: (result) => Math.max(result[0]?.score ?? 0, result.score * 0.8) * (result.obj.disabled ? 0.9 : 1),
+  });
+  const least = (results[0]?.score ?? 0) * MIN_SHARE_OF_BEST;
+  return results
+    .filter(({ score }) => score >= least)
     .map((result) => ({ ...result.obj, matches: [...(result[0]?.indexes ?? [])] }));
 }
 

@@ -173,12 +173,17 @@ export function Picker<Item extends PickerItem>({ options, close }: PickerProps<
 /** A list that narrows as a person types. */
 export function openPicker<Item extends PickerItem>(app: App, options: PickerOptions<Item>): Popup {
   const width = (screen: Size): number => {
-    const withMargins = screen.width >= 60 ? screen.width - 4 : screen.width;
-    return Math.min(withMargins, options.preview ? clamp(Math.floor(screen.width * 0.85), 96, 160) : 76);
+    const withMargins = screen.width > 84 ? screen.width - 8 : screen.width;
+    return Math.min(withMargins, options.preview ? clamp(Math.floor(screen.width * 0.85), 96, 160) : 72);
   };
   const at = (size: Size, screen: Size): Point => ({
     x: Math.floor((screen.width - size.width) / 2),
     y: Math.floor((screen.height - size.height) / (options.preview ? 2.5 : 4)),
   });
-  return app.popups.open({ width, at, content: (close) => <Picker options={options} close={close} /> });
+  return app.popups.open({
+    width,
+    at,
+    dimsBelow: true,
+    content: (close) => <Picker options={options} close={close} />,
+  });
 }

@@ -9,6 +9,8 @@ import { Pen } from './pen.ts';
 export interface Layer {
   rect: Rect;
   rows: readonly (Cells | undefined)[];
+  /** Changes the look of all that is under it, across the whole screen. */
+  restyleBelow?: (style: Style) => Style;
 }
 
 export interface Cursor extends Point {
@@ -108,7 +110,8 @@ export class Compositor {
     const { glyphs, styles } = this.scratch;
     glyphs.fill(' ');
     styles.fill(PLAIN);
-    for (const { rect, rows } of this.layers) {
+    for (const { rect, rows, restyleBelow } of this.layers) {
+      if (restyleBelow) for (let x = 0; x < styles.length; x++) styles[x] = restyleBelow(styles[x] as Style);
       const left = Math.max(0, rect.x);
       const right = Math.min(glyphs.length, rect.x + rect.width);
       if (y < rect.y || y >= rect.y + rect.height || left >= right) continue;

@@ -4,6 +4,7 @@ import { Box, type Instance, render } from 'ink';
 import type { ReactNode } from 'react';
 import { contains, intersection, type Point, type Rect, translated } from '../../protocol/geometry.ts';
 import type { Cells } from '../../vt/cells.ts';
+import type { Layer } from '../compositor/compositor.ts';
 import { type HitBox, HitBoxes } from './hit.tsx';
 import { ancestorsOf, clips, flushSync, rectOf } from './internals.ts';
 import { type KeyHandler, KeyHandlers, type KeyPress } from './keys.ts';
@@ -23,6 +24,7 @@ export interface FoundHit {
 export class Region {
   /** In the host's cells. Its owner places it. */
   rect: Rect = { x: 0, y: 0, width: 0, height: 0 };
+  restyleBelow: Layer['restyleBelow'];
 
   private readonly hitBoxes = new Set<HitBox>();
   private readonly keyHandlers = new Set<KeyHandler>();

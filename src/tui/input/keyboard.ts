@@ -69,12 +69,16 @@ export class Keyboard {
     if (!isOurs) this.toProgram(event);
   }
 
-  pressInPopup(key: KeyPress): void {
+  /** True if it was used. */
+  pressInPopup(key: KeyPress): boolean {
     const { app } = this;
     app.session.layOut();
     const popup = app.popups.top;
-    if (popup && !app.regions.get(popup.key)?.press(key) && (key.name === 'Escape' || key.name === 'C-c'))
-      popup.close();
+    if (!popup) return false;
+    if (app.regions.get(popup.key)?.press(key)) return true;
+    const closes = key.name === 'Escape' || key.name === 'C-c';
+    if (closes) popup.close();
+    return closes;
   }
 
   /** Forgets a chord that was begun. */
@@ -93,8 +97,9 @@ export class Keyboard {
     if (name === 'Escape' && app.mouse.cancelDrag()) return true;
     if (app.popups.top) {
       this.disarm();
-      if (event.type !== 'raw') this.pressInPopup(keyPressOf(event));
-      return true;
+      if (event.type === 'raw' || this.pressInPopup(keyPressOf(event)) || name !== this.prefix) return true;
+      // So that a key can be tried straight from the help.
+      while (app.popups.top) app.popups.top.close();
     }
     if (name !== undefined) return this.takeBound(name);
     this.disarm();

@@ -11,6 +11,8 @@ export interface PopupOptions {
   parent?: Popup;
   /** Called before each layout, so it may read the current state. */
   content(close: () => void, screen: Size): ReactElement;
+  /** For a large one, whose text would be hard to tell from that around it. */
+  dimsBelow?: boolean;
   /** However it was closed. */
   onClose?(): void;
 }
@@ -57,8 +59,9 @@ export class Popups {
   }
 
   plans(screen: Size): RegionPlan[] {
-    return this.stack.map(({ key, width, at, content, close }) => ({
+    return this.stack.map(({ key, width, at, content, close, dimsBelow }) => ({
       key,
+      dimsBelow,
       content: content(close, screen),
       width: clamp(typeof width === 'number' ? width : width(screen), 1, screen.width),
       place: (size) => placeWithin(screen, size, typeof at === 'function' ? at(size, screen) : at),

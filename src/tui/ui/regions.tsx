@@ -14,6 +14,7 @@ export interface RegionPlan {
   width: number;
   /** Given the size that it was drawn at. */
   place(size: Size): Rect;
+  dimsBelow?: boolean;
 }
 
 export const fixedAt = (rect: Rect): Pick<RegionPlan, 'width' | 'place'> => ({ width: rect.width, place: () => rect });
@@ -46,7 +47,7 @@ export class Regions {
     this.mounted = new Map(plans.map(({ key }) => [key, before.get(key) ?? mount()]));
     for (const [key, { region }] of before) if (!this.mounted.has(key)) region.unmount();
 
-    return plans.map(({ key, content, width, place }) => {
+    return plans.map(({ key, content, width, place, dimsBelow }) => {
       const entry = this.mounted.get(key) as Mounted;
       const { region, drawn } = entry;
       const room = { width, height: this.app.session.host.size.height };
@@ -63,6 +64,7 @@ export class Regions {
         );
       }
       region.rect = place({ width, height: region.rows.length });
+      region.restyleBelow = dimsBelow ? theme.recede : undefined;
       return region;
     });
   }

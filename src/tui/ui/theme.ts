@@ -1,4 +1,4 @@
-import { COLOR_16, COLOR_RGB, DIM, INVERSE, type Style } from '../../vt/style.ts';
+import { COLOR_16, COLOR_RGB, DIM, INVERSE, PLAIN, type Style } from '../../vt/style.ts';
 import type { ColorDepth } from '../host/features.ts';
 import { type Glyphs, glyphsFor } from './glyphs.ts';
 
@@ -33,6 +33,8 @@ export interface Theme {
   glyphs: Glyphs;
   /** A colour (default: the text's) `share` of the way to a background (default: the terminal's). */
   fade(color: InkColor, share: number, background?: InkColor): InkColor;
+  /** How a cell looks behind a large popup. */
+  recede(style: Style): Style;
   /** The last word on each style that Ink draws. */
   restyle(style: Style): Style;
 }
@@ -86,6 +88,7 @@ export function blend(from: number, to: number, share: number): string {
 
 /** With 16 colours or none, bright black stands for dim text, and as a background for reverse video. */
 const STAND_IN = { name: 'gray', color: COLOR_16 | 8 };
+const DIMMED: Style = { ...PLAIN, flags: DIM };
 
 function basicTheme(hasColor: boolean, light: boolean): Omit<Theme, 'ascii' | 'glyphs' | 'isLight'> {
   const restyle = (style: Style): Style => {
@@ -109,6 +112,7 @@ function basicTheme(hasColor: boolean, light: boolean): Omit<Theme, 'ascii' | 'g
     sidebarSelection: STAND_IN.name,
     blends: false,
     fade: (color) => color,
+    recede: () => DIMMED,
     restyle,
   };
 }
@@ -135,6 +139,11 @@ export function themeFor(input: ThemeInput): Theme {
     fg: style.fg || COLOR_RGB | foreground,
     bg: style.bg || COLOR_RGB | background,
   });
+  const restyle = light === hostIsLight ? (style: Style): Style => style : paintOver;
+  const cellColor = (share: number): number => COLOR_RGB | (rgbOf(tint(share)) as number);
+  // Not by the dim attribute, which some terminals draw darker, and so stronger on a light background.
+  const receded = restyle({ ...PLAIN, fg: cellColor(0.32) });
+  const recededFill = { ...receded, bg: cellColor(0.04) };
   return {
     ...common,
     ...base.states,
@@ -149,6 +158,7 @@ export function themeFor(input: ThemeInput): Theme {
     sidebarSelection: input.sidebarSelection ?? selection,
     blends: true,
     fade: (color, share, toward) => blend(rgbOf(color) ?? foreground, rgbOf(toward) ?? background, share),
-    restyle: light === hostIsLight ? (style) => style : paintOver,
+    recede: ({ bg, flags }) => (bg || flags & INVERSE ? recededFill : receded),
+    restyle,
   };
 }
