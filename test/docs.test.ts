@@ -4,7 +4,10 @@ import { expect, test } from 'vitest';
 import { PAGES, withTables } from '../scripts/docs/tables.ts';
 import { ROOT } from './support/sandbox.ts';
 
+/** Biome lines up the columns. */
+const unpadded = (text) => text.replace(/ *\| */g, '|').replace(/-{3,}/g, '---');
+
 test.for(Object.keys(PAGES))('%s agrees with the source', (page) => {
   const text = readFileSync(join(ROOT, page), 'utf8');
-  expect(text, 'it is stale: run `npm run docs`').toBe(withTables(page, text));
+  expect(unpadded(text), 'it is stale: run `npm run docs`').toBe(unpadded(withTables(page, text)));
 });
