@@ -10,8 +10,6 @@ const SETTLE_MS = 30;
 const BLIND_MS = 2000;
 /** After an Escape, readline waits half a second for the rest of a sequence, and misses an interrupt meanwhile. */
 const KEY_SEQUENCE_MS = 800;
-/** How long a shell may take over its start-up files. */
-const START_MS = 30_000;
 
 /** How long each obstacle may last before a run is refused. */
 const TYPING_PATIENCE_MS = 500;
@@ -82,7 +80,7 @@ export class PromptWait {
   private isStarting(leader: Foreground): boolean {
     const { shell, vt, pty } = this.terminal;
     const { start } = shell;
-    if (!start || performance.now() - start.at > START_MS || vt.screen.isAlternate) return false;
+    if (!start || performance.now() > start.until || vt.screen.isAlternate) return false;
     if (leader.pid === pty?.pid && !isShellName(leader.command) && leader.command !== 'env') return false;
     if (!isInteractiveShell(leader)) return true;
     // Its first mark is still to come, unless the start-up files put another shell in its place.

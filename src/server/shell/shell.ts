@@ -18,6 +18,10 @@ interface ShellEvents {
   commandFinished: [CommandRecord];
 }
 
+/** How long a shell may take over its start-up files. */
+const START_MS = 30_000;
+/** With no marks, a program in front may as well be one that was typed ahead, so the benefit of the doubt is short. */
+const TYPED_AHEAD_START_MS = 3000;
 const COMMAND_FIELD = 'cmdline_url=';
 const MAX_COMMAND_LINES = 100;
 /** Before any hook runs, zsh prints a sign and a row of spaces, to get to the start of a line. */
@@ -30,7 +34,7 @@ export class Shell extends EventEmitter<ShellEvents> {
   readonly runs: Runs;
   readonly typed: TypedLine;
   /** Set from the launch of a shell until it is known to have started. `markingShell` names one that has our script. */
-  start: { at: number; markingShell: string | undefined } | undefined;
+  start: { until: number; markingShell: string | undefined } | undefined;
   /** The shell that read the last line, if it had bracketed paste on: its prompts can be told by that. */
   lastEditor: string | undefined;
 
@@ -89,7 +93,7 @@ export class Shell extends EventEmitter<ShellEvents> {
   }
 
   expectPrompt(markingShell: string | undefined): void {
-    this.start = { at: performance.now(), markingShell };
+    this.start = { until: performance.now() + START_MS, markingShell };
   }
 
   noteInput(bytes: Uint8Array): void {
@@ -104,8 +108,9 @@ export class Shell extends EventEmitter<ShellEvents> {
     if (!ending) return;
     this.enteredIn = ending === 'enter' ? this.state : undefined;
     if (isAtShell && ending === 'enter') this.lastEditor = vt.modes.bracketedPaste ? surface.command : undefined;
-    // Someone has seen a prompt that we could not tell from other output.
-    if (this.firstPrompt && !this.start?.markingShell) this.start = undefined;
+    if (!this.start || this.start.markingShell) return;
+    const until = Math.min(this.start.until, performance.now() + TYPED_AHEAD_START_MS);
+    this.start = this.firstPrompt ? undefined : { ...this.start, until };
   }
 
   beginCommand(command: string, seenDirectory?: string): CommandRecord {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { PROMPT } from '../../support/sandbox.ts';
-import { open, SHELLS, type } from './support.ts';
+import { boxFor, open, SHELLS, type } from './support.ts';
 
 describe.for(SHELLS)('%s', (shell) => {
   const isFish = shell === 'fish';
@@ -183,4 +183,22 @@ test('in zsh, a job number that names no job cannot end the shell', async (t) =>
   const job = /\[(\d+)\]/.exec(await outputOf('sleep 30 &'))?.[1];
   expect(await run('kill -9 %1')).toMatchObject({ exit_code: 1, output: 'kill: %1: no such job\n' });
   expect(await run(`kill %${job}`)).toMatchObject({ exit_code: 0 });
+});
+
+test('a program that was typed before the first prompt counts as in front', async (t) => {
+  const box = boxFor(t, 'dash', 'behind a wrapper script');
+  await box.ok('new', '-d');
+  await type(box, 'sleep 60\n');
+  const run = box.call('surface.run', { command: 'echo no', timeout_ms: 15_000 });
+  await expect(run).rejects.toMatchObject({ code: 'invalid_state', message: expect.stringContaining('sleep') });
+});
+
+test.for(['bash', 'dash'] as const)('%s keeps a half-typed line that a job has printed over', async (shell, t) => {
+  const { box, run } = await open(t, shell, 'as usual');
+  await run('mkfifo go; (cat go; echo noise-$?) &');
+  await box.waitForText({}, /ready>$/);
+  await type(box, 'echo half');
+  await box.exec('sh', ['-c', 'echo > go']);
+  await box.waitForText({}, 'noise-0');
+  await expect(run('echo joined')).rejects.toMatchObject({ code: 'invalid_state' });
 });
