@@ -30,7 +30,7 @@ export interface HitHandlers {
 }
 
 export interface HitBox {
-  element: DOMElement;
+  readonly element: DOMElement;
   readonly handlers: HitHandlers;
   setHovered(hovered: boolean): void;
 }
@@ -54,7 +54,10 @@ export function Hit(props: HitProps): ReactNode {
 
   useLayoutEffect(() => {
     const box: HitBox = {
-      element: element.current as DOMElement,
+      // Ink makes a box anew when it gains or loses a background, and frees the old one's layout.
+      get element() {
+        return element.current as DOMElement;
+      },
       get handlers() {
         return latest.current;
       },

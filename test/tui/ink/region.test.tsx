@@ -91,3 +91,16 @@ test('control and bidi characters never become cells', () => {
   const { glyphs } = lineToCells('a\x1b]52;c;AA\x07b\u202ec\x9b2J\r');
   expect(glyphs.join('')).toMatch(/^a[ -~]*b *c *2J *$/);
 });
+
+test('a hit box is still found after it gains and loses a background', (t) => {
+  const row = (color?: string) => (
+    <Hit width={5} backgroundColor={color}>
+      <Text>row</Text>
+    </Hit>
+  );
+  const region = drawn(t, row());
+  for (const color of ['red', undefined]) {
+    region.draw(row(color), 20);
+    expect(rectsAt(region, 101, 50)).toEqual([{ x: 100, y: 50, width: 5, height: 1 }]);
+  }
+});
