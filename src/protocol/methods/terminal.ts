@@ -4,7 +4,8 @@ import { onSurface } from './params.ts';
 import { flag, surfaceIds, text } from './shapes.ts';
 
 const escapes = z.boolean().default(false).describe('Keep colours, as escape sequences');
-const rowNumber = z.union([z.int(), z.string().regex(/^-$|^-?\d+$/)], 'must be a row number or "-"').optional();
+const ROW_FORMS = 'must be a row number or "-"';
+const rowNumber = z.union([z.int(), z.string().regex(/^-$|^-?\d+$/, ROW_FORMS)], ROW_FORMS).optional();
 
 /** Methods that type into a terminal, or read it. */
 export const terminalMethods = [

@@ -4,6 +4,7 @@ import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import type { RequestId } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import { routing } from '../../protocol/methods/params.ts';
+import { plainWords } from '../../protocol/plain-words.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -82,7 +83,7 @@ export function parseParams(method: Method, given: Fields): Fields {
     }
     params[name] = coerce(value, shape[name]);
   }
-  const parsed = schema.safeParse(params);
+  const parsed = schema.safeParse(params, { error: plainWords });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.slice(0, 5).map(({ path, message }) => {
     const name = path.join('.');
