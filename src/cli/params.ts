@@ -3,6 +3,9 @@ import { isHandle, type ObjectKind } from '../protocol/handles.ts';
 import { expandHome } from '../protocol/paths.ts';
 import { UsageError } from './errors.ts';
 
+/** What shell completion offers for a value: these words, paths, or the names that a running server has. */
+export type Offer = readonly string[] | 'path' | ObjectKind | 'layout' | 'buffer' | 'method';
+
 /** A flag or an operand of a command: what help says of it, and how its words become a value. */
 export interface Param<Value = unknown> {
   help: string;
@@ -10,6 +13,7 @@ export interface Param<Value = unknown> {
   placeholder?: string;
   alias?: string;
   required?: boolean;
+  offer?: Offer;
   /** Set on operands: one word, all remaining words, or a program to run (the words after `--`). */
   takes?: 'word' | 'rest' | 'program';
   /** `words` has an entry for each time that it was given; `label` is its name in errors. */
@@ -27,6 +31,10 @@ export function flagsOf(params: Params): [string, Param][] {
 
 export function operandsOf(params: Params): [string, Param][] {
   return Object.entries(params).filter(([, param]) => param.takes);
+}
+
+export function offering<Value>(offer: Offer, param: Param<Value>): Param<Value> {
+  return { ...param, offer };
 }
 
 export function toggle(help: string): Param<true | undefined> {
@@ -62,33 +70,36 @@ export function choice<const Choice extends string>(
   choices: readonly Choice[],
   help: string,
 ): Param<Choice | undefined> {
-  return valued(choices.join('|'), help, (word, label) => {
+  const param = valued(choices.join('|'), help, (word, label) => {
     const chosen = choices.find((candidate) => candidate === word.toLowerCase());
     if (!chosen) throw new UsageError(`${label} must be one of ${choices.join(', ')}, not '${word}'`);
     return chosen;
   });
+  return offering(choices, param);
 }
 
 export function boolean(help: string): Param<boolean | undefined> {
-  return valued('bool', help, (word, label) => {
+  const param = valued('bool', help, (word, label) => {
     if (/^(true|yes|on|1)$/i.test(word)) return true;
     if (/^(false|no|off|0)$/i.test(word)) return false;
     throw new UsageError(`${label} must be true or false, not '${word}'`);
   });
+  return offering(['true', 'false'], param);
 }
 
 export function handle(kind: ObjectKind, help: string): Param<string | undefined> {
-  return valued('id', help, (word, label) => {
+  const param = valued('id', help, (word, label) => {
     if (isHandle(kind, word)) return word;
     throw new UsageError(`${label} must be a UUID or a ref such as ${kind}:1, not '${word}'`);
   });
+  return offering(kind, param);
 }
 
 /** The server has another working directory, so paths are made absolute here. */
 export const absolutePath = (word: string): string => resolve(expandHome(word));
 
 export function path(placeholder: string, help: string): Param<string | undefined> {
-  return valued(placeholder, help, absolutePath);
+  return offering('path', valued(placeholder, help, absolutePath));
 }
 
 export function variables(help: string): Param<Record<string, string> | undefined> {

@@ -9,6 +9,8 @@ export type ErrorCode =
   | 'not_supported'
   | 'limit_reached'
   | 'already_exists'
+  | 'invalid_name'
+  | 'no_active_workspace'
   | 'protected'
   | 'timeout'
   | 'cancelled'

@@ -1,6 +1,7 @@
 import { bufferHandlers } from './buffers/handlers.ts';
 import { clientHandlers } from './clients/handlers.ts';
 import { historyHandlers } from './history/handlers.ts';
+import { layoutHandlers } from './layouts/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
 import { arrangeHandlers } from './panes/arrange-handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
@@ -30,6 +31,7 @@ export const handlers: Required<Handlers> = {
   ...arrangeHandlers,
   ...notificationHandlers,
   ...bufferHandlers,
+  ...layoutHandlers,
   ...historyHandlers,
   ...clientHandlers,
 };

@@ -43,6 +43,9 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('buffer_set', { text: 'true' });
   await call('buffer_paste', { surface_id });
   for (const name of ['list', 'get', 'delete']) await call(`buffer_${name}`);
+  await call('layout_save', { name: 'dev', workspace_id });
+  await call('layout_apply', { name: 'dev', window_id });
+  await call('layout_list');
   await call('surface_refresh');
   await call('surface_action', { surface_id, action: 'set_color', color: 'teal' });
   await call('tab_action', { surface_id, action: 'new_terminal_right' });

@@ -50,6 +50,15 @@ const SAMPLES = {
   'buffer.list': onEach(),
   'buffer.paste': withBuffer(onEach()),
   'buffer.set': onEach({ text: 'x' }),
+  'layout.apply': async ({ tab, workspace }) => {
+    const surfaces = [{ name: 'a' }, { name: 'b', command: 'true', focus: true }];
+    const layout = { direction: 'vertical', children: [{ pane: { surfaces } }, { pane: { surfaces } }] };
+    api.box.write('.config/programa/layouts/two.json', JSON.stringify({ layout }));
+    const targets = [surfaceOf(tab), { workspace_id: tab.workspace_id }, { workspace_id: workspace.workspace_id }];
+    return targets.map((target) => ({ ...target, name: 'two' }));
+  },
+  'layout.list': onEach(),
+  'layout.save': onEach({ name: 'saved', force: true }),
   'notification.clear': onEach(),
   'notification.create': onEach(),
   'notification.create_for_surface': onEach(),

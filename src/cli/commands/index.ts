@@ -1,5 +1,6 @@
 import type { Family } from '../command.ts';
 import { buffers } from './buffers.ts';
+import { layouts } from './layouts.ts';
 import { notifications } from './notifications.ts';
 import { panes } from './panes.ts';
 import { running } from './run.ts';
@@ -20,6 +21,7 @@ export const families: readonly Family[] = [
   panes,
   tabs,
   windows,
+  layouts,
   sidebar,
   notifications,
   buffers,

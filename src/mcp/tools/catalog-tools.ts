@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { ProgramaError } from '../../protocol/errors.ts';
+import { pageOf } from '../../protocol/paging.ts';
 import { runTool } from './call.ts';
 import type { Catalog } from './catalog.ts';
 import { inputSchemaOf, outputSchemaOf } from './json-schema.ts';
@@ -48,12 +49,14 @@ export function catalogTools(catalog: Catalog): Tool[] {
         nextOffset: z.int().optional(),
       },
       run({ query, group, limit, offset }) {
-        const found = searchTools(toolsIn(catalog, group), query);
-        const end = offset + limit;
-        const tools = found
-          .slice(offset, end)
-          .map((tool) => ({ name: tool.name, summary: summaryOf(tool), group: tool.group, effect: tool.effect }));
-        return end < found.length ? { tools, nextOffset: end } : { tools };
+        const { items, nextOffset } = pageOf(searchTools(toolsIn(catalog, group), query), { limit, offset });
+        const tools = items.map((tool) => ({
+          name: tool.name,
+          summary: summaryOf(tool),
+          group: tool.group,
+          effect: tool.effect,
+        }));
+        return nextOffset ? { tools, nextOffset } : { tools };
       },
     }),
     catalogTool({

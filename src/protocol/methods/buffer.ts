@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineMethod } from './define.ts';
-import { onSurface } from './params.ts';
-import { flag, surfaceIds, text } from './shapes.ts';
+import { onSurface, paging } from './params.ts';
+import { flag, nextPage, surfaceIds, text } from './shapes.ts';
 
 const name = z
   .string()
@@ -35,8 +35,9 @@ export const bufferMethods = [
     name: 'buffer.list',
     description: 'List the paste buffers, newest first.',
     effect: 'read',
-    params: {},
+    params: paging,
     result: {
+      ...nextPage,
       buffers: z.array(
         z.object({
           ...summary,

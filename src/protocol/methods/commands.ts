@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineMethod } from './define.ts';
-import { execText, onSurface } from './params.ts';
-import { count, flag, surfaceIds, text } from './shapes.ts';
+import { execText, onSurface, paging } from './params.ts';
+import { count, flag, nextPage, surfaceIds, text } from './shapes.ts';
 
 const lines = z.int().min(1, 'must be greater than 0').default(2000).describe('Keep the last n lines of output');
 const exitCode = z.int().nullable();
@@ -41,8 +41,7 @@ export const commandMethods = [
       command_id: z.int().min(1).optional().describe('Only this command, with its output'),
       wait_ms: z.int().min(0).optional().describe('Wait up to this long for that command, or else the newest, to end'),
       lines,
-      limit: z.int().min(1).optional(),
-      offset: z.int().min(0).default(0),
+      ...paging,
     },
     result: {
       ...surfaceIds,
@@ -58,7 +57,7 @@ export const commandMethods = [
           truncated: flag.optional(),
         }),
       ),
-      nextOffset: count.optional(),
+      ...nextPage,
     },
   }),
 ] as const;

@@ -5,6 +5,7 @@ import { clientMethods } from './client.ts';
 import { commandMethods } from './commands.ts';
 import type { Method } from './define.ts';
 import { historyMethods } from './history.ts';
+import { layoutMethods } from './layout.ts';
 import { notificationMethods } from './notification.ts';
 import { paneMethods } from './pane.ts';
 import type { routing } from './params.ts';
@@ -31,6 +32,7 @@ const declarations = [
   ...arrangeMethods,
   ...notificationMethods,
   ...bufferMethods,
+  ...layoutMethods,
   ...historyMethods,
   ...clientMethods,
 ] as const;

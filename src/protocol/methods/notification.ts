@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { NotificationView } from '../client-events.ts';
 import { defineMethod } from './define.ts';
-import { inWorkspace, KIB, onSurface, surfaceId, textUpTo } from './params.ts';
-import { count, flag, maybeText, pair, surfaceIds, text } from './shapes.ts';
+import { inWorkspace, KIB, onSurface, paging, surfaceId, textUpTo } from './params.ts';
+import { count, flag, maybeText, nextPage, pair, surfaceIds, text } from './shapes.ts';
 import { reports } from './sidebar.ts';
 
 const content = {
@@ -34,7 +34,7 @@ export const notificationMethods = [
     name: 'notification.list',
     description: 'List notifications, newest first: those of one workspace, or all.',
     effect: 'read',
-    params: { ...inWorkspace, limit: z.int().min(1).optional(), offset: z.int().min(0).default(0) },
+    params: { ...inWorkspace, ...paging },
     result: {
       notifications: z.array(
         z.object({
@@ -48,7 +48,7 @@ export const notificationMethods = [
           created_at: z.number(),
         }),
       ),
-      nextOffset: count.optional(),
+      ...nextPage,
     },
   }),
   defineMethod({

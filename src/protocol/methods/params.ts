@@ -24,6 +24,9 @@ export const onSurface = { surface_id: surfaceId.optional(), ...onPane };
 /** Every method accepts these, whether it declares them or not. */
 export const routing = { ...inWindow, ...inWorkspace, surface_id: surfaceId.optional() };
 
+/** For a list that can grow. Its result has `nextPage`, and its handler uses `pageOf`. */
+export const paging = { limit: z.int().min(1).optional(), offset: z.int().min(0).default(0) };
+
 export const direction = z.enum(['left', 'right', 'up', 'down']);
 export const splitDirection = z
   .enum([...direction.options, 'l', 'r', 'u', 'd'])
@@ -75,11 +78,10 @@ export const launch = {
   remain_on_exit: z.boolean().optional().describe('Keep the tab when its program ends'),
 };
 
+const SIZE_FORMS = 'must be a number of cells, or a share like "30%"';
+
 export const splitSize = z
-  .union(
-    [z.int().min(1), z.string().regex(/^0*[1-9]\d*$|^[1-9]\d?%$/)],
-    'must be a number of cells, or a share like "30%"',
-  )
+  .union([z.int().min(1), z.string().regex(/^0*[1-9]\d*$|^[1-9]\d?%$/, SIZE_FORMS)], SIZE_FORMS)
   .optional()
   .describe('Of the new pane: cells, or a share like "30%"');
 

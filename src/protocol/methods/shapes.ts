@@ -4,6 +4,7 @@ export const text = z.string();
 export const maybeText = text.nullable();
 export const count = z.int();
 export const flag = z.boolean();
+export const nextPage = { nextOffset: count.optional().describe('Only when more remain') };
 
 type Pair<Name extends string, Schema> = Record<`${Name}_id` | `${Name}_ref`, Schema>;
 

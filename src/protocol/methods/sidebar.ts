@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineMethod } from './define.ts';
-import { color, inWorkspace, KIB, textUpTo, webUrl, workspaceId } from './params.ts';
-import { count, flag, maybeText, pair, pullRequest, text, workspaceIds } from './shapes.ts';
+import { color, inWorkspace, KIB, paging, textUpTo, webUrl, workspaceId } from './params.ts';
+import { count, flag, maybeText, nextPage, pair, pullRequest, text, workspaceIds } from './shapes.ts';
 
 const shortText = textUpTo(512);
 const key = shortText.min(1).describe('Names the entry. Using it again replaces the entry');
@@ -56,8 +56,8 @@ export const sidebarMethods = [
     name: 'workspace.list_status',
     description: "List a workspace's sidebar statuses, in the order shown.",
     ...reads,
-    params: inWorkspace,
-    result: { ...ids, entries: z.array(status) },
+    params: { ...inWorkspace, ...paging },
+    result: { ...ids, entries: z.array(status), ...nextPage },
   }),
   defineMethod({
     name: 'workspace.set_agent_pid',
@@ -89,8 +89,12 @@ export const sidebarMethods = [
     name: 'workspace.list_log',
     description: "List the last 50 lines of a workspace's sidebar log, oldest first.",
     ...reads,
-    params: { ...inWorkspace, limit: z.int().min(0).optional().describe('Only the newest n') },
-    result: { ...ids, entries: z.array(logEntry) },
+    params: {
+      ...inWorkspace,
+      limit: z.int().min(0).optional().describe('Only the newest n'),
+      offset: paging.offset.describe('Skip the newest n'),
+    },
+    result: { ...ids, entries: z.array(logEntry), ...nextPage },
   }),
   defineMethod({
     name: 'workspace.clear_log',
@@ -138,8 +142,8 @@ export const sidebarMethods = [
     name: 'workspace.list_meta_blocks',
     description: "List the markdown blocks of a workspace's sidebar row.",
     ...reads,
-    params: inWorkspace,
-    result: { ...ids, blocks: z.array(block) },
+    params: { ...inWorkspace, ...paging },
+    result: { ...ids, blocks: z.array(block), ...nextPage },
   }),
   defineMethod({
     name: 'workspace.reset_sidebar',

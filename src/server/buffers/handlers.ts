@@ -1,3 +1,4 @@
+import { pageOf } from '../../protocol/paging.ts';
 import { encodePaste } from '../../vt/input/paste.ts';
 import type { Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
@@ -16,14 +17,16 @@ export const bufferHandlers = {
     return { ...summaryOf(buffer), text: buffer.text };
   },
 
-  'buffer.list': ({ server }) => ({
-    buffers: server.buffers.all().map((buffer) => ({
+  'buffer.list': ({ server }, params) => {
+    const { items, nextOffset } = pageOf(server.buffers.all(), params);
+    const buffers = items.map((buffer) => ({
       ...summaryOf(buffer),
       automatic: buffer.automatic,
       created_at: buffer.createdAt.toISOString(),
       preview: buffer.text.slice(0, PREVIEW_LENGTH).replace(/[\ud800-\udbff]$/, ''),
-    })),
-  }),
+    }));
+    return { buffers, nextOffset };
+  },
 
   'buffer.delete': ({ server }, { name }) => {
     const buffer = server.buffers.get(name);

@@ -1,5 +1,6 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ParsedParamsOf, ResultOf } from '../../protocol/methods/index.ts';
+import { pageOf } from '../../protocol/paging.ts';
 import { pairOf, surfaceIds } from '../ids.ts';
 import type { Target } from '../model/find.ts';
 import { markRead, type Notification } from '../model/notifications.ts';
@@ -39,14 +40,13 @@ export const notificationHandlers = {
   'notification.create_for_target': create,
 
   'notification.list': (context, params) => {
-    const all = within(context, params);
-    const end = params.offset + (params.limit ?? all.length);
-    const notifications = all.slice(params.offset, end).map((notification) => {
+    const { items, nextOffset } = pageOf(within(context, params), params);
+    const notifications = items.map((notification) => {
       const { id, workspaceId, surfaceId, isRead, title, subtitle, body, createdAt } = notification;
       const place = { workspace_id: workspaceId, surface_id: surfaceId };
       return { id, ...place, is_read: isRead, title, subtitle, body, created_at: createdAt };
     });
-    return { notifications, nextOffset: end < all.length ? end : undefined };
+    return { notifications, nextOffset };
   },
 
   'notification.mark_read': (context, params) => {

@@ -31,7 +31,7 @@ export interface Entry {
 
 const isGroup = (key: string): boolean =>
   key === BINDINGS || Object.keys(settingRows).some((name) => name.startsWith(`${key}.`));
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
 
 /** Undefined if the text holds only comments. Throws, with the line, if it is not a JSON object. */
 export function parseObject(text: string): Node | undefined {

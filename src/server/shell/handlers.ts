@@ -1,5 +1,6 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
+import { pageOf } from '../../protocol/paging.ts';
 import type { Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import type { CommandRecord } from './command-log.ts';
@@ -54,19 +55,14 @@ export const shellHandlers = {
   'surface.commands': async (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
     const { shell } = terminal;
-    const { command_id, wait_ms, offset, limit = Number.POSITIVE_INFINITY } = params;
+    const { command_id, wait_ms } = params;
     const record = shell.log.records.findLast(({ id }) => id === (command_id ?? id));
     if (command_id && !record) throw new ProgramaError('not_found', `${ids.surface_ref} has no command ${command_id}`);
     if (wait_ms && record && !record.endedAt) await waitForEnd(shell, record, wait_ms, context.signal);
     if (command_id && record) {
       return { ...ids, commands: [{ ...describeCommand(record), ...shell.log.outputOf(record, params.lines) }] };
     }
-    const all = shell.log.records.toReversed();
-    const end = offset + limit;
-    return {
-      ...ids,
-      commands: all.slice(offset, end).map(describeCommand),
-      nextOffset: end < all.length ? end : undefined,
-    };
+    const { items, nextOffset } = pageOf(shell.log.records.toReversed(), params);
+    return { ...ids, commands: items.map(describeCommand), nextOffset };
   },
 } satisfies Handlers;

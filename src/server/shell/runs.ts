@@ -1,12 +1,15 @@
 import { ProgramaError } from '../../protocol/errors.ts';
+import { encodePaste } from '../../vt/input/paste.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { CommandOutput, CommandRecord } from './command-log.ts';
 import { withDeadline } from './deadline.ts';
 import { PromptWait } from './readiness.ts';
 import { Run } from './run.ts';
+import { hasLineEditor } from './shell-process.ts';
 
 /** A shell that has not started on a typed line by now never will: something else has read it. */
 const START_TIMEOUT_MS = 15_000;
+const PROMPT_TIMEOUT_MS = 60_000;
 
 export interface RunRequest {
   command: string;
@@ -49,6 +52,19 @@ export class Runs {
     });
     this.lastTurn = Promise.allSettled([earlier, result]).then(() => {});
     return result;
+  }
+
+  /** Types a command as a person would, once the shell has started: start-up files may read or discard earlier keys. */
+  typeAtPrompt(command: string): Promise<void> {
+    const { terminal } = this;
+    const typed = this.lastTurn.then(() =>
+      new PromptWait(terminal).whenReady(AbortSignal.timeout(PROMPT_TIMEOUT_MS), (shell) => {
+        const isPasted = terminal.vt.modes.bracketedPaste && hasLineEditor(shell.command);
+        terminal.write(Buffer.from(`${encodePaste(command, isPasted)}\r`));
+      }),
+    );
+    this.lastTurn = typed.catch(() => {});
+    return typed;
   }
 
   /** False if it had ended already. */

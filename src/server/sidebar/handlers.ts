@@ -1,6 +1,7 @@
 import { toHexColor } from '../../protocol/colors.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { clamp } from '../../protocol/geometry.ts';
+import { pageOf } from '../../protocol/paging.ts';
 import { pairOf, workspaceIds } from '../ids.ts';
 import type { Finder, Target } from '../model/find.ts';
 import { nest, unnest } from '../model/nesting.ts';
@@ -59,7 +60,10 @@ export const sidebarHandlers = {
     return { key };
   }),
 
-  'workspace.list_status': onRow(({ sidebar: { statuses } }) => ({ entries: statuses.map(described) })),
+  'workspace.list_status': onRow(({ sidebar: { statuses } }, params) => {
+    const { items, nextOffset } = pageOf(statuses, params);
+    return { entries: items.map(described), nextOffset };
+  }),
 
   'workspace.set_agent_pid': onNamedRow(({ sidebar }, { key, pid }, server) => {
     server.statusOwners.tie(sidebar, key, pid);
@@ -76,9 +80,10 @@ export const sidebarHandlers = {
     return { message, level, source };
   }),
 
-  'workspace.list_log': onRow(({ sidebar: { log } }, { limit = log.length }) => ({
-    entries: log.slice(Math.max(0, log.length - limit)),
-  })),
+  'workspace.list_log': onRow(({ sidebar: { log } }, params) => {
+    const { items, nextOffset } = pageOf(log.toReversed(), params);
+    return { entries: items.reverse(), nextOffset };
+  }),
 
   'workspace.clear_log': onNamedRow(({ sidebar }) => {
     sidebar.log = [];
@@ -104,7 +109,10 @@ export const sidebarHandlers = {
 
   'workspace.clear_meta_block': onRow(({ sidebar: { blocks } }, { key }) => ({ key, found: removeEntry(blocks, key) })),
 
-  'workspace.list_meta_blocks': onRow(({ sidebar: { blocks } }) => ({ blocks: blocks.map(described) })),
+  'workspace.list_meta_blocks': onRow(({ sidebar: { blocks } }, params) => {
+    const { items, nextOffset } = pageOf(blocks, params);
+    return { blocks: items.map(described), nextOffset };
+  }),
 
   'workspace.reset_sidebar': onRow((workspace) => {
     workspace.sidebar = emptySidebar();

@@ -10,7 +10,7 @@ import { resolveProgram } from '../terminals/program.ts';
 
 /* The ways to open a terminal. Each checks all that it can before it changes the model. */
 
-const DEFAULT_SIZE = { cols: 200, rows: 50 };
+export const DEFAULT_SIZE = { cols: 200, rows: 50 };
 
 export interface Opened {
   spot: Spot;

@@ -1,0 +1,35 @@
+import { homedir } from 'node:os';
+import { join, relative } from 'node:path';
+import type { Layout } from '../model/layout.ts';
+import { byId, focusedSurface, type Surface, surfacesOf, type Workspace } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import type { SavedLayout, SavedNode, SavedTab } from './format.ts';
+
+const isWithin = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(relative(folder, path));
+const fromHome = (path: string): string => (isWithin(homedir(), path) ? join('~', relative(homedir(), path)) : path);
+
+/** The highest of its terminals' directories that holds the focused one: as a rule, the project's root. */
+function rootOf({ terminals }: Server, workspace: Workspace): string {
+  const focused = terminals.directoryOf(focusedSurface(workspace));
+  return surfacesOf(workspace)
+    .map((surface) => terminals.directoryOf(surface))
+    .filter((directory) => !isWithin(directory, homedir()))
+    .reduce((root, directory) => (isWithin(directory, root) ? directory : root), focused);
+}
+
+/** Directories below the root are relative, so that the layout serves another checkout too. */
+export function captureLayout(server: Server, workspace: Workspace): Pick<SavedLayout, 'directory' | 'layout'> {
+  const root = rootOf(server, workspace);
+  const tabOf = (surface: Surface): SavedTab => {
+    const directory = server.terminals.directoryOf(surface);
+    const below = relative(root, directory).replace(/^~/, './~') || undefined;
+    const cwd = isWithin(root, directory) ? below : fromHome(directory);
+    return { type: 'terminal', name: surface.customTitle ?? undefined, cwd };
+  };
+  const nodeOf = (node: Layout): SavedNode => {
+    if (node.kind === 'pane') return { pane: { surfaces: byId(workspace.panes, node.id).surfaces.map(tabOf) } };
+    const split = Number(node.ratio.toFixed(4));
+    return { direction: node.axis, split, children: [nodeOf(node.first), nodeOf(node.second)] };
+  };
+  return { directory: fromHome(root), layout: nodeOf(workspace.layout) };
+}
