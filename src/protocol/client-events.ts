@@ -35,6 +35,8 @@ export interface PaneView {
   content: Rect;
   tabs: TabView[];
   selectedTabId: string;
+  /** Whether it is large enough to be split in half. */
+  hasRoom: Record<Axis, boolean>;
 }
 
 export interface DividerView {
@@ -213,7 +215,7 @@ export type ClientEvent =
   | { event: 'client.rows'; rows: WorkspaceView[] }
   | { event: 'client.frame'; screens: ScreenUpdate[]; ack?: true }
   | { event: 'client.redraw' }
-  | { event: 'client.flash'; paneId: string }
+  | { event: 'client.flash'; paneId: string; workspaceId: string }
   | { event: 'client.bell' }
   /** Goes to every client. `inView`: it is about the surface that has this client's focus. */
   | { event: 'client.notification'; notification: NotificationView; inView: boolean }

@@ -1,4 +1,5 @@
 import { bufferHandlers } from './buffers/handlers.ts';
+import { arrangingHandlers } from './clients/arranging.ts';
 import { clientHandlers } from './clients/handlers.ts';
 import { historyHandlers } from './history/handlers.ts';
 import { layoutHandlers } from './layouts/handlers.ts';
@@ -34,4 +35,5 @@ export const handlers: Required<Handlers> = {
   ...layoutHandlers,
   ...historyHandlers,
   ...clientHandlers,
+  ...arrangingHandlers,
 };

@@ -69,6 +69,7 @@ export class Server {
     if (this.stopping) return;
     this.find.forget();
     followSurfaces(this.state);
+    this.clients.followMoves();
     this.terminals.matchModel();
     this.clients.matchModel();
     if (this.state.windows.length > 0) this.hadWindow = true;

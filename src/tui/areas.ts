@@ -2,8 +2,9 @@ import type { ClientPreferences } from '../protocol/client-events.ts';
 import { clamp, type Rect, type Size } from '../protocol/geometry.ts';
 import type { Settings } from '../protocol/settings.ts';
 
-export const DEFAULT_SIDEBAR_WIDTH = 28;
-export const MIN_SIDEBAR_WIDTH = 18;
+/** Until the person sets one, it grows with the screen between these. */
+const DEFAULT_SIDEBAR_WIDTH = { least: 28, most: 36, share: 0.18 };
+const MIN_SIDEBAR_WIDTH = 18;
 /** In a narrower terminal the panes need every column, and a one-line bar stands in for the sidebar. */
 const MIN_WIDTH_FOR_SIDEBAR = 100;
 const MIN_HEIGHT_FOR_BAR = 4;
@@ -19,9 +20,14 @@ export interface Areas {
 }
 
 export function sidebarWidth({ width }: Size, preferences: ClientPreferences): number {
+  const { least, most, share } = DEFAULT_SIDEBAR_WIDTH;
   return Math.min(
     width,
-    clamp(preferences.sidebarWidth ?? DEFAULT_SIDEBAR_WIDTH, MIN_SIDEBAR_WIDTH, Math.floor(width / 2)),
+    clamp(
+      preferences.sidebarWidth ?? clamp(Math.round(width * share), least, most),
+      MIN_SIDEBAR_WIDTH,
+      Math.floor(width / 2),
+    ),
   );
 }
 

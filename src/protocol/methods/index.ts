@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { arrangeMethods } from './arrange.ts';
+import { arrangingMethods } from './arranging.ts';
 import { bufferMethods } from './buffer.ts';
 import { clientMethods } from './client.ts';
 import { commandMethods } from './commands.ts';
@@ -35,6 +36,7 @@ const declarations = [
   ...layoutMethods,
   ...historyMethods,
   ...clientMethods,
+  ...arrangingMethods,
 ] as const;
 
 export const methods: readonly Method[] = declarations;

@@ -156,9 +156,14 @@ export const surfaceMethods = [
   }),
   defineMethod({
     name: 'surface.drag_to_split',
-    description: 'Move a tab out of its pane, into a new pane beside it.',
+    description: 'Move a tab out of its pane, into a new pane beside it or beside another.',
     effect: 'write',
-    params: { surface_id: surfaceId, direction: splitDirection, size: splitSize },
+    params: {
+      surface_id: surfaceId,
+      direction: splitDirection,
+      size: splitSize,
+      target_pane_id: paneId.optional().describe("The pane to split. Default: the tab's own"),
+    },
     result: allIds,
   }),
   defineMethod({ name: 'surface.action', ...tabAction }),

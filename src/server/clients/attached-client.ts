@@ -39,6 +39,8 @@ export class AttachedClient {
 
   /** As JSON: the sidebar's rows, and all the rest. */
   private sent = { rows: [] as string[], rest: '' };
+  /** The surface that had its focus when the model last settled. */
+  lastFocusedId: string | undefined;
 
   constructor(
     private readonly server: Server,

@@ -1,7 +1,7 @@
 import type { ClientEvent, ClientPreferences } from '../../protocol/client-events.ts';
 import { UNKNOWN_HOST } from '../../vt/host.ts';
 import { makeCurrent } from '../model/focus.ts';
-import type { Surface, Window } from '../model/state.ts';
+import { focusedSurface, type Surface, selectedWorkspace, type Window } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { Connection } from '../socket/connection.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -85,6 +85,17 @@ export class Clients {
   dismissAll(): void {
     for (const client of this.attached) this.dismiss(client, 'server exited');
     this.sshAgent.remove();
+  }
+
+  /** When the last thing in a window is moved away, the window closes, and its clients go with what they looked at. */
+  followMoves(): void {
+    const { state, find } = this.server;
+    for (const client of this.attached.toReversed()) {
+      const { window, lastFocusedId } = client;
+      if (state.windows.includes(window)) client.lastFocusedId = focusedSurface(selectedWorkspace(window)).id;
+      const moved = !state.windows.includes(window) && lastFocusedId && find.spotOf(lastFocusedId);
+      if (moved) this.show(client, moved.window);
+    }
   }
 
   /** Lets go of the clients whose window has closed, and tells programs and the other clients what has changed. */

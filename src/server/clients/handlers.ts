@@ -16,6 +16,12 @@ function clientOf({ server, connection }: Context): AttachedClient {
   return client;
 }
 
+export function writingClientOf(context: Context): AttachedClient {
+  const client = clientOf(context);
+  if (client.readOnly) throw new ProgramaError('invalid_state', 'this client is read-only');
+  return client;
+}
+
 /** A pointer that only passes over a terminal does not make it the one in use. */
 const isDeliberate = (event: InputEvent): boolean => event.type !== 'mouse' || event.action === 'press';
 
@@ -110,8 +116,7 @@ export const clientHandlers = {
   }),
 
   'client.move_divider': (context, { split_id, by, held }) => {
-    const client = clientOf(context);
-    if (client.readOnly) throw new ProgramaError('invalid_state', 'this client is read-only');
+    const client = writingClientOf(context);
     const at = { window: client.window, workspace: selectedWorkspace(client.window) };
     client.isDragging = held;
     if (by !== 0) at.workspace.layout = withDividerMoved(at.workspace.layout, areaOf(at), split_id, by);

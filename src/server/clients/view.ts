@@ -1,5 +1,6 @@
 import type { ClientState, LayoutView, TabView } from '../../protocol/client-events.ts';
-import { areaOf, arrange, type PanePlace, placePanes } from '../model/arrange.ts';
+import type { Rect } from '../../protocol/geometry.ts';
+import { areaOf, arrange, hasRoomToSplit, type PanePlace, placePanes } from '../model/arrange.ts';
 import type { Notification } from '../model/notifications.ts';
 import { type InWorkspace, type Surface, selectedWorkspace, surfaceTitle, type Window } from '../model/state.ts';
 import type { Server } from '../server.ts';
@@ -16,12 +17,15 @@ function tabView(surface: Surface, notifications: Notification[]): TabView {
 function layoutView(at: InWorkspace, notifications: Notification[]): LayoutView {
   const { panes, layout, focusedPaneId, zoomed } = at.workspace;
   const places = placePanes(at);
+  const { frames, dividers } = arrange(layout, areaOf(at));
   return {
     panes: panes.map(({ id, surfaces, selectedId }, index) => {
       const tabs = surfaces.map((surface) => tabView(surface, notifications));
-      return { id, ...(places[index] as PanePlace), tabs, selectedTabId: selectedId };
+      const frame = frames.get(id) as Rect;
+      const hasRoom = { horizontal: hasRoomToSplit(frame, 'horizontal'), vertical: hasRoomToSplit(frame, 'vertical') };
+      return { id, ...(places[index] as PanePlace), tabs, selectedTabId: selectedId, hasRoom };
     }),
-    dividers: arrange(layout, areaOf(at)).dividers,
+    dividers,
     focusedPaneId,
     zoomed,
   };

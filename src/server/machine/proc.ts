@@ -1,6 +1,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { commandName } from './command-name.ts';
 import type { Foreground, ProcessBackEnd } from './processes.ts';
+import { psBackEnd } from './ps.ts';
 
 /** The index of `tpgid` among the fields of `stat` that follow the name. */
 const FOREGROUND_GROUP_FIELD = 5;
@@ -29,4 +30,15 @@ function foregroundNow(pid: number): Foreground | undefined {
   return (group > 0 ? describe(group) : undefined) ?? describe(pid);
 }
 
-export const procBackEnd: ProcessBackEnd = { foregroundNow, foregroundOf: async (pid) => foregroundNow(pid) };
+async function childrenOf(pid: number): Promise<string[]> {
+  const pids = attempt(() => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'))?.match(/\d+/g);
+  if (pids !== undefined) return (pids ?? []).flatMap((child) => describe(Number(child))?.command ?? []);
+  // Not every kernel is built with that file.
+  return psBackEnd.childrenOf(pid);
+}
+
+export const procBackEnd: ProcessBackEnd = {
+  childrenOf,
+  foregroundNow,
+  foregroundOf: async (pid) => foregroundNow(pid),
+};

@@ -16,6 +16,8 @@ export interface ProcessBackEnd {
   foregroundOf(pid: number): Promise<Foreground | undefined>;
   /** The same, on a system that can answer without starting a program. */
   foregroundNow?(pid: number): Foreground | undefined;
+  /** The names of its children. */
+  childrenOf(pid: number): Promise<string[]>;
 }
 
 export const processes: ProcessBackEnd = process.platform === 'linux' ? procBackEnd : psBackEnd;

@@ -32,4 +32,11 @@ export const psBackEnd: ProcessBackEnd = {
     const group = Number(await outputOf('ps', ['-o', 'tpgid=', '-p', String(pid)]));
     return (group > 0 ? await describe(group) : undefined) ?? describe(pid);
   },
+
+  async childrenOf(pid) {
+    const table = await outputOf('ps', ['-A', '-o', 'ppid=', '-o', 'args=']);
+    return [...table.matchAll(/^ *(\d+) (.+)$/gm)].flatMap(([, parent, commandLine = '']) =>
+      Number(parent) === pid ? [commandName(commandLine.trim())] : [],
+    );
+  },
 };

@@ -12,6 +12,13 @@ export const gapOf = (axis: Axis): number => (axis === 'horizontal' ? 1 : 0);
 export const lengthOf = (size: Size, axis: Axis): number => (axis === 'horizontal' ? size.width : size.height);
 export const minPaneLength = (axis: Axis): number => (axis === 'horizontal' ? MIN_COLUMNS : MIN_ROWS + TAB_ROW);
 
+/** Whether a pane can be split so that one part has this length. Default: half. */
+export function hasRoomToSplit(frame: Size, axis: Axis, length?: number): boolean {
+  const room = lengthOf(frame, axis) - gapOf(axis);
+  const part = length ?? Math.floor(room / 2);
+  return Math.min(part, room - part) >= minPaneLength(axis) && frame.height >= minPaneLength('vertical');
+}
+
 export interface Arrangement {
   /** Of every pane and split. */
   frames: Map<string, Rect>;

@@ -1,7 +1,7 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { axisOf, type Direction, type Rect } from '../../protocol/geometry.ts';
 import type { Settings } from '../../protocol/settings.ts';
-import { areaOf, arrange, gapOf, lengthOf, MIN_COLUMNS, MIN_ROWS, minPaneLength, TAB_ROW } from './arrange.ts';
+import { areaOf, arrange, gapOf, hasRoomToSplit, lengthOf, MIN_COLUMNS, MIN_ROWS, TAB_ROW } from './arrange.ts';
 import { lowestFree, newId, newPane } from './create.ts';
 import { paneIdsOf, withSplit } from './layout.ts';
 import { placeWorkspace } from './nesting.ts';
@@ -65,7 +65,7 @@ export function planSplit(
   const length = String(size).endsWith('%')
     ? Math.floor((room * amount) / 100)
     : amount + (axis === 'vertical' ? TAB_ROW : 0);
-  if (Math.min(length, room - length) < minPaneLength(axis) || frame.height < minPaneLength('vertical')) {
+  if (!hasRoomToSplit(frame, axis, length)) {
     throw refuse(`no space for new pane: each needs ${MIN_COLUMNS} columns and ${MIN_ROWS} rows`);
   }
   // An even split stays even when the window grows.

@@ -97,10 +97,13 @@ export const surfaceHandlers = {
 
   'surface.drag_to_split': ({ server, state, find }, params) => {
     const spot = find.surface(params);
-    if (spot.pane.surfaces.length === 1) {
+    const target = params.target_pane_id ? find.pane({ pane_id: params.target_pane_id }) : spot;
+    const isAlone = spot.pane.surfaces.length === 1;
+    if (isAlone && target.pane === spot.pane) {
       throw new ProgramaError('invalid_state', `${spot.surface.ref} already has a pane to itself`);
     }
-    const plan = planSplit(spot, params, server.settings.values['panes.max']);
+    const panesFreed = isAlone && target.workspace === spot.workspace ? 1 : 0;
+    const plan = planSplit(target, params, server.settings.values['panes.max'] + panesFreed);
     removeSurface(state, spot);
     return allIds(insertSplit(state, plan, spot.surface));
   },
@@ -124,7 +127,8 @@ export const surfaceHandlers = {
 
   'surface.trigger_flash': ({ server, find }, target) => {
     const spot = find.surface(target);
-    for (const client of server.clients.of(spot.window)) client.send({ event: 'client.flash', paneId: spot.pane.id });
+    const place = { paneId: spot.pane.id, workspaceId: spot.workspace.id };
+    for (const client of server.clients.of(spot.window)) client.send({ event: 'client.flash', ...place });
     return surfaceIds(spot);
   },
 

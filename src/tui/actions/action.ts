@@ -29,6 +29,12 @@ export function runAction(app: App, action: Action): unknown {
   return reason ? app.notices.show(reason) : action.run(app);
 }
 
+export function runActionById(app: App, id: string): unknown {
+  const action = app.keyboard.keymap.action(id);
+  if (!action) throw new Error(`There is no action ${id}`);
+  return runAction(app, action);
+}
+
 /** The item `step` places from this one, going round at the ends. */
 export function neighbour<Item extends { id: string }>(items: Item[], id: string, step: number): Item {
   return items.at((items.findIndex((item) => item.id === id) + step) % items.length) as Item;

@@ -16,13 +16,6 @@ export const generalActions: Action[] = [
     keywords: 'open config preferences settings.json bindings',
     run: editSettings,
   },
-  {
-    id: 'sidebar.toggle',
-    title: 'Sidebar on or off',
-    group,
-    keys: ['b'],
-    run: ({ session }) => session.setPreferences({ sidebarHidden: !session.preferences.sidebarHidden }),
-  },
   { id: 'client.redraw', title: 'Redraw', group, keys: ['r'], run: ({ session }) => session.redraw() },
   { id: 'client.suspend', title: 'Suspend', group, keys: ['C-z'], run: ({ session }) => session.host.suspend() },
 ];

@@ -3,8 +3,10 @@ import { arrangeActions } from './arrange.ts';
 import { chooserActions } from './choosers.tsx';
 import { copyActions } from './copy.ts';
 import { generalActions } from './general.ts';
+import { notificationActions } from './notifications.ts';
 import { paneActions } from './panes.ts';
 import { sessionActions } from './session.ts';
+import { sidebarActions } from './sidebar.ts';
 import { tabActions } from './tabs.ts';
 import { workspaceActions } from './workspaces.ts';
 
@@ -15,7 +17,9 @@ export const actions: Action[] = [
   ...tabActions,
   ...workspaceActions,
   ...chooserActions,
+  ...notificationActions,
   ...copyActions,
   ...sessionActions,
   ...generalActions,
+  ...sidebarActions,
 ];

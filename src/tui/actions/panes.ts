@@ -3,6 +3,7 @@ import { axisOf, type Direction, isForward, type Rect } from '../../protocol/geo
 import { showPaneNumbers } from '../components/pane-numbers.tsx';
 import type { App } from '../ui/app.ts';
 import { type Action, neighbour } from './action.ts';
+import { splitObstacle } from './obstacles.ts';
 
 const ARROWS = { left: 'Left', right: 'Right', up: 'Up', down: 'Down' } as const;
 const WHERE = { left: 'on the left', right: 'on the right', up: 'above', down: 'below' } as const;
@@ -107,6 +108,7 @@ export const paneActions: Action[] = [
     group: 'Panes',
     keys: ['%'],
     keywords: 'new pane vertical beside',
+    unavailable: (app) => splitObstacle(app, app.session.focusedPane, 'horizontal'),
     run: (app) => splitPane(app, focusedId(app), 'right'),
   },
   {
@@ -115,6 +117,7 @@ export const paneActions: Action[] = [
     group: 'Panes',
     keys: ['"'],
     keywords: 'new pane horizontal below',
+    unavailable: (app) => splitObstacle(app, app.session.focusedPane, 'vertical'),
     run: (app) => splitPane(app, focusedId(app), 'down'),
   },
   {

@@ -1,17 +1,12 @@
-import { confirm } from '../components/confirm.tsx';
+import type { WorkspaceView } from '../../protocol/client-events.ts';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';
+import { atFocus } from './aimed.ts';
+import { openWorkspaceMenu, rowActions } from './workspace-menu.ts';
 
 export async function newWorkspace(app: App): Promise<void> {
   const { workspace_id } = await app.call('workspace.create', { window_id: app.state.window.id });
   await app.call('workspace.select', { workspace_id });
-}
-
-function closeWorkspace(app: App): void {
-  const { id, title } = app.workspace;
-  confirm(app, `Close the workspace "${title}"?`, () =>
-    app.call('workspace.close', { workspace_id: id, cascade: true }),
-  );
 }
 
 function selectByNumber(app: App, wanted: number): unknown {
@@ -36,7 +31,14 @@ export const workspaceActions: Action[] = [
   relative('next', 'Next workspace', 'n'),
   relative('previous', 'Previous workspace', 'p'),
   relative('last', 'Last workspace', 'l'),
-  { id: 'workspace.close', title: 'Close the workspace', group: 'Workspaces', keys: ['&'], run: closeWorkspace },
+  {
+    id: 'workspace.menu',
+    title: 'Menu of the workspace',
+    group: 'Workspaces',
+    keys: ['M'],
+    run: (app) => openWorkspaceMenu(app, app.workspace, app.chrome.sidebar.menuPlace(app.workspace.id)),
+  },
+  ...Object.values(rowActions).map((aimed) => atFocus<WorkspaceView>(aimed, 'Workspaces', (app) => app.workspace)),
   ...Array.from(
     { length: 10 },
     (_, number): Action => ({

@@ -52,6 +52,8 @@ export class HostTerminal {
   readonly features: HostFeatures = featuresOf(process.env);
   /** `foreground`, `background`, `cursor` or a palette index → 0xRRGGBB, as far as it has answered. */
   readonly colors: Record<string, number> = {};
+  /** What it calls itself, if it has answered. */
+  name = '';
 
   private readonly input: ReadStream;
   private readonly output = new FdWriter(openOutput());
@@ -216,6 +218,7 @@ export class HostTerminal {
         this.listener?.report({ cell_pixels: { width: reply.width, height: reply.height } });
         break;
       case 'name': {
+        this.name = reply.name;
         const before = JSON.stringify(this.features);
         if (JSON.stringify(Object.assign(this.features, featuresOfName(reply.name))) !== before)
           this.listener?.resize();

@@ -1,6 +1,7 @@
 import { Box, type BoxProps, type DOMElement } from 'ink';
 import { createContext, type ReactNode, useContext, useLayoutEffect, useRef, useState } from 'react';
 import type { Point, Rect } from '../../protocol/geometry.ts';
+import type { TabDestination } from '../actions/move-tab.ts';
 
 /** Where the pointer is, and the rectangle that it hit, both in the host's cells. */
 export interface Pointer extends Point {
@@ -23,6 +24,11 @@ export interface HitHandlers {
   onRightClick?(pointer: Pointer): void;
   /** The pointer has come over it. Every box under the pointer hears this. */
   onHover?(): void;
+  onLeave?(): void;
+  /** One line, shown once the pointer has rested on it. */
+  hint?(): string;
+  /** Where something that is dropped on it would go. */
+  landing?(pointer: Pointer): TabDestination;
   /** `step` is -1 for up or left, and 1 for down or right. */
   onWheel?(step: number): void;
   /** The pointer has left the cell where the button went down, which is `from`. */
@@ -44,8 +50,8 @@ interface HitProps extends HitHandlers, BoxProps {
 
 /** A box that the mouse can hit. Children given as a function are drawn again when the pointer comes or goes. */
 export function Hit(props: HitProps): ReactNode {
-  const { children, onClick, onDoubleClick, onMiddleClick, onRightClick, onHover, onWheel, onDrag, ...boxProps } =
-    props;
+  const { children, onClick, onDoubleClick, onMiddleClick, onRightClick, onWheel, onDrag, ...others } = props;
+  const { onHover, onLeave, hint, landing, ...boxProps } = others;
   const boxes = useContext(HitBoxes);
   const element = useRef<DOMElement>(null);
   const latest = useRef(props);
@@ -63,6 +69,7 @@ export function Hit(props: HitProps): ReactNode {
       },
       setHovered: (isHovered) => {
         if (isHovered) latest.current.onHover?.();
+        else latest.current.onLeave?.();
         if (typeof latest.current.children === 'function') setHovered(isHovered);
       },
     };

@@ -5,27 +5,28 @@ import { type Cells, WIDE_TAIL } from '../../vt/cells.ts';
 import { PLAIN } from '../../vt/style.ts';
 import { rectOf } from './internals.ts';
 
-/** A place that Ink lays out but does not draw: cells to put there, or else the caret. */
+/** A place that Ink lays out but does not draw: cells to put there, a link for the text there, or else the caret. */
 export interface Mark {
   element: DOMElement;
   rows?: readonly Cells[];
+  link?: string;
 }
 
 /** The marks of the region that a component is in. */
 export const Marks = createContext({ all: new Set<Mark>(), changed: (): void => {} });
 
-function useMark(rows?: readonly Cells[]): RefObject<DOMElement | null> {
+function useMark(rows?: readonly Cells[], link?: string): RefObject<DOMElement | null> {
   const marks = useContext(Marks);
   const element = useRef<DOMElement>(null);
   useLayoutEffect(() => {
-    const mark = { element: element.current as DOMElement, rows };
+    const mark = { element: element.current as DOMElement, rows, link };
     marks.all.add(mark);
     marks.changed();
     return () => {
       marks.all.delete(mark);
       marks.changed();
     };
-  }, [marks, rows]);
+  }, [marks, rows, link]);
   return element;
 }
 
@@ -37,6 +38,13 @@ export function Caret({ x }: { x: number }): ReactNode {
 /** Shows ready-made cells, such as a program's screen, without passing them through Ink. */
 export function Inset({ rows, width, height }: Size & { rows: readonly Cells[] }): ReactNode {
   return <Box ref={useMark(rows)} width={width} height={height} flexShrink={0} />;
+}
+
+/** Makes the text under it a link that the host terminal can open (OSC 8). */
+export function Link({ url, width }: { url: string; width: number }): ReactNode {
+  // Only printable ASCII may stand in the sequence.
+  const link = URL.canParse(url) ? `;${new URL(url).href.replace(/[^!-~]/g, '')}` : '';
+  return <Box ref={useMark(undefined, link)} width={width} height={1} />;
 }
 
 function overlaid(under: Cells, over: Cells, left: number, width: number): Cells {
@@ -53,8 +61,13 @@ function overlaid(under: Cells, over: Cells, left: number, width: number): Cells
 
 export function withInsets(drawn: Cells[], marks: Set<Mark>): Cells[] {
   const result = [...drawn];
-  for (const { element, rows } of marks) {
+  for (const { element, rows, link } of marks) {
     const { x, y, width, height } = rectOf(element);
+    const line = result[y];
+    if (link && line) {
+      const styles = line.styles.map((style, at) => (at >= x && at < x + width ? { ...style, link } : style));
+      result[y] = { ...line, styles };
+    }
     rows?.slice(0, height).forEach((cells, index) => {
       const under = result[y + index];
       if (under) result[y + index] = overlaid(under, cells, x, width);

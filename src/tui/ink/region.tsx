@@ -25,6 +25,8 @@ export class Region {
   /** In the host's cells. Its owner places it. */
   rect: Rect = { x: 0, y: 0, width: 0, height: 0 };
   restyleBelow: Layer['restyleBelow'];
+  /** The mouse passes through it. */
+  ghostly = false;
 
   private readonly hitBoxes = new Set<HitBox>();
   private readonly keyHandlers = new Set<KeyHandler>();
@@ -53,7 +55,7 @@ export class Region {
 
   /** Where its `<Caret>` is, in the host's cells. */
   get caret(): Point | undefined {
-    const mark = [...this.marks.all].find(({ rows }) => !rows);
+    const mark = [...this.marks.all].find(({ rows, link }) => !rows && link === undefined);
     const at = mark && translated(rectOf(mark.element), this.rect);
     return at && contains(this.rect, at) ? { x: at.x, y: at.y } : undefined;
   }

@@ -1,11 +1,16 @@
+import type { DividerView } from '../../protocol/client-events.ts';
 import { contains, type Point, type Rect } from '../../protocol/geometry.ts';
+import { sidebarWidth } from '../areas.ts';
 import type { Drag } from '../ink/hit.tsx';
 import type { App } from '../ui/app.ts';
 import { visibleDividers } from '../ui/dividers.ts';
 
+export const dividerAt = (app: App, point: Point): DividerView | undefined =>
+  visibleDividers(app).find(({ rect }) => contains(app.session.onHost(rect), point));
+
 /** Drags the divider at a point, if there is one. Panes follow at once; their programs are told only at the end. */
 export function dividerDragAt(app: App, from: Point): Drag | undefined {
-  const grabbed = visibleDividers(app).find(({ rect }) => contains(app.session.onHost(rect), from));
+  const grabbed = dividerAt(app, from);
   if (!grabbed) return undefined;
   const { splitId, axis } = grabbed;
   const coordinate = axis === 'horizontal' ? 'x' : 'y';
@@ -16,4 +21,28 @@ export function dividerDragAt(app: App, from: Point): Drag | undefined {
     if (by !== 0 || !held) app.attempt(() => app.call('client.move_divider', { split_id: splitId, by, held }));
   };
   return { move: (at) => moveTo(at, true), drop: (at) => moveTo(at, false), cancel: () => moveTo(from, false) };
+}
+
+/** The same for the sidebar's edge. */
+export function dragSidebarEdge(app: App): Drag {
+  const { session, chrome } = app;
+  const before = session.preferences.sidebarWidth;
+  const follow = ({ x }: Point): void =>
+    session.setPreferences({ sidebarWidth: sidebarWidth(session.host.size, { sidebarWidth: x + 1 }) });
+  const hold = (held: boolean): void => {
+    chrome.sidebar.isResizing = held;
+    session.server.tell('client.hold_sizes', { held });
+  };
+  hold(true);
+  return {
+    move: follow,
+    drop: (at) => {
+      follow(at);
+      hold(false);
+    },
+    cancel: () => {
+      session.setPreferences({ sidebarWidth: before });
+      hold(false);
+    },
+  };
 }

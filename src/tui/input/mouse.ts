@@ -1,13 +1,16 @@
-import { contains, type Point } from '../../protocol/geometry.ts';
+import { contains, type Point, type Rect } from '../../protocol/geometry.ts';
 import type { MouseEvent } from '../../vt/input/events.ts';
+import type { TabDestination } from '../actions/move-tab.ts';
+import type { Layer } from '../compositor/compositor.ts';
 import type { Drag, HitBox, HitHandlers, Pointer } from '../ink/hit.tsx';
 import { flushSync } from '../ink/internals.ts';
 import { type FoundHit, Region } from '../ink/region.tsx';
 import type { App } from '../ui/app.ts';
-import { dividerDragAt } from './divider-drag.ts';
+import { dividerAt, dividerDragAt } from './divider-drag.ts';
 import { mouseInPane } from './pane-mouse.ts';
 
 const MULTI_CLICK_MS = 400;
+const HINT_DELAY_MS = 350;
 const WHEEL_STEPS: Partial<Record<MouseEvent['button'], number>> = {
   wheelUp: -1,
   wheelLeft: -1,
@@ -23,13 +26,39 @@ interface Press extends Point {
 
 /** Decides who gets a mouse report, and owns hover, clicks and the capture of drags. */
 export class Mouse {
+  /** The split whose divider the pointer is over, or holds. */
+  splitId: string | undefined;
+
   private press: Press | undefined;
   /** Has every report until the button that went down in a pane is let go. */
   private captor: ((event: MouseEvent) => void) | undefined;
   private hovered: HitBox[] = [];
+  private hinted: { hit: FoundHit; isDue: boolean } | undefined;
+  private hintTimer: NodeJS.Timeout | undefined;
+  private lastClicked: HitBox | undefined;
   private lastPress = { x: -1, y: -1, at: 0, count: 0 };
 
   constructor(private readonly app: App) {}
+
+  /** The hint of what the pointer rests on, and where that is. */
+  get hint(): { text: string; rect: Rect } | undefined {
+    const hit = this.hinted?.isDue ? this.hinted.hit : undefined;
+    const text = hit?.box.handlers.hint?.();
+    return hit && text ? { text, rect: hit.rect } : undefined;
+  }
+
+  /** The person has turned to the keys, or to another window. A terminal never says that the pointer has left it. */
+  rest(): void {
+    if (this.press || (this.hovered.length === 0 && !this.splitId)) return;
+    flushSync(() => this.hover([]));
+  }
+
+  /** Where something dropped here would go, if the interface has a place for it. */
+  landingAt({ x, y }: Point): TabDestination | undefined {
+    const top = this.layerAt({ x, y });
+    const hit = top instanceof Region ? top.hitsAt({ x, y }).find(({ box }) => box.handlers.landing) : undefined;
+    return hit?.box.handlers.landing?.({ x, y, rect: hit.rect });
+  }
 
   /** True if there was one. */
   cancelDrag(): boolean {
@@ -64,14 +93,23 @@ export class Mouse {
     this.routeFree(event, isWheel);
   }
 
+  private layerAt(point: Point): Layer | undefined {
+    return this.app.stack.findLast(
+      (layer) => contains(layer.rect, point) && !(layer instanceof Region && layer.ghostly),
+    );
+  }
+
   private routeFree(event: MouseEvent, isWheel: boolean): void {
     const { app } = this;
-    const top = app.stack.findLast(({ rect }) => contains(rect, event));
+    const top = this.layerAt(event);
     const { family } = app.popups;
-    const isOutsidePopup = family.length > 0 && !family.some(({ key }) => top === app.regions.get(key));
+    const isOutsidePopup =
+      family.length > 0 && !family.some(({ key, covers }) => top === app.regions.get(key) || covers?.(event));
     const hits = top instanceof Region && !isOutsidePopup ? top.hitsAt(event) : [];
     const isPress = event.action === 'press' && !isWheel;
-    this.hover(hits.map(({ box }) => box));
+    const isBare = !isOutsidePopup && !(top instanceof Region);
+    if (!this.press) this.hover(hits, isBare ? dividerAt(app, event)?.splitId : undefined);
+    if (event.action === 'press') this.offerHint(undefined);
     if (isPress) this.countPress(event);
 
     if (isOutsidePopup) {
@@ -95,6 +133,7 @@ export class Mouse {
     if (event.action === 'move') {
       if (event.x === press.x && event.y === press.y && !press.drag) return;
       press.drag ??= this.startDrag(press);
+      if (press.drag) this.hover([], this.splitId);
       press.drag?.move(event);
       return;
     }
@@ -105,7 +144,10 @@ export class Mouse {
     }
     const hits = press.hits.filter(({ rect }) => contains(rect, event));
     const innermost = hits.find(({ box }) => box.handlers.onClick || box.handlers.onDoubleClick);
-    const isDouble = this.lastPress.count === 2 && innermost?.box.handlers.onDoubleClick;
+    // The first click may have brought something else under the pointer.
+    const isDouble =
+      this.lastPress.count === 2 && innermost?.box === this.lastClicked && innermost?.box.handlers.onDoubleClick;
+    this.lastClicked = innermost?.box;
     this.click(hits, isDouble ? 'onDoubleClick' : 'onClick', event);
   }
 
@@ -133,10 +175,31 @@ export class Mouse {
     if (hit && handler) this.app.attempt(() => call(handler, hit));
   }
 
-  private hover(boxes: HitBox[]): void {
+  private hover(hits: FoundHit[], splitId?: string): void {
+    const boxes = hits.map(({ box }) => box);
     for (const box of this.hovered) if (!boxes.includes(box)) box.setHovered(false);
     for (const box of boxes) if (!this.hovered.includes(box)) box.setHovered(true);
     this.hovered = boxes;
+    this.offerHint(hits.find(({ box }) => box.handlers.hint));
+    if (splitId !== this.splitId) this.app.session.invalidate();
+    this.splitId = splitId;
+  }
+
+  /** Once one hint shows, the next shows at once. */
+  private offerHint(hit: FoundHit | undefined): void {
+    if (hit?.box === this.hinted?.hit.box) return;
+    const { session } = this.app;
+    const wasDue = this.hinted?.isDue ?? false;
+    const hinted = hit && { hit, isDue: wasDue };
+    this.hinted = hinted;
+    clearTimeout(this.hintTimer);
+    if (wasDue) session.invalidate();
+    else if (hinted) {
+      this.hintTimer = setTimeout(() => {
+        hinted.isDue = true;
+        session.invalidate();
+      }, HINT_DELAY_MS);
+    }
   }
 
   private countPress({ x, y }: Point): void {

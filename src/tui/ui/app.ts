@@ -4,13 +4,15 @@ import type { ClientEvent, ClientState, WorkspaceView } from '../../protocol/cli
 import { toHexColor } from '../../protocol/colors.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
+import { landingLayers } from '../components/dragging/plans.tsx';
 import type { Cursor, Layer } from '../compositor/compositor.ts';
 import { HistoryViews } from '../copy/history-views.ts';
 import { Keyboard } from '../input/keyboard.ts';
 import { Mouse } from '../input/mouse.ts';
 import { PaneInput } from '../input/pane-input.ts';
 import type { Interface, Session } from '../session.ts';
-import { dividerLayers } from './dividers.ts';
+import { Chrome } from './chrome.ts';
+import { dividerLayers, flashLayers } from './dividers.ts';
 import { Notices } from './notices.ts';
 import { Popups } from './popups.ts';
 import { Regions } from './regions.tsx';
@@ -26,6 +28,7 @@ export class App implements Interface {
   readonly mouse = new Mouse(this);
   readonly popups = new Popups(() => this.session.invalidate());
   readonly notices = new Notices(() => this.session.invalidate());
+  readonly chrome: Chrome;
   /** As last laid out, bottom first. */
   stack: Layer[] = [];
   /** The windows that this client has shown, the present one first. */
@@ -37,6 +40,7 @@ export class App implements Interface {
 
   constructor(readonly session: Session) {
     this.paneInput = new PaneInput(session.server);
+    this.chrome = new Chrome(this);
     this.stateChanged();
   }
 
@@ -98,8 +102,10 @@ export class App implements Interface {
       }
       // What was typed before a change of focus goes first.
       if (event.type === 'focus') this.paneInput.flush();
+      if (event.type !== 'mouse') this.mouse.rest();
+      if (event.type === 'key') this.regions.pacer.noteKey();
       if (event.type === 'mouse') this.mouse.handle(event);
-      else if (event.type === 'focus') this.session.server.tell('client.report_host', { focused: event.focused });
+      else if (event.type === 'focus') this.chrome.setHostFocused(event.focused);
       else this.keyboard.handle(event);
       if (event.type === 'mouse' && event.action === 'release') this.keyboard.disarm();
     }
@@ -108,14 +114,14 @@ export class App implements Interface {
 
   handleEvent(event: ClientEvent): void {
     if (event.event === 'client.state') this.stateChanged();
-    if (event.event === 'client.flash') this.notices.flash(event.paneId);
+    this.chrome.handleEvent(event);
   }
 
   layers(): Layer[] {
     const { session, theme } = this;
     const panes = session.visiblePanes.map((pane) => this.history.layerOf(pane) ?? session.paneLayer(pane));
     const regions = this.regions.update([...chromePlans(this), ...floatingPlans(this)], theme);
-    this.stack = [...panes, ...dividerLayers(this), ...regions];
+    this.stack = [...panes, ...dividerLayers(this), ...flashLayers(this), ...landingLayers(this), ...regions];
     session.host.setTitle(`${this.workspace.title} - ${this.state.window.name}`);
     return this.stack;
   }

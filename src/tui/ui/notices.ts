@@ -1,6 +1,5 @@
 const NOTICE_MS = 5000;
 const WARNING_MS = 12_000;
-const FLASH_MS = 600;
 
 export interface Notice {
   text: string;
@@ -10,10 +9,8 @@ export interface Notice {
 /** What the interface shows for a moment, and then takes away by itself. */
 export class Notices {
   current: Notice | undefined;
-  flashingPaneId: string | undefined;
 
   private noticeTimer: NodeJS.Timeout | undefined;
-  private flashTimer: NodeJS.Timeout | undefined;
   private shownWarnings = '';
 
   constructor(private readonly onChange: () => void) {}
@@ -36,15 +33,5 @@ export class Notices {
     if (text && text !== this.shownWarnings) this.show(text, 'error', WARNING_MS);
     else if (!text && this.current?.text === this.shownWarnings) this.dismiss();
     this.shownWarnings = text;
-  }
-
-  flash(paneId: string): void {
-    this.flashingPaneId = paneId;
-    clearTimeout(this.flashTimer);
-    this.flashTimer = setTimeout(() => {
-      this.flashingPaneId = undefined;
-      this.onChange();
-    }, FLASH_MS);
-    this.onChange();
   }
 }

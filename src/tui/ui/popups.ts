@@ -9,6 +9,8 @@ export interface PopupOptions {
   at?: Point | ((size: Size, screen: Size) => Point);
   /** The popup that it belongs to, as a submenu does. That one still takes the mouse, and closes this with itself. */
   parent?: Popup;
+  /** More of the screen that belongs to it: a click there does not close it. */
+  covers?(point: Point): boolean;
   /** Called before each layout, so it may read the current state. */
   content(close: () => void, screen: Size): ReactElement;
   /** For a large one, whose text would be hard to tell from that around it. */

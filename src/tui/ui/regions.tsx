@@ -4,6 +4,7 @@ import type { Rect, Size } from '../../protocol/geometry.ts';
 import { Region } from '../ink/region.tsx';
 import type { App } from './app.ts';
 import { AppContext, RoomContext, ThemeContext } from './context.ts';
+import { Pacer } from './pacer.ts';
 import type { Theme } from './theme.ts';
 
 /** One region of the interface, as it should be now. */
@@ -15,13 +16,19 @@ export interface RegionPlan {
   /** Given the size that it was drawn at. */
   place(size: Size): Rect;
   dimsBelow?: boolean;
+  /** What must show at once. While it stays the same, other changes of the props wait for a quiet moment. */
+  essence?: string;
+  /** The mouse passes through it. */
+  ghostly?: boolean;
 }
 
 export const fixedAt = (rect: Rect): Pick<RegionPlan, 'width' | 'place'> => ({ width: rect.width, place: () => rect });
 
 interface Mounted {
   region: Region;
-  drawn?: { content: ReactElement; room: Size; theme: Theme };
+  drawn?: { content: ReactElement; room: Size; theme: Theme; essence?: string };
+  /** When a change began to wait. */
+  staleSince?: number;
 }
 
 function sameElement(a: ReactElement, b: ReactElement): boolean {
@@ -32,6 +39,8 @@ function sameElement(a: ReactElement, b: ReactElement): boolean {
 
 /** Keeps an Ink root for each planned region, and draws only those whose data has changed. */
 export class Regions {
+  readonly pacer = new Pacer(() => this.app.session.invalidate());
+
   private mounted = new Map<string, Mounted>();
 
   constructor(private readonly app: App) {}
@@ -47,25 +56,41 @@ export class Regions {
     this.mounted = new Map(plans.map(({ key }) => [key, before.get(key) ?? mount()]));
     for (const [key, { region }] of before) if (!this.mounted.has(key)) region.unmount();
 
-    return plans.map(({ key, content, width, place, dimsBelow }) => {
+    const waiting: Parameters<Pacer['run']>[0] = [];
+    const regions = plans.map((plan) => {
+      const { key, content, width, place, dimsBelow, essence, ghostly = false } = plan;
       const entry = this.mounted.get(key) as Mounted;
       const { region, drawn } = entry;
       const room = { width, height: this.app.session.host.size.height };
-      if (drawn?.theme !== theme || !isDeepStrictEqual(drawn.room, room) || !sameElement(drawn.content, content)) {
-        entry.drawn = { content, room, theme };
-        region.draw(
-          <AppContext value={this.app}>
-            <ThemeContext value={theme}>
-              <RoomContext value={room}>{content}</RoomContext>
-            </ThemeContext>
-          </AppContext>,
-          width,
-          theme,
-        );
+      const draw = (): void => this.draw(entry, { content, room, theme, essence });
+      const isOutdated = drawn?.theme !== theme || !isDeepStrictEqual(drawn.room, room) || drawn.essence !== essence;
+      if (!isOutdated && sameElement(drawn.content, content)) entry.staleSince = undefined;
+      else if (isOutdated || essence === undefined) draw();
+      else {
+        entry.staleSince ??= performance.now();
+        waiting.push({ since: entry.staleSince, draw });
       }
       region.rect = place({ width, height: region.rows.length });
       region.restyleBelow = dimsBelow ? theme.recede : undefined;
+      region.ghostly = ghostly;
       return region;
     });
+    this.pacer.run(waiting);
+    return regions;
+  }
+
+  private draw(entry: Mounted, drawn: NonNullable<Mounted['drawn']>): void {
+    const { content, room, theme } = drawn;
+    entry.drawn = drawn;
+    entry.staleSince = undefined;
+    entry.region.draw(
+      <AppContext value={this.app}>
+        <ThemeContext value={theme}>
+          <RoomContext value={room}>{content}</RoomContext>
+        </ThemeContext>
+      </AppContext>,
+      room.width,
+      theme,
+    );
   }
 }

@@ -1,67 +1,52 @@
-import type { PaneView } from '../../protocol/client-events.ts';
+import { barPlans } from '../components/bar/plans.tsx';
+import { dragPlans } from '../components/dragging/plans.tsx';
 import { NoticeBox } from '../components/notice-box.tsx';
 import { prefixHintPlans } from '../components/prefix-hint.tsx';
-import { Sidebar } from '../components/sidebar.tsx';
-import { TabRow } from '../components/tab-row.tsx';
-import { WorkspaceBar } from '../components/workspace-bar.tsx';
+import { sidebarPlans } from '../components/sidebar/plans.tsx';
+import { tabRowPlans } from '../components/tabs/plans.tsx';
+import { tagPlan } from '../components/tag.tsx';
 import { historyBadgePlan } from '../copy/badge.tsx';
 import type { App } from './app.ts';
 import { placeWithin } from './popups.ts';
-import { fixedAt, type RegionPlan } from './regions.tsx';
+import type { RegionPlan } from './regions.tsx';
 
 const NOTICE_WIDTH = 56;
+const NOTICE_KEY = 'notice';
 
 /* Which regions there are, where, and with what data. */
 
-function tabRowPlan({ session, state, notices }: App, pane: PaneView): RegionPlan[] {
-  const rect = session.onHost({ ...pane.frame, height: pane.content.y - pane.frame.y });
-  if (rect.width === 0 || rect.height === 0) return [];
-  const { layout } = state;
-  const content = (
-    <TabRow
-      paneId={pane.id}
-      tabs={pane.tabs}
-      selectedTabId={pane.selectedTabId}
-      focused={pane.id === layout.focusedPaneId}
-      zoomed={layout.zoomed}
-      flashing={notices.flashingPaneId === pane.id}
-    />
-  );
-  return [{ key: `tabs-${pane.id}`, content, ...fixedAt(rect) }];
+/** The regions that share the screen with the panes. The sidebar is last, since it may lie over the others. */
+export function chromePlans(app: App): RegionPlan[] {
+  const panes = app.session.visiblePanes;
+  return [
+    ...panes.flatMap((pane) => [...tabRowPlans(app, pane), ...historyBadgePlan(app, pane)]),
+    ...barPlans(app),
+    ...sidebarPlans(app),
+  ];
 }
 
-/** The regions that share the screen with the panes. */
-export function chromePlans(app: App): RegionPlan[] {
-  const { session, state, keyboard } = app;
-  const { sidebar, bar } = session.areas;
-  const list = {
-    windowName: state.window.name,
-    workspaces: state.workspaces,
-    selectedId: state.selectedWorkspaceId,
-    prefix: keyboard.prefix,
-  };
+function noticePlans({ session, notices }: App): RegionPlan[] {
+  if (!notices.current) return [];
+  const screen = session.host.size;
+  const place: RegionPlan['place'] = (size) => placeWithin(screen, size, { x: screen.width - size.width - 1, y: 1 });
   return [
-    ...session.visiblePanes.flatMap((pane) => tabRowPlan(app, pane)),
-    ...session.visiblePanes.flatMap((pane) => historyBadgePlan(app, pane)),
-    ...(sidebar
-      ? [{ key: 'sidebar', content: <Sidebar {...list} height={sidebar.height} />, ...fixedAt(sidebar) }]
-      : []),
-    ...(bar ? [{ key: 'bar', content: <WorkspaceBar {...list} />, ...fixedAt(bar) }] : []),
+    {
+      key: NOTICE_KEY,
+      content: <NoticeBox {...notices.current} />,
+      width: Math.min(NOTICE_WIDTH, screen.width),
+      place,
+    },
   ];
 }
 
 /** The regions that float over them, bottom first. */
 export function floatingPlans(app: App): RegionPlan[] {
-  const { session, popups, notices } = app;
+  const { session, popups, chrome, mouse } = app;
   const screen = session.host.size;
-  const plans = [...prefixHintPlans(app), ...popups.plans(screen)];
-  if (notices.current) {
-    plans.push({
-      key: 'notice',
-      content: <NoticeBox {...notices.current} />,
-      width: Math.min(NOTICE_WIDTH, screen.width),
-      place: (size) => placeWithin(screen, size, { x: screen.width - size.width - 1, y: 1 }),
-    });
-  }
-  return plans;
+  const { hint } = mouse;
+  const hints = hint ? [tagPlan('hint', [{ text: hint.text }], hint.rect, screen)] : [];
+  // A toast never hides a popup. A notice may, since it can be about that popup.
+  const news = [...noticePlans(app), ...chrome.toasts.plans(screen, NOTICE_KEY)];
+  const over = popups.top ? news.splice(0, app.notices.current ? 1 : 0) : [];
+  return [...news, ...prefixHintPlans(app), ...popups.plans(screen), ...over, ...dragPlans(app), ...hints];
 }

@@ -1,0 +1,36 @@
+import type { ParamsOf } from '../../protocol/methods/index.ts';
+import { confirm } from '../components/confirm.tsx';
+import type { App } from '../ui/app.ts';
+
+const MAX_NAMED = 4;
+
+interface Closing {
+  question: string;
+  what: ParamsOf<'client.running'>;
+  /** It is all that the window has. */
+  endsWindow: boolean;
+  /** A key is easily pressed by mistake, so it asks even when nothing runs. */
+  alwaysAsk?: boolean;
+  close(): unknown;
+}
+
+function stillRunning(programs: string[]): string {
+  const more = programs.length > MAX_NAMED ? ` and ${programs.length - MAX_NAMED} more` : '';
+  return `${programs.slice(0, MAX_NAMED).join(', ')}${more} ${programs.length === 1 ? 'is' : 'are'} still running.`;
+}
+
+/** Closes at once if nothing would be lost. Otherwise it says what would be, and asks. */
+export async function closeWithCare(
+  app: App,
+  { question, what, endsWindow, alwaysAsk, close }: Closing,
+): Promise<void> {
+  const { programs } = await app.call('client.running', what);
+  const losses = [
+    ...(programs.length > 0 ? [stillRunning(programs)] : []),
+    ...(endsWindow ? [`This ends the session "${app.state.window.name}".`] : []),
+  ];
+  if (losses.length === 0 && !alwaysAsk) await close();
+  else confirm(app, question, close, { verb: 'Close', detail: losses.join('\n') || undefined });
+}
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

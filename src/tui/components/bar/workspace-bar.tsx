@@ -1,0 +1,128 @@
+import type { ReactNode } from 'react';
+import type { WorkspaceView } from '../../../protocol/client-events.ts';
+import { Hit } from '../../ink/hit.tsx';
+import { useApp, useTheme } from '../../ui/context.ts';
+import type { Theme } from '../../ui/theme.ts';
+import { helpButton, notificationsButton, windowButton } from '../sidebar/frame.tsx';
+import { unreadBadge, workspaceHandlers } from '../sidebar/row.tsx';
+import { actionHit, button, SpanLine, useHover } from '../span-line.tsx';
+import { fitted, gap, legible, type Span, spread, styled, widthOf } from '../spans.ts';
+
+/** Titles are cut to the first of these at which all fit. */
+const TITLE_WIDTHS = [24, 16, 12, 9];
+const WINDOW_NAME_WIDTH = 13;
+/** The room for ` +12 `. */
+const MORE_WIDTH = 5;
+
+/** The fields that the bar shows, so that others can change without a redraw. */
+export type BarEntry = Pick<WorkspaceView, 'id' | 'number' | 'title' | 'color' | 'unread' | 'unreadCount'>;
+
+export interface WorkspaceBarProps {
+  width: number;
+  windowName: string;
+  entries: BarEntry[];
+  selectedId: string;
+  /** It flashes, or a tab would be dropped on it. */
+  litId?: string;
+  hostFocused: boolean;
+  unreadCount: number;
+  helpKeys: string;
+}
+
+interface Item {
+  entry: BarEntry;
+  /** 0 shows only its number. */
+  titleWidth: number;
+}
+
+function itemSpans({ entry, titleWidth }: Item, props: WorkspaceBarProps, hovered: boolean, theme: Theme): Span[] {
+  const selected = entry.id === props.selectedId;
+  const selection = props.hostFocused ? theme.sidebarSelection : theme.raised;
+  const resting = selected ? selection : hovered ? theme.hover : theme.panel;
+  const background = entry.id === props.litId ? theme.fade(theme.accent, 0.6) : resting;
+  const isBright = selected || entry.unread || hovered;
+  const title = { text: ` ${entry.title}`, bold: selected, color: entry.color ?? (isBright ? undefined : theme.muted) };
+  const readable = (span: Span): Span => ({ ...span, color: legible(span.color, background, theme) });
+  const spans = [
+    selected ? { text: theme.glyphs.pointer, color: props.hostFocused ? theme.accent : theme.muted } : gap(),
+    readable({ text: String(entry.number), color: isBright ? undefined : theme.muted }),
+    ...(titleWidth > 0 ? fitted([readable(title)], titleWidth + 1, theme, background) : []),
+    ...unreadBadge(entry, theme).map(readable),
+    gap(),
+  ];
+  return styled(spans, { background });
+}
+
+/** Every workspace if they fit. Else the selected one, the unread ones, and then the selected one's neighbours. */
+function chooseItems(props: WorkspaceBarProps, room: number, theme: Theme): Item[] {
+  const { entries, selectedId } = props;
+  const sizeOf = (items: Item[]): number => widthOf(items.flatMap((item) => itemSpans(item, props, false, theme)));
+  const titled = (some: BarEntry[], titleWidth: number): Item[] => some.map((entry) => ({ entry, titleWidth }));
+  const mayFit = entries.length * 4 <= room;
+  const titleWidth = mayFit ? TITLE_WIDTHS.find((cells) => sizeOf(titled(entries, cells)) <= room) : undefined;
+  if (titleWidth) return titled(entries, titleWidth);
+
+  const at = entries.findIndex(({ id }) => id === selectedId);
+  const others = entries
+    .map((entry, index) => ({ entry, distance: Math.abs(index - at) }))
+    .filter(({ distance }) => distance > 0)
+    .sort((a, b) => a.distance - b.distance)
+    .map(({ entry }) => entry);
+  const least = TITLE_WIDTHS.at(-1) as number;
+  const chosen = titled(entries.slice(at, at + 1), Math.max(0, Math.min(least + 3, room - MORE_WIDTH - 4)));
+  let spare = room - MORE_WIDTH - sizeOf(chosen);
+  const unread = others.filter((entry) => entry.unread);
+  // Unread ones give up their titles sooner than their places.
+  const unreadItems = titled(unread, sizeOf(titled(unread, least)) <= spare ? least : 0);
+  for (const item of [
+    ...unreadItems,
+    ...titled(
+      others.filter((entry) => !entry.unread),
+      least,
+    ),
+  ]) {
+    spare -= sizeOf([item]);
+    if (spare < 0) break;
+    chosen.push(item);
+  }
+  return chosen.sort((a, b) => entries.indexOf(a.entry) - entries.indexOf(b.entry));
+}
+
+/** Stands in for the sidebar, on one line. */
+export function WorkspaceBar(props: WorkspaceBarProps): ReactNode {
+  const { width, entries, unreadCount, helpKeys } = props;
+  const app = useApp();
+  const theme = useTheme();
+  const hover = useHover();
+  const { glyphs } = theme;
+  const opener = button(glyphs.sidebar, actionHit(app, 'sidebar.toggle'), hover, theme);
+  const name = fitted([windowButton(app, props.windowName)], WINDOW_NAME_WIDTH, theme, theme.panel);
+  const left = width >= 60 ? [{ ...opener, text: opener.text.trimEnd() }, ...name, gap()] : width >= 30 ? [opener] : [];
+  const help = helpButton(app, helpKeys, hover, theme);
+  const right = [
+    ...(width >= 40 && unreadCount > 0 ? [notificationsButton(app, unreadCount, hover, theme)] : []),
+    ...(width >= 16 ? [width >= 100 || !helpKeys ? help : { ...help, text: ` ${helpKeys} ` }] : []),
+  ];
+  const plus = width >= 60 ? [button(glyphs.add, actionHit(app, 'workspace.new'), hover, theme)] : [];
+  const items = chooseItems(props, width - widthOf([...left, ...plus, ...right]), theme);
+  const listed = items.flatMap((item) => {
+    const { id, title } = item.entry;
+    const hit = { id, hint: () => title, ...workspaceHandlers(app, id) };
+    return styled(itemSpans(item, props, hover.id === id, theme), { hit });
+  });
+  const rest = entries.filter((entry) => !items.some((item) => item.entry === entry));
+  const restColor = rest.some(({ unread }) => unread) ? theme.accent : undefined;
+  const more =
+    rest.length > 0 ? [button(`+${rest.length}`, actionHit(app, 'sidebar.focus'), hover, theme, restColor)] : plus;
+  const spans = spread([...left, ...listed, ...more], right, width, theme, theme.panel);
+  return (
+    <Hit
+      onWheel={(step) =>
+        app.call(step < 0 ? 'workspace.previous' : 'workspace.next', { window_id: app.state.window.id })
+      }
+      landing={() => ({ kind: 'newWorkspace' })}
+    >
+      <SpanLine spans={spans} width={width} background={theme.panel} hover={hover} />
+    </Hit>
+  );
+}

@@ -1,0 +1,158 @@
+import { Box } from 'ink';
+import type { ReactNode } from 'react';
+import type { Size } from '../../../protocol/geometry.ts';
+import { newWorkspace } from '../../actions/workspaces.ts';
+import { Hit } from '../../ink/hit.tsx';
+import { dragSidebarEdge } from '../../input/divider-drag.ts';
+import type { App } from '../../ui/app.ts';
+import { useApp, useTheme } from '../../ui/context.ts';
+import type { Theme } from '../../ui/theme.ts';
+import { actionItem, openMenu } from '../menu.tsx';
+import { actionHit, button, type Hover, SpanLine, useHover } from '../span-line.tsx';
+import { gap, type Span, spread } from '../spans.ts';
+
+/* What surrounds the sidebar's rows. */
+
+/** The rows that are scrolled out of sight on one side. */
+export interface Hidden {
+  count: number;
+  unread: boolean;
+}
+
+export function notificationsButton(app: App, unreadCount: number, hover: Hover, theme: Theme): Span {
+  const hit = actionHit(app, 'notifications.list');
+  if (unreadCount === 0) return button(theme.glyphs.ring, hit, hover, theme);
+  return { ...button(`${theme.glyphs.dot} ${unreadCount}`, hit, hover, theme, theme.accent), bold: true };
+}
+
+/** `keys` opens the help, like `C-b ?`. */
+export const helpButton = (app: App, keys: string, hover: Hover, theme: Theme): Span =>
+  button(keys ? `${keys} keys` : 'keys', actionHit(app, 'help.keys'), hover, theme);
+
+export function windowButton(app: App, name: string): Span {
+  return { text: ` ${name}`, bold: true, hit: actionHit(app, 'session.choose') };
+}
+
+function MoreLine({ hidden, step, width }: { hidden: Hidden; step: -1 | 1; width: number }): ReactNode {
+  const app = useApp();
+  const theme = useTheme();
+  const { glyphs } = theme;
+  const spans = [
+    { text: ` ${step < 0 ? glyphs.moreAbove : glyphs.moreBelow} ${hidden.count} more`, color: theme.muted },
+    { text: hidden.unread ? ` ${glyphs.dot}` : '', color: theme.accent },
+  ];
+  return (
+    <Hit onClick={() => app.chrome.sidebar.page(step)}>
+      <SpanLine spans={hidden.count > 0 ? spans : []} width={width} background={theme.panel} />
+    </Hit>
+  );
+}
+
+interface HeaderProps {
+  width: number;
+  windowName: string;
+  unreadCount: number;
+  hidden: Hidden;
+}
+
+export function SidebarHeader({ width, windowName, unreadCount, hidden }: HeaderProps): ReactNode {
+  const app = useApp();
+  const theme = useTheme();
+  const hover = useHover();
+  const buttons = [
+    notificationsButton(app, unreadCount, hover, theme),
+    button(theme.glyphs.add, actionHit(app, 'workspace.new'), hover, theme),
+  ];
+  const spans = spread([windowButton(app, windowName)], buttons, width, theme, theme.panel);
+  return (
+    <Hit flexDirection="column" onWheel={(step) => app.chrome.sidebar.wheel(step)}>
+      <SpanLine spans={spans} width={width} background={theme.panel} hover={hover} />
+      <MoreLine hidden={hidden} step={-1} width={width} />
+    </Hit>
+  );
+}
+
+/** Without `hidden` it has only one line. */
+export function SidebarFooter({
+  width,
+  helpKeys,
+  hidden,
+}: {
+  width: number;
+  helpKeys: string;
+  hidden?: Hidden;
+}): ReactNode {
+  const app = useApp();
+  const theme = useTheme();
+  const hover = useHover();
+  const buttons = [button(theme.glyphs.moreLeft, actionHit(app, 'sidebar.toggle'), hover, theme)];
+  const spans = spread(buttons, [helpButton(app, helpKeys, hover, theme)], width, theme, theme.panel);
+  return (
+    <Hit flexDirection="column" onWheel={(step) => app.chrome.sidebar.wheel(step)}>
+      {hidden && <MoreLine hidden={hidden} step={1} width={width} />}
+      <SpanLine spans={spans} width={width} background={theme.panel} hover={hover} />
+    </Hit>
+  );
+}
+
+const MENU = ['workspace.new', 'notifications.list', 'sidebar.toggle'];
+
+/** Under the rows, and showing below the last. */
+export function SidebarBackground({ width, height }: Size): ReactNode {
+  const app = useApp();
+  return (
+    <Hit
+      onWheel={(step) => app.chrome.sidebar.wheel(step)}
+      onClick={() => {}}
+      onDoubleClick={() => newWorkspace(app)}
+      onRightClick={(at) => openMenu(app, { at, items: MENU.map((id) => actionItem(app, id)) })}
+      landing={() => ({ kind: 'newWorkspace' })}
+    >
+      <Box width={width} height={height} backgroundColor={useTheme().panel} />
+    </Hit>
+  );
+}
+
+/** The sidebar's last column. It is dragged to resize it. Where the sidebar has a tint, it is a blank gutter at rest. */
+export function SidebarEdge({ height, lit }: { height: number; lit: boolean }): ReactNode {
+  const app = useApp();
+  const theme = useTheme();
+  const line = theme.blends ? theme.glyphs.edge : theme.glyphs.divider;
+  const border = {
+    left: line,
+    right: '',
+    top: '',
+    bottom: '',
+    topLeft: '',
+    topRight: '',
+    bottomLeft: '',
+    bottomRight: '',
+  };
+  return (
+    <Hit
+      onDrag={() => dragSidebarEdge(app)}
+      onClick={() => {}}
+      onDoubleClick={() => app.session.setPreferences({ sidebarWidth: undefined })}
+    >
+      {(hovered) => (
+        <Box
+          width={1}
+          height={height}
+          borderStyle={border}
+          borderColor={hovered || lit ? theme.accent : theme.faint}
+          borderLeft={hovered || lit || !theme.blends}
+          borderTop={false}
+          borderBottom={false}
+          borderRight={false}
+        />
+      )}
+    </Hit>
+  );
+}
+
+/** Where a dragged row would land. */
+export function LandingLine({ width, indent }: { width: number; indent: number }): ReactNode {
+  const theme = useTheme();
+  const rule = { text: theme.glyphs.heavyRule.repeat(Math.max(0, width - indent - 1)), color: theme.accent };
+  return <SpanLine spans={[gap(indent), rule]} width={width} background={theme.panel} />;
+}

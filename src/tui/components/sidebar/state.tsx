@@ -1,0 +1,115 @@
+import type { WorkspaceView } from '../../../protocol/client-events.ts';
+import { clamp, contains, type Point, type Rect } from '../../../protocol/geometry.ts';
+import { sidebarWidth } from '../../areas.ts';
+import type { App } from '../../ui/app.ts';
+import type { Popup } from '../../ui/popups.ts';
+import { SidebarKeys } from './keys.tsx';
+import { type ListedRow, listedRows } from './tree.ts';
+
+const WHEEL_LINES = 3;
+
+export const rowKey = (workspaceId: string): string => `row-${workspaceId}`;
+
+/** What one person has done with the sidebar: how far it is scrolled, and whether their keys are in it. */
+export class SidebarState {
+  isResizing = false;
+
+  private keys: Popup | undefined;
+  private cursorId = '';
+  private scroll = 0;
+  private pageLines = 1;
+  /** The row that was kept in view until the person scrolled. */
+  private scrolledFrom: string | undefined;
+
+  constructor(private readonly app: App) {}
+
+  get hasKeys(): boolean {
+    return this.keys !== undefined;
+  }
+
+  /** Where it is: in its own area, or over the panes while it has the keys. */
+  get rect(): Rect | undefined {
+    const { areas, host, preferences } = this.app.session;
+    if (areas.sidebar || !this.keys) return areas.sidebar;
+    return { x: 0, y: 0, width: sidebarWidth(host.size, preferences), height: host.size.height };
+  }
+
+  get rows(): ListedRow[] {
+    return listedRows(this.app.state.workspaces, this.app.state.selectedWorkspaceId);
+  }
+
+  get cursorRow(): WorkspaceView {
+    return this.rows.find(({ workspace }) => workspace.id === this.cursorId)?.workspace ?? this.app.workspace;
+  }
+
+  enter(): void {
+    const { app } = this;
+    const width = (): number => Math.max(1, (this.rect?.width ?? 1) - 1);
+    this.putCursor(app.workspace.id);
+    this.keys ??= app.popups.open({
+      width,
+      at: (_, screen) => ({ x: 0, y: screen.height }),
+      content: () => <SidebarKeys width={width()} />,
+      covers: (point) => contains(this.rect as Rect, point),
+      onClose: () => {
+        this.keys = undefined;
+      },
+    });
+  }
+
+  leave(): void {
+    this.keys?.close();
+  }
+
+  choose(workspace_id: string): unknown {
+    this.leave();
+    return this.app.call('workspace.select', { workspace_id });
+  }
+
+  putCursor(id: string): void {
+    this.cursorId = id;
+    this.scrolledFrom = undefined;
+    this.app.session.invalidate();
+  }
+
+  moveCursor(step: number): void {
+    const ids = this.rows.map(({ workspace }) => workspace.id);
+    this.putCursor(ids[clamp(ids.indexOf(this.cursorRow.id) + step, 0, ids.length - 1)] as string);
+  }
+
+  /** Where a row's menu goes when a key opens it. */
+  menuPlace(id: string): Point | undefined {
+    const rect = this.app.regions.get(rowKey(id))?.rect;
+    return rect && { x: rect.width + 1, y: rect.y };
+  }
+
+  wheel(step: number): void {
+    this.scrollBy(step * WHEEL_LINES);
+  }
+
+  page(step: number): void {
+    this.scrollBy(step * Math.max(1, this.pageLines - WHEEL_LINES));
+  }
+
+  /** The row that is kept in view. */
+  get followedId(): string {
+    return this.keys ? this.cursorRow.id : this.app.state.selectedWorkspaceId;
+  }
+
+  /** The first line to show of `total`, given the lines of the followed row. */
+  scrollFor(followed: { top: number; bottom: number }, total: number, height: number): number {
+    if (this.scrolledFrom !== this.followedId) {
+      this.scrolledFrom = undefined;
+      this.scroll = Math.min(Math.max(this.scroll, followed.bottom - height), followed.top);
+    }
+    this.pageLines = height;
+    this.scroll = clamp(this.scroll, 0, total - height);
+    return this.scroll;
+  }
+
+  private scrollBy(lines: number): void {
+    this.scroll += lines;
+    this.scrolledFrom = this.followedId;
+    this.app.session.invalidate();
+  }
+}

@@ -1,0 +1,39 @@
+import type { WorkspaceView } from '../../../protocol/client-events.ts';
+
+/** A workspace, and all that are nested under it. */
+export function familyOf(workspaces: WorkspaceView[], id: string): WorkspaceView[] {
+  const ids = new Set<string | null>([id]);
+  for (const row of workspaces) if (ids.has(row.parentId)) ids.add(row.id);
+  return workspaces.filter((row) => ids.has(row.id));
+}
+
+export interface ListedRow {
+  /** A folded one is unread, and counts, for those that it hides. */
+  workspace: WorkspaceView;
+  /** How many are nested under it, at any depth. */
+  nested: number;
+}
+
+/** The rows that no fold hides. The selected one is never hidden. */
+export function listedRows(workspaces: WorkspaceView[], selectedId: string): ListedRow[] {
+  const rows: ListedRow[] = [];
+  let above: ListedRow[] = [];
+  for (const workspace of workspaces) {
+    above = above.filter((row) => row.workspace.depth < workspace.depth);
+    for (const row of above) row.nested++;
+    const fold = above.find((row) => row.workspace.folded);
+    if (fold && workspace.id !== selectedId) {
+      const { unread, unreadCount } = fold.workspace;
+      fold.workspace = {
+        ...fold.workspace,
+        unread: unread || workspace.unread,
+        unreadCount: unreadCount + workspace.unreadCount,
+      };
+    } else {
+      const row = { workspace, nested: 0 };
+      rows.push(row);
+      above.push(row);
+    }
+  }
+  return rows;
+}

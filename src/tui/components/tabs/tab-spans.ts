@@ -1,0 +1,70 @@
+import type { TabView } from '../../../protocol/client-events.ts';
+import type { InkColor, Theme } from '../../ui/theme.ts';
+import { fitted, gap, legible, type Span, styled } from '../spans.ts';
+
+export interface TabLook {
+  selected: boolean;
+  /** Its pane has the keys. */
+  focused: boolean;
+  /** The only tab of its pane: a plain header, with no shape and no close mark. */
+  alone: boolean;
+  hovered: boolean;
+  /** The most cells that its title may take. */
+  titleWidth: number;
+}
+
+function tabBackground({ color }: TabView, look: TabLook, theme: Theme): InkColor {
+  if (look.alone) return undefined;
+  if (!look.selected) return look.hovered ? theme.hover : undefined;
+  if (color && theme.blends) return theme.fade(color, look.focused ? 0.72 : 0.85);
+  return look.focused ? theme.selection : theme.raised;
+}
+
+function icon({ color, exitCode }: TabView, isCurrent: boolean, theme: Theme): Span {
+  const { glyphs } = theme;
+  if (exitCode === 0) return { text: glyphs.passed, color: theme.muted };
+  if (exitCode !== null) return { text: glyphs.failed, color: theme.danger };
+  return {
+    text: glyphs.terminal,
+    color: legible(color ?? (isCurrent ? theme.accent : theme.muted), theme.panel, theme),
+  };
+}
+
+function badges({ exitCode, progress, unread }: TabView, theme: Theme): Span[] {
+  const spans: Span[] = [];
+  if (exitCode !== null) spans.push({ text: ` exit ${exitCode}`, color: exitCode ? theme.danger : theme.muted });
+  else if (progress) {
+    const text = progress.value === null ? theme.glyphs.busy : `${Math.floor(progress.value * 100)}%`;
+    spans.push({ text: ` ${text}`, color: progress.state === 'error' ? theme.danger : theme.muted });
+  }
+  if (unread) spans.push({ text: ` ${theme.glyphs.dot}`, color: theme.accent });
+  return spans;
+}
+
+/** A tab: all up to its end, and then the cells of its close mark. Hover and selection never change its width. */
+export function tabSpans(tab: TabView, look: TabLook, theme: Theme): { body: Span[]; end: Span[]; closes: boolean } {
+  const { glyphs } = theme;
+  const { selected, focused, alone, hovered } = look;
+  const isCurrent = selected && focused;
+  const background = tabBackground(tab, look, theme);
+  const isBright = isCurrent || hovered || tab.unread || (selected && !alone);
+  const title: Span = {
+    text: tab.title,
+    color: legible(tab.color ?? (isBright ? undefined : theme.muted), background ?? theme.panel, theme),
+    // Without tints, the selected tab of another pane has only its weight to show for it.
+    bold: isCurrent || (selected && !alone && !theme.blends),
+    italic: tab.exitCode !== null,
+  };
+  const body = [
+    isCurrent ? { text: glyphs.pointer, color: theme.accent } : gap(),
+    icon(tab, isCurrent, theme),
+    gap(),
+    ...fitted([title], look.titleWidth, theme, background ?? theme.panel),
+    ...badges(tab, theme),
+    gap(),
+  ];
+  const closes = !alone && !tab.pinned && (selected || hovered);
+  const mark = tab.pinned ? glyphs.pin : closes ? glyphs.close : ' ';
+  const end = alone && !tab.pinned ? [] : [{ text: `${mark} `, color: theme.muted }];
+  return { body: styled(body, { background }), end: styled(end, { background }), closes };
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import type { Rect, Size } from '../../protocol/geometry.ts';
+import { useTheme } from '../ui/context.ts';
+import { placeWithin } from '../ui/popups.ts';
+import type { RegionPlan } from '../ui/regions.tsx';
+import { SpanLine } from './span-line.tsx';
+import { fitted, gap, type Span, widthOf } from './spans.ts';
+
+const MAX_WIDTH = 100;
+
+function Tag({ spans, width }: { spans: Span[]; width: number }): ReactNode {
+  const theme = useTheme();
+  const background = theme.raised ?? theme.selection;
+  return (
+    <SpanLine spans={[gap(), ...fitted(spans, width - 2, theme, background)]} width={width} background={background} />
+  );
+}
+
+/** One floating line just below something, or above it at the foot of the screen. The mouse passes through it. */
+export function tagPlan(key: string, spans: Span[], below: Rect, screen: Size): RegionPlan {
+  const width = Math.min(widthOf(spans) + 2, MAX_WIDTH, screen.width);
+  const y = below.y + below.height < screen.height ? below.y + below.height : below.y - 1;
+  const place = (size: Size): Rect => placeWithin(screen, size, { x: below.x, y });
+  return { key, content: <Tag spans={spans} width={width} />, width, place, ghostly: true };
+}

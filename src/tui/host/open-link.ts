@@ -1,0 +1,24 @@
+import { copyToClipboard } from '../copy/clipboard.ts';
+import type { App } from '../ui/app.ts';
+
+/** The program that opens a browser in front of the person, if there is one. Over SSH it would open on the wrong machine. */
+export function openerFor(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): string | undefined {
+  if (env.SSH_CONNECTION || env.SSH_TTY) return undefined;
+  if (platform === 'darwin') return 'open';
+  return env.DISPLAY || env.WAYLAND_DISPLAY ? 'xdg-open' : undefined;
+}
+
+/** Opens a web address, or else copies it. */
+export async function openLink(app: App, address: string): Promise<void> {
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) throw new Error(`Not a web address: ${address}`);
+  const { href } = new URL(address);
+  const opener = openerFor(process.env, process.platform);
+  if (opener) {
+    const { execa } = await import('execa');
+    // The opener may become the browser, which must outlive us.
+    if (!(await execa(opener, [href], { stdio: 'ignore', detached: true, cleanup: false, reject: false })).failed)
+      return;
+  }
+  copyToClipboard(app, href);
+  app.notices.show(`Copied ${href}`);
+}
