@@ -1,3 +1,4 @@
+import type { AgentView, WaitingAgentView } from './agents.ts';
 import type { Axis, Rect } from './geometry.ts';
 import type { Settings } from './settings.ts';
 
@@ -24,6 +25,7 @@ export interface TabView {
   progress: ProgressView | null;
   /** Set once the program of a tab that remains has ended. */
   exitCode: number | null;
+  agent: AgentView | null;
 }
 
 /** Rectangles are relative to the pane area, and may reach past it. */
@@ -124,6 +126,10 @@ export interface WorkspaceView {
   locations: LocationView[];
   pullRequests: PullRequestView[];
   ports: number[];
+  /** The most urgent among its tabs and its unfinished helpers. */
+  agent: AgentView | null;
+  /** Those that share its terminals. `client.helpers` lists them. */
+  helpers: { running: number; finished: number };
 }
 
 /** Its texts are single lines with no control characters. */
@@ -166,6 +172,8 @@ export interface ClientState {
   layout: LayoutView;
   /** Of all windows. Whenever one of these changes, so has the answer to `client.notifications`. */
   notifications: { count: number; unreadCount: number; latestId: string | null };
+  /** Of all windows. Those that need input come first, and then the one that has waited longest. */
+  waitingAgents: WaitingAgentView[];
   settings: Settings;
   settingsWarnings: string[];
   /** Action id → the line of its binding in the settings file. */

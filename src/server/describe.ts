@@ -5,7 +5,9 @@ import type {
   WindowShape,
   WorkspaceShape,
 } from '../protocol/methods/shapes.ts';
+import { describeAgent, describeAgentsIn, describeHelper } from './agents/describe.ts';
 import { pairOf } from './ids.ts';
+import { helpersOf } from './model/helpers.ts';
 import { branchOf, firstIn, portsOf, pullRequestOf } from './model/reports.ts';
 import {
   focusedSurface,
@@ -56,12 +58,7 @@ export function describeWorkspace({ state, terminals }: Server, { window, worksp
     parent_workspace_id: workspace.parentId,
     folded: workspace.folded,
     worktree_parent_workspace_id: null,
-    agent_parent_workspace_id: null,
-    agent_state: null,
-    agent_state_source: null,
-    helpers: [],
-    helper_count: 0,
-    helper_outcomes: { completed: 0, failed: 0, cancelled: 0 },
+    ...describeAgentsIn(state, workspace),
   };
 }
 
@@ -91,13 +88,11 @@ export function describeSurface({ workspace, pane, surface }: Spot): SurfaceShap
     ...pairOf('pane', pane),
     index_in_pane: pane.surfaces.indexOf(surface),
     selected_in_pane: pane.selectedId === surface.id,
-    agent_state: null,
-    agent_state_source: null,
-    program_status: null,
+    ...describeAgent(surface),
   };
 }
 
-export function describeTreeSurface({ terminals }: Server, spot: Spot): TreeSurfaceShape {
+export function describeTreeSurface({ state, terminals }: Server, spot: Spot): TreeSurfaceShape {
   const { pty, shell } = terminals.of(spot.surface);
   return {
     ...describeSurface(spot),
@@ -107,7 +102,9 @@ export function describeTreeSurface({ terminals }: Server, spot: Spot): TreeSurf
     current_directory: terminals.directoryOf(spot.surface),
     branch: branchOf(spot.surface)?.branch ?? null,
     pull_request: pullRequestOf(spot.surface),
-    helpers: [],
+    helpers: helpersOf(state, spot.workspace)
+      .filter(({ surfaceId }) => surfaceId === spot.surface.id)
+      .map(describeHelper),
     shell_state: shell.state,
   };
 }

@@ -1,3 +1,4 @@
+import { hookHandlers } from './agents/hook-handlers.ts';
 import { bufferHandlers } from './buffers/handlers.ts';
 import { arrangingHandlers } from './clients/arranging.ts';
 import { clientHandlers } from './clients/handlers.ts';
@@ -34,6 +35,7 @@ export const handlers: Required<Handlers> = {
   ...bufferHandlers,
   ...layoutHandlers,
   ...historyHandlers,
+  ...hookHandlers,
   ...clientHandlers,
   ...arrangingHandlers,
 };

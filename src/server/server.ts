@@ -1,9 +1,11 @@
 import type { Socket } from 'node:net';
 import { RELEASE } from '../protocol/release.ts';
+import { AgentEvents } from './agents/events.ts';
 import { PasteBuffers } from './buffers/buffers.ts';
 import { Clients } from './clients/clients.ts';
 import type { Log } from './log.ts';
 import { Finder } from './model/find.ts';
+import { followHelpers } from './model/helpers.ts';
 import { followSurfaces } from './model/notifications.ts';
 import { emptyState, type State } from './model/state.ts';
 import { Notifier } from './notifications/notifier.ts';
@@ -26,6 +28,7 @@ export class Server {
   readonly settings: SettingsStore;
   readonly terminals: Terminals;
   readonly clients: Clients;
+  readonly agentEvents: AgentEvents;
   readonly notifier = new Notifier(this);
   readonly statusOwners = new StatusOwners(this);
 
@@ -42,6 +45,7 @@ export class Server {
     handlers: Required<Handlers>,
   ) {
     this.settings = new SettingsStore(log);
+    this.agentEvents = new AgentEvents(log);
     this.terminals = new Terminals(this);
     this.clients = new Clients(this);
     this.dispatcher = new Dispatcher(this, handlers);
@@ -70,6 +74,7 @@ export class Server {
     this.find.forget();
     followSurfaces(this.state);
     this.clients.followMoves();
+    followHelpers(this.state);
     this.terminals.matchModel();
     this.clients.matchModel();
     if (this.state.windows.length > 0) this.hadWindow = true;

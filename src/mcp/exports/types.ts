@@ -1,7 +1,7 @@
 // The types that the package exports. They name neither Node's types nor the MCP SDK's, so users need neither.
 import type { MethodName as AnyMethodName, ParamsOf, ResultOf } from '../../protocol/methods/index.ts';
 
-export type MethodName = Exclude<AnyMethodName, `client.${string}`>;
+export type MethodName = Exclude<AnyMethodName, `${'client' | 'hook'}.${string}`>;
 
 /** Calls a server's socket methods. A failure is a `ProgramaError`. */
 export interface Client {

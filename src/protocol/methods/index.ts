@@ -6,6 +6,7 @@ import { clientMethods } from './client.ts';
 import { commandMethods } from './commands.ts';
 import type { Method } from './define.ts';
 import { historyMethods } from './history.ts';
+import { hookMethods } from './hook.ts';
 import { layoutMethods } from './layout.ts';
 import { notificationMethods } from './notification.ts';
 import { paneMethods } from './pane.ts';
@@ -35,14 +36,15 @@ const declarations = [
   ...bufferMethods,
   ...layoutMethods,
   ...historyMethods,
+  ...hookMethods,
   ...clientMethods,
   ...arrangingMethods,
 ] as const;
 
 export const methods: readonly Method[] = declarations;
 
-/** All but `client.*`, which is internal. */
-export const publicMethods: readonly Method[] = methods.filter(({ name }) => !name.startsWith('client.'));
+/** All but `client.*` and `hook.*`, which are internal. */
+export const publicMethods: readonly Method[] = methods.filter(({ name }) => !/^(client|hook)\./.test(name));
 
 type Declared = { [M in (typeof declarations)[number] as M['name']]: M };
 type Routing = z.input<z.ZodObject<typeof routing>>;

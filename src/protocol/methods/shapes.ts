@@ -142,6 +142,7 @@ export const treeSurfaceShape = surfaceShape.extend({
 });
 
 export type Place = z.infer<typeof place>;
+export type HelperShape = z.infer<typeof helper>;
 export type WindowShape = z.infer<typeof windowShape>;
 export type WorkspaceShape = z.infer<typeof workspaceShape>;
 export type PaneShape = z.infer<typeof paneShape>;

@@ -1,5 +1,6 @@
 import type { ClientState, LayoutView, TabView } from '../../protocol/client-events.ts';
 import type { Rect } from '../../protocol/geometry.ts';
+import { agentView, waitingAgents } from '../agents/view.ts';
 import { areaOf, arrange, hasRoomToSplit, type PanePlace, placePanes } from '../model/arrange.ts';
 import type { Notification } from '../model/notifications.ts';
 import { type InWorkspace, type Surface, selectedWorkspace, surfaceTitle, type Window } from '../model/state.ts';
@@ -11,7 +12,16 @@ import { rowViews } from '../sidebar/view.ts';
 function tabView(surface: Surface, notifications: Notification[]): TabView {
   const { id, color, pinned, exitCode } = surface;
   const unread = surface.unread || notifications.some(({ surfaceId, isRead }) => surfaceId === id && !isRead);
-  return { id, title: surfaceTitle(surface), color, pinned, unread, progress: surface.reports.progress, exitCode };
+  return {
+    id,
+    title: surfaceTitle(surface),
+    color,
+    pinned,
+    unread,
+    progress: surface.reports.progress,
+    exitCode,
+    agent: agentView(surface),
+  };
 }
 
 function layoutView(at: InWorkspace, notifications: Notification[]): LayoutView {
@@ -36,7 +46,7 @@ export function clientState({ state, settings }: Server, window: Window): Client
   return {
     window: { id: window.id, name: window.name },
     windows: state.windows.map(({ id, name }) => ({ id, name })),
-    workspaces: rowViews(window.workspaces, notifications),
+    workspaces: rowViews(state, window.workspaces),
     selectedWorkspaceId: window.selectedId,
     layout: layoutView({ window, workspace: selectedWorkspace(window) }, notifications),
     notifications: {
@@ -44,6 +54,7 @@ export function clientState({ state, settings }: Server, window: Window): Client
       unreadCount: notifications.filter(({ isRead }) => !isRead).length,
       latestId: notifications[0]?.id ?? null,
     },
+    waitingAgents: waitingAgents(state),
     settings: settings.values,
     settingsWarnings: settings.warnings,
     bindingLines: settings.bindingLines,

@@ -1,7 +1,8 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ObjectKind } from '../../protocol/handles.ts';
 import { isUuid } from '../../protocol/handles.ts';
+import { noAgent } from './agents.ts';
 import { emptyReports, emptySidebar } from './reports.ts';
 import {
   allWorkspaces,
@@ -40,6 +41,7 @@ export function newSurface(state: State, launch: Launch, start: { command: strin
     pinned: false,
     unread: false,
     reports: emptyReports(),
+    agent: noAgent(randomBytes(16).toString('hex')),
     exitCode: null,
   };
 }

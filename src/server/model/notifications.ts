@@ -1,5 +1,5 @@
 import { removeFrom } from './order.ts';
-import { allWorkspaces, type State, type Surface, surfacesOf, type Workspace } from './state.ts';
+import { type State, type Surface, surfacesOf, type Workspace, workspaceIdsOf } from './state.ts';
 
 export interface Notification {
   id: string;
@@ -44,10 +44,7 @@ export function markSeen({ notifications }: State, workspace: Workspace, surface
 /** A notification moves with its tab, outlives it in its workspace, and goes with the workspace. */
 export function followSurfaces(state: State): void {
   if (state.notifications.length === 0) return;
-  const workspaceIds = new Map<string | null, string>();
-  for (const { workspace } of allWorkspaces(state)) {
-    for (const { id } of [workspace, ...surfacesOf(workspace)]) workspaceIds.set(id, workspace.id);
-  }
+  const workspaceIds = workspaceIdsOf(state);
   for (const notification of state.notifications) {
     const workspaceId = workspaceIds.get(notification.surfaceId);
     if (workspaceId) notification.workspaceId = workspaceId;

@@ -1,4 +1,6 @@
 import type { ObjectKind } from '../../protocol/handles.ts';
+import type { SurfaceAgent } from './agents.ts';
+import type { Helper } from './helpers.ts';
 import type { Layout } from './layout.ts';
 import type { Notification } from './notifications.ts';
 import type { Sidebar, SurfaceReports } from './reports.ts';
@@ -37,6 +39,7 @@ export interface Surface extends Identity {
   /** Marked by hand. An unread notification marks a tab too. */
   unread: boolean;
   reports: SurfaceReports;
+  agent: SurfaceAgent;
   /** Null while its program runs. */
   exitCode: number | null;
 }
@@ -88,6 +91,8 @@ export interface State {
   lastRefs: Record<ObjectKind, number>;
   /** Newest first. */
   notifications: Notification[];
+  /** Oldest first. Those of OSC 7501 are kept as their surfaces' records instead. */
+  helpers: Helper[];
 }
 
 export interface InWorkspace {
@@ -105,7 +110,7 @@ export interface Spot extends InPane {
 
 export function emptyState(): State {
   const lastRefs = { window: 0, workspace: 0, pane: 0, surface: 0 };
-  return { windows: [], recentWindowIds: [], lastRefs, notifications: [] };
+  return { windows: [], recentWindowIds: [], lastRefs, notifications: [], helpers: [] };
 }
 
 /** For ids that the model's own links hold, which always match. */
@@ -132,6 +137,15 @@ export const workspaceTitle = (workspace: Workspace): string =>
 
 export function allWorkspaces(state: State): InWorkspace[] {
   return state.windows.flatMap((window) => window.workspaces.map((workspace) => ({ window, workspace })));
+}
+
+/** For the id of each workspace and surface, the id of that workspace. */
+export function workspaceIdsOf(state: State): Map<string | null, string> {
+  const workspaceIds = new Map<string | null, string>();
+  for (const { workspace } of allWorkspaces(state)) {
+    for (const { id } of [workspace, ...surfacesOf(workspace)]) workspaceIds.set(id, workspace.id);
+  }
+  return workspaceIds;
 }
 
 export function allPanes(state: State): InPane[] {

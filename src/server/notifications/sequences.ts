@@ -1,6 +1,6 @@
 import type { ProgressView } from '../../protocol/client-events.ts';
 import { clamp } from '../../protocol/geometry.ts';
-import { cut } from '../sidebar/one-line.ts';
+import { cut, keep } from '../sidebar/one-line.ts';
 
 /* The OSC sequences with which programs ask for attention. */
 
@@ -12,11 +12,10 @@ export type Request =
 const MAX_TEXT_LENGTH = 4096;
 const MAX_UNFINISHED = 8;
 
-/** The copy lets go of the sequence, which may be megabytes long: a mere slice would keep all of it alive. */
-const kept = (text: string): string => Buffer.from(cut(text, MAX_TEXT_LENGTH)).toString();
-
 function notify(title: string, body: string): Request | undefined {
-  return title || body ? { kind: 'notify', title: kept(title), body: kept(body) } : undefined;
+  return title || body
+    ? { kind: 'notify', title: keep(title, MAX_TEXT_LENGTH), body: keep(body, MAX_TEXT_LENGTH) }
+    : undefined;
 }
 
 function progressOf(data: string, before: ProgressView | null): Request | undefined {

@@ -8,6 +8,9 @@ export function cut(text: string, length: number): string {
   return text.length > length ? text.slice(0, length).replace(/[\ud800-\udbff]$/, '') : text;
 }
 
+/** The same, as a copy: a mere slice would keep all of a text alive, and that may be megabytes long. */
+export const keep = (text: string, length: number): string => Buffer.from(cut(text, length)).toString();
+
 /** Scripts pass on what their tools printed, colours and all. */
 const STYLES = /\x1b\[[\d;:]*[mK]/g;
 
@@ -15,3 +18,6 @@ const STYLES = /\x1b\[[\d;:]*[mK]/g;
 export function oneLine(text: string, length = ROW_LENGTH): string {
   return safeText(cut(text, length).replace(STYLES, '')).trim();
 }
+
+export const maybeLine = (text: string | null, length?: number): string | null =>
+  (text && oneLine(text, length)) || null;

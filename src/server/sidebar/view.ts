@@ -6,17 +6,16 @@ import type {
   StatusView,
   WorkspaceView,
 } from '../../protocol/client-events.ts';
+import { rowAgents } from '../agents/view.ts';
 import type { Notification } from '../model/notifications.ts';
 import { branchOf, type MetaBlock, portsOf, progressOf, pullRequestOf, type Status } from '../model/reports.ts';
-import { type Surface, surfacesByFocus, type Workspace, workspaceTitle } from '../model/state.ts';
-import { cut, oneLine, ROW_LENGTH } from './one-line.ts';
+import { type State, type Surface, surfacesByFocus, type Workspace, workspaceTitle } from '../model/state.ts';
+import { cut, maybeLine, oneLine, ROW_LENGTH } from './one-line.ts';
 
 /* Sidebar rows. Only what a row can show goes to clients, so that a huge value costs them nothing. */
 
 const SHOWN = { statuses: 8, blocks: 3, blockLines: 6, locations: 4, pullRequests: 4, ports: 12, iconLength: 32 };
 const HOME = homedir();
-
-const maybeLine = (text: string | null, length?: number): string | null => (text && oneLine(text, length)) || null;
 
 function directoryView(path: string): string {
   const short = path === HOME || path.startsWith(`${HOME}/`) ? `~${path.slice(HOME.length)}` : path;
@@ -62,7 +61,7 @@ interface Inbox {
   unreadCount: number;
 }
 
-function rowView(workspace: Workspace, depth: number, inbox: Inbox | undefined): WorkspaceView {
+function rowView(state: State, workspace: Workspace, depth: number, inbox: Inbox | undefined): WorkspaceView {
   const { id, number, color, pinned, parentId, folded, sidebar } = workspace;
   const { latest, unreadCount = 0 } = inbox ?? {};
   const surfaces = surfacesByFocus(workspace);
@@ -96,12 +95,13 @@ function rowView(workspace: Workspace, depth: number, inbox: Inbox | undefined):
     locations,
     pullRequests: pullRequestViews(surfaces),
     ports: portsOf(surfaces).slice(0, SHOWN.ports),
+    ...rowAgents(state, workspace),
   };
 }
 
-export function rowViews(workspaces: Workspace[], notifications: Notification[]): WorkspaceView[] {
+export function rowViews(state: State, workspaces: Workspace[]): WorkspaceView[] {
   const inboxes = new Map<string, Inbox>();
-  for (const notification of notifications) {
+  for (const notification of state.notifications) {
     const inbox = inboxes.get(notification.workspaceId) ?? { latest: notification, unreadCount: 0 };
     if (!notification.isRead) inbox.unreadCount++;
     inboxes.set(notification.workspaceId, inbox);
@@ -110,6 +110,6 @@ export function rowViews(workspaces: Workspace[], notifications: Notification[])
   return workspaces.map((workspace) => {
     const depth = (depths.get(workspace.parentId) ?? -1) + 1;
     depths.set(workspace.id, depth);
-    return rowView(workspace, depth, inboxes.get(workspace.id));
+    return rowView(state, workspace, depth, inboxes.get(workspace.id));
   });
 }

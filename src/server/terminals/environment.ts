@@ -62,6 +62,7 @@ export function paneEnvironment(
     // Last, so that a caller who passes on its own environment does not pass on its identity.
     PROGRAMA_SURFACE_ID: surface.id,
     PROGRAMA_WORKSPACE_ID: workspace.id,
+    PROGRAMA_STATUS_TOKEN: surface.agent.token,
     PROGRAMA_SOCKET_PATH: server.socketPath,
     PROGRAMA_SOCKET: server.socketPath,
   };

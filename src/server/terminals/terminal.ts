@@ -4,6 +4,7 @@ import { encodeInput } from '../../vt/input/encode.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { type TerminalListener, VirtualTerminal } from '../../vt/terminal.ts';
+import { AgentTracker } from '../agents/tracker.ts';
 import { GitWatch } from '../git/watch.ts';
 import { removeSurface } from '../model/remove.ts';
 import type { Surface } from '../model/state.ts';
@@ -34,6 +35,7 @@ export class Terminal {
   readonly shell: Shell;
   readonly attention: Attention;
   readonly git: GitWatch;
+  readonly agent: AgentTracker;
 
   private readonly outputListeners = new Set<() => void>();
   private readonly feed = new OutputFeed(this, () => this.handleOutput());
@@ -59,6 +61,7 @@ export class Terminal {
     this.shell = new Shell(server, this);
     this.attention = new Attention(server, this);
     this.git = new GitWatch(server, this);
+    this.agent = new AgentTracker(server, this);
   }
 
   /** Starts a program, and only then ends the one before it. */
@@ -71,6 +74,7 @@ export class Terminal {
     const onExit = (code: number): void => this.feed.whenCaughtUp(() => this.handleExit(code));
     const pty = new Pty({ file, args, env, cwd, cols, rows, onData, onExit });
     this.shell.reset(null);
+    if (this.pty) this.agent.reset('closed');
     if (this.pty) this.server.terminals.hangUp(this.pty);
     this.feed.abandon();
     if (this.pty || this.surface.exitCode !== null) this.vt.write('\x1b[?1049l\x1b[2J\x1bc');
@@ -119,6 +123,7 @@ export class Terminal {
     clearTimeout(this.frameTimer);
     this.feed.abandon();
     this.shell.reset(null);
+    this.agent.reset('closed');
     this.foreground.dispose();
     this.git.dispose();
     this.vt.dispose();
@@ -152,6 +157,7 @@ export class Terminal {
     this.pty = undefined;
     surface.exitCode = code;
     this.shell.reset(code);
+    this.agent.reset('died');
     const spot = server.find.spotOf(surface.id);
     if (spot && !surface.launch.remainOnExit) removeSurface(server.state, spot);
     server.settle();

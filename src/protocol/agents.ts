@@ -1,0 +1,74 @@
+/** The agents that we know by name. `manifest` is the id of the bundled detection manifest. */
+export const AGENTS = {
+  claude: { name: 'Claude Code', manifest: 'claude-code' },
+  codex: { name: 'Codex', manifest: 'codex' },
+  gemini: { name: 'Gemini CLI', manifest: 'gemini-cli' },
+  opencode: { name: 'OpenCode', manifest: 'opencode' },
+  copilot: { name: 'GitHub Copilot', manifest: 'copilot-cli' },
+  cursor: { name: 'Cursor', manifest: 'cursor-agent' },
+  aider: { name: 'Aider', manifest: 'aider' },
+} as const;
+
+export type Provider = keyof typeof AGENTS;
+
+/** From either of its spellings, such as `claude` or `claude-code`. */
+export function providerOf(id: string | null | undefined): Provider | undefined {
+  const wanted = id?.toLowerCase();
+  return (Object.keys(AGENTS) as Provider[]).find((key) => key === wanted || AGENTS[key].manifest === wanted);
+}
+
+/** The manifest id for any name of an agent. */
+export function manifestIdOf(id: string): string {
+  const provider = providerOf(id);
+  return provider ? AGENTS[provider].manifest : id;
+}
+
+export type AgentState = 'working' | 'blocked' | 'idle' | 'done' | 'error';
+export type BlockKind = 'permission' | 'question' | 'auth';
+export type AgentSource = 'hooks' | 'inferred' | 'program';
+export type HelperState = 'idle' | 'working' | 'blocked' | 'completed' | 'failed' | 'cancelled';
+
+/* What attached clients are told. Texts are single lines with no control characters; times are Unix seconds. */
+
+export interface AgentView {
+  /** For its logo. Null for any other program that reports a state. */
+  provider: Provider | null;
+  /** Like "Claude Code". */
+  name: string | null;
+  /** Null while the agent is recognised and its state is not. */
+  state: AgentState | null;
+  /** With `blocked`, if known. */
+  kind: BlockKind | null;
+  /** When it entered this state. */
+  since: number;
+  /** Working or blocked, with no word for ten minutes. */
+  stale: boolean;
+  /** What it asks, or what it ended with. */
+  message: string | null;
+  /** From 0 to 1. */
+  progress: number | null;
+}
+
+/** An agent that needs input, or that has finished and has not been looked at since. */
+export interface WaitingAgentView {
+  windowId: string;
+  workspaceId: string;
+  surfaceId: string;
+  state: AgentState;
+  since: number;
+}
+
+export interface HelperView {
+  id: string;
+  surfaceId: string | null;
+  state: HelperState;
+  task: string | null;
+  /** Its agent type. */
+  role: string | null;
+  /** Markdown, of many lines. */
+  report: string | null;
+  /** From 0 to 1. */
+  progress: number | null;
+  startedAt: number;
+  endedAt: number | null;
+}

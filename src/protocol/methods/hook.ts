@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import type { HelperView } from '../agents.ts';
+import { defineMethod } from './define.ts';
+import { inWorkspace, surfaceId } from './params.ts';
+import { flag, text } from './shapes.ts';
+
+const pid = z.int32().min(1).optional();
+const maybe = text.optional();
+
+/** The internal methods about agents. A hook cannot mend a refusal, so long texts are cut rather than refused. */
+export const hookMethods = [
+  defineMethod({
+    name: 'hook.report',
+    description: "An event of an agent's hook, in the same words for every agent. `turn_start` may take 5 s to answer.",
+    effect: 'write',
+    displayOnly: true,
+    tool: false,
+    params: {
+      surface_id: surfaceId,
+      provider: text.min(1).max(64),
+      event: z.enum([
+        'start',
+        'turn_start',
+        'working',
+        'blocked',
+        'done',
+        'interrupt',
+        'error',
+        'helper_start',
+        'helper_update',
+        'helper_end',
+        'end',
+      ]),
+      source: maybe.describe('With start: startup, resume, clear, compact, fork or new'),
+      kind: z.enum(['permission', 'question', 'auth']).optional().describe('With blocked'),
+      reminder: flag.optional().describe('With blocked: a late notice of what may have been reported already'),
+      text: maybe.describe("The prompt, what is asked, the final reply, the error, or a helper's report"),
+      reason: maybe.describe('With end'),
+      session_id: maybe,
+      cwd: maybe,
+      transcript_path: maybe,
+      helper_id: maybe.describe('With this, an event of any meaning is about that helper and not the agent'),
+      helper_type: maybe,
+      helper_task: maybe.describe('helper_update only gives a helper its task or type, and leaves its state'),
+      pid: pid.describe("The agent's process, if it tells"),
+      hook_pid: pid.describe("The caller's process. The agent is looked for among its ancestors"),
+      fired_at: z.number().optional().describe('When the hook started, in Unix seconds, to put late events in order'),
+    },
+    result: { accepted: flag, reason: maybe.describe('Why it was ignored') },
+  }),
+  defineMethod({
+    name: 'client.helpers',
+    description: 'The helpers that share the terminals of a workspace: running ones, then finished ones newest first.',
+    effect: 'read',
+    tool: false,
+    params: inWorkspace,
+    result: { helpers: z.custom<HelperView[]>() },
+  }),
+] as const;

@@ -1,0 +1,125 @@
+import { type AgentSource, type AgentState, type BlockKind, providerOf } from '../../protocol/agents.ts';
+
+/* What is known of the agent in a surface, and which source is believed. Times are Unix seconds. */
+
+export const STALE_SECONDS = 600;
+
+/** What one source says. */
+export interface Claim {
+  state: AgentState;
+  kind: BlockKind | null;
+  message: string | null;
+  source: AgentSource;
+  updatedAt: number;
+}
+
+/** A record of OSC 7501. Its title and message are for attached clients only. */
+export interface ProgramRecord extends Claim {
+  /** Empty for the root. */
+  id: string;
+  /** Its id as a helper. */
+  uuid: string;
+  progress: number | null;
+  app: string | null;
+  title: string | null;
+  /** It came with the terminal's token. */
+  signed: boolean;
+  startedAt: number;
+}
+
+/** The agent that reports through hooks. */
+export interface AgentSession {
+  /** A known agent goes by its short name, such as `claude`. */
+  provider: string | null;
+  id: string | null;
+  /** Where the session started. */
+  cwd: string | null;
+  transcriptPath: string | null;
+  pid: number | null;
+  startedAt: number;
+  /** It has had a prompt, so there is something to resume. */
+  hasTurn: boolean;
+}
+
+export interface AgentStatus extends Claim {
+  since: number;
+}
+
+export interface SurfaceAgent {
+  /** Its programs' `PROGRAMA_STATUS_TOKEN`. */
+  token: string;
+  session: AgentSession | null;
+  /** The agent that a manifest recognised in the foreground. */
+  detected: { agent: string; name: string; pid: number; since: number } | null;
+  hooks: Claim | null;
+  /** A helper's dialog stands in the agent's own terminal, whatever the agent is doing. */
+  helperAsks: (Claim & { helperId: string }) | null;
+  screen: Claim | null;
+  /** The least recently updated first. */
+  records: ProgramRecord[];
+  /** The claim that won. */
+  status: AgentStatus | null;
+}
+
+export const nowInSeconds = (): number => Date.now() / 1000;
+
+export function noAgent(token: string): SurfaceAgent {
+  const claims = { hooks: null, helperAsks: null, screen: null };
+  return { token, session: null, detected: null, ...claims, records: [], status: null };
+}
+
+export const isActive = ({ state }: { state: string }): boolean => state === 'working' || state === 'blocked';
+
+/** As the socket has it. */
+export const publicState = (state: AgentState): 'working' | 'blocked' | 'idle' =>
+  state === 'done' || state === 'error' ? 'idle' : state;
+
+export const rootRecord = ({ records }: SurfaceAgent): ProgramRecord | undefined => records.find(({ id }) => id === '');
+
+/** Codex reports the dialogs of its start as children. They are no helpers. */
+export const isDialog = ({ id }: ProgramRecord): boolean => id.startsWith('startup/');
+
+/** Its own, or that of its nearest ancestor with one. */
+export function appOf({ records }: SurfaceAgent, record: ProgramRecord): string | null {
+  if (record.app) return record.app;
+  const above = records.filter(({ id, app }) => app && (id === '' || record.id.startsWith(`${id}/`)));
+  return above.sort((a, b) => b.id.length - a.id.length)[0]?.app ?? null;
+}
+
+/** Whether the agent that has the hooks writes OSC 7501 too. */
+export function reportsItself(agent: SurfaceAgent): boolean {
+  const provider = agent.session?.provider;
+  const app = rootRecord(agent)?.app;
+  return !!provider && (providerOf(app) ?? app) === provider;
+}
+
+export const hookClaim = (agent: SurfaceAgent): Claim | null => agent.helperAsks ?? agent.hooks;
+
+/** A resting record gives way to a lower source only if that one is working or blocked. */
+function over(record: Claim | undefined, lower: Claim | null): Claim | null {
+  return !record || (!isActive(record) && lower && isActive(lower)) ? lower : record;
+}
+
+/** Signed OSC 7501, then hooks, then unsigned OSC 7501, then the screen. */
+export function winningClaim(agent: SurfaceAgent): Claim | null {
+  const record = agent.records.find((each) => isDialog(each) && each.state === 'blocked') ?? rootRecord(agent);
+  const hooks = hookClaim(agent);
+  if (record?.signed) return over(record, hooks ?? agent.screen);
+  if (!hooks) return over(record, agent.screen);
+  // No hook tells of an interrupt or a granted permission, but the agent's own later report does.
+  const corrects = record && reportsItself(agent) && record.updatedAt >= hooks.updatedAt;
+  return corrects && record.state !== hooks.state ? record : hooks;
+}
+
+/** Hooks name the agent best, then the screen, then OSC 7501. Of those, a known agent comes first. */
+export function agentIdOf(agent: SurfaceAgent): string | null {
+  const ids = [agent.session?.provider, agent.detected?.agent, rootRecord(agent)?.app];
+  return ids.map(providerOf).find(Boolean) ?? ids.find(Boolean) ?? null;
+}
+
+const URGENCY: readonly (string | null)[] = ['blocked', 'working', 'error', 'done', 'idle', null];
+
+/** Among equals, the first. */
+export function mostUrgent<Item extends { state: string | null }>(items: Item[]): Item | undefined {
+  return items.toSorted((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state))[0];
+}
