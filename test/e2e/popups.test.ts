@@ -154,6 +154,28 @@ test('without colour or UTF-8, popups are ASCII and the selection follows the po
   await host.waitForNoText('Commands');
 });
 
+test("an open popup follows the host's change of theme, and then the settings", async (t) => {
+  let background = '0000/0000/0000';
+  const kind = (host) => {
+    for (const code of [10, 11]) {
+      host.emulator.parser.registerOscHandler(code, () => {
+        host.type(`\x1b]${code};rgb:${code === 11 ? background : '8080/8080/8080'}\x1b\\`);
+        return true;
+      });
+    }
+  };
+  const { box, host } = await probed(t, { kind });
+  host.press('C-b', ':');
+  const accentIs = (rgb) =>
+    host.waitFor('the accent', (screen) => screen.includes('Esc') && host.cell(host.find('Esc')).getFgColor() === rgb);
+  await accentIs(0x7aa2f7);
+  background = 'ffff/ffff/ffff';
+  host.type('\x1b[?997;2n');
+  await accentIs(0x2563d0);
+  await box.call('app.set_setting', { key: 'app.accentColor', value: '#123456' });
+  await accentIs(0x123456);
+});
+
 test('every popup works at every size down to one cell, and lets no key through', async (t) => {
   const { probe, host } = await probed(t);
   for (const [cols, rows] of [

@@ -9,13 +9,11 @@ import { decodeFile, readTextFile, replaceFile } from './file.ts';
 import { parseSettings } from './parse.ts';
 import { watchFile } from './watch-file.ts';
 
+/** It has no comments, which editors mark as errors in a `.json` file. */
 function template(): Buffer {
-  const schema = JSON.stringify(pathToFileURL(packagePath('dist', 'settings.schema.json')).href);
-  const lines = [
-    '// Changes apply when you save. Every setting is listed in',
-    `// ${packagePath('docs', 'settings.md')}`,
-  ];
-  return Buffer.from([...lines, '{', `  "$schema": ${schema}`, '}', ''].join('\n'));
+  const $schema = pathToFileURL(packagePath('dist', 'settings.schema.json')).href;
+  const shortcuts = { prefix: defaultSettings()['shortcuts.prefix'], bindings: {} };
+  return Buffer.from(`${JSON.stringify({ $schema, shortcuts }, null, 2)}\n`);
 }
 
 /** The settings in force, and what was wrong in their file. */

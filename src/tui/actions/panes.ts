@@ -150,7 +150,6 @@ export const paneActions: Action[] = [
     title: 'Pane by number',
     group: 'Panes',
     keys: ['q'],
-    keywords: 'display',
     run: showPaneNumbers,
   },
   ...(Object.keys(ARROWS) as Direction[]).flatMap(arrowActions),
