@@ -2,9 +2,9 @@ import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import * as z from 'zod';
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { Axis } from '../../protocol/geometry.ts';
+import { lineAt, parseObject } from '../../protocol/jsonc.ts';
 import { environment, execText, textUpTo, title } from '../../protocol/methods/params.ts';
 import { plainWords } from '../../protocol/plain-words.ts';
-import { lineAt, parseObject } from '../settings/parse.ts';
 
 export const SCHEMA_VERSION = 1;
 

@@ -1,11 +1,7 @@
-import { applyEdits, type FormattingOptions, findNodeAtLocation, modify } from 'jsonc-parser';
+import { applyEdits, findNodeAtLocation, modify } from 'jsonc-parser';
+import { formattingOf, parseObject } from '../../protocol/jsonc.ts';
 import type { SettingKey } from '../../protocol/settings.ts';
-import { entriesOf, parseObject } from './parse.ts';
-
-function formattingOf(text: string): FormattingOptions {
-  const indent = /^([ \t]+)"/m.exec(text)?.[1] ?? '  ';
-  return { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length, eol: /\r\n|\r/.exec(text)?.[0] ?? '\n' };
-}
+import { entriesOf } from './parse.ts';
 
 /** The text with one setting changed, and its comments and layout kept. Throws if the text is broken. */
 export function withSetting(text: string, key: SettingKey, value: unknown): string {

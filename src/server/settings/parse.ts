@@ -1,6 +1,7 @@
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, type Node } from 'jsonc-parser';
 import type * as z from 'zod';
 import { messageOf } from '../../protocol/errors.ts';
+import { lineAt, parseObject } from '../../protocol/jsonc.ts';
 import {
   type Binding,
   bindingRow,
@@ -31,20 +32,6 @@ export interface Entry {
 
 const isGroup = (key: string): boolean =>
   key === BINDINGS || Object.keys(settingRows).some((name) => name.startsWith(`${key}.`));
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
-
-/** Undefined if the text holds only comments. Throws, with the line, if it is not a JSON object. */
-export function parseObject(text: string): Node | undefined {
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [error] = errors;
-  if (error) {
-    const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
-    throw new Error(`line ${lineAt(text, error.offset)}: ${cause.toLowerCase()}`);
-  }
-  if (root && root.type !== 'object') throw new Error(`line ${lineAt(text, root.offset)}: expected an object`);
-  return root;
-}
 
 /** `{"app": {"mouse": false}}` and `{"app.mouse": false}` give the same entry. */
 export function entriesOf(object: Node | undefined, prefix = ''): Entry[] {

@@ -3,9 +3,9 @@ import { pathToFileURL } from 'node:url';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { packagePath, settingsPath } from '../../protocol/paths.ts';
 import { defaultSettings, type SettingKey, type Settings } from '../../protocol/settings.ts';
+import { decodeFile, readTextFile, replaceFile } from '../../protocol/text-file.ts';
 import type { Log } from '../log.ts';
 import { withSetting } from './edit.ts';
-import { decodeFile, readTextFile, replaceFile } from './file.ts';
 import { parseSettings } from './parse.ts';
 import { watchFile } from './watch-file.ts';
 

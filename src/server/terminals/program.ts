@@ -1,7 +1,7 @@
-import { accessSync, constants, statSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { ProgramaError } from '../../protocol/errors.ts';
+import { findExecutable, isUsable } from '../../protocol/executables.ts';
 import { expandHome } from '../../protocol/paths.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import type { Launch } from '../model/state.ts';
@@ -18,20 +18,6 @@ export interface Program {
   isInteractiveShell: boolean;
   /** What was missing, and what was used in its place. */
   warning?: string;
-}
-
-function isUsable(path: string, kind: 'isFile' | 'isDirectory'): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path)[kind]();
-  } catch {
-    return false;
-  }
-}
-
-export function findExecutable(name: string, searchPath: string, directory: string): string | undefined {
-  const folders = name.includes('/') ? [''] : searchPath.split(':').filter(Boolean);
-  return folders.map((folder) => resolve(directory, folder, expandHome(name))).find((path) => isUsable(path, 'isFile'));
 }
 
 function accountShell(): string | null {

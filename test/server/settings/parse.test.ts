@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { defaultSettings } from '../../../src/protocol/settings.ts';
-import { decodeFile } from '../../../src/server/settings/file.ts';
+import { decodeFile } from '../../../src/protocol/text-file.ts';
 import { parseSettings } from '../../../src/server/settings/parse.ts';
 
 const lastGood = { ...defaultSettings(), 'panes.max': 7, 'shortcuts.prefix': 'C-a' };

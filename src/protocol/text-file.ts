@@ -40,12 +40,12 @@ export function decodeFile(bytes: Buffer): TextFile {
 const jsonEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** Undefined if there is no such file. */
-export function readTextFile(path: string): TextFile | undefined {
+export function readTextFile(path: string, maxBytes = MAX_SETTINGS_BYTES): TextFile | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   // Reading a pipe would stop the server.
   if (!stats.isFile()) throw new Error('it is not a file');
-  if (stats.size > MAX_SETTINGS_BYTES) throw new Error(`it is over ${MAX_SETTINGS_BYTES / 1024} KiB`);
+  if (stats.size > maxBytes) throw new Error(`it is over ${maxBytes / 1024} KiB`);
   return decodeFile(readFileSync(path));
 }
 
