@@ -15,8 +15,11 @@ export interface ProgressView {
   state: 'normal' | 'error' | 'paused';
 }
 
+export type SurfaceType = 'terminal' | 'markdown';
+
 export interface TabView {
   id: string;
+  type: SurfaceType;
   title: string;
   color: string | null;
   pinned: boolean;

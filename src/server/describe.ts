@@ -93,7 +93,7 @@ export function describeSurface({ workspace, pane, surface }: Spot): SurfaceShap
 }
 
 export function describeTreeSurface({ state, terminals }: Server, spot: Spot): TreeSurfaceShape {
-  const { pty, shell } = terminals.of(spot.surface);
+  const { pty, shell } = terminals.get(spot.surface.id) ?? {};
   return {
     ...describeSurface(spot),
     selected: spot.pane.selectedId === spot.surface.id,
@@ -105,6 +105,6 @@ export function describeTreeSurface({ state, terminals }: Server, spot: Spot): T
     helpers: helpersOf(state, spot.workspace)
       .filter(({ surfaceId }) => surfaceId === spot.surface.id)
       .map(describeHelper),
-    shell_state: shell.state,
+    shell_state: shell?.state ?? 'unknown',
   };
 }

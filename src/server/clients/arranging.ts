@@ -5,7 +5,7 @@ import { addWindow, newWorkspace, windowName } from '../model/create.ts';
 import { insertWorkspace } from '../model/insert.ts';
 import { familyOf } from '../model/nesting.ts';
 import { removeSurface, removeWorkspace } from '../model/remove.ts';
-import { surfacesOf } from '../model/state.ts';
+import { isTerminal, surfacesOf } from '../model/state.ts';
 import type { Handlers } from '../socket/context.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { writingClientOf } from './handlers.ts';
@@ -55,7 +55,9 @@ export const arrangingHandlers = {
       ...surface_ids.map((surface_id) => find.surface({ surface_id }).surface),
       ...workspace_ids.flatMap((workspace_id) => surfacesOf(find.workspace({ workspace_id }).workspace)),
     ];
-    const names = await Promise.all(surfaces.map((surface) => runningIn(server.terminals.of(surface))));
+    const names = await Promise.all(
+      surfaces.filter(isTerminal).map((surface) => runningIn(server.terminals.of(surface))),
+    );
     return { programs: [...new Set(names.flat())] };
   },
 } satisfies Handlers;

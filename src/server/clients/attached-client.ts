@@ -3,6 +3,7 @@ import type { Host } from '../../vt/host.ts';
 import {
   focusedPane,
   focusedSurface,
+  isTerminal,
   type Surface,
   selectedSurface,
   selectedWorkspace,
@@ -91,7 +92,10 @@ export class AttachedClient {
   private sendScreens(): void {
     const workspace = selectedWorkspace(this.window);
     const panes = workspace.zoomed ? [focusedPane(workspace)] : workspace.panes;
-    const terminals = panes.map((pane) => this.server.terminals.of(selectedSurface(pane)));
+    const terminals = panes
+      .map(selectedSurface)
+      .filter(isTerminal)
+      .map((surface) => this.server.terminals.of(surface));
     for (const terminal of terminals) terminal.vt.watched = true;
     this.frames.show(terminals);
     this.frames.sendDue();

@@ -95,7 +95,7 @@ export const clientHandlers = {
     const { surfaceInView } = client;
     if (focused && surfaceInView) {
       context.server.notifier.seen(surfaceInView);
-      context.server.terminals.of(surfaceInView).git.check();
+      context.server.terminals.get(surfaceInView.id)?.git.check();
     }
     context.server.settle();
     return {};

@@ -3,23 +3,31 @@ import type { Rect } from '../../protocol/geometry.ts';
 import { agentView, waitingAgents } from '../agents/view.ts';
 import { areaOf, arrange, hasRoomToSplit, type PanePlace, placePanes } from '../model/arrange.ts';
 import type { Notification } from '../model/notifications.ts';
-import { type InWorkspace, type Surface, selectedWorkspace, surfaceTitle, type Window } from '../model/state.ts';
+import {
+  exitCodeOf,
+  type InWorkspace,
+  type Surface,
+  selectedWorkspace,
+  surfaceTitle,
+  type Window,
+} from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { rowViews } from '../sidebar/view.ts';
 
 /* The model, as an attached client needs it. */
 
 function tabView(surface: Surface, notifications: Notification[]): TabView {
-  const { id, color, pinned, exitCode } = surface;
+  const { id, type, color, pinned } = surface;
   const unread = surface.unread || notifications.some(({ surfaceId, isRead }) => surfaceId === id && !isRead);
   return {
     id,
+    type,
     title: surfaceTitle(surface),
     color,
     pinned,
     unread,
     progress: surface.reports.progress,
-    exitCode,
+    exitCode: exitCodeOf(surface),
     agent: agentView(surface),
   };
 }

@@ -13,7 +13,7 @@ import {
   type InWorkspace,
   type Pane,
   type Spot,
-  type Surface,
+  type TerminalSurface,
   type Window,
   type Workspace,
 } from '../model/state.ts';
@@ -26,11 +26,11 @@ const MAX_WARNINGS = 5;
 
 interface NewTab {
   pane: Pane;
-  surface: Surface;
+  surface: TerminalSurface;
   tab: PlannedTab;
 }
 
-function surfaceFor({ state }: Server, { program, env, name }: PlannedTab): Surface {
+function surfaceFor({ state }: Server, { program, env, name }: PlannedTab): TerminalSurface {
   return { ...newSurface(state, { cwd: program.directory, env }, program), customTitle: name ?? null };
 }
 
@@ -74,7 +74,7 @@ function place({ state, settings }: Server, workspace: Workspace, window: Window
 }
 
 /** The caller has its answer by then, so a command that cannot be typed is handed to the person. */
-function typeCommand(server: Server, surface: Surface, command: string): void {
+function typeCommand(server: Server, surface: TerminalSurface, command: string): void {
   server.terminals
     .of(surface)
     .shell.runs.typeAtPrompt(command)
@@ -107,7 +107,7 @@ export function applyLayout(
   const before = given && { layout: given.layout, panes: given.panes };
   const { workspace, added } = build(server, plan, given);
   const window = from && given ? from.window : place(server, workspace, from?.window);
-  const spotOf = ({ pane, surface }: NewTab): Spot => ({ window, workspace, pane, surface });
+  const spotOf = ({ pane, surface }: NewTab): Spot<TerminalSurface> => ({ window, workspace, pane, surface });
   try {
     for (const entry of added) terminals.start(spotOf(entry), entry.tab.program);
   } catch (error) {

@@ -5,7 +5,7 @@ import { expandHome } from '../../protocol/paths.ts';
 import { arrange, MIN_COLUMNS, MIN_ROWS } from '../model/arrange.ts';
 import { newId } from '../model/create.ts';
 import { type Layout, paneIdsOf, withoutPane } from '../model/layout.ts';
-import type { Pane, Workspace } from '../model/state.ts';
+import { isTerminal, type Pane, type Workspace } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { type Program, resolveProgram } from '../terminals/program.ts';
 import type { SavedNode, SavedTab } from './format.ts';
@@ -60,7 +60,7 @@ function planTab(server: Server, tab: SavedTab, base: string): PlannedTab {
 
 /** A tab that the pane has already stands for one that asks for no more than a shell in that directory. */
 function missingFrom({ terminals }: Server, pane: Pane, tabs: PlannedTab[]): PlannedTab[] {
-  const directories = pane.surfaces.map((surface) => terminals.directoryOf(surface));
+  const directories = pane.surfaces.filter(isTerminal).map((surface) => terminals.directoryOf(surface));
   return tabs.filter(({ command, env, program }) => {
     const index = command || env ? -1 : directories.indexOf(program.directory);
     if (index >= 0) directories.splice(index, 1);

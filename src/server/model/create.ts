@@ -11,6 +11,8 @@ import {
   type Pane,
   type State,
   type Surface,
+  type Tab,
+  type TerminalSurface,
   type Window,
   type Workspace,
 } from './state.ts';
@@ -28,22 +30,26 @@ export function lowestFree(taken: number[]): number {
   return number;
 }
 
-export function newSurface(state: State, launch: Launch, start: { command: string; directory: string }): Surface {
+export function newTab(state: State, directory: string): Tab {
   return {
     ...identify(state, 'surface'),
-    type: 'terminal',
-    launch,
     customTitle: null,
-    programTitle: null,
-    command: start.command,
-    directory: start.directory,
+    directory,
     color: null,
     pinned: false,
     unread: false,
     reports: emptyReports(),
     agent: noAgent(randomBytes(16).toString('hex')),
-    exitCode: null,
   };
+}
+
+export function newSurface(
+  state: State,
+  launch: Launch,
+  start: { command: string; directory: string },
+): TerminalSurface {
+  const { command, directory } = start;
+  return { ...newTab(state, directory), type: 'terminal', launch, programTitle: null, command, exitCode: null };
 }
 
 export function newPane(state: State, surface: Surface): Pane {

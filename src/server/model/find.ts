@@ -5,12 +5,14 @@ import {
   type Identity,
   type InPane,
   type InWorkspace,
+  isTerminal,
   type Pane,
   type Spot,
   type State,
   type Surface,
   selectedSurface,
   selectedWorkspace,
+  type TerminalSurface,
   type Window,
   type Workspace,
 } from './state.ts';
@@ -31,6 +33,12 @@ function matcher(handle: string): (item: Identity) => boolean {
 function found<Item>(item: Item | undefined, kind: ObjectKind, handle: string): Item {
   if (item) return item;
   throw new ProgramaError('not_found', `no such ${kind}: ${handle}`, { [`${kind}_id`]: handle });
+}
+
+/** For a method that only a terminal can answer. */
+export function asTerminal(surface: Surface): TerminalSurface {
+  if (isTerminal(surface)) return surface;
+  throw new ProgramaError('invalid_params', `${surface.ref} is a ${surface.type} pane, not a terminal`);
 }
 
 type PaneTest = (pane: Pane, workspace: Workspace) => boolean;
@@ -85,6 +93,11 @@ export class Finder {
       (namedWindow && namedWindow !== window && window_id);
     if (outside) throw new ProgramaError('not_found', `${surface_id ?? pane_id ?? workspace_id} is not in ${outside}`);
     return { window, workspace, pane, surface: spot?.surface ?? selectedSurface(pane) };
+  }
+
+  terminal(target: Target): Spot<TerminalSurface> {
+    const spot = this.surface(target);
+    return { ...spot, surface: asTerminal(spot.surface) };
   }
 
   /** Undefined if there is no such surface. */

@@ -25,14 +25,10 @@ export interface Launch {
   remainOnExit?: boolean;
 }
 
-export interface Surface extends Identity {
-  type: 'terminal';
-  launch: Launch;
+/** What every kind of tab has. */
+export interface Tab extends Identity {
   customTitle: string | null;
-  /** What the program in front set with OSC 0 or 2. */
-  programTitle: string | null;
-  /** The name of the program in front. */
-  command: string;
+  /** A terminal that is opened beside it starts here. */
   directory: string;
   color: string | null;
   pinned: boolean;
@@ -40,9 +36,27 @@ export interface Surface extends Identity {
   unread: boolean;
   reports: SurfaceReports;
   agent: SurfaceAgent;
+}
+
+export interface TerminalSurface extends Tab {
+  type: 'terminal';
+  launch: Launch;
+  /** What the program in front set with OSC 0 or 2. */
+  programTitle: string | null;
+  /** The name of the program in front. */
+  command: string;
   /** Null while its program runs. */
   exitCode: number | null;
 }
+
+export interface MarkdownSurface extends Tab {
+  type: 'markdown';
+  title: string;
+  /** A file, which it follows, or a text that it keeps, such as a helper's report. */
+  source: { path: string } | { text: string };
+}
+
+export type Surface = TerminalSurface | MarkdownSurface;
 
 export interface Pane extends Identity {
   /** Pinned ones first. */
@@ -104,9 +118,12 @@ export interface InPane extends InWorkspace {
   pane: Pane;
 }
 
-export interface Spot extends InPane {
-  surface: Surface;
+export interface Spot<Kind extends Surface = Surface> extends InPane {
+  surface: Kind;
 }
+
+export const isTerminal = (surface: Surface): surface is TerminalSurface => surface.type === 'terminal';
+export const exitCodeOf = (surface: Surface): number | null => (isTerminal(surface) ? surface.exitCode : null);
 
 export function emptyState(): State {
   const lastRefs = { window: 0, workspace: 0, pane: 0, surface: 0 };
@@ -131,7 +148,7 @@ export function surfacesByFocus(workspace: Workspace): Surface[] {
 }
 
 export const surfaceTitle = (surface: Surface): string =>
-  surface.customTitle ?? surface.programTitle ?? surface.command;
+  surface.customTitle ?? (isTerminal(surface) ? (surface.programTitle ?? surface.command) : surface.title);
 export const workspaceTitle = (workspace: Workspace): string =>
   workspace.customTitle ?? surfaceTitle(focusedSurface(workspace));
 

@@ -1,5 +1,5 @@
 import { pairOf } from '../ids.ts';
-import type { Target } from '../model/find.ts';
+import { asTerminal, type Target } from '../model/find.ts';
 import { portsOf, ttyPath } from '../model/reports.ts';
 import { type Surface, surfacesOf } from '../model/state.ts';
 import type { Context, Handlers } from '../socket/context.ts';
@@ -35,14 +35,14 @@ export const reportHandlers = {
   }),
 
   'surface.report_pwd': onSurface((surface, { path }, { server }) => {
-    const terminal = server.terminals.of(surface);
+    const terminal = server.terminals.of(asTerminal(surface));
     terminal.shell.reportDirectory(path);
     terminal.git.check();
     return { path };
   }),
 
   'surface.report_shell_state': onSurface((surface, { state }, { server }) => {
-    const { shell } = server.terminals.of(surface);
+    const { shell } = server.terminals.of(asTerminal(surface));
     if (shell.state === SHELL_STATES[state]) return { state, deduped: true };
     shell.reportState(SHELL_STATES[state]);
     return { state };

@@ -7,7 +7,7 @@ import { insertSplit, moveSurface, planSplit } from '../model/insert.ts';
 import { type Position, requireExactlyOne } from '../model/order.ts';
 import { removeSurface } from '../model/remove.ts';
 import { ttyPath } from '../model/reports.ts';
-import { allSpots, type Spot, type Surface, surfacesOf } from '../model/state.ts';
+import { allSpots, exitCodeOf, type Spot, type Surface, surfacesOf } from '../model/state.ts';
 import type { Handlers } from '../socket/context.ts';
 import { checkClosable } from '../workspaces/handlers.ts';
 import { runTabAction } from './action.ts';
@@ -72,7 +72,7 @@ export const surfaceHandlers = {
   },
 
   'surface.respawn': ({ server, find }, params) => {
-    const { spot, warning } = respawn(server, find.surface(params), params);
+    const { spot, warning } = respawn(server, find.terminal(params), params);
     return { ...surfaceIds(spot), warning };
   },
 
@@ -119,7 +119,9 @@ export const surfaceHandlers = {
 
   'surface.health': ({ find }, target) => {
     const at = find.workspace(target);
-    const surfaces = surfacesOf(at.workspace).map(({ id, ref, type, exitCode }, index) => {
+    const surfaces = surfacesOf(at.workspace).map((surface, index) => {
+      const { id, ref, type } = surface;
+      const exitCode = exitCodeOf(surface);
       return { index, id, ref, type, running: exitCode === null, exit_code: exitCode };
     });
     return { ...workspaceIds(at), surfaces };
@@ -136,7 +138,7 @@ export const surfaceHandlers = {
     const path = ttyPath(tty);
     const spots = allSpots(state);
     const spot =
-      spots.find(({ surface }) => server.terminals.of(surface).pty?.tty === path) ??
+      spots.find(({ surface }) => server.terminals.get(surface.id)?.pty?.tty === path) ??
       spots.find(({ surface }) => surface.reports.tty === path);
     if (!spot) throw new ProgramaError('not_found', `no surface is on ${path}`);
     return { ...pairOf('workspace', spot.workspace), ...pairOf('surface', spot.surface) };

@@ -4,7 +4,15 @@ import { addWindow, newSurface, newWorkspace, windowName } from '../model/create
 import { insertSplit, insertWorkspace, planSplit } from '../model/insert.ts';
 import { placeAt } from '../model/order.ts';
 import { removeSurface } from '../model/remove.ts';
-import { focusedPane, type Launch, type Spot, type Surface, type Window, type Workspace } from '../model/state.ts';
+import {
+  focusedPane,
+  type Launch,
+  type Spot,
+  type Surface,
+  type TerminalSurface,
+  type Window,
+  type Workspace,
+} from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { resolveProgram } from '../terminals/program.ts';
 
@@ -44,7 +52,8 @@ function open(
 ): Opened {
   const launch = launchOf(params);
   const program = resolveProgram(launch, from && server.terminals.directoryOf(from), server.settings.values);
-  const spot = insert(newSurface(server.state, { ...launch, cwd: program.directory }, program));
+  const surface = newSurface(server.state, { ...launch, cwd: program.directory }, program);
+  const spot = { ...insert(surface), surface };
   try {
     server.terminals.start(spot, program);
   } catch (error) {
@@ -105,7 +114,7 @@ export function openWorkspace(server: Server, params: ParsedParamsOf<'workspace.
 }
 
 /** Starts a surface's program again, or the one that `params` name. The old one lives until the new one is sure. */
-export function respawn(server: Server, spot: Spot, params: LaunchParams): Opened {
+export function respawn(server: Server, spot: Spot<TerminalSurface>, params: LaunchParams): Opened {
   const { surface } = spot;
   const { cwd = surface.launch.cwd, argv, env, remainOnExit = surface.launch.remainOnExit } = launchOf(params);
   const launch = { ...(argv ? { argv } : surface.launch), cwd, env: { ...surface.launch.env, ...env }, remainOnExit };

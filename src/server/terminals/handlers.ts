@@ -13,7 +13,7 @@ export function findTerminal(
   { server, find }: Context,
   target: Target,
 ): { terminal: Terminal; ids: ReturnType<typeof surfaceIds> } {
-  const spot = find.surface(target);
+  const spot = find.terminal(target);
   return { terminal: server.terminals.of(spot.surface), ids: surfaceIds(spot) };
 }
 

@@ -7,7 +7,7 @@ import { type TerminalListener, VirtualTerminal } from '../../vt/terminal.ts';
 import { AgentTracker } from '../agents/tracker.ts';
 import { GitWatch } from '../git/watch.ts';
 import { removeSurface } from '../model/remove.ts';
-import type { Surface } from '../model/state.ts';
+import type { TerminalSurface } from '../model/state.ts';
 import { Attention } from '../notifications/attention.ts';
 import type { Server } from '../server.ts';
 import { withIntegration } from '../shell/inject.ts';
@@ -43,7 +43,7 @@ export class Terminal {
 
   constructor(
     private readonly server: Server,
-    readonly surface: Surface,
+    readonly surface: TerminalSurface,
     size: { cols: number; rows: number },
   ) {
     this.foreground = new ForegroundWatch(server, this);

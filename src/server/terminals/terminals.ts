@@ -1,7 +1,7 @@
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { processes } from '../machine/processes.ts';
 import { type PanePlace, placePanes } from '../model/arrange.ts';
-import { allWorkspaces, type Spot, type Surface } from '../model/state.ts';
+import { allWorkspaces, isTerminal, type Spot, type Surface, type TerminalSurface } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { paneEnvironment } from './environment.ts';
 import { Housekeeper } from './housekeeper.ts';
@@ -20,7 +20,7 @@ export class Terminals {
 
   constructor(private readonly server: Server) {}
 
-  of(surface: Surface): Terminal {
+  of(surface: TerminalSurface): Terminal {
     return this.byId.get(surface.id) as Terminal;
   }
 
@@ -40,7 +40,7 @@ export class Terminals {
   }
 
   /** Runs a program in a surface that is already in the model, at the size that its pane has there. */
-  start(spot: Spot, program: Program, launch = spot.surface.launch): void {
+  start(spot: Spot<TerminalSurface>, program: Program, launch = spot.surface.launch): void {
     const { workspace, pane, surface } = spot;
     const { content } = placePanes(spot)[workspace.panes.indexOf(pane)] as PanePlace;
     const terminal =
@@ -60,7 +60,7 @@ export class Terminals {
     for (const at of allWorkspaces(state)) {
       const holdsSizes = clients.of(at.window).some((client) => client.isDragging);
       placePanes(at).forEach(({ content }, index) => {
-        for (const surface of at.workspace.panes[index]?.surfaces ?? []) {
+        for (const surface of at.workspace.panes[index]?.surfaces.filter(isTerminal) ?? []) {
           const terminal = this.of(surface);
           gone.delete(terminal);
           terminal.vt.history.setLimit(settings.values['terminal.scrollbackLines']);
