@@ -81,6 +81,7 @@ async function writeSettingsSchema() {
 await Promise.all([
   script('server', 'src/server/launcher.ts'),
   script('runner', 'src/server/machine/runner.ts'),
+  script('usage-reader', 'src/server/usage/reader.ts'),
   buildServer(),
   esModule('tui', 'src/tui/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),

@@ -37,6 +37,7 @@ export const settingRows = {
   'app.asciiOnly': off('Draw the interface with ASCII characters alone'),
   'app.minimalMode': off('Hide the pane header controls and the one-line bar'),
   'sidebarAppearance.selectionColor': color("The background of the sidebar's selected row"),
+  'sidebarAppearance.showClaudeQuota': on("Show the provider usage button in the sidebar's footer"),
   'terminal.shell': z.string().default('').describe('The shell of new terminals. Empty means `$SHELL`'),
   'terminal.modeKeys': z
     .enum(['auto', 'vi', 'emacs'])

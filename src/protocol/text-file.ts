@@ -77,14 +77,14 @@ export function resolveLinks(path: string): Resolved {
 }
 
 /** All or nothing. A symbolic link stays one, the mode stays, and a read-only file is refused. */
-export function replaceFile(path: string, bytes: Buffer): void {
+export function replaceFile(path: string, bytes: Buffer, modeIfNew?: number): void {
   const { target } = resolveLinks(path);
   const before = statSync(target, { throwIfNoEntry: false });
   if (before) accessSync(target, constants.W_OK);
   mkdirSync(dirname(target), { recursive: true });
   const draft = `${target}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, bytes, { flush: true, mode: before?.mode });
+    writeFileSync(draft, bytes, { flush: true, mode: before?.mode ?? modeIfNew });
     if (before) chmodSync(draft, before.mode);
     renameSync(draft, target);
   } finally {

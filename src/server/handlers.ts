@@ -15,6 +15,7 @@ import type { Handlers } from './socket/context.ts';
 import { surfaceHandlers } from './surfaces/handlers.ts';
 import { systemHandlers } from './system/handlers.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
+import { usageHandlers } from './usage/handlers.ts';
 import { windowHandlers } from './windows/handlers.ts';
 import { workspaceHandlers } from './workspaces/handlers.ts';
 
@@ -33,6 +34,7 @@ export const handlers: Required<Handlers> = {
   ...arrangeHandlers,
   ...notificationHandlers,
   ...bufferHandlers,
+  ...usageHandlers,
   ...layoutHandlers,
   ...historyHandlers,
   ...hookHandlers,

@@ -46,6 +46,7 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('layout_save', { name: 'dev', workspace_id });
   await call('layout_apply', { name: 'dev', window_id });
   await call('layout_list');
+  await call('usage_limits', { provider: 'claude' });
   await call('surface_refresh');
   await call('surface_action', { surface_id, action: 'set_color', color: 'teal' });
   await call('tab_action', { surface_id, action: 'new_terminal_right' });

@@ -131,6 +131,7 @@ const SAMPLES = {
   'workspace.clear_meta_block': onEach({ key: 'k' }),
   'workspace.clear_progress': onEach(),
   'workspace.clear_status': onEach({ key: 'k' }),
+  'usage.limits': () => [{ provider: 'claude' }],
   'workspace.list_log': onEach(),
   'workspace.list_meta_blocks': onEach(),
   'workspace.list_status': onEach(),

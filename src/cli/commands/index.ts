@@ -9,6 +9,7 @@ import { sessions } from './sessions.ts';
 import { sidebar } from './sidebar.ts';
 import { tabs } from './tabs.ts';
 import { terminals } from './terminals.ts';
+import { usage } from './usage.ts';
 import { windows } from './windows.ts';
 import { workspaces } from './workspaces.ts';
 
@@ -24,6 +25,7 @@ export const families: readonly Family[] = [
   layouts,
   sidebar,
   notifications,
+  usage,
   buffers,
   server,
 ];

@@ -17,6 +17,7 @@ import { sidebarMethods } from './sidebar.ts';
 import { surfaceMethods } from './surface.ts';
 import { systemMethods } from './system.ts';
 import { terminalMethods } from './terminal.ts';
+import { usageMethods } from './usage.ts';
 import { windowMethods } from './window.ts';
 import { workspaceMethods } from './workspace.ts';
 
@@ -34,6 +35,7 @@ const declarations = [
   ...arrangeMethods,
   ...notificationMethods,
   ...bufferMethods,
+  ...usageMethods,
   ...layoutMethods,
   ...historyMethods,
   ...hookMethods,

@@ -8,6 +8,7 @@ import { paneActions } from './panes.ts';
 import { sessionActions } from './session.ts';
 import { sidebarActions } from './sidebar.ts';
 import { tabActions } from './tabs.ts';
+import { usageActions } from './usage.ts';
 import { workspaceActions } from './workspaces.ts';
 
 /** Keys, menus, the palette, the help and the manual all come from this table. */
@@ -18,6 +19,7 @@ export const actions: Action[] = [
   ...workspaceActions,
   ...chooserActions,
   ...notificationActions,
+  ...usageActions,
   ...copyActions,
   ...sessionActions,
   ...generalActions,

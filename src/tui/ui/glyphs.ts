@@ -43,6 +43,7 @@ const GLYPHS = {
   ellipsis: ['…', '~'],
   separator: ['·', '-'],
   session: ['▣', '#'],
+  gauge: ['◔', '%'],
   setting: ['⚙', '='],
 } as const;
 

@@ -77,15 +77,18 @@ export function SidebarFooter({
   width,
   helpKeys,
   hidden,
+  showsUsage,
 }: {
   width: number;
   helpKeys: string;
   hidden?: Hidden;
+  showsUsage: boolean;
 }): ReactNode {
   const app = useApp();
   const theme = useTheme();
   const hover = useHover();
   const buttons = [button(theme.glyphs.moreLeft, actionHit(app, 'sidebar.toggle'), hover, theme)];
+  if (showsUsage) buttons.push(button(theme.glyphs.gauge, actionHit(app, 'usage.show'), hover, theme));
   const spans = spread(buttons, [helpButton(app, helpKeys, hover, theme)], width, theme, theme.panel);
   return (
     <Hit flexDirection="column" onWheel={(step) => app.chrome.sidebar.wheel(step)}>

@@ -103,7 +103,7 @@ export function sidebarPlans(app: App): RegionPlan[] {
     { key: 'sidebar-header', content: <SidebarHeader {...header} />, ...fixedAt(at(0, headerHeight)) },
     {
       key: 'sidebar-footer',
-      content: <SidebarFooter {...footer} />,
+      content: <SidebarFooter {...footer} showsUsage={app.state.settings['sidebarAppearance.showClaudeQuota']} />,
       ...fixedAt(at(height - footerHeight, footerHeight)),
     },
     {
