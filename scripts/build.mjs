@@ -82,6 +82,7 @@ await Promise.all([
   script('server', 'src/server/launcher.ts'),
   script('runner', 'src/server/machine/runner.ts'),
   script('usage-reader', 'src/server/usage/reader.ts'),
+  script('search-worker', 'src/server/search/worker.ts'),
   buildServer(),
   esModule('tui', 'src/tui/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),

@@ -2,11 +2,13 @@ import { hookHandlers } from './agents/hook-handlers.ts';
 import { bufferHandlers } from './buffers/handlers.ts';
 import { arrangingHandlers } from './clients/arranging.ts';
 import { clientHandlers } from './clients/handlers.ts';
+import { eventHandlers } from './events/handlers.ts';
 import { historyHandlers } from './history/handlers.ts';
 import { layoutHandlers } from './layouts/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
 import { arrangeHandlers } from './panes/arrange-handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
+import { searchHandlers } from './search/handlers.ts';
 import { settingsHandlers } from './settings/handlers.ts';
 import { shellHandlers } from './shell/handlers.ts';
 import { sidebarHandlers } from './sidebar/handlers.ts';
@@ -16,6 +18,7 @@ import { surfaceHandlers } from './surfaces/handlers.ts';
 import { systemHandlers } from './system/handlers.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
 import { usageHandlers } from './usage/handlers.ts';
+import { waitHandlers } from './waiting/handlers.ts';
 import { windowHandlers } from './windows/handlers.ts';
 import { workspaceHandlers } from './workspaces/handlers.ts';
 
@@ -28,6 +31,9 @@ export const handlers: Required<Handlers> = {
   ...surfaceHandlers,
   ...terminalHandlers,
   ...shellHandlers,
+  ...waitHandlers,
+  ...searchHandlers,
+  ...eventHandlers,
   ...paneHandlers,
   ...sidebarHandlers,
   ...reportHandlers,

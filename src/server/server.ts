@@ -3,6 +3,7 @@ import { RELEASE } from '../protocol/release.ts';
 import { AgentEvents } from './agents/events.ts';
 import { PasteBuffers } from './buffers/buffers.ts';
 import { Clients } from './clients/clients.ts';
+import { Events } from './events/events.ts';
 import type { Log } from './log.ts';
 import { Finder } from './model/find.ts';
 import { followHelpers } from './model/helpers.ts';
@@ -29,6 +30,7 @@ export class Server {
   readonly terminals: Terminals;
   readonly clients: Clients;
   readonly agentEvents: AgentEvents;
+  readonly events = new Events(this);
   readonly notifier = new Notifier(this);
   readonly statusOwners = new StatusOwners(this);
 
@@ -77,6 +79,7 @@ export class Server {
     followHelpers(this.state);
     this.terminals.matchModel();
     this.clients.matchModel();
+    this.events.matchModel();
     if (this.state.windows.length > 0) this.hadWindow = true;
     else if (this.hadWindow) void this.stop('the last window closed');
   }

@@ -1,9 +1,12 @@
 import { type Cells, WIDE_TAIL } from './cells.ts';
 import type { Span } from './selection.ts';
 
+/** The source of a regular expression that matches just this text. */
+export const literalSource = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
 /** Finds the text as it is, with smart case: case counts only if it has a capital. */
 export function matcherFor(pattern: string): RegExp {
-  return new RegExp(pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), /\p{Lu}/u.test(pattern) ? 'gu' : 'giu');
+  return new RegExp(literalSource(pattern), /\p{Lu}/u.test(pattern) ? 'gu' : 'giu');
 }
 
 /** The cells of each match in a line. A match that takes part of a cluster covers its whole cell. */

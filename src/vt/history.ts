@@ -5,6 +5,9 @@ import { CONTINUED } from './packed.ts';
 /** Large enough to compress well; small enough to compress or inflate in about a millisecond. */
 const CHUNK_BYTES = 48 * 1024;
 
+/** Room for a usual chunk, so that zlib inflates it in one step. */
+const INFLATED_BYTES = CHUNK_BYTES + 4096;
+
 /** Bounds the cost of wrapping one line. A longer one is cut, and marked as continued. */
 const MAX_LINE_BYTES = 32 * 1024;
 
@@ -36,7 +39,9 @@ export interface HistoryState {
 }
 
 export function chunkText({ data, deflated }: Chunk): string {
-  return (deflated ? inflateRawSync(data) : data).toString();
+  // In a worker thread, a Buffer arrives as a plain Uint8Array.
+  const bytes = deflated ? inflateRawSync(data, { chunkSize: INFLATED_BYTES }) : data;
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
 }
 
 /** The lines of these chunks with ids from `from` up to, but without, `to`. */

@@ -1,11 +1,12 @@
 import { wrapCells } from './cells.ts';
+import { type Chunk, linesIn } from './history.ts';
 import { CONTINUED, packCells, plainText, styledText, unpackCells } from './packed.ts';
 import { joinRows } from './reflow.ts';
 import type { VirtualTerminal } from './terminal.ts';
 import type { ScreenRow } from './xterm/screen.ts';
 
-/** History is read backwards in pages of this many lines, until there is enough. */
-const PAGE_LINES = 2000;
+/** Rows are turned into text this many at a time. */
+const PIECE_ROWS = 500;
 
 function textOf(packed: string, escapes: boolean): string {
   return escapes ? styledText(packed) : plainText(packed);
@@ -20,25 +21,46 @@ export function withoutTrailingSpaces(text: string): string {
 
 export const isBlank = (packed: string): boolean => plainText(packed).trim() === '';
 
-/** Lines as they were printed: wraps are joined, and blank rows at the end are left out. */
-export function readText(
+/** Each ends in a newline, but for one that history cut for its length. */
+export function joinLines(lines: string[], textOf: (packed: string) => string): string {
+  return lines.map((line) => textOf(line) + (line.endsWith(CONTINUED) ? '' : '\n')).join('');
+}
+
+/** The end of a terminal, without the blank rows below it. Later output changes none of it. */
+export function lastLines(
   terminal: VirtualTerminal,
-  options: { scrollback: boolean; lines?: number; escapes: boolean },
-): string {
-  const { lines: limit = Number.POSITIVE_INFINITY, escapes } = options;
-  const withHistory = options.scrollback || options.lines !== undefined;
-  const onScreen = withHistory ? terminal.recentLines() : joinRows(terminal.screen.readRows());
-  onScreen.length = onScreen.findLastIndex((line) => !isBlank(line)) + 1;
+  count: number,
+  withHistory: boolean,
+): { chunks: Chunk[]; from: number; recent: string[] } {
   const { history } = terminal;
-  const older = withHistory ? history.lines(history.endId - Math.max(0, limit - onScreen.length)) : [];
-  const all = [...older, ...onScreen].slice(-limit);
-  return all
-    .map((line, index) => {
-      const text = textOf(line, escapes);
-      if (line.endsWith(CONTINUED)) return text;
-      return withoutTrailingSpaces(text) + (index < all.length - 1 ? '\n' : '');
-    })
-    .join('');
+  const onScreen = withHistory ? terminal.recentLines() : joinRows(terminal.screen.readRows());
+  const recent = onScreen.slice(0, onScreen.findLastIndex((line) => !isBlank(line)) + 1).slice(-count);
+  const from = withHistory ? Math.max(history.firstId, history.endId - (count - recent.length)) : history.endId;
+  const chunks = from < history.endId ? history.save().chunks : [];
+  return {
+    chunks: chunks.filter(({ firstId, lineCount }) => lineCount > 0 && firstId + lineCount > from),
+    from,
+    recent,
+  };
+}
+
+/**
+ * Lines as they were printed: wraps are joined, and blank rows at the end are left out. The text comes in pieces, each
+ * quick to make, and is that of the moment when the first was asked for.
+ */
+export function* readText(
+  terminal: VirtualTerminal,
+  { scrollback, lines, escapes }: { scrollback: boolean; lines?: number; escapes: boolean },
+): Generator<string> {
+  const { chunks, from, recent } = lastLines(terminal, lines ?? Infinity, scrollback || lines !== undefined);
+  const trimmed = (line: string): string =>
+    line.endsWith(CONTINUED) ? textOf(line, escapes) : withoutTrailingSpaces(textOf(line, escapes));
+  let held = '';
+  for (const chunk of chunks) {
+    yield held;
+    held = joinLines(linesIn([chunk], from, Infinity), trimmed);
+  }
+  yield (held + joinLines(recent, trimmed)).replace(/\n$/, '');
 }
 
 /** No cell is shorter in packed form than half its width, so most lines are known to fit with no unpacking. */
@@ -51,33 +73,44 @@ function wrapLine(line: string, cols: number, continues: boolean): ScreenRow[] {
   return rows.map((packed, index) => ({ packed, continues: continues || index < rows.length - 1 }));
 }
 
-/** The last `count` rows of history at the screen's width, or all of them if it has fewer. */
-function historyRows({ history, screen }: VirtualTerminal, count: number): ScreenRow[] {
+/** Returns the last `count` rows of history at the screen's width, or all if it has fewer. It rests after each chunk. */
+function* historyRows({ history, screen }: VirtualTerminal, count: number): Generator<'', ScreenRow[]> {
   if (count <= 0) return [];
-  const pages = history.hasOpenLine ? [wrapLine(history.openLine, screen.cols, false)] : [];
+  const { cols, startsMidLine } = screen;
+  const { chunks, firstId, openLine } = history.save();
+  const pages = openLine === null ? [] : [wrapLine(openLine, cols, false)];
   const lastOpenRow = pages[0]?.at(-1);
-  if (lastOpenRow) lastOpenRow.continues = screen.startsMidLine;
-  for (let to = history.endId, found = 0; to > history.firstId && found < count; to -= PAGE_LINES) {
-    const lines = history.lines(to - Math.min(PAGE_LINES, count), to);
-    const page = lines.flatMap((line) => wrapLine(line, screen.cols, line.endsWith(CONTINUED)));
+  if (lastOpenRow) lastOpenRow.continues = startsMidLine;
+  let found = 0;
+  for (let chunk = chunks.pop(); chunk && found < count; chunk = chunks.pop()) {
+    const lines = linesIn([chunk], firstId, Infinity).slice(found - count);
+    const page = lines.flatMap((line) => wrapLine(line, cols, line.endsWith(CONTINUED)));
     pages.unshift(page);
     found += page.length;
+    yield '';
   }
-  return pages.flat().slice(-count);
+  // `flat` is many times slower.
+  return ([] as ScreenRow[]).concat(...pages).slice(-count);
 }
 
-/** Rows `start` to `end`, inclusive and clamped. Row 0 tops the screen, and history is negative. */
-export function captureRows(
+/** Rows `start` to `end`, inclusive and clamped, in pieces as from `readText`. Row 0 tops the screen, and history is negative. */
+export function* captureRows(
   terminal: VirtualTerminal,
   { start, end, join, escapes }: { start: number; end: number; join: boolean; escapes: boolean },
-): string {
-  const older = historyRows(terminal, -Math.min(start, end));
-  const rows = [...older, ...terminal.screen.readRows()];
+): Generator<string> {
+  const onScreen = terminal.screen.readRows();
+  const older = yield* historyRows(terminal, -Math.min(start, end));
+  const rows = older.concat(onScreen);
   const indexOf = (row: number): number => Math.max(0, Math.min(rows.length - 1, row + older.length));
   const chosen = rows.slice(indexOf(Math.min(start, end)), indexOf(Math.max(start, end)) + 1);
-  if (join)
-    return joinRows(chosen)
-      .map((line) => `${textOf(line, escapes)}\n`)
+  const rowText = (row: ScreenRow): string => {
+    const text = textOf(row.packed, escapes);
+    if (!join) return `${withoutTrailingSpaces(text)}\n`;
+    return row.continues && row !== chosen.at(-1) ? text : `${text}\n`;
+  };
+  for (let at = 0; at < chosen.length; at += PIECE_ROWS)
+    yield chosen
+      .slice(at, at + PIECE_ROWS)
+      .map(rowText)
       .join('');
-  return chosen.map(({ packed }) => `${withoutTrailingSpaces(textOf(packed, escapes))}\n`).join('');
 }

@@ -26,7 +26,8 @@ const glyphsOf = (packed = ''): string[] => unpackCells(packed).glyphs;
  */
 export class HistorySnapshot {
   readonly outline: Outline;
-  private readonly chunks: Chunk[];
+  /** Oldest first. The first may begin before `outline.firstId`. */
+  readonly chunks: Chunk[];
 
   constructor(terminal: VirtualTerminal) {
     const { history, screen } = terminal;

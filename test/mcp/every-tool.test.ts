@@ -34,6 +34,9 @@ test('every tool gives a real result that fits its output schema, and only focus
 
   const { command_id } = await call('surface_run', { surface_id, command: 'echo ran' });
   await call('surface_commands', { surface_id, command_id });
+  await call('surface_wait', { surface_id, pattern: '^ran$' });
+  await call('surface_search', { pattern: 'ran', context: 1 });
+  await call('surface_paste', { surface_id, text: ' ' });
   await call('surface_send_text', { surface_id, text: 'true' });
   await call('surface_send_key', { surface_id, key: 'enter' });
   await call('surface_send_keys', { surface_id, keys: ['C-l'] });

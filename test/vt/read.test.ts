@@ -18,7 +18,7 @@ test.for([
   [{ scrollback: false, lines: 3 }, 'two\nthis line wraps over three\nab日本語日本'],
   [{ scrollback: false, lines: 3, escapes: true }, '\x1b[0;31mtwo\x1b[m\nthis line wraps over three\nab日本語日本'],
 ] as const)('reads text with %j', ([options, text]) => {
-  expect(readText(filled().vt, { escapes: false, ...options })).toBe(text);
+  expect([...readText(filled().vt, { escapes: false, ...options })].join('')).toBe(text);
 });
 
 test.for([
@@ -30,7 +30,7 @@ test.for([
   [-99, -99, false, 'one\n'],
   [2, 99, false, '本\n\n'],
 ] as const)('captures rows %d to %d, with join %s', ([start, end, join, text]) => {
-  expect(captureRows(filled().vt, { start, end, join, escapes: false })).toBe(text);
+  expect([...captureRows(filled().vt, { start, end, join, escapes: false })].join('')).toBe(text);
 });
 
 test('history is captured at the width that the pane has now, over many pages', () => {
@@ -38,7 +38,7 @@ test('history is captured at the width that the pane has now, over many pages', 
   const numbers = Array.from({ length: 5000 }, (_, n) => `${n}`.padStart(4, '0'));
   ask(numbers.map((n) => `${n}-end\r\n`).join(''));
   vt.resize(4, 2);
-  const rows = captureRows(vt, { start: -ALL, end: ALL, join: false, escapes: false }).trimEnd();
+  const rows = [...captureRows(vt, { start: -ALL, end: ALL, join: false, escapes: false })].join('').trimEnd();
   expect(rows === numbers.map((n) => `${n}\n-end`).join('\n')).toBe(true);
 });
 

@@ -38,6 +38,6 @@ export function open(cols = 20, rows = 5, historyLimit = 1000, options: Terminal
       return heard.replies;
     },
     rows: () => vt.screen.readRows().map(({ packed }) => plainText(packed).trimEnd()),
-    text: (escapes = false) => readText(vt, { scrollback: true, escapes }),
+    text: (escapes = false) => [...readText(vt, { scrollback: true, escapes })].join(''),
   };
 }

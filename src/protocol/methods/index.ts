@@ -18,6 +18,7 @@ import { surfaceMethods } from './surface.ts';
 import { systemMethods } from './system.ts';
 import { terminalMethods } from './terminal.ts';
 import { usageMethods } from './usage.ts';
+import { watchingMethods } from './watching.ts';
 import { windowMethods } from './window.ts';
 import { workspaceMethods } from './workspace.ts';
 
@@ -29,6 +30,7 @@ const declarations = [
   ...surfaceMethods,
   ...terminalMethods,
   ...commandMethods,
+  ...watchingMethods,
   ...paneMethods,
   ...sidebarMethods,
   ...reportMethods,

@@ -18,6 +18,14 @@ export const terminalMethods = [
     tool: { listed: true, target: 'explicit' },
   }),
   defineMethod({
+    name: 'surface.paste',
+    description: 'Paste text into a terminal. A program that asked for bracketed pastes takes it whole, without Enter.',
+    effect: 'destructive',
+    params: { text: z.string(), ...onSurface },
+    result: surfaceIds,
+    tool: { target: 'explicit' },
+  }),
+  defineMethod({
     name: 'surface.send_key',
     description: 'Press one key in a terminal. ctrl+c interrupts its program.',
     effect: 'destructive',

@@ -81,6 +81,12 @@ export class Connection {
     this.send({ id, ok: false, error: { code, message, data } });
   }
 
+  /** Like `onDrain`, for any number of listeners. Returns the way to stop. */
+  whenDrained(listener: () => void): () => void {
+    this.socket.on('drain', listener);
+    return () => this.socket.off('drain', listener);
+  }
+
   onClose(listener: () => void): void {
     this.closeListeners.push(listener);
   }

@@ -3,10 +3,12 @@ import { MAX_REQUEST_BYTES } from '../../protocol/frames.ts';
 import { encodeInput, encodeText } from '../../vt/input/encode.ts';
 import type { InputModes } from '../../vt/input/events.ts';
 import { parseKeyChord, parseTmuxKey } from '../../vt/input/key-names.ts';
+import { encodePaste, withoutEndMarkers } from '../../vt/input/paste.ts';
 import { captureRows, readText } from '../../vt/read.ts';
 import { surfaceIds } from '../ids.ts';
 import type { Target } from '../model/find.ts';
 import type { Context, Handlers } from '../socket/context.ts';
+import { gather } from './gather.ts';
 import type { Terminal } from './terminal.ts';
 
 export function findTerminal(
@@ -33,6 +35,14 @@ export const terminalHandlers = {
     return { ...ids, queued: terminal.pty?.queuedBytes ? true : undefined };
   },
 
+  'surface.paste': (context, params) => {
+    const { terminal, ids } = findTerminal(context, params);
+    const { text } = params;
+    const typed = (): Buffer => withoutEndMarkers(Buffer.from(text.replace(/\r?\n/g, '\r')));
+    terminal.write(terminal.vt.modes.bracketedPaste ? encodePaste(text, true) : typed());
+    return ids;
+  },
+
   'surface.send_key': (context, params) => {
     const key = parseKeyChord(params.key);
     if (!key)
@@ -54,14 +64,14 @@ export const terminalHandlers = {
 
   'surface.read_text': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
-    return { ...ids, text: readText(terminal.vt, params) };
+    return gather(readText(terminal.vt, params), (text) => ({ ...ids, text }));
   },
 
   'surface.capture': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
     const start = params.start === '-' ? Number.NEGATIVE_INFINITY : Number(params.start ?? 0);
     const end = params.end === '-' ? Number.POSITIVE_INFINITY : Number(params.end ?? Number.POSITIVE_INFINITY);
-    return { ...ids, text: captureRows(terminal.vt, { ...params, start, end }) };
+    return gather(captureRows(terminal.vt, { ...params, start, end }), (text) => ({ ...ids, text }));
   },
 
   'surface.clear_history': (context, target) => {

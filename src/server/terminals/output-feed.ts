@@ -1,3 +1,4 @@
+import { PrintedText } from '../../vt/printed-text.ts';
 import type { VirtualTerminal } from '../../vt/terminal.ts';
 import { PlainBatch } from './plain-batch.ts';
 import type { Pty } from './pty.ts';
@@ -19,6 +20,10 @@ export class OutputFeed {
   private catchUp: NodeJS.Immediate | undefined;
   private stringTimer: NodeJS.Timeout | undefined;
   private onCaughtUp: (() => void) | undefined;
+  private readonly textListeners = new Set<(text: Buffer) => void>();
+  /** Only while someone listens. */
+  private printed: PrintedText | undefined;
+  private isHeld = false;
 
   constructor(
     private readonly owner: Owner,
@@ -39,7 +44,29 @@ export class OutputFeed {
       this.catchUp = setImmediate(() => this.carryOn());
     }
     if (!this.stringTimer) this.watchOpenString();
+    if (this.printed) this.tellText(data);
     this.onParsed();
+  }
+
+  /** Gives the listener all plain text from now on, as UTF-8 that is valid during the call. Returns the way to stop. */
+  onText(listener: (text: Buffer) => void): () => void {
+    this.textListeners.add(listener);
+    if (!this.printed) {
+      this.printed = new PrintedText();
+      const { openSequence, backlog } = this.owner.vt.screen.stream.save();
+      this.tellText((openSequence?.text ?? '') + backlog);
+    }
+    return () => {
+      this.textListeners.delete(listener);
+      if (this.textListeners.size === 0) this.printed = undefined;
+    };
+  }
+
+  /** Stops reading from the program, or starts again, for a listener that has fallen behind. */
+  hold(isHeld: boolean): void {
+    if (isHeld) this.owner.pty?.pause();
+    else if (this.isHeld && !this.catchUp) this.owner.pty?.resume();
+    this.isHeld = isHeld;
   }
 
   /** Calls back once all output so far has been parsed: at once, as a rule. */
@@ -58,13 +85,18 @@ export class OutputFeed {
     this.owner.vt.screen.stream.abandon();
   }
 
+  private tellText(data: Uint8Array | string): void {
+    const text = this.printed?.read(typeof data === 'string' ? Buffer.from(data) : data);
+    if (text?.length) for (const listener of this.textListeners) listener(text);
+  }
+
   private carryOn(): void {
     this.catchUp = undefined;
     this.write('');
     if (this.catchUp) return;
     const { onCaughtUp } = this;
     this.onCaughtUp = undefined;
-    this.owner.pty?.resume();
+    if (!this.isHeld) this.owner.pty?.resume();
     onCaughtUp?.();
   }
 

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import { encodeInput } from '../../vt/input/encode.ts';
@@ -26,6 +27,8 @@ const FRAME_TIMEOUT_MS = 500;
 const CTRL_C = 3;
 const OPTIONS = { version: `programa ${RELEASE}`, conformance: process.env.PROGRAMA_CONFORMANCE === '1' };
 
+let outputTurns = 0;
+
 /** A surface's live part: its screen, and the program that writes to it. */
 export class Terminal {
   readonly vt: VirtualTerminal;
@@ -35,10 +38,14 @@ export class Terminal {
   readonly shell: Shell;
   readonly attention: Attention;
   readonly git: GitWatch;
+  readonly feed = new OutputFeed(this, () => this.handleOutput());
+  /** `exit` when its program has ended; `close` when its surface has gone, while the screen can still be read. */
+  readonly lifecycle = new EventEmitter<{ exit: []; close: [] }>().setMaxListeners(0);
+  /** Of two terminals, the one that printed last has the higher. */
+  lastOutputTurn = 0;
   readonly agent: AgentTracker;
 
   private readonly outputListeners = new Set<() => void>();
-  private readonly feed = new OutputFeed(this, () => this.handleOutput());
   private frameTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -118,6 +125,7 @@ export class Terminal {
   }
 
   dispose(): void {
+    this.lifecycle.emit('close');
     if (this.pty) this.server.terminals.hangUp(this.pty);
     this.pty = undefined;
     clearTimeout(this.frameTimer);
@@ -130,6 +138,7 @@ export class Terminal {
   }
 
   private handleOutput(): void {
+    this.lastOutputTurn = ++outputTurns;
     this.server.clients.screenChanged(this);
     for (const listener of this.outputListeners) listener();
     if (this.vt.screen.isSynchronized) this.limitFrame();
@@ -157,6 +166,7 @@ export class Terminal {
     this.pty = undefined;
     surface.exitCode = code;
     this.shell.reset(code);
+    this.lifecycle.emit('exit');
     this.agent.reset('died');
     const spot = server.find.spotOf(surface.id);
     if (spot && !surface.launch.remainOnExit) removeSurface(server.state, spot);

@@ -48,7 +48,7 @@ export class PasteReader {
 }
 
 /** An end marker in the text would close the paste early, and the rest would run as typed commands. */
-function withoutEndMarkers(bytes: Buffer): Buffer {
+export function withoutEndMarkers(bytes: Buffer): Buffer {
   if (!bytes.includes(PASTE_END)) return bytes;
   const lastByte = PASTE_END.charCodeAt(PASTE_END.length - 1);
   let length = 0;

@@ -1,0 +1,21 @@
+import type { Target } from '../model/find.ts';
+import { allSpots, type Spot } from '../model/state.ts';
+import type { Context, Handlers } from '../socket/context.ts';
+import { Search } from './search.ts';
+
+/** Everything, unless the target narrows it. */
+function spotsWithin({ state, find }: Context, target: Target): Spot[] {
+  const level = (['surface', 'workspace', 'window'] as const).find((kind) => target[`${kind}_id`] !== undefined);
+  if (!level) return allSpots(state);
+  const named = find.surface(target)[level];
+  return allSpots(state).filter((spot) => spot[level] === named);
+}
+
+export const searchHandlers = {
+  'surface.search': (context, params) => {
+    const { server, signal } = context;
+    const search = new Search(server, params, signal);
+    const recency = ({ surface }: Spot): number => server.terminals.get(surface.id)?.lastOutputTurn ?? 0;
+    return search.through(spotsWithin(context, params).sort((a, b) => recency(b) - recency(a)));
+  },
+} satisfies Handlers;
