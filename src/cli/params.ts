@@ -66,6 +66,15 @@ export function integer(placeholder: string, help: string, least: 0 | 1): Param<
   });
 }
 
+/** Its value is in milliseconds. */
+export function seconds(help: string): Param<number | undefined> {
+  return valued('seconds', help, (word, label) => {
+    if (!/^\d*\.?\d+$/.test(word) || !Number(word))
+      throw new UsageError(`${label} must be a number of seconds above 0, not '${word}'`);
+    return Math.min(Math.ceil(Number(word) * 1000), Number.MAX_SAFE_INTEGER);
+  });
+}
+
 export function choice<const Choice extends string>(
   choices: readonly Choice[],
   help: string,

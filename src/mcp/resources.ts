@@ -1,4 +1,5 @@
 import type { Resource, ResourceTemplate, TextResourceContents } from '@modelcontextprotocol/sdk/types.js';
+import type { SocketClient } from '../protocol/client.ts';
 import { ProgramaError } from '../protocol/errors.ts';
 import { isHandle, type ObjectKind } from '../protocol/handles.ts';
 import type { Connection } from './connection.ts';
@@ -18,9 +19,9 @@ export const SURFACE_TEXT: ResourceTemplate = {
   mimeType: 'text/plain',
 };
 
-type Address = { kind: 'tree'; workspace_id?: string } | { kind: 'text'; surface_id: string; lines: number };
+export type Address = { kind: 'tree'; workspace_id?: string } | { kind: 'text'; surface_id: string; lines: number };
 
-function parseUri(uri: string): Address {
+export function parseUri(uri: string): Address {
   const refuse = (cause: string): never => {
     throw new ProgramaError('invalid_request', `${cause}, in "${uri}"`);
   };
@@ -45,14 +46,15 @@ function parseUri(uri: string): Address {
   };
 }
 
+export async function readTree(client: SocketClient, workspace_id: string | undefined): Promise<string> {
+  return JSON.stringify(capResult(await client.call('system.tree', { workspace_id, all_windows: !workspace_id })));
+}
+
 export async function readResource(uri: string, connection: Connection): Promise<TextResourceContents> {
   const address = parseUri(uri);
   const client = await connection.open();
-  if (address.kind === 'tree') {
-    const { workspace_id } = address;
-    const tree = await client.call('system.tree', { workspace_id, all_windows: !workspace_id });
-    return { uri, mimeType: TREE.mimeType, text: JSON.stringify(capResult(tree)) };
-  }
+  if (address.kind === 'tree')
+    return { uri, mimeType: TREE.mimeType, text: await readTree(client, address.workspace_id) };
   // One line past the limit shows whether there was more.
   const lines = Math.min(address.lines, MAX_LINES + 1);
   const whole = (await client.call('surface.read_text', { surface_id: address.surface_id, lines })).text;

@@ -7,6 +7,8 @@ import {
   type ProgressNotification,
   type ProgressToken,
   ReadResourceRequestSchema,
+  SubscribeRequestSchema,
+  UnsubscribeRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { publicMethods } from '../protocol/methods/index.ts';
 import type { SocketChoice } from '../protocol/paths.ts';
@@ -17,6 +19,7 @@ import { INSTRUCTIONS } from './instructions.ts';
 import { log } from './log.ts';
 import { readResource, SURFACE_TEXT, TREE } from './resources.ts';
 import { StdioTransport } from './stdio-transport.ts';
+import { Subscriptions } from './subscriptions.ts';
 import { callTool } from './tools/call.ts';
 import { Catalog, type CatalogOptions } from './tools/catalog.ts';
 import { catalogTools } from './tools/catalog-tools.ts';
@@ -39,10 +42,11 @@ export class ToolServer {
   onClose: () => void = () => {};
 
   private readonly connection: Connection;
+  private readonly subscriptions: Subscriptions;
   private readonly catalog: Catalog;
   private readonly mcp = new Server(
     { name: 'programa', version: RELEASE },
-    { capabilities: { tools: { listChanged: true }, resources: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: { listChanged: true }, resources: { subscribe: true } }, instructions: INSTRUCTIONS },
   );
 
   constructor(
@@ -50,6 +54,8 @@ export class ToolServer {
     options: CatalogOptions,
   ) {
     this.connection = new Connection(socket.path);
+    const notify = (uri: string): void => void this.mcp.sendResourceUpdated({ uri });
+    this.subscriptions = new Subscriptions(socket.path, () => this.connection.open(), notify);
     this.catalog = new Catalog(options);
     for (const tool of [...methodTools(publicMethods, this.connection), ...catalogTools(this.catalog)]) {
       this.catalog.add(tool);
@@ -57,7 +63,10 @@ export class ToolServer {
     this.serveTools();
     this.serveResources();
     this.mcp.onerror = (error) => log(error.message);
-    this.mcp.onclose = () => this.connection.close().then(() => this.onClose());
+    this.mcp.onclose = () => {
+      this.subscriptions.clear();
+      void this.connection.close().then(() => this.onClose());
+    };
   }
 
   register(definition: unknown): void {
@@ -97,6 +106,13 @@ export class ToolServer {
     this.mcp.setRequestHandler(ReadResourceRequestSchema, ({ params }) =>
       withRpcErrors(async () => ({ contents: [await readResource(params.uri, this.connection)] })),
     );
+    this.mcp.setRequestHandler(SubscribeRequestSchema, ({ params }) =>
+      withRpcErrors(() => this.subscriptions.add(params.uri).then(() => ({}))),
+    );
+    this.mcp.setRequestHandler(UnsubscribeRequestSchema, ({ params }) => {
+      this.subscriptions.remove(params.uri);
+      return {};
+    });
   }
 }
 

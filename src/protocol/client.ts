@@ -22,6 +22,9 @@ export class SocketClient {
   /** Called once, when the connection ends for any reason. */
   onClose: () => void = () => {};
 
+  /** Resolves when the connection has ended. */
+  readonly ended: Promise<void>;
+
   private readonly socket: Socket;
   private readonly pending = new Map<unknown, PendingCall>();
   private lastId = 0;
@@ -29,6 +32,7 @@ export class SocketClient {
   private constructor(readonly socketPath: string) {
     const lines = new LineSplitter((line) => this.receive(line));
     this.socket = connectSocket({ path: socketPath, onread: readingInto((bytes) => lines.push(bytes)) });
+    this.ended = new Promise((resolve) => this.socket.once('close', () => resolve()));
   }
 
   /** Fails with `transport_error`; `isServerAbsent` tells whether starting a server would help. */

@@ -10,6 +10,7 @@ import { sidebar } from './sidebar.ts';
 import { tabs } from './tabs.ts';
 import { terminals } from './terminals.ts';
 import { usage } from './usage.ts';
+import { watching } from './watching.ts';
 import { windows } from './windows.ts';
 import { workspaces } from './workspaces.ts';
 
@@ -18,6 +19,7 @@ export const families: readonly Family[] = [
   sessions,
   terminals,
   running,
+  watching,
   workspaces,
   panes,
   tabs,

@@ -1,24 +1,14 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context, Target } from '../context.ts';
-import { describeFailure, UsageError } from '../errors.ts';
-import { integer, phrase, required, valued } from '../params.ts';
+import { describeFailure } from '../errors.ts';
+import { integer, phrase, required, seconds } from '../params.ts';
 import { print, printError } from '../stdio.ts';
 import { onSurface } from './flags.ts';
 
 const NO_LIMIT = Number.MAX_SAFE_INTEGER;
 /** As `timeout` exits. */
 const TIMED_OUT = 124;
-
-const timeout = valued(
-  'seconds',
-  'Stop waiting after this long, and exit 124. The command keeps running',
-  (word, label) => {
-    if (!/^\d*\.?\d+$/.test(word) || !Number(word))
-      throw new UsageError(`${label} must be a number of seconds above 0, not '${word}'`);
-    return Math.min(Math.ceil(Number(word) * 1000), NO_LIMIT);
-  },
-);
 
 /** The server would wait for a prompt that cannot come until we have ended. */
 async function refuseOwnPane(context: Context, target: Target): Promise<void> {
@@ -50,7 +40,7 @@ export const running: Family = {
       example: "run --surface surface:2 -- 'npm test'",
       params: {
         ...onSurface,
-        timeout,
+        timeout: seconds('Stop waiting after this long, and exit 124. The command keeps running'),
         lines: integer('n', 'Print only the last n lines', 1),
         command: required(phrase('What to run. Put -- before it')),
       },

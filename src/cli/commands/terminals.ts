@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import type { Context, Target, TargetFlags } from '../context.ts';
 import { UsageError } from '../errors.ts';
@@ -57,6 +58,18 @@ export const terminals: Family = {
   commands: [
     send('send', 'Type text into a terminal', "send --surface surface:2 'npm test\\n'", onSurface),
     send('send-panel', 'Type text into a terminal that you name', "send-panel --panel surface:2 'ls\\n'", onPanel),
+    defineCommand({
+      name: 'paste',
+      summary: 'Paste text, or standard input, into a terminal',
+      details:
+        'A program that asked for bracketed pastes, as shells and agents do, takes it whole and waits for Enter.',
+      example: "paste --surface surface:2 'Fix the failing test'",
+      params: { ...onSurface, text: phrase('What to paste. Default: standard input') },
+      async run(args, context) {
+        const text = args.text ?? readFileSync(0, 'utf8').replace(/^\ufeff/, '');
+        context.out.ok(await context.call('surface.paste', { ...context.target(args), text }), 'surface', 'workspace');
+      },
+    }),
     sendKey('send-key', 'Press one key in a terminal', 'send-key --surface surface:2 ctrl+c', onSurface),
     sendKey(
       'send-key-panel',

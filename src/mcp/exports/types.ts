@@ -1,4 +1,5 @@
 // The types that the package exports. They name neither Node's types nor the MCP SDK's, so users need neither.
+import type { ServerEvent } from '../../protocol/events.ts';
 import type { MethodName as AnyMethodName, ParamsOf, ResultOf } from '../../protocol/methods/index.ts';
 
 export type MethodName = Exclude<AnyMethodName, `${'client' | 'hook'}.${string}`>;
@@ -10,6 +11,15 @@ export interface Client {
     params?: ParamsOf<Name>,
     options?: { signal?: AbortSignal },
   ): Promise<ResultOf<Name>>;
+}
+
+/** A connection of the caller's own. */
+export interface ConnectedClient extends Client {
+  /** Replaces the connection's subscription and its listener. The method `unsubscribe` ends it. */
+  subscribe(params: ParamsOf<'subscribe'>, onEvent: (event: ServerEvent) => void): Promise<ResultOf<'subscribe'>>;
+  /** Resolves when the connection has ended, from either side. */
+  readonly closed: Promise<void>;
+  close(): void;
 }
 
 export interface Issue {

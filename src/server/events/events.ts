@@ -68,9 +68,10 @@ export class Events {
   }
 
   private followOutput({ workspace, surface }: Spot): void {
-    if (this.outputs.has(surface.id)) return;
+    const terminal = this.server.terminals.get(surface.id);
+    if (!terminal || this.outputs.has(surface.id)) return;
     let workspace_id = workspace.id;
-    const stop = batchOutput(this.server.terminals.of(surface), (text) => {
+    const stop = batchOutput(terminal, (text) => {
       workspace_id = this.server.find.spotOf(surface.id)?.workspace.id ?? workspace_id;
       this.emit({ event: 'output', workspace_id, surface_id: surface.id, text });
     });

@@ -18,7 +18,7 @@ export interface PickerItem {
   detail?: string;
   /** At the right: keys, or a count. */
   hint?: string;
-  /** One or two cells before the label, and their colour. */
+  /** A mark or a short column before the label, and its colour. */
   glyph?: string;
   color?: InkColor;
   /** Searched, but not shown. */

@@ -25,6 +25,8 @@ export interface PickerOptions<Item extends PickerItem> extends PickerSource<Ite
   verb?: string;
   /** Shown when there is nothing to list, and nothing is typed. */
   empty?: string;
+  /** The most columns that it takes, if it has no preview. Default: 72. */
+  width?: number;
   /** The index that is selected at first. */
   initial?: number;
   /** Changes the list for what is typed, as by offering to create it. */
@@ -174,7 +176,10 @@ export function Picker<Item extends PickerItem>({ options, close }: PickerProps<
 export function openPicker<Item extends PickerItem>(app: App, options: PickerOptions<Item>): Popup {
   const width = (screen: Size): number => {
     const withMargins = screen.width > 84 ? screen.width - 8 : screen.width;
-    return Math.min(withMargins, options.preview ? clamp(Math.floor(screen.width * 0.85), 96, 160) : 72);
+    return Math.min(
+      withMargins,
+      options.preview ? clamp(Math.floor(screen.width * 0.85), 96, 160) : (options.width ?? 72),
+    );
   };
   const at = (size: Size, screen: Size): Point => ({
     x: Math.floor((screen.width - size.width) / 2),
