@@ -57,18 +57,19 @@ const script = (name, entry, options = {}) =>
     ...options,
   });
 
-/** The server is a function that `src/server/launcher.ts` calls, with its bytecode beside it. */
-async function buildServer() {
-  await script('server-main', 'src/server/main.ts', {
+/** A function that `src/protocol/launcher.ts` calls, with its bytecode beside it. */
+async function precompiled(name, entry) {
+  await script(`${name}-main`, entry, {
     banner: { js: '(function (require, __filename, __dirname) {' },
     footer: { js: '})' },
     supported: { 'dynamic-import': false },
   });
   // Without `--no-lazy`, only the outermost function would be compiled.
   setFlagsFromString('--no-lazy');
-  const compiled = new Script(readFileSync('dist/server-main.cjs', 'utf8'), { filename: 'server-main.cjs' });
+  const compiled = new Script(readFileSync(`dist/${name}-main.cjs`, 'utf8'), { filename: `${name}-main.cjs` });
   setFlagsFromString('--lazy');
-  writeFileSync('dist/server-main.bytecode', compiled.createCachedData());
+  writeFileSync(`dist/${name}-main.bytecode`, compiled.createCachedData());
+  await script(name, 'src/protocol/launcher.ts');
 }
 
 async function writeSettingsSchema() {
@@ -79,11 +80,10 @@ async function writeSettingsSchema() {
 }
 
 await Promise.all([
-  script('server', 'src/server/launcher.ts'),
   script('runner', 'src/server/machine/runner.ts'),
   script('usage-reader', 'src/server/usage/reader.ts'),
   script('search-worker', 'src/server/search/worker.ts'),
-  buildServer(),
+  precompiled('server', 'src/server/main.ts'),
   esModule('tui', 'src/tui/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),
   // Bundled together, so that the package's two exports share one ProgramaError class.
@@ -95,4 +95,4 @@ await Promise.all([
 ]);
 await writeSettingsSchema();
 // Last, because its time stamp marks a finished build.
-await script('cli', 'src/cli/main.ts');
+await precompiled('cli', 'src/cli/main.ts');

@@ -3,5 +3,6 @@ import { packagePath } from '../protocol/paths.ts';
 /** Loads another bundle of the package. Only the commands that need one pay for Node's ES module loader. */
 export function loadBundle<Exports>(name: 'tui' | 'mcp' | 'cli-help'): Promise<Exports> {
   const { pathToFileURL } = process.getBuiltinModule('node:url');
-  return import(pathToFileURL(packagePath('dist', `${name}.js`)).href);
+  const url = pathToFileURL(packagePath('dist', `${name}.js`)).href;
+  return (globalThis.importModule?.(url) ?? import(url)) as Promise<Exports>;
 }

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
 export function parentFromProc(pid: number): number {
@@ -8,6 +7,8 @@ export function parentFromProc(pid: number): number {
 }
 
 export function parentFromPs(pid: number): number {
+  // Loaded here, or every command would pay for it.
+  const { execFileSync } = process.getBuiltinModule('node:child_process');
   return Number(execFileSync('ps', ['-o', 'ppid=', '-p', String(pid)], { encoding: 'utf8', stdio: 'pipe' }));
 }
 

@@ -86,6 +86,6 @@ test('usage errors come before any connection', async (t) => {
 });
 
 test('the bundle of a plain call holds neither zod nor yargs', () => {
-  const bundle = readFileSync(join(ROOT, 'dist/cli.cjs'), 'utf8');
+  const bundle = readFileSync(join(ROOT, 'dist/cli-main.cjs'), 'utf8');
   expect(['ZodError', 'recommendCommands'].filter((mark) => bundle.includes(mark))).toEqual([]);
 });

@@ -6,6 +6,9 @@ const FRAME_INTERVAL_MS = 16;
 /** Text that changes this much in one frame is rushing past. Half the frames show that just as well. */
 const FLOOD_CHARACTERS = 1500;
 const FLOOD_INTERVAL_MS = 33;
+/** Painting a flood can hold up an echo, so it is painted less while the person types in another pane. */
+const FLOOD_BESIDE_TYPING_MS = 100;
+const TYPING_PAUSE_MS = 500;
 /** An echo often comes in a few writes. Each of the first goes out at once. */
 const ECHO_FRAMES = 3;
 /** A client confirms after this much, and is sent no more while two confirmations are due. */
@@ -34,6 +37,8 @@ export class FrameSender {
   private timerAt = 0;
   private unconfirmedCharacters = 0;
   private acksDue = 0;
+  private typedIn: Mirror | undefined;
+  private echoedAt = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly connection: Connection) {}
 
@@ -62,7 +67,9 @@ export class FrameSender {
 
   expectEcho(terminal: Terminal): void {
     const mirror = this.mirrors.get(terminal);
-    if (mirror) mirror.echoFrames = ECHO_FRAMES;
+    if (!mirror) return;
+    mirror.echoFrames = ECHO_FRAMES;
+    this.typedIn = mirror;
   }
 
   /** Makes a screen due with the next `sendDue`. */
@@ -126,9 +133,16 @@ export class FrameSender {
     }
     if (rows.length === 0 && sameStatus(mirror.status, status)) return;
     mirror.status = status;
-    mirror.nextFrameAt = now + (characters > FLOOD_CHARACTERS ? FLOOD_INTERVAL_MS : FRAME_INTERVAL_MS);
+    if (mirror === this.typedIn && mirror.echoFrames > 0) this.echoedAt = now;
+    mirror.nextFrameAt = now + (characters > FLOOD_CHARACTERS ? this.floodInterval(mirror, now) : FRAME_INTERVAL_MS);
     this.unconfirmedCharacters += characters;
     screens.push({ id: mirror.terminal.surface.id, status, rows });
+  }
+
+  private floodInterval(mirror: Mirror, now: number): number {
+    return mirror !== this.typedIn && now - this.echoedAt < TYPING_PAUSE_MS
+      ? FLOOD_BESIDE_TYPING_MS
+      : FLOOD_INTERVAL_MS;
   }
 
   private send(screens: ScreenUpdate[]): void {
