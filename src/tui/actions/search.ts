@@ -50,6 +50,7 @@ async function findHits(app: App, query: string, width: number, signal: AbortSig
     server.call('system.tree', { all_windows: true }),
   ]);
   const ellipsis = app.theme.ascii ? '..' : '…';
+  const mostPlaceWidth = Math.min(MAX_PLACE_WIDTH, Math.floor(width / 3));
   const found = new Set(matches.map(({ surface_id }) => surface_id));
   const places = windows.flatMap((window) =>
     window.workspaces.flatMap(({ number, title, panes }) =>
@@ -58,12 +59,15 @@ async function findHits(app: App, query: string, width: number, signal: AbortSig
         .map((tab) => {
           const session = window.id === app.state.window.id ? '' : `${window.name}:`;
           const tabName = tab.title === title ? '' : ` ${app.theme.glyphs.separator} ${tab.title}`;
-          return { id: tab.id, windowId: window.id, name: `${session}${number} ${title}${tabName}` };
+          // A long workspace title must leave room for the tab's.
+          const room = mostPlaceWidth - Math.min(stringWidth(tabName), Math.floor(mostPlaceWidth / 2));
+          const name = fitted(`${session}${number} ${title}`, room, ellipsis).trimEnd() + tabName;
+          return { id: tab.id, windowId: window.id, name };
         }),
     ),
   );
   const widest = Math.max(0, ...places.map(({ name }) => stringWidth(name)));
-  const placeWidth = Math.min(widest, MAX_PLACE_WIDTH, Math.floor(width / 3));
+  const placeWidth = Math.min(widest, mostPlaceWidth);
   const columns = new Map(
     places.map((place) => [place.id, { ...place, glyph: `${fitted(place.name, placeWidth, ellipsis)} ` }]),
   );
