@@ -103,7 +103,7 @@ export class App implements Interface {
       // What was typed before a change of focus goes first.
       if (event.type === 'focus') this.paneInput.flush();
       if (event.type !== 'mouse') this.mouse.rest();
-      if (event.type === 'key') this.regions.pacer.noteKey();
+      if (event.type === 'key' && !this.popups.top) this.regions.pacer.noteKey();
       if (event.type === 'mouse') this.mouse.handle(event);
       else if (event.type === 'focus') this.chrome.setHostFocused(event.focused);
       else this.keyboard.handle(event);

@@ -30,18 +30,17 @@ test('many changes are drawn one at a time, with rests between', () => {
   expect(drawnAt).toEqual([0, 21, 42]);
 });
 
-test('a key holds a change back, but steady typing not for ever', () => {
-  const once = changed(1, 0);
-  once.pacer.noteKey();
-  once.layOut();
-  vi.runAllTimers();
-  expect(once.drawnAt).toEqual([100]);
-
-  const steady = changed(1, 0);
-  for (let key = 0; key < 20; key++) {
-    steady.pacer.noteKey();
-    if (key === 0) steady.layOut();
-    vi.advanceTimersByTime(50);
+test.each([
+  ['one key holds a change until the typing is over', 1, 0, [300]],
+  ['steady typing lets it through just after a key', 10, 80, [175]],
+  ['keys with no gap hold it for a second at most', 200, 10, [1000]],
+])('%s', (_, keys, gapMs, expected) => {
+  const { pacer, layOut, drawnAt } = changed(1, 0);
+  for (let key = 0; key < keys; key++) {
+    pacer.noteKey();
+    if (key === 0) layOut();
+    vi.advanceTimersByTime(gapMs);
   }
-  expect(steady.drawnAt).toEqual([600]);
+  vi.runAllTimers();
+  expect(drawnAt).toEqual(expected);
 });
