@@ -17,6 +17,22 @@ const withoutDevtools = {
   },
 };
 
+/** Ink remembers the size of every text that it has drawn, and a client draws new statuses for weeks. */
+const withBoundedTextCaches = {
+  name: 'with-bounded-text-caches',
+  setup(bundler) {
+    bundler.onLoad({ filter: /ink[\\/]build[\\/](measure|wrap)-text\.js$/ }, ({ path }) => {
+      const source = readFileSync(path, 'utf8');
+      const bounded = source.replace(
+        /const cache = (.+?);(.+?)(cache\.set\(|cache\[cacheKey\] = )/s,
+        'let cache = $1, stored = 0;$2if (++stored % 2000 === 0) cache = $1; $3',
+      );
+      if (bounded === source) throw new Error(`${path} no longer has the cache that we bound`);
+      return { contents: bounded };
+    });
+  },
+};
+
 const common = {
   bundle: true,
   platform: 'node',
@@ -28,7 +44,7 @@ const common = {
   lineLimit: 400,
   mainFields: ['module', 'main'],
   define: { 'process.env.NODE_ENV': '"production"' },
-  plugins: [withoutDevtools],
+  plugins: [withoutDevtools, withBoundedTextCaches],
   logLevel: 'warning',
 };
 

@@ -92,6 +92,10 @@ test('a drag reorders behind a landing mark, and Escape cancels it', async (t) =
   host.mouse('release', one);
   host.drag(one, beside(three, -1));
   await expect.poll(() => tabTitles(box)).toEqual([['two', 'one', 'three']]);
+
+  // A click that slips under the row only selects.
+  host.drag(three, beside(three, 0, 1));
+  await host.waitForText(/two.*one.*▌❯ three/);
 });
 
 test('a drag splits at an edge, joins in the middle, and moves to a row or a new workspace', async (t) => {

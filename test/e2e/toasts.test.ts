@@ -21,7 +21,10 @@ test('what the person is looking at makes no toast, unless their terminal is in 
   await box.call('notification.create', { ...row(0), title: 'Seen', body: 'first' });
   await host.waitForText('first');
   expect([host.screen.includes('Seen'), bells]).toEqual([false, 0]);
+  const look = () => host.cell(host.find('first')).getBgColor();
+  const focusedLook = look();
   host.type('\x1b[O');
+  await host.waitFor('the row to turn grey', () => look() !== focusedLook);
   await box.call('notification.create', { ...row(0), title: 'Unseen', body: 'second' });
   await host.waitForText('Unseen');
   await expect.poll(() => bells).toBe(1);

@@ -29,6 +29,14 @@ describe.for([
     return { ...made, front: () => expect.poll(() => backEnd.foregroundOf(made.pty.pid)) };
   };
 
+  test("names a shell's jobs", async (t) => {
+    const { pty, type, front } = start(t);
+    await front().toMatchObject({ command: 'bash' });
+    expect(await backEnd.childrenOf(pty.pid)).toEqual([]);
+    type('sleep 100 &\n');
+    await expect.poll(() => backEnd.childrenOf(pty.pid)).toEqual(['sleep']);
+  });
+
   test('follows the program in front, and its directory', async (t) => {
     const { pty, cwd, type, front } = start(t);
     await front().toEqual({ pid: pty.pid, command: 'bash', args: ['--norc'], directory: cwd });

@@ -21,7 +21,7 @@ function outcome(to: TabDestination): string {
   return to.kind === 'newWindow' ? 'New window' : to.kind === 'newWorkspace' ? 'New workspace' : 'Move here';
 }
 
-export function dragTab(app: App, { pane: { id: paneId }, tab: grabbed }: TabInPane): Drag {
+export function dragTab(app: App, { pane: { id: paneId }, tab: grabbed }: TabInPane, start: Point): Drag {
   // Tabs may come and go while the button is down.
   const current = (): TabInPane | undefined => {
     const pane = paneById(app, paneId);
@@ -29,7 +29,9 @@ export function dragTab(app: App, { pane: { id: paneId }, tab: grabbed }: TabInP
     return pane && tab && { pane, tab };
   };
   const destinationAt = (at: Point): TabDestination | undefined => {
-    const to = app.mouse.landingAt(at);
+    // A pointer that slips just under the row means no split.
+    const hasSlipped = at.y === start.y + 1 && app.session.paneAt(at)?.id === paneId;
+    const to = app.mouse.landingAt(hasSlipped ? { x: at.x, y: start.y } : at);
     if (to?.kind === 'tabs') {
       const pinned = paneById(app, to.paneId)?.tabs.filter((tab) => tab.pinned).length ?? 0;
       return { ...to, index: grabbed.pinned ? clamp(to.index, 0, pinned) : Math.max(to.index, pinned) };

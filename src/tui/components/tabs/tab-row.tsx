@@ -83,7 +83,7 @@ function oneTab(tab: TabView, index: number, titleWidth: number, drawing: Drawin
     onDoubleClick: () => renameTab(app, tab),
     onMiddleClick: () => closeTabs(app, [tab]),
     onRightClick: ({ x, y }) => openTabMenu(app, { pane, tab }, { x, y: y + 1 }),
-    onDrag: () => dragTab(app, { pane, tab }),
+    onDrag: (from) => dragTab(app, { pane, tab }, from),
     landing: ({ x, rect }) => ({
       kind: 'tabs',
       paneId: pane.id,

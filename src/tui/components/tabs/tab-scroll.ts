@@ -1,5 +1,5 @@
 import { useRef, useState } from 'react';
-import type { PaneView, TabView } from '../../../protocol/client-events.ts';
+import type { PaneView } from '../../../protocol/client-events.ts';
 import { clamp } from '../../../protocol/geometry.ts';
 import { useTheme } from '../../ui/context.ts';
 import type { Theme } from '../../ui/theme.ts';
@@ -14,18 +14,19 @@ const MIN_SEEN_CELLS = 8;
 
 interface Edge {
   side: 'left' | 'right';
-  hidden: TabView[];
+  hidden: number;
+  /** It hides the mark of an unread tab. */
+  unread: boolean;
   /** The cells between it and the selected tab, which it never covers. */
   room: number;
   scroll(): void;
 }
 
 /** An edge that hides tabs fades out, and says how many. The count takes the accent if one of them is unread. */
-function withEdge(spans: Span[], { side, hidden, room, scroll }: Edge, theme: Theme): Span[] {
+function withEdge(spans: Span[], { side, hidden, unread, room, scroll }: Edge, theme: Theme): Span[] {
   const width = widthOf(spans);
-  const unread = hidden.some((tab) => tab.unread);
   const { moreLeft, moreRight, dot } = theme.glyphs;
-  const count = (width >= MIN_ROOM_FOR_COUNTS && hidden.length) || '';
+  const count = (width >= MIN_ROOM_FOR_COUNTS && hidden) || '';
   const sign = unread && !theme.blends ? dot : '';
   const [long, short] =
     side === 'left' ? [`${moreLeft}${count}${sign} `, moreLeft] : [` ${sign}${count}${moreRight}`, moreRight];
@@ -74,9 +75,11 @@ export function useTabScroll(pane: PaneView, tabs: Span[][], room: number): TabS
 
   let shown = sliceSpans(tabs.flat(), from, to);
   const edge = (side: Edge['side'], isHidden: (index: number) => boolean, clear: number): Span[] => {
-    const hidden = pane.tabs.filter((_, index) => isHidden(index) && !(follows && index === selected));
+    const hidden = pane.tabs.filter((_, index) => isHidden(index) && !(follows && index === selected)).length;
+    const isCut = (index: number): boolean => (side === 'left' ? isHidden(index) : at(index + 1) + FADE_CELLS > to);
+    const unread = pane.tabs.some((tab, index) => tab.unread && isCut(index));
     const scroll = (): void => scrollBy((side === 'left' ? -room : room) >> 1);
-    return withEdge(shown, { side, hidden, scroll, room: Math.max(0, follows ? clear : room >> 1) }, theme);
+    return withEdge(shown, { side, hidden, unread, scroll, room: Math.max(0, follows ? clear : room >> 1) }, theme);
   };
   if (from > 0) shown = edge('left', (index) => at(index + 1) - MIN_SEEN_CELLS < from, at(selected) - from);
   if (to < total) shown = edge('right', (index) => at(index) + MIN_SEEN_CELLS > to, to - at(selected + 1));
