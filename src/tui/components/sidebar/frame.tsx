@@ -30,7 +30,12 @@ export const helpButton = (app: App, keys: string, hover: Hover, theme: Theme): 
   button(keys ? `${keys} keys` : 'keys', actionHit(app, 'help.keys'), hover, theme);
 
 export function windowButton(app: App, name: string): Span {
-  return { text: ` ${name}`, bold: true, hit: actionHit(app, 'session.choose') };
+  // A bare number would read as a workspace's.
+  return {
+    text: /^\d+$/.test(name) ? ` session ${name}` : ` ${name}`,
+    bold: true,
+    hit: actionHit(app, 'session.choose'),
+  };
 }
 
 function MoreLine({ hidden, step, width }: { hidden: Hidden; step: -1 | 1; width: number }): ReactNode {
