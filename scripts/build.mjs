@@ -102,6 +102,8 @@ await Promise.all([
   precompiled('server', 'src/server/main.ts'),
   esModule('tui', 'src/tui/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),
+  esModule('cli-completion', 'src/cli/completion/main.ts'),
+  esModule('setup', 'src/setup/main.ts'),
   // Bundled together, so that the package's two exports share one ProgramaError class.
   esModule('mcp', 'src/mcp/main.ts', {
     'export-mcp': 'src/mcp/exports/mcp.ts',

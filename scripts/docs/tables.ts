@@ -3,8 +3,9 @@ import { settingRows } from '../../src/protocol/settings.ts';
 import { ACTION_GROUPS } from '../../src/tui/actions/action.ts';
 import { actions } from '../../src/tui/actions/index.ts';
 import { keyLabel } from '../../src/tui/components/key-hints.tsx';
-
-const code = (text: string): string => (text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``);
+import { commandReference } from './commands.ts';
+import { code } from './markdown.ts';
+import { methodReference } from './methods.ts';
 
 function table(headings: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
@@ -32,7 +33,12 @@ function settingsTable(): string {
 }
 
 /** Each page, and what goes between its two marks. */
-export const PAGES: Record<string, () => string> = { 'docs/keys.md': actionTables, 'docs/settings.md': settingsTable };
+export const PAGES: Record<string, () => string> = {
+  'docs/keys.md': actionTables,
+  'docs/settings.md': settingsTable,
+  'docs/reference/methods.md': methodReference,
+  'docs/reference/commands.md': commandReference,
+};
 
 const GENERATED = /(<!-- Written by `npm run docs` -->\n).*?(<!-- end -->)/s;
 

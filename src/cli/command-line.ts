@@ -4,6 +4,7 @@ import { loadBundle } from './bundles.ts';
 import { type Command, type ParsedWords, readArgs } from './command.ts';
 import { families } from './commands/index.ts';
 import { looksLikePath, openPath } from './commands/workspaces.ts';
+import type * as Completion from './completion/main.ts';
 import { Context } from './context.ts';
 import { type Dialect, UsageError } from './errors.ts';
 import { commonFlags, type Globals, readGlobals } from './globals.ts';
@@ -21,7 +22,7 @@ interface Step {
 const loadHelp = (): Promise<typeof Help> => loadBundle('cli-help');
 
 /** The command that the words start with, and the words after its name. */
-function findCommand(words: string[]): { command: Command; rest: string[] } | undefined {
+export function findCommand(words: string[]): { command: Command; rest: string[] } | undefined {
   const [first = ''] = words;
   if (looksLikePath(first)) return { command: openPath, rest: words };
   // The longest name wins, so that `markdown open` can stand beside `markdown`.
@@ -55,6 +56,7 @@ export class CommandLine {
   dialect: Dialect = 'programa';
 
   async run(argv: string[]): Promise<void> {
+    if (argv[0] === '__complete') return showCompletions(argv.slice(1));
     const { globals, words } = readGlobals(argv);
     if (globals.version) return printLine(`programa ${RELEASE}`);
     if (words[0] === 'help') return showHelp(words.slice(1));
@@ -102,6 +104,11 @@ async function showHelp(words: string[]): Promise<void> {
   const command = findCommand(topic)?.command;
   const text = command ? await help.commandHelp(command) : await help.overview(families, topic);
   return text === undefined ? refuse(topic) : printLine(text);
+}
+
+async function showCompletions(words: string[]): Promise<void> {
+  const { complete } = await loadBundle<typeof Completion>('cli-completion');
+  for (const line of await complete(commands, words)) printLine(line);
 }
 
 async function refuse(words: string[]): Promise<never> {

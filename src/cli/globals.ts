@@ -1,6 +1,6 @@
 import { readArgs } from './command.ts';
 import { UsageError } from './errors.ts';
-import { choice, text, toggle, type ValuesOf, valued } from './params.ts';
+import { choice, offering, text, toggle, type ValuesOf, valued } from './params.ts';
 import { scanFlags } from './tmux/parse.ts';
 
 /** An empty value is an unset variable in a script. Ignoring it would aim the command at something else. */
@@ -9,7 +9,8 @@ function notEmpty(word: string, label: string): string {
   return word;
 }
 
-export const windowFlag = (help: string): ReturnType<typeof text> => valued('id|name', help, notEmpty);
+export const windowFlag = (help: string): ReturnType<typeof text> =>
+  offering('window', valued('id|name', help, notEmpty));
 
 /** The global flags that may also follow the command. */
 export const commonFlags = {
@@ -19,7 +20,7 @@ export const commonFlags = {
 };
 
 export const globalFlags = {
-  socket: valued('path', 'Use the server on this socket', notEmpty),
+  socket: offering('path', valued('path', 'Use the server on this socket', notEmpty)),
   L: text('name', 'Use a separate server with this name'),
   window: windowFlag('Act on this window, without focusing it'),
   ...commonFlags,

@@ -2,15 +2,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { version } from '../../package.json';
-import { defineCommand, readArgs } from '../../src/cli/command.ts';
+import { defineCommand } from '../../src/cli/command.ts';
 import { families } from '../../src/cli/commands/index.ts';
-import { commonFlags, readGlobals } from '../../src/cli/globals.ts';
 import { commandHelp, explainUnknown, overview } from '../../src/cli/help.ts';
 import { flagLabel, flagsOf } from '../../src/cli/params.ts';
-import { parseWords } from '../../src/cli/parse.ts';
-import { parseTmuxWords } from '../../src/cli/tmux/parse.ts';
 import { ROOT, sandbox } from '../support/sandbox.ts';
-import { commandsIn } from './support.ts';
+import { checkCommandLine, commandsIn } from './support.ts';
 
 const commands = families.flatMap((family) => family.commands);
 
@@ -36,15 +33,7 @@ test("each command's help has all its flags, and an example that parses", async 
   for (const command of commands) {
     const page = await commandHelp(command);
     for (const [name] of flagsOf(command.params)) expect(page, command.name).toContain(` ${flagLabel(name)}`);
-
-    const typed = [...command.example.matchAll(/'([^']*)'|"([^"]*)"|\S+/g)].map(
-      (word) => word[1] ?? word[2] ?? word[0],
-    );
-    const rest = readGlobals(typed).words.slice(command.name === '<path>' ? 0 : command.name.split(' ').length);
-    if (command.forwardsFlags) continue;
-    const parse = command.dialect === 'tmux' ? parseTmuxWords : parseWords;
-    const params = { ...command.params, ...commonFlags };
-    expect(() => readArgs(command.name, params, parse(command.name, params, rest)), command.example).not.toThrow();
+    expect(checkCommandLine(command.example)).toBe(command);
   }
 });
 

@@ -1,4 +1,9 @@
 import { expect } from 'vitest';
+import { readArgs } from '../../src/cli/command.ts';
+import { findCommand } from '../../src/cli/command-line.ts';
+import { commonFlags, readGlobals } from '../../src/cli/globals.ts';
+import { parseWords } from '../../src/cli/parse.ts';
+import { parseTmuxWords } from '../../src/cli/tmux/parse.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
 
 export const UUID = '[0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12}';
@@ -24,4 +29,17 @@ export function commandsIn(box: Sandbox, env: Record<string, string> = {}) {
     return result.stderr.replace(/\n$/, '');
   };
   return { ok, json, fails };
+}
+
+/** Expects what follows `programa` on a line to parse, and returns its command. */
+export function checkCommandLine(line: string) {
+  const typed = [...line.matchAll(/'([^']*)'|"([^"]*)"|\S+/g)].map((word) => word[1] ?? word[2] ?? word[0]);
+  const found = findCommand(readGlobals(typed).words);
+  expect(found, line).toBeDefined();
+  const { command, rest } = found;
+  if (command.forwardsFlags) return command;
+  const parse = command.dialect === 'tmux' ? parseTmuxWords : parseWords;
+  const params = { ...command.params, ...commonFlags };
+  expect(() => readArgs(command.name, params, parse(command.name, params, rest)), line).not.toThrow();
+  return command;
 }

@@ -1,20 +1,7 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { needs, ROOT, type Sandbox, sandbox } from '../support/sandbox.ts';
-import { connectAgent } from './support.ts';
-
-/** Makes HOME a project that has the packed package, and zod, but no types of Node. */
-async function installPackage(box: Sandbox) {
-  const folder = join(box.home, 'node_modules', 'programa');
-  mkdirSync(folder, { recursive: true });
-  box.write('package.json', '{"type":"module"}');
-  const { stdout } = await box.exec('npm', ['pack', '--ignore-scripts', '--silent', '--offline', ROOT]);
-  expect(await box.exec('tar', ['-xzf', stdout.trim(), '-C', folder, '--strip-components=1'])).toMatchObject({
-    code: 0,
-  });
-  symlinkSync(join(ROOT, 'node_modules', 'zod'), join(box.home, 'node_modules', 'zod'));
-}
+import { needs, ROOT, sandbox } from '../support/sandbox.ts';
+import { connectAgent, installPackage } from './support.ts';
 
 const SERVER = `
 import { ProgramaError } from 'programa/client';

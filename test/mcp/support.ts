@@ -1,7 +1,9 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect } from 'vitest';
-import type { Sandbox } from '../support/sandbox.ts';
+import { ROOT, type Sandbox } from '../support/sandbox.ts';
 
 interface AgentOptions {
   command?: string;
@@ -58,3 +60,15 @@ export const parseLines = (text: string) =>
     .map((line) => JSON.parse(line));
 
 export const focusOf = async (box: Sandbox) => (await box.call('system.identify')).focused;
+
+/** Makes HOME a project that has the packed package, and zod, but no types of Node. */
+export async function installPackage(box: Sandbox) {
+  const folder = join(box.home, 'node_modules', 'programa');
+  mkdirSync(folder, { recursive: true });
+  box.write('package.json', '{"type":"module"}');
+  const { stdout } = await box.exec('npm', ['pack', '--ignore-scripts', '--silent', '--offline', ROOT]);
+  expect(await box.exec('tar', ['-xzf', stdout.trim(), '-C', folder, '--strip-components=1'])).toMatchObject({
+    code: 0,
+  });
+  symlinkSync(join(ROOT, 'node_modules', 'zod'), join(box.home, 'node_modules', 'zod'));
+}

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { counted, row, rowsOr } from '../output.ts';
-import { absolutePath, phrase, text, toggle } from '../params.ts';
+import { absolutePath, offering, phrase, text, toggle } from '../params.ts';
 import { print } from '../stdio.ts';
 import { onSurface } from './flags.ts';
 
 const LISTED_LENGTH = 60;
 
-const orNewest = { name: text('name', 'The buffer. Default: the newest') };
+const orNewest = { name: offering('buffer', text('name', 'The buffer. Default: the newest')) };
 
 export const buffers: Family = {
   title: 'Paste buffers',
@@ -20,7 +20,7 @@ export const buffers: Family = {
       params: {
         name: text('name', 'Replaces a buffer of this name. Default: a new automatic buffer'),
         append: toggle('Add to the end of the named buffer, or else of the newest'),
-        file: text('path', 'Take the text from a file, or from stdin if it is -'),
+        file: offering('path', text('path', 'Take the text from a file, or from stdin if it is -')),
         text: phrase('The text. Put -- before it if it starts with a dash'),
       },
       async run({ name, append, file, text }, context) {

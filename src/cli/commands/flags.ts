@@ -6,6 +6,7 @@ import {
   choice,
   handle,
   integer,
+  offering,
   type Param,
   path,
   program,
@@ -65,8 +66,11 @@ export const index = integer('n', 'The new position, from 0', 0);
 
 const DIRECTIONS = ['left', 'right', 'up', 'down'] as const;
 
-export const direction = valued('direction', 'left, right, up or down, or the first letter', (word, label) => {
-  const found = DIRECTIONS.find((name) => name === word.toLowerCase() || name[0] === word.toLowerCase());
-  if (!found) throw new UsageError(`${label} must be one of ${DIRECTIONS.join(', ')}, not '${word}'`);
-  return found;
-});
+export const direction = offering(
+  DIRECTIONS,
+  valued('direction', 'left, right, up or down, or the first letter', (word, label) => {
+    const found = DIRECTIONS.find((name) => name === word.toLowerCase() || name[0] === word.toLowerCase());
+    if (!found) throw new UsageError(`${label} must be one of ${DIRECTIONS.join(', ')}, not '${word}'`);
+    return found;
+  }),
+);

@@ -6,6 +6,7 @@ import { panes } from './panes.ts';
 import { running } from './run.ts';
 import { server } from './server.ts';
 import { sessions } from './sessions.ts';
+import { setup } from './setup.ts';
 import { sidebar } from './sidebar.ts';
 import { tabs } from './tabs.ts';
 import { terminals } from './terminals.ts';
@@ -30,4 +31,5 @@ export const families: readonly Family[] = [
   usage,
   buffers,
   server,
+  setup,
 ];

@@ -2,7 +2,7 @@ import { messageOf } from '../../protocol/errors.ts';
 import { loadBundle } from '../bundles.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
-import { operand, required, text, toggle, valued, wordList } from '../params.ts';
+import { offering, operand, required, text, toggle, valued, wordList } from '../params.ts';
 import { printError } from '../stdio.ts';
 import { drawTree } from '../tree.ts';
 import { inWorkspace } from './flags.ts';
@@ -87,7 +87,7 @@ export const server: Family = {
       details: 'The params go as they are: no target is added.',
       example: `rpc surface.read_text '{"surface_id":"surface:2"}'`,
       params: {
-        method: required(operand(text('method', "A name from 'programa capabilities'"))),
+        method: required(operand(offering('method', text('method', "A name from 'programa capabilities'")))),
         params: operand(valued('json', 'A JSON object', parseObject)),
       },
       async run({ method, params }, context) {

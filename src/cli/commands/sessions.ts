@@ -7,13 +7,13 @@ import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
 import { hasCode } from '../errors.ts';
 import { counted, printable } from '../output.ts';
-import { path, text, toggle, variables, wordList } from '../params.ts';
+import { offering, path, text, toggle, variables, wordList } from '../params.ts';
 import { hasTerminal } from '../stdio.ts';
 import { sessionName } from '../tmux/names.ts';
 import { tmuxCount } from '../tmux/parse.ts';
 import { findTarget } from '../tmux/target.ts';
 
-const t = text('session', 'The session: a name, the start of one, a pattern or an id');
+const t = offering('window', text('session', 'The session: a name, the start of one, a pattern or an id'));
 
 const listSessions = async (context: Context): Promise<WindowShape[]> => (await context.call('window.list')).windows;
 
@@ -129,7 +129,7 @@ export const sessions: Family = {
       dialect: 'tmux',
       summary: 'Detach a client, and leave its programs running',
       example: 'detach -s work',
-      params: { s: text('session', 'Detach every client of this session') },
+      params: { s: offering('window', text('session', 'Detach every client of this session')) },
       async run({ s }, context) {
         if (!(await listSessions(context)).some(({ visible }) => visible)) throw new Error('no current client');
         const { session } = await findTarget(context, s, 'session');

@@ -2,13 +2,16 @@ import { readFileSync } from 'node:fs';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import type { Context, Target, TargetFlags } from '../context.ts';
 import { UsageError } from '../errors.ts';
-import { integer, operand, phrase, required, text, toggle, valued, wordList } from '../params.ts';
+import { integer, offering, operand, phrase, required, text, toggle, valued, wordList } from '../params.ts';
 import { print } from '../stdio.ts';
 import { tmuxCount } from '../tmux/parse.ts';
 import { findTarget } from '../tmux/target.ts';
 import { onPanel, onSurface } from './flags.ts';
 
-const tmuxTarget = { t: text('target', 'session:workspace.pane, any part optional; or an id or ref'), ...onSurface };
+const tmuxTarget = {
+  t: offering('window', text('target', 'session:workspace.pane, any part optional; or an id or ref')),
+  ...onSurface,
+};
 
 async function resolveTarget(args: TargetFlags & { t?: string }, context: Context): Promise<Target> {
   if (args.t === undefined) return context.target(args);

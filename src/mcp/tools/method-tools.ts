@@ -19,9 +19,11 @@ export function methodTools(methods: readonly Method[], connection: Connection):
 }
 
 /** The name alone tells a person who approves tools which of them can take their focus. */
-function toolNameOf({ name, effect }: Method): string {
+export function toolNameOf({ name, effect }: Method): string {
   return (effect === 'focus' ? FOCUS_PREFIX + name.replace(/\.focus$/, '') : name).replaceAll('.', '_');
 }
+
+export const isListed = ({ effect, tool }: Method): boolean => effect === 'focus' || (!!tool && tool.listed === true);
 
 function methodTool(method: Method, connection: Connection): Tool {
   const { effect } = method;
@@ -43,7 +45,7 @@ function methodTool(method: Method, connection: Connection): Tool {
     group: name.replace(/_.*/, ''),
     description: target.note ? `${method.description} ${target.note}` : method.description,
     effect,
-    listed: effect === 'focus' || policy.listed === true,
+    listed: isListed(method),
     paged: isPaged,
     schemas: () => ({ inputSchema: inputSchema(), outputSchema: outputSchemaOf(method.result) }),
     async run(args, signal): Promise<JsonObject> {

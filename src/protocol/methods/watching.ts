@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { EVENT_CLASSES } from '../events.ts';
 import { defineMethod } from './define.ts';
 import { onSurface, routing, surfaceId } from './params.ts';
-import { count, flag, pair, surfaceIds, text } from './shapes.ts';
+import { count, flag, nextPage, pair, surfaceIds, text } from './shapes.ts';
 
 const pattern = z.string().min(1).max(4096);
 const eventClass = z.enum(EVENT_CLASSES);
@@ -55,7 +55,7 @@ export const watchingMethods = [
           after: z.array(text),
         }),
       ),
-      nextOffset: count.optional(),
+      ...nextPage,
     },
     tool: { listed: true },
   }),

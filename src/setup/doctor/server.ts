@@ -1,0 +1,58 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isServerAbsent, SocketClient } from '../../protocol/client.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import { checkSocketPath, logPath } from '../../protocol/paths.ts';
+import { RELEASE } from '../../protocol/release.ts';
+import { type Check, failure, ok, PATIENCE_MS, warning } from './check.ts';
+
+const nearestExisting = (path: string): string => (existsSync(path) ? path : nearestExisting(dirname(path)));
+
+const socket: Check = {
+  id: 'socket',
+  run({ socket: { path, source } }) {
+    try {
+      checkSocketPath(path);
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats) accessSync(nearestExisting(path), constants.W_OK | constants.X_OK);
+      else if (!stats.isSocket()) throw new Error(`${path} is not a socket`);
+      else if (stats.mode & 0o022)
+        return warning(`other users can open ${path}, and run commands as you`, 'Give it mode 600');
+      return ok(source.startsWith('PROGRAMA') ? `${path}, from $${source}` : path);
+    } catch (error) {
+      return failure(
+        messageOf(error),
+        'Put that right, or set PROGRAMA_SOCKET_PATH to a short path in a folder of your own',
+      );
+    }
+  },
+};
+
+const server: Check = {
+  id: 'server',
+  async run({ socket: { path } }) {
+    let client: SocketClient | undefined;
+    const timer = setTimeout(() => client?.close(), PATIENCE_MS);
+    try {
+      client = await SocketClient.connect(path);
+      const { release, server_pid } = await client.call('system.capabilities');
+      if (release === RELEASE) return ok(`running as process ${server_pid}, with its log in ${logPath(path)}`);
+      return warning(
+        `the server (process ${server_pid}) is release ${release}, and this is ${RELEASE}`,
+        'When its programs can end, run programa kill-server, and start again',
+      );
+    } catch (error) {
+      if (isServerAbsent(error)) return ok('not running; programa starts one');
+      if (!client) return failure(messageOf(error), 'Check who owns the socket, or use another with -L <name>');
+      return failure(
+        `no server of ours answers on ${path}`,
+        `Read ${logPath(path)}, or use another socket with -L <name>`,
+      );
+    } finally {
+      clearTimeout(timer);
+      client?.close();
+    }
+  },
+};
+
+export const serverChecks = [socket, server];

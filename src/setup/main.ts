@@ -1,0 +1,12 @@
+// The commands that look at the whole install. Each part loads on its own.
+
+import type { Report, SkillsAction } from '../cli/commands/setup.ts';
+import type { SocketChoice } from '../protocol/paths.ts';
+
+export async function doctor(socket: SocketChoice): Promise<Report> {
+  return (await import('./doctor/doctor.ts')).runDoctor({ socket, env: process.env });
+}
+
+export async function skills(action: SkillsAction, inProject: boolean): Promise<Report> {
+  return (await import('./skills.ts')).runSkills(action, inProject);
+}
