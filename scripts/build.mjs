@@ -1,5 +1,6 @@
 // Bundles each entry point on its own, so that a process loads only what it needs.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
@@ -88,11 +89,30 @@ async function precompiled(name, entry) {
   await script(name, 'src/protocol/launcher.ts');
 }
 
+async function importSource(entry) {
+  const { outputFiles } = await build({ ...common, entryPoints: [entry], format: 'esm', write: false });
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+}
+
+function writeJson(path, value) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
 async function writeSettingsSchema() {
-  const entryPoints = ['src/protocol/settings-schema.ts'];
-  const { outputFiles } = await build({ ...common, entryPoints, format: 'esm', write: false });
-  const { settingsJsonSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-  writeFileSync('dist/settings.schema.json', `${JSON.stringify(settingsJsonSchema(), null, 2)}\n`);
+  const { settingsJsonSchema } = await importSource('src/protocol/settings-schema.ts');
+  writeJson('dist/settings.schema.json', settingsJsonSchema());
+}
+
+/** What agents load. OpenCode's plugins are not minified, because users read them before they agree to an install. */
+async function buildAgentPlugins() {
+  const { claudePluginFiles } = await importSource('src/cli/hooks/registration.ts');
+  for (const [name, value] of Object.entries(claudePluginFiles())) writeJson(`dist/claude-plugin/${name}`, value);
+  const entryPoints = [1, 2].map((n) => ({
+    in: `src/cli/integrations/opencode/version-${n}.ts`,
+    out: `opencode-${n}`,
+  }));
+  await build({ ...common, entryPoints, format: 'esm', minifyWhitespace: false, minifySyntax: false });
 }
 
 await Promise.all([
@@ -104,6 +124,9 @@ await Promise.all([
   esModule('cli-help', 'src/cli/help.ts'),
   esModule('cli-completion', 'src/cli/completion/main.ts'),
   esModule('setup', 'src/setup/main.ts'),
+  esModule('cli-integrations', 'src/cli/integrations/main.ts'),
+  script('hook', 'src/cli/hooks/main.ts'),
+  buildAgentPlugins(),
   // Bundled together, so that the package's two exports share one ProgramaError class.
   esModule('mcp', 'src/mcp/main.ts', {
     'export-mcp': 'src/mcp/exports/mcp.ts',

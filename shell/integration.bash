@@ -16,6 +16,23 @@ fi
 __programa_ended=
 __programa_at_prompt=
 
+__programa_wrappers=${BASH_SOURCE[0]%/*}/wrappers
+
+# Puts our `claude` before the real one, wherever the user's files or a version manager have put that.
+__programa_wrap_claude() {
+  local rest=${PATH-}: folder
+  while [[ -n $rest && ${PROGRAMA_CLAUDE_HOOKS_DISABLED-} != 1 ]]; do
+    folder=${rest%%:*} rest=${rest#*:}
+    [[ -f $folder/claude && -x $folder/claude ]] || continue
+    if [[ $folder != "$__programa_wrappers" ]]; then
+      rest=:$PATH:
+      rest=${rest//":$__programa_wrappers:"/:}
+      PATH=$__programa_wrappers${rest%:}
+    fi
+    break
+  done
+}
+
 # First of the prompt commands, so that what the others print is not taken for the command's output.
 # Standard error is closed to both hooks, or `set -x` would trace them at each prompt.
 __programa_first() {
@@ -42,10 +59,11 @@ __programa_last() {
   else
     PS1=$start$PS1$end
   fi
+  __programa_wrap_claude
   __programa_install
   __programa_at_prompt=1
   # In case of `set -a`.
-  builtin export -n __programa_ended __programa_at_prompt
+  builtin export -n __programa_wrappers __programa_ended __programa_at_prompt
   return "$code"
 } 2>/dev/null
 
@@ -98,4 +116,5 @@ fi
 
 __programa_install
 # With `set -a`, the user's files would have these handed to child shells.
+builtin export -fn __programa_wrap_claude
 builtin export -fn __programa_first __programa_last __programa_place_hooks __programa_install __programa_is_exported_ps1

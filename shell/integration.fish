@@ -4,6 +4,19 @@ function __programa_directory --on-event fish_prompt
     printf '\e]7;file://%s%s\a' $hostname (string escape --style=url -- $PWD)
 end
 
+set -g __programa_wrappers (string replace -r '[^/]*$' wrappers -- (status filename))
+
+# Puts our `claude` before the real one, wherever the user's files or a version manager have put that.
+function __programa_wrap_claude --on-event fish_prompt
+    test "$PROGRAMA_CLAUDE_HOOKS_DISABLED" != 1; or return
+    set -l found (command -s claude); or return
+    test "$found" != $__programa_wrappers/claude; or return
+    while set -l index (contains -i -- $__programa_wrappers $PATH)
+        set -e PATH[$index]
+    end
+    set -gx PATH $__programa_wrappers $PATH
+end
+
 # fish 4 makes its own marks, unless that feature is off. Status 2 means that this version does not know the feature.
 status test-feature mark-prompt
 set -l feature $status

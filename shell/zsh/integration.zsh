@@ -9,11 +9,25 @@ __programa_unmark() {
   PS1=${${PS1-}//$'%{\e]133;'[AB]$'\a%}'}
 }
 
+__programa_wrappers=${${(%):-%x}:h:h}/wrappers
+
+# Puts our `claude` before the real one, wherever the user's files or a version manager have put that.
+__programa_wrap_claude() {
+  local folder
+  [[ ${PROGRAMA_CLAUDE_HOOKS_DISABLED-} != 1 ]] || return 0
+  for folder in $path; do
+    [[ -f $folder/claude && -x $folder/claude ]] || continue
+    [[ $folder == "$__programa_wrappers" ]] || path=("$__programa_wrappers" "${(@)path:#$__programa_wrappers}")
+    break
+  done
+}
+
 # Last of them, because the others may build a new prompt each time.
 __programa_last() {
   local has_percent=$options[prompt_percent]
   builtin emulate -L zsh
   builtin printf '\033]7;file://%s%s\007' "$HOST" "${${PWD//\%/%25}//[[:cntrl:]]/%00}" >/dev/tty
+  __programa_wrap_claude
   __programa_unmark
   if [[ $has_percent == on && $precmd_functions[-1] == __programa_last ]]; then
     PS1=$'%{\e]133;A\a%}'$PS1$'%{\e]133;B\a%}'

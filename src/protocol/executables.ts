@@ -15,3 +15,6 @@ export function findExecutable(name: string, searchPath: string, directory: stri
   const folders = name.includes('/') ? [''] : searchPath.split(':').filter(Boolean);
   return folders.map((folder) => resolve(directory, folder, expandHome(name))).find((path) => isUsable(path, 'isFile'));
 }
+
+/** Where this or another install of programa keeps its `claude` wrapper. */
+export const isWrapperFolder = (folder: string): boolean => folder.endsWith('/shell/wrappers');

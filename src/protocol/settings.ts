@@ -55,7 +55,7 @@ export const settingRows = {
     .record(z.string(), bindingRow)
     .default({})
     .describe('For each action id: a key after the prefix, an array for a whole chord, or null for no key'),
-  'automation.claudeCodeIntegration': on('When off, new terminals get `PROGRAMA_CLAUDE_HOOKS_DISABLED=1`'),
+  'automation.claudeCodeIntegration': on('Have Claude Code report its state, with no set-up. Applies to new terminals'),
   'notifications.command': z
     .string()
     .default('')

@@ -56,9 +56,9 @@ class Contender {
     return (await this.host.sees(PROMPT, 20_000)) - this.host.openedAt;
   }
 
-  run([file, ...args]) {
+  run([file, ...args], input) {
     const running = promisify(execFile)(file, args, { env: this.env, maxBuffer: 1 << 28 });
-    running.child.stdin.end();
+    running.child.stdin.end(input);
     return running;
   }
 

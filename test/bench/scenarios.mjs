@@ -125,6 +125,29 @@ export const scenarios = {
     },
   },
 
+  hook: {
+    only: oursOnly,
+    async run(mux) {
+      const { surface_id } = await mux.openHidden(':');
+      mux.env.PROGRAMA_SURFACE_ID = surface_id;
+      const hook = (event) => mux.run([mux.file, 'hook', 'codex', event], '{"session_id":"s","prompt":"go"}');
+      const [turnStart, tool, bare] = [[], [], []];
+      await repeated(41, async () => {
+        turnStart.push(await timed(() => hook('UserPromptSubmit')));
+        tool.push(await timed(() => hook('PostToolUse')));
+        bare.push(await timed(() => mux.run([process.execPath, '-e', '0'])));
+      });
+      // A hook is silent when it fails, and would then look quick.
+      const { surfaces } = await mux.call('surface.list', { surface_id });
+      if (!surfaces.some(({ agent_state }) => agent_state === 'working')) throw new Error('the hooks were not heard');
+      return {
+        'A hook, ms': quantile(tool, 0.5),
+        'A hook, times `node -e 0`': quantile(tool, 0.5) / quantile(bare, 0.5),
+        "A turn's first hook, times `node -e 0`": quantile(turnStart, 0.5) / quantile(bare, 0.5),
+      };
+    },
+  },
+
   memory: {
     async run(mux, workloads) {
       const alone = mux.megabytes();

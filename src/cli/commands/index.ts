@@ -1,5 +1,6 @@
 import type { Family } from '../command.ts';
 import { buffers } from './buffers.ts';
+import { integrations } from './integrations.ts';
 import { layouts } from './layouts.ts';
 import { notifications } from './notifications.ts';
 import { panes } from './panes.ts';
@@ -29,6 +30,7 @@ export const families: readonly Family[] = [
   sidebar,
   notifications,
   usage,
+  integrations,
   buffers,
   server,
   setup,

@@ -1,3 +1,4 @@
+import { findExecutable, isWrapperFolder } from '../../protocol/executables.ts';
 import { packagePath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import type { Spot } from '../model/state.ts';
@@ -11,6 +12,7 @@ const FOREIGN_NAMES = new Set([
   ...['TMUX', 'TMUX_PANE', 'STY', 'WINDOW', 'ZELLIJ', 'ZELLIJ_PANE_ID', 'ZELLIJ_SESSION_NAME', 'NVIM', 'INSIDE_EMACS'],
   ...['TERM_SESSION_ID', 'TERM_FEATURES', 'TERMINAL_EMULATOR', 'LC_TERMINAL', 'LC_TERMINAL_VERSION', 'VTE_VERSION'],
   ...['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_SESSION_ID', 'CLAUDE_PID'],
+  ...['PROGRAMA_CLAUDE_WRAPPED', 'PROGRAMA_CLAUDE_HOOKS_DISABLED', 'PROGRAMA_CLAUDE_STATUSLINE_DISABLED'],
   ...['CLAUDE_CODE_SSE_PORT', 'CODEX_THREAD_ID', 'GEMINI_CLI', 'CURSOR_AGENT', 'OPENCODE', 'INIT_CWD'],
 ]);
 
@@ -26,7 +28,10 @@ export function panePath(): string {
   const addedByNpm = (folder: string): boolean =>
     !!process.env.npm_execpath && /node_modules\/\.bin$|node-gyp-bin$/.test(folder);
   const inherited = (process.env.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(':');
-  return [own, ...inherited.filter((folder) => folder !== own && !addedByNpm(folder))].join(':');
+  const others = inherited.filter((folder) => folder !== own && !isWrapperFolder(folder) && !addedByNpm(folder));
+  // With no claude to wrap, `command -v claude` must not find one. The shells' scripts look again at each prompt.
+  const wrappers = findExecutable('claude', others.join(':'), '/') ? [packagePath('shell', 'wrappers')] : [];
+  return [own, ...wrappers, ...others].join(':');
 }
 
 function inheritedEnvironment(): Record<string, string> {
@@ -58,6 +63,7 @@ export function paneEnvironment(
     PROGRAMA_PORT_END: String(lastPort),
     PROGRAMA_PORT_RANGE: String(lastPort - firstPort + 1),
     ...(!server.settings.values['automation.claudeCodeIntegration'] && { PROGRAMA_CLAUDE_HOOKS_DISABLED: '1' }),
+    ...(!server.settings.values['sidebarAppearance.showClaudeQuota'] && { PROGRAMA_CLAUDE_STATUSLINE_DISABLED: '1' }),
     ...extra,
     // Last, so that a caller who passes on its own environment does not pass on its identity.
     PROGRAMA_SURFACE_ID: surface.id,

@@ -1,0 +1,72 @@
+import { packagePath } from '../../protocol/paths.ts';
+import { loadBundle } from '../bundles.ts';
+import { type Command, defineCommand, type Family } from '../command.ts';
+import { UsageError } from '../errors.ts';
+import { HOOK_AGENTS, type HookAgent, hookAgentOf } from '../hooks/agents.ts';
+import type * as Hook from '../hooks/main.ts';
+import type { Direction } from '../integrations/changes.ts';
+import type * as Integrations from '../integrations/main.ts';
+import { printable } from '../output.ts';
+import { operand, required, text, toggle, valued } from '../params.ts';
+
+const NAMES = HOOK_AGENTS.join(', ');
+
+export const loadIntegrations = (): Promise<typeof Integrations> => loadBundle('cli-integrations');
+
+function readAgent(word: string): HookAgent {
+  const agent = hookAgentOf(word);
+  if (!agent) throw new UsageError(`there is no integration for '${word}'; choose from ${NAMES}`);
+  return agent;
+}
+
+function changeCommand(direction: Direction, summary: string): Command {
+  return defineCommand({
+    name: `integration ${direction}`,
+    summary,
+    details: 'It shows the change as a diff, and asks before it writes. Your own entries stay as they are.',
+    example: `integration ${direction} codex`,
+    params: {
+      agent: required(operand(valued('agent', NAMES, readAgent))),
+      yes: { ...toggle('Do not ask'), alias: 'y' },
+    },
+    async run({ agent, yes = false }, { out }) {
+      await (await loadIntegrations()).changeIntegration(agent, direction, yes, out);
+    },
+  });
+}
+
+export const integrations: Family = {
+  title: 'Agent integrations',
+  commands: [
+    changeCommand('install', "Add programa's hooks to an agent's settings"),
+    changeCommand('uninstall', "Take programa's hooks out of an agent's settings"),
+    defineCommand({
+      name: 'integration list',
+      summary: 'Show which agents report to programa',
+      example: 'integration list',
+      params: {},
+      async run(_, { out }) {
+        const integrations = (await loadIntegrations()).listIntegrations();
+        const rows = integrations.map(({ agent, status, paths, error }) => {
+          const place = status === 'automatic' ? 'by the claude wrapper in panes' : (error ?? paths.join(', '));
+          return printable(`${agent.padEnd(8)}  ${status.replace('_', ' ').padEnd(13)}  ${place}`);
+        });
+        out.result({ integrations }, rows.join('\n'));
+      },
+    }),
+    defineCommand({
+      name: 'hook',
+      summary: "Report an agent's event; its hooks run this",
+      details: "It reads the agent's JSON from stdin, prints a neutral answer and exits with 0, even with no server.",
+      example: 'hook claude Stop',
+      params: {
+        agent: required(operand(text('agent', NAMES))),
+        event: operand(text('event', "The agent's own name for it. Default: hook_event_name of the JSON")),
+      },
+      async run({ agent, event }, { socket }) {
+        const { runHook }: typeof Hook = require(packagePath('dist', 'hook.cjs'));
+        await runHook([agent, event], socket.path);
+      },
+    }),
+  ],
+};
