@@ -109,7 +109,7 @@ async function buildAgentPlugins() {
   const { claudePluginFiles } = await importSource('src/cli/hooks/registration.ts');
   for (const [name, value] of Object.entries(claudePluginFiles())) writeJson(`dist/claude-plugin/${name}`, value);
   const entryPoints = [1, 2].map((n) => ({
-    in: `src/cli/integrations/opencode/version-${n}.ts`,
+    in: `src/setup/integrations/opencode/version-${n}.ts`,
     out: `opencode-${n}`,
   }));
   await build({ ...common, entryPoints, format: 'esm', minifyWhitespace: false, minifySyntax: false });
@@ -124,7 +124,6 @@ await Promise.all([
   esModule('cli-help', 'src/cli/help.ts'),
   esModule('cli-completion', 'src/cli/completion/main.ts'),
   esModule('setup', 'src/setup/main.ts'),
-  esModule('cli-integrations', 'src/cli/integrations/main.ts'),
   script('hook', 'src/cli/hooks/main.ts'),
   buildAgentPlugins(),
   // Bundled together, so that the package's two exports share one ProgramaError class.

@@ -2,9 +2,14 @@
 
 import type { Report, SkillsAction } from '../cli/commands/setup.ts';
 import type { SocketChoice } from '../protocol/paths.ts';
+import type * as Integrations from './integrations/main.ts';
 
 export async function doctor(socket: SocketChoice): Promise<Report> {
   return (await import('./doctor/doctor.ts')).runDoctor({ socket, env: process.env });
+}
+
+export function integrations(): Promise<typeof Integrations> {
+  return import('./integrations/main.ts');
 }
 
 export async function skills(action: SkillsAction, inProject: boolean): Promise<Report> {

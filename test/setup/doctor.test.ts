@@ -2,6 +2,7 @@ import { chmodSync, cpSync, existsSync, mkdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withoutRealAgents } from '../cli/hooks/support.ts';
 import { needs, ROOT, type Sandbox, sandbox } from '../support/sandbox.ts';
 
 async function doctor(box: Sandbox, env = {}, root = ROOT) {
@@ -15,7 +16,7 @@ async function doctor(box: Sandbox, env = {}, root = ROOT) {
 
 test('a sound install has no findings, with a server or without', async (t) => {
   needs(t, 'git', 'infocmp');
-  const box = sandbox(t);
+  const box = withoutRealAgents(sandbox(t));
   expect(await box.ok('doctor')).toMatch(/^ok +install .*not running.*\n0 errors, 0 warnings\n$/s);
   expect(existsSync(box.socketPath)).toBe(false);
   await box.start();
@@ -37,6 +38,24 @@ test('poor surroundings are warnings', async (t) => {
     locale: expect.stringMatching(/^warning: LC_ALL is C,/),
     terminfo: 'warning: not checked: there is no infocmp',
   });
+});
+
+test('an agent on PATH is checked for its hooks, and is not run', async (t) => {
+  const box = withoutRealAgents(sandbox(t));
+  const addAgent = (name) => box.write(`agents/${name}`, '#!/bin/sh\n: >"$HOME/ran"\n', 0o755);
+  const finding = async (env = {}) => (await doctor(box, env)).agents;
+  addAgent('claude');
+  expect(await finding()).toBeUndefined();
+  expect(await finding({ PROGRAMA_SURFACE_ID: 'x' })).toMatch(/^warning: .*comes before programa's wrapper/);
+  addAgent('codex');
+  expect(await finding()).toBe('warning: Codex has no hooks, so its state is less exact');
+  await box.ok('integration', 'install', 'codex', '--yes');
+  expect(await finding()).toBeUndefined();
+  box.write('.claude/settings.json', '{"disableAllHooks": true}');
+  expect(await finding()).toMatch(/^warning: .*disableAllHooks/);
+  box.write('.codex/hooks.json', '{');
+  expect(await finding()).toMatch(/^warning: .*hooks.json: line 1/);
+  expect(existsSync(join(box.home, 'ran'))).toBe(false);
 });
 
 test('a damaged install and an unsafe socket folder are errors', async (t) => {

@@ -4,14 +4,32 @@ import { type Command, defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { HOOK_AGENTS, type HookAgent, hookAgentOf } from '../hooks/agents.ts';
 import type * as Hook from '../hooks/main.ts';
-import type { Direction } from '../integrations/changes.ts';
-import type * as Integrations from '../integrations/main.ts';
-import { printable } from '../output.ts';
-import { operand, required, text, toggle, valued } from '../params.ts';
+import { type Output, printable } from '../output.ts';
+import { offering, operand, required, text, toggle, valued } from '../params.ts';
 
 const NAMES = HOOK_AGENTS.join(', ');
 
-export const loadIntegrations = (): Promise<typeof Integrations> => loadBundle('cli-integrations');
+export type Direction = 'install' | 'uninstall';
+
+export interface IntegrationStatus {
+  agent: HookAgent;
+  /** `automatic` is Claude Code with no hooks installed, which the wrapper serves. `outdated` may be partly installed. */
+  status: 'installed' | 'outdated' | 'not_installed' | 'automatic' | 'unreadable';
+  paths: string[];
+  /** The agent's program, if it is on PATH. */
+  program: string | null;
+  /** With `unreadable`. */
+  error: string | null;
+}
+
+interface Integrations {
+  changeIntegration(agent: HookAgent, direction: Direction, yes: boolean, out: Output): Promise<void>;
+  listIntegrations(): IntegrationStatus[];
+}
+
+async function loadIntegrations(): Promise<Integrations> {
+  return (await loadBundle<{ integrations(): Promise<Integrations> }>('setup')).integrations();
+}
 
 function readAgent(word: string): HookAgent {
   const agent = hookAgentOf(word);
@@ -26,7 +44,7 @@ function changeCommand(direction: Direction, summary: string): Command {
     details: 'It shows the change as a diff, and asks before it writes. Your own entries stay as they are.',
     example: `integration ${direction} codex`,
     params: {
-      agent: required(operand(valued('agent', NAMES, readAgent))),
+      agent: required(operand(offering(HOOK_AGENTS, valued('agent', NAMES, readAgent)))),
       yes: { ...toggle('Do not ask'), alias: 'y' },
     },
     async run({ agent, yes = false }, { out }) {

@@ -41,7 +41,7 @@ export const setup: Family = {
   commands: [
     defineCommand({
       name: 'doctor',
-      summary: 'Check the install, the server, the settings and your terminal',
+      summary: 'Check the install, the server, the settings, your terminal and your agents',
       details: 'It changes nothing, and exits 1 if it finds an error.',
       example: 'doctor',
       params: {},

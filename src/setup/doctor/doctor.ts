@@ -1,6 +1,7 @@
 import type { Report } from '../../cli/commands/setup.ts';
 import { counted, printable } from '../../cli/output.ts';
 import { messageOf } from '../../protocol/errors.ts';
+import { agents } from './agents.ts';
 import { type Check, type Finding, failure, type Surroundings } from './check.ts';
 import { installChecks } from './install.ts';
 import { serverChecks } from './server.ts';
@@ -8,7 +9,7 @@ import { settingsChecks } from './settings.ts';
 import { terminalChecks } from './terminal.ts';
 
 /** In the order of the report. */
-const CHECKS: readonly Check[] = [...installChecks, ...serverChecks, ...settingsChecks, ...terminalChecks];
+const CHECKS: readonly Check[] = [...installChecks, ...serverChecks, ...settingsChecks, ...terminalChecks, agents];
 
 async function findingsOf({ id, run }: Check, surroundings: Surroundings): Promise<(Finding & { id: string })[]> {
   try {

@@ -11,7 +11,10 @@ const NEEDED_FILES = [
   'dist/server-main.cjs',
   'dist/tui.js',
   'dist/mcp.js',
+  'dist/hook.cjs',
+  'dist/claude-plugin',
   'shell/run.sh',
+  'shell/wrappers/claude',
   'skills',
 ];
 

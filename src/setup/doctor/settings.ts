@@ -1,20 +1,10 @@
 import { messageOf } from '../../protocol/errors.ts';
 import { packagePath, settingsPath } from '../../protocol/paths.ts';
-import { defaultSettings } from '../../protocol/settings.ts';
-import { readTextFile } from '../../protocol/text-file.ts';
 import { layoutNames, readLayout } from '../../server/layouts/store.ts';
-import { type ParsedSettings, parseSettings } from '../../server/settings/parse.ts';
 import { withIntegration } from '../../server/shell/inject.ts';
 import { resolveProgram } from '../../server/terminals/program.ts';
+import { readSettings } from '../read-settings.ts';
 import { type Check, ok, warning } from './check.ts';
-
-function readSettings(): ParsedSettings {
-  try {
-    return parseSettings(readTextFile(settingsPath())?.text ?? '', defaultSettings());
-  } catch (error) {
-    return { values: defaultSettings(), warnings: [`cannot be read: ${messageOf(error)}`] };
-  }
-}
 
 const settings: Check = {
   id: 'settings',

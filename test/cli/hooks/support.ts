@@ -6,7 +6,22 @@ import { afterAll, beforeAll, expect } from 'vitest';
 import { attachViewer } from '../../server/viewer.ts';
 import { PROMPT, ROOT, Sandbox, which } from '../../support/sandbox.ts';
 
-const TOOLS = ['sh', 'bash', 'zsh', 'fish', 'env', 'cat', 'ps', 'git', 'sleep', 'stty', 'rm', 'uname', 'mkdir'];
+const TOOLS = [
+  'sh',
+  'bash',
+  'zsh',
+  'fish',
+  'env',
+  'cat',
+  'ps',
+  'git',
+  'sleep',
+  'stty',
+  'rm',
+  'uname',
+  'mkdir',
+  'infocmp',
+];
 export const WRAPPERS = join(ROOT, 'shell/wrappers');
 
 /** Gives the sandbox a PATH of a few chosen programs, on which no real agent can be found. */

@@ -1,15 +1,14 @@
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Direction } from '../../cli/commands/integrations.ts';
+import type { HookAgent } from '../../cli/hooks/agents.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { decodeFile, readTextFile, replaceFile, resolveLinks, type TextFile } from '../../protocol/text-file.ts';
-import type { HookAgent } from '../hooks/agents.ts';
 import { dropReceipt, emptyReceipt, type Receipt, readReceipt, saveReceipt } from './receipts.ts';
 import { type Target, targetsOf } from './targets.ts';
 
 /** Years of saved permissions make a long file. */
-const MAX_FILE_BYTES = 4 * 1024 * 1024;
-
-export type Direction = 'install' | 'uninstall';
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 /** One file's text before and after. Undefined means that there is no file. */
 export interface Change {

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { HookAgent } from '../../cli/hooks/agents.ts';
+import { absolutePath } from '../../cli/params.ts';
 import { packagePath } from '../../protocol/paths.ts';
-import type { HookAgent } from '../hooks/agents.ts';
-import { absolutePath } from '../params.ts';
 import { hooksFileEditor } from './hooks-file.ts';
 import type { Receipt } from './receipts.ts';
 

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { registrationsOf } from '../../../src/cli/hooks/registration.ts';
-import { hooksFileEditor } from '../../../src/cli/integrations/hooks-file.ts';
-import { emptyReceipt } from '../../../src/cli/integrations/receipts.ts';
 import { parseObject } from '../../../src/protocol/jsonc.ts';
+import { hooksFileEditor } from '../../../src/setup/integrations/hooks-file.ts';
+import { emptyReceipt } from '../../../src/setup/integrations/receipts.ts';
 
 const codex = hooksFileEditor('codex');
 const mine = { hooks: [{ type: 'command', command: 'say done' }] };

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withoutRealAgents } from '../../cli/hooks/support.ts';
 import { sandbox } from '../../support/sandbox.ts';
-import { withoutRealAgents } from '../hooks/support.ts';
 
 const open = (t, env = {}) => withoutRealAgents(sandbox(t, { env }));
 const filesIn = (box) => readdirSync(box.home, { recursive: true }).filter((name) => !name.startsWith('.programa'));

@@ -1,12 +1,12 @@
-// A bundle of its own, so that no other command pays for the JSON editor and the diff.
 import { createInterface } from 'node:readline/promises';
 import { Chalk, supportsColor } from 'chalk';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { Direction } from '../../cli/commands/integrations.ts';
+import type { HookAgent } from '../../cli/hooks/agents.ts';
+import type { Output } from '../../cli/output.ts';
+import { hasTerminal, printError, printLine } from '../../cli/stdio.ts';
 import { AGENTS } from '../../protocol/agents.ts';
-import type { HookAgent } from '../hooks/agents.ts';
-import type { Output } from '../output.ts';
-import { hasTerminal, printError, printLine } from '../stdio.ts';
-import { applyChanges, type Change, type Direction, isNeeded, planChanges } from './changes.ts';
+import { applyChanges, type Change, isNeeded, planChanges } from './changes.ts';
 
 export { listIntegrations } from './status.ts';
 

@@ -1,0 +1,14 @@
+import { messageOf } from '../protocol/errors.ts';
+import { settingsPath } from '../protocol/paths.ts';
+import { defaultSettings } from '../protocol/settings.ts';
+import { readTextFile } from '../protocol/text-file.ts';
+import { type ParsedSettings, parseSettings } from '../server/settings/parse.ts';
+
+/** As a server that started now would have them. */
+export function readSettings(): ParsedSettings {
+  try {
+    return parseSettings(readTextFile(settingsPath())?.text ?? '', defaultSettings());
+  } catch (error) {
+    return { values: defaultSettings(), warnings: [`cannot be read: ${messageOf(error)}`] };
+  }
+}
