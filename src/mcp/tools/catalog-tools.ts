@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { pageOf } from '../../protocol/paging.ts';
+import { plainWords } from '../../protocol/plain-words.ts';
 import { runTool } from './call.ts';
 import type { Catalog } from './catalog.ts';
 import { inputSchemaOf, outputSchemaOf } from './json-schema.ts';
 import { searchTools, summaryOf } from './search.ts';
 import { DEFAULT_PAGE_SIZE, type JsonObject, listingOf, type Tool, withoutNulls } from './tool.ts';
-import { validate } from './validate.ts';
+import { describeIssues } from './validate.ts';
 
 const GROUP = 'tool';
 
@@ -27,7 +28,11 @@ function catalogTool<Params extends z.ZodRawShape>({ params, result, run, ...too
     listed: true,
     paged: 'offset' in params,
     schemas: () => ({ inputSchema: inputSchemaOf(schema), outputSchema: outputSchemaOf(z.object(result)) }),
-    run: async (args, signal) => run(await validate(schema, withoutNulls(args), 'invalid_params'), signal),
+    async run(args, signal): Promise<JsonObject> {
+      const parsed = schema.safeParse(withoutNulls(args), { error: plainWords });
+      if (!parsed.success) throw new ProgramaError('invalid_params', describeIssues(parsed.error.issues));
+      return run(parsed.data, signal);
+    },
   };
 }
 

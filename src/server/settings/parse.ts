@@ -2,6 +2,7 @@ import { getNodeValue, type Node } from 'jsonc-parser';
 import type * as z from 'zod';
 import { messageOf } from '../../protocol/errors.ts';
 import { lineAt, parseObject } from '../../protocol/jsonc.ts';
+import { plainWords } from '../../protocol/plain-words.ts';
 import {
   type Binding,
   bindingRow,
@@ -45,9 +46,9 @@ export function entriesOf(object: Node | undefined, prefix = ''): Entry[] {
 }
 
 function checked<Value>(row: z.ZodType<Value>, value: unknown): Value {
-  const parsed = row.safeParse(value);
+  const parsed = row.safeParse(value, { error: plainWords });
   if (parsed.success) return parsed.data;
-  throw new Error(parsed.error.issues[0]?.message.replace(/^Invalid (input|option): /, ''));
+  throw new Error(parsed.error.issues[0]?.message);
 }
 
 /** Throws if the setting cannot have that value. Null stands for the default. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { publicMethods } from '../../../src/protocol/methods/index.ts';
+import { checkedValue } from '../../../src/server/settings/parse.ts';
 import { parseParams } from '../../../src/server/socket/request.ts';
 
 function faultOf(name: string, params: object) {
@@ -27,12 +28,16 @@ test.for([
   expect(faultOf(name, params)).toBe(message);
 });
 
+test('settings are refused in the same words', () => {
+  expect(() => checkedValue('panes.max', 999)).toThrow('must be at most 256');
+});
+
 test("no param is refused in the library's words", () => {
   const values = ['', ' \x1b', 'x'.repeat(20_000), -1, 0.5, 1e20, true, [], [null], { '': 1 }];
   for (const { name, params } of publicMethods) {
     for (const key of Object.keys(params.shape)) {
       for (const value of values) {
-        expect(faultOf(name, { [key]: value })).not.toMatch(/Invalid|Too (big|small)|pattern|Unrecognized/);
+        expect(faultOf(name, { [key]: value })).not.toMatch(/Invalid|Too (big|small)|match pattern|Unrecognized/);
       }
     }
   }
