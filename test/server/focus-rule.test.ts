@@ -58,6 +58,8 @@ const SAMPLES = {
     return targets.map((target) => ({ ...target, name: 'two' }));
   },
   'layout.list': onEach(),
+  'surface.commands': onEach(),
+  'surface.run': onEach({ command: 'true' }),
   'layout.save': onEach({ name: 'saved', force: true }),
   'notification.clear': onEach(),
   'notification.create': onEach(),
