@@ -59,7 +59,10 @@ const SAMPLES = {
   },
   'layout.list': onEach(),
   'surface.commands': onEach(),
-  'surface.run': onEach({ command: 'true' }),
+  'surface.run': async ({ pane }) => {
+    const shell = await api.call('surface.create', surfaceOf(pane, { argv: ['sh'] }));
+    return [surfaceOf(shell, { command: 'true' })];
+  },
   'layout.save': onEach({ name: 'saved', force: true }),
   'notification.clear': onEach(),
   'notification.create': onEach(),
