@@ -1,5 +1,6 @@
 import { hookHandlers } from './agents/hook-handlers.ts';
 import { bufferHandlers } from './buffers/handlers.ts';
+import { checkpointHandlers } from './checkpoints/handlers.ts';
 import { arrangingHandlers } from './clients/arranging.ts';
 import { clientHandlers } from './clients/handlers.ts';
 import { eventHandlers } from './events/handlers.ts';
@@ -42,6 +43,7 @@ export const handlers: Required<Handlers> = {
   ...bufferHandlers,
   ...usageHandlers,
   ...layoutHandlers,
+  ...checkpointHandlers,
   ...historyHandlers,
   ...hookHandlers,
   ...clientHandlers,

@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import { RELEASE } from '../protocol/release.ts';
 import { AgentEvents } from './agents/events.ts';
 import { PasteBuffers } from './buffers/buffers.ts';
+import { Checkpoints } from './checkpoints/checkpoints.ts';
 import { Clients } from './clients/clients.ts';
 import { Events } from './events/events.ts';
 import type { Log } from './log.ts';
@@ -31,6 +32,7 @@ export class Server {
   readonly clients: Clients;
   readonly agentEvents: AgentEvents;
   readonly events = new Events(this);
+  readonly checkpoints: Checkpoints;
   readonly notifier = new Notifier(this);
   readonly statusOwners = new StatusOwners(this);
 
@@ -48,6 +50,7 @@ export class Server {
   ) {
     this.settings = new SettingsStore(log);
     this.agentEvents = new AgentEvents(log);
+    this.checkpoints = new Checkpoints(this);
     this.terminals = new Terminals(this);
     this.clients = new Clients(this);
     this.dispatcher = new Dispatcher(this, handlers);
@@ -78,6 +81,7 @@ export class Server {
     this.clients.followMoves();
     followHelpers(this.state);
     this.terminals.matchModel();
+    this.checkpoints.matchModel();
     this.clients.matchModel();
     this.events.matchModel();
     if (this.state.windows.length > 0) this.hadWindow = true;
@@ -96,6 +100,7 @@ export class Server {
     this.listener.close();
     this.clients.dismissAll();
     await this.terminals.endAll();
+    await this.checkpoints.finish();
     // The reply to the request that led here is written first.
     await new Promise(setImmediate);
     process.exit(0);

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { startTurn } from '../server/checkpoints/support.ts';
+import { repository } from '../server/git/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { connectAgent, focusOf } from './support.ts';
 
@@ -100,6 +102,12 @@ test('every tool gives a real result that fits its output schema, and only focus
   }
   const { notification_id } = await call('notification_create', { surface_id });
   await call('notification_dismiss', { notification_id });
+
+  const repo = repository(box, 'repo');
+  const coder = (await call('surface_create', { pane_id, cwd: repo.path, argv: ['cat'] })).surface_id;
+  await startTurn(box, coder);
+  repo.write('file.txt', 'two\n');
+  for (const name of ['list', 'revert']) await call(`checkpoint_${name}`, { surface_id: coder });
 
   await call('focus_window', { window_id });
   await call('focus_workspace_select', { workspace_id });

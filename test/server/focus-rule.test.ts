@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { publicMethods } from '../../src/protocol/methods/index.ts';
+import { startTurn } from './checkpoints/support.ts';
+import { repository } from './git/support.ts';
 import { sharedServer } from './support.ts';
 
 const api = sharedServer();
@@ -32,6 +34,15 @@ const onWorkspace =
   ({ workspace: { workspace_id } }) =>
     calls.map((more) => ({ workspace_id, ...more }));
 const withBuffer = (sample) => (scene) => api.call('buffer.set', { text: 'x' }).then(() => sample(scene));
+let repositories = 0;
+/** A terminal in a repository, beside the focused one, whose agent has changed a file. */
+async function afterTurn({ focused }) {
+  const repo = repository(api.box, `repo${++repositories}`);
+  const made = await api.call('surface.create', surfaceOf(focused, { cwd: repo.path, argv: ['cat'] }));
+  await startTurn(api.box, made.surface_id);
+  repo.write('file.txt', 'two\n');
+  return [surfaceOf(made)];
+}
 const tabActions = ({ tab }) =>
   ['new_terminal_right', 'close_right', 'pin', 'unpin', 'mark_unread', 'mark_read'].map((action) =>
     surfaceOf(tab, { action }),
@@ -50,6 +61,8 @@ const SAMPLES = {
   'buffer.list': onEach(),
   'buffer.paste': withBuffer(onEach()),
   'buffer.set': onEach({ text: 'x' }),
+  'checkpoint.list': afterTurn,
+  'checkpoint.revert': afterTurn,
   'layout.apply': async ({ tab, workspace }) => {
     const surfaces = [{ name: 'a' }, { name: 'b', command: 'true', focus: true }];
     const layout = { direction: 'vertical', children: [{ pane: { surfaces } }, { pane: { surfaces } }] };

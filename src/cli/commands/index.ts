@@ -1,5 +1,6 @@
 import type { Family } from '../command.ts';
 import { buffers } from './buffers.ts';
+import { checkpoints } from './checkpoints.ts';
 import { integrations } from './integrations.ts';
 import { layouts } from './layouts.ts';
 import { notifications } from './notifications.ts';
@@ -27,6 +28,7 @@ export const families: readonly Family[] = [
   tabs,
   windows,
   layouts,
+  checkpoints,
   sidebar,
   notifications,
   usage,

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { arrangeMethods } from './arrange.ts';
 import { arrangingMethods } from './arranging.ts';
 import { bufferMethods } from './buffer.ts';
+import { checkpointMethods } from './checkpoint.ts';
 import { clientMethods } from './client.ts';
 import { commandMethods } from './commands.ts';
 import type { Method } from './define.ts';
@@ -39,6 +40,7 @@ const declarations = [
   ...bufferMethods,
   ...usageMethods,
   ...layoutMethods,
+  ...checkpointMethods,
   ...historyMethods,
   ...hookMethods,
   ...clientMethods,

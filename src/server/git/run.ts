@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { type RunResult, runProgram } from '../machine/run.ts';
+import { type RunResult, runProgram, type Streams } from '../machine/run.ts';
 
 /*
  * The only way in which the server runs git. A repository's configuration can name programs for git to run, and the
@@ -22,7 +22,17 @@ const COMMANDS = {
   'ls-files': [],
   'rev-parse': [],
   'update-index': [],
+  'cat-file': [],
+  'commit-tree': ['--no-gpg-sign'],
+  'for-each-ref': [],
+  'hash-object': ['--no-filters'],
+  'ls-tree': [],
+  'merge-base': [],
+  'update-ref': [],
+  'write-tree': [],
 };
+
+export type GitCommand = keyof typeof COMMANDS;
 
 /** Also the sign that git took our settings: before 2.31 it ignores them. */
 const NO_FSMONITOR = 'core.fsmonitor';
@@ -37,6 +47,8 @@ const SETTINGS = {
   'submodule.recurse': 'false',
   'log.showSignature': 'false',
   'commit.gpgSign': 'false',
+  // A scratch index would leave its shared half in the repository.
+  'core.splitIndex': 'false',
   'gc.auto': '0',
   'maintenance.auto': 'false',
 };
@@ -87,7 +99,7 @@ function overridesOf(key: string): [string, string][] {
   return NAMES_A_PROGRAM.test(key) ? [[key, '']] : [];
 }
 
-export interface GitOptions {
+export interface GitOptions extends Streams {
   timeout?: number;
   /** Past this much output, git is ended, and the result has no exit code. */
   maxBuffer?: number;
@@ -124,7 +136,7 @@ export class Git {
   }
 
   /** Put `--end-of-options` or `--` before any text of a user's. */
-  run(command: keyof typeof COMMANDS, args: string[], options?: GitOptions): Promise<RunResult> {
+  run(command: GitCommand, args: string[], options?: GitOptions): Promise<RunResult> {
     return this.start('git', [command, ...COMMANDS[command], ...args], options);
   }
 

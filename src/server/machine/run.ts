@@ -2,15 +2,15 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { openSync } from 'node:fs';
 import { packagePath } from '../../protocol/paths.ts';
 import { highestPtyDescriptor } from '../terminals/pty.ts';
-import type { RunReply, RunRequest, RunResult } from './runner.ts';
+import type { RunReply, RunRequest, RunResult, Streams } from './runner.ts';
 
-export type { RunResult };
+export type { RunResult, Streams };
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** Longer than any rest between two checks of a busy repository. */
 const IDLE_MS = 30_000;
 
-export interface RunOptions {
+export interface RunOptions extends Streams {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   /** False: `env` is the whole environment. */

@@ -1,3 +1,4 @@
+import { open } from 'node:fs/promises';
 import { execa } from 'execa';
 import { messageOf } from '../../protocol/errors.ts';
 
@@ -10,10 +11,18 @@ export interface RunResult {
   stderr: string;
 }
 
+export interface Streams {
+  input?: Uint8Array;
+  /** `latin1` gives one character for each byte of output. Default: `utf8`. */
+  encoding?: 'utf8' | 'latin1';
+  /** Output goes straight to this new file, however large, and not into the result. */
+  outputFile?: string;
+}
+
 interface Start {
   file: string;
   args: string[];
-  options: { cwd?: string; env: NodeJS.ProcessEnv; timeout: number; maxBuffer?: number };
+  options: Streams & { cwd?: string; env: NodeJS.ProcessEnv; timeout: number; maxBuffer?: number };
 }
 
 /** Without `start`, it cancels the earlier request with that id. */
@@ -33,14 +42,25 @@ const LINGER_MS = 1000;
 const running = new Map<number, AbortController>();
 
 async function run({ file, args, options }: Start, cancelSignal: AbortSignal): Promise<RunResult> {
-  const child = execa(file, args, { ...options, cancelSignal, extendEnv: false, stdin: 'ignore', reject: false });
+  const { outputFile, ...others } = options;
+  const output = outputFile ? await open(outputFile, 'wx') : undefined;
+  const child = execa(file, args, {
+    ...others,
+    cancelSignal,
+    extendEnv: false,
+    stdin: options.input ? 'pipe' : 'ignore',
+    // execa takes any descriptor, though its types know only the first few.
+    stdout: (output?.fd ?? 'pipe') as 'pipe',
+    reject: false,
+  });
   child.once('exit', () =>
     setTimeout(() => {
-      child.stdout.destroy();
+      child.stdout?.destroy();
       child.stderr.destroy();
     }, LINGER_MS),
   );
   const { exitCode, stdout = '', stderr = '' } = await child;
+  await output?.close();
   return { exitCode, stdout, stderr };
 }
 

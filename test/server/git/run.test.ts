@@ -72,6 +72,7 @@ function withSignedCommit(repo) {
 const TRAPS = {
   fsmonitor: (repo) => repo.git('config', 'core.fsmonitor', repo.program),
   'a hook': (repo) => repo.write('.git/hooks/post-index-change', repo.script, 0o755),
+  'a hook on refs': (repo) => repo.write('.git/hooks/reference-transaction', repo.script, 0o755),
   'a clean filter': filtered('odd', 'clean'),
   'a process filter': filtered('odd', 'process'),
   'a filter with = and dots in its name': filtered('A=b.c', 'clean'),
@@ -94,6 +95,15 @@ const CALLS = [
   ['ls-files', '--modified'],
   ['rev-parse', 'HEAD^{tree}'],
   ['update-index', 'file.txt'],
+  ['cat-file', 'commit', 'HEAD'],
+  ['cat-file', 'blob', 'HEAD:file.txt'],
+  ['commit-tree', '-m', 'm', 'HEAD^{tree}'],
+  ['for-each-ref', '--format=%(refname)'],
+  ['hash-object', '-w', 'file.txt'],
+  ['ls-tree', '-r', 'HEAD'],
+  ['merge-base', 'HEAD', 'main'],
+  ['update-ref', 'refs/programa/test', 'HEAD'],
+  ['write-tree'],
 ];
 
 test.for(Object.keys(TRAPS))('%s does not run, though it does under plain git', async (name, t) => {

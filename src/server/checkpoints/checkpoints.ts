@@ -1,0 +1,128 @@
+import { EventEmitter } from 'node:events';
+import { messageOf, ProgramaError } from '../../protocol/errors.ts';
+import { locateRepository } from '../git/locate.ts';
+import { WorkTree } from '../git/work-tree.ts';
+import { type TerminalSurface, workspaceIdsOf } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import { WorkQueue } from '../work-queue.ts';
+import { CheckpointHistory, type Reverted } from './history.ts';
+import { type Checkpoint, deleteCheckpoints, listCheckpoints, type Owner } from './store.ts';
+
+/** A terminal, and the root of the work tree that its checkpoints are of. */
+export interface Place extends Owner {
+  root: string;
+}
+
+export interface Listing {
+  checkpoints: Checkpoint[];
+  /** Why the last turn has no checkpoint. */
+  skipped: string | null;
+}
+
+interface Seen {
+  workspaceId: string;
+  /** For each root, why its last turn has no checkpoint. */
+  roots: Map<string, string | null>;
+}
+
+/** Saves the files at the start of each turn, and lets go of them with their workspace. */
+export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
+  /** By surface id. */
+  private readonly seen = new Map<string, Seen>();
+  /** By root: a revert must not overlap another, or a save. */
+  private readonly queues = new Map<string, WorkQueue>();
+  private readonly jobs = new Set<Promise<unknown>>();
+
+  constructor(private readonly server: Server) {
+    super();
+    server.agentEvents.on('turnStarted', ({ terminal, signal }) => this.saveTurn(terminal.surface, signal));
+  }
+
+  /** Where the terminal's agent works, which need not be where its shell is. Undefined outside git. */
+  async placeOf(surface: TerminalSurface): Promise<Place | undefined> {
+    const { terminals, find } = this.server;
+    const paths = await locateRepository(surface.agent.session?.cwd ?? terminals.directoryOf(surface));
+    const spot = find.spotOf(surface.id);
+    return paths && spot && { root: paths.root, workspaceId: spot.workspace.id, surfaceId: surface.id };
+  }
+
+  list(place: Place): Promise<Listing> {
+    return this.inTree(place.root, async (tree) => ({
+      checkpoints: await new CheckpointHistory(tree, place).list(),
+      skipped: this.skipped(place),
+    }));
+  }
+
+  /** Without an id, to the start of the last turn, and never to an earlier one in its place. */
+  revert(place: Place, id: string | undefined, dryRun: boolean): Promise<Reverted & { checkpoint: Checkpoint }> {
+    return this.inTree(place.root, async (tree) => {
+      const skipped = id === undefined && this.skipped(place);
+      if (skipped) throw new ProgramaError('invalid_state', `the last turn has no checkpoint: ${skipped}`);
+      const history = new CheckpointHistory(tree, place);
+      const all = await history.list();
+      const checkpoint = all.find(({ time, kind }) => (id === undefined ? kind === 'turn' : String(time) === id));
+      if (!checkpoint) {
+        const message = id === undefined ? 'no turn has a checkpoint in this pane' : `no such checkpoint: ${id}`;
+        throw new ProgramaError('not_found', message);
+      }
+      const reverted = await history.revert(checkpoint, dryRun);
+      if (reverted.undo) this.note(place, this.skipped(place));
+      return { ...reverted, checkpoint };
+    });
+  }
+
+  /** A terminal's checkpoints go when the workspace that it was last in has closed. */
+  matchModel(): void {
+    if (this.seen.size === 0) return;
+    const workspaceIds = workspaceIdsOf(this.server.state);
+    for (const [surfaceId, seen] of this.seen) {
+      seen.workspaceId = workspaceIds.get(surfaceId) ?? seen.workspaceId;
+      if (workspaceIds.has(seen.workspaceId)) continue;
+      this.seen.delete(surfaceId);
+      for (const root of seen.roots.keys()) {
+        this.inTree(root, async (tree) => {
+          const own = (await listCheckpoints(tree)).filter((checkpoint) => checkpoint.surfaceId === surfaceId);
+          await deleteCheckpoints(tree, own);
+        }).catch((error: unknown) => this.server.log.info('checkpoints', messageOf(error)));
+      }
+    }
+  }
+
+  /** The server does not end in the middle of a revert. */
+  async finish(): Promise<void> {
+    await Promise.allSettled(this.jobs);
+  }
+
+  private skipped({ surfaceId, root }: Place): string | null {
+    return this.seen.get(surfaceId)?.roots.get(root) ?? null;
+  }
+
+  private note(place: Place, skipped: string | null): void {
+    const { surfaceId, workspaceId, root } = place;
+    const seen = this.seen.get(surfaceId) ?? { workspaceId, roots: new Map() };
+    seen.roots.set(root, skipped);
+    this.seen.set(surfaceId, seen);
+    this.matchModel();
+    this.emit('changed', place);
+  }
+
+  private async saveTurn(surface: TerminalSurface, signal: AbortSignal): Promise<void> {
+    const place = await this.placeOf(surface);
+    if (!place) return;
+    await this.inTree(place.root, (tree) => new CheckpointHistory(tree, place).saveTurn(signal)).then(
+      () => this.note(place, null),
+      (error: unknown) => {
+        this.server.log.info('checkpoints', `none for a turn in ${place.root}: ${messageOf(error)}`);
+        this.note(place, messageOf(error));
+      },
+    );
+  }
+
+  private inTree<Result>(root: string, work: (tree: WorkTree) => Promise<Result>): Promise<Result> {
+    const queue = this.queues.get(root) ?? new WorkQueue(1);
+    this.queues.set(root, queue);
+    const job = queue.run(async () => work(await WorkTree.open(root))).finally(() => this.jobs.delete(job));
+    this.jobs.add(job);
+    return job;
+  }
+}

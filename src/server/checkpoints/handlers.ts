@@ -1,0 +1,39 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import type { ResultOf } from '../../protocol/methods/index.ts';
+import { pageOf } from '../../protocol/paging.ts';
+import { readablePath } from '../git/work-tree.ts';
+import type { Target } from '../model/find.ts';
+import type { Context, Handlers } from '../socket/context.ts';
+import type { Place } from './checkpoints.ts';
+import type { Checkpoint } from './store.ts';
+
+export async function findPlace({ server, find }: Context, target: Target): Promise<Place> {
+  const { surface } = find.terminal(target);
+  const place = await server.checkpoints.placeOf(surface);
+  if (place) return place;
+  throw new ProgramaError('unavailable', `${server.terminals.directoryOf(surface)} is not in a git repository`);
+}
+
+export function describeCheckpoint({ time, kind }: Checkpoint): ResultOf<'checkpoint.list'>['checkpoints'][number] {
+  return { id: String(time), created_at: Math.floor(time / 1000), kind: kind === 'turn' ? kind : 'before_revert' };
+}
+
+export const checkpointHandlers = {
+  'checkpoint.list': async (context, params) => {
+    const { checkpoints, skipped } = await context.server.checkpoints.list(await findPlace(context, params));
+    const { items, nextOffset } = pageOf(checkpoints, params);
+    return { checkpoints: items.map(describeCheckpoint), skipped_reason: skipped, nextOffset };
+  },
+
+  'checkpoint.revert': async (context, params) => {
+    const { checkpoint_id, dry_run } = params;
+    const result = await context.server.checkpoints.revert(await findPlace(context, params), checkpoint_id, dry_run);
+    return {
+      checkpoint_id: describeCheckpoint(result.checkpoint).id,
+      restored: result.restored.map(readablePath),
+      deleted: result.deleted.map(readablePath),
+      skipped: result.skipped.map(readablePath),
+      undo_checkpoint_id: result.undo ? describeCheckpoint(result.undo).id : null,
+    };
+  },
+} satisfies Handlers;

@@ -1,0 +1,59 @@
+import { readdir } from 'node:fs/promises';
+import { inBatches } from '../batches.ts';
+import { type RawPath, readablePath, type WorkTree } from '../git/work-tree.ts';
+import { isWithin, obstacleTo, occupantOf } from './disk.ts';
+import type { Scan, Snapshot } from './scan.ts';
+
+export interface Changes {
+  restored: RawPath[];
+  deleted: RawPath[];
+  /** They differ from the checkpoint, but could only be put back at the cost of something that is not saved. */
+  skipped: RawPath[];
+}
+
+const folded = (path: RawPath): string => readablePath(path).normalize().toLowerCase();
+
+/** A folder and those in it, innermost first. Undefined if any holds a file that stays. */
+export async function emptiedFolders(
+  tree: WorkTree,
+  folder: RawPath,
+  going: Set<RawPath>,
+): Promise<RawPath[] | undefined> {
+  const folders: RawPath[] = [];
+  for (const name of await readdir(tree.pathTo(folder), 'latin1')) {
+    const path = `${folder}/${name}`;
+    if (going.has(path)) continue;
+    const inner = (await occupantOf(tree, path)) === 'folder' && (await emptiedFolders(tree, path, going));
+    if (!inner) return undefined;
+    folders.push(...inner);
+  }
+  return [...folders, folder];
+}
+
+/** Whether a file that is not there now can be made, once the files in `going` are gone. */
+async function hasRoom(tree: WorkTree, path: RawPath, going: Set<RawPath>): Promise<boolean> {
+  const obstacle = await obstacleTo(tree, path);
+  if (obstacle) return obstacle.occupant === 'nothing' || going.has(obstacle.path);
+  const occupant = await occupantOf(tree, path);
+  return occupant === 'nothing' || (occupant === 'folder' && !!(await emptiedFolders(tree, path, going)));
+}
+
+/** What it takes to get from the files now to those of a checkpoint. Only files that `now` has saved are given up. */
+export async function planRevert(tree: WorkTree, now: Scan, target: Snapshot): Promise<Changes> {
+  const going = new Set<RawPath>();
+  await inBatches(now.files.keys(), (path) => {
+    if (!target.files.has(path) && !isWithin(target.leftAlone, path)) going.add(path);
+  });
+  // Where the file system ignores case, a renamed file answers to its old name too, and is the only copy.
+  const goingByStamp = new Map([...going].map((path) => [now.files.get(path)?.stamp, path]));
+  const restored: RawPath[] = [];
+  const skipped: RawPath[] = [];
+  await inBatches(target.files, async ([path, { oid, mode }]) => {
+    const current = now.files.get(path);
+    const alias = goingByStamp.get(current?.stamp);
+    if (alias && folded(alias) === folded(path)) going.delete(alias);
+    if (current?.oid === oid && current.mode === mode) return;
+    (current || (await hasRoom(tree, path, going)) ? restored : skipped).push(path);
+  });
+  return { restored: restored.sort(), deleted: [...going].sort(), skipped: skipped.sort() };
+}

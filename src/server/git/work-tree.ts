@@ -1,0 +1,39 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { Git, type GitCommand, type GitOptions } from './run.ts';
+
+/** A path below the root, with one character for each byte, since a file's name need not be UTF-8. */
+export type RawPath = string;
+
+export const readablePath = (path: RawPath): string => Buffer.from(path, 'latin1').toString();
+
+const TIMEOUT_MS = 120_000;
+
+/** Git and the files of one work tree, for jobs in which any failure of git ends the job. Its output is raw. */
+export class WorkTree {
+  private constructor(
+    readonly root: string,
+    readonly git: Git,
+  ) {}
+
+  static async open(root: string): Promise<WorkTree> {
+    return new WorkTree(root, await Git.open(root));
+  }
+
+  pathTo(path: RawPath): Buffer {
+    return Buffer.concat([Buffer.from(`${this.root}/`), Buffer.from(path, 'latin1')]);
+  }
+
+  async run(command: GitCommand, args: string[], options: GitOptions = {}): Promise<string> {
+    // Else `core.worktree` could make git speak of another folder than the one whose files we change.
+    const env = { ...options.env, GIT_WORK_TREE: this.root, GIT_NO_REPLACE_OBJECTS: '1' };
+    const result = await this.git.run(command, args, { timeout: TIMEOUT_MS, encoding: 'latin1', ...options, env });
+    if (result.exitCode === 0) return result.stdout;
+    const why = readablePath(result.stderr).trim().split('\n').at(-1) || 'it took too long, or printed too much';
+    throw new ProgramaError('unavailable', `git ${command} failed: ${why}`);
+  }
+
+  /** For a command that takes `-z`. */
+  async records(command: GitCommand, args: string[], options?: GitOptions): Promise<string[]> {
+    return (await this.run(command, ['-z', ...args], options)).split('\0').slice(0, -1);
+  }
+}

@@ -1,0 +1,220 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { applyRevert } from '../../../src/server/checkpoints/apply.ts';
+import { CheckpointHistory } from '../../../src/server/checkpoints/history.ts';
+import { planRevert } from '../../../src/server/checkpoints/plan.ts';
+import { scan } from '../../../src/server/checkpoints/scan.ts';
+import { listCheckpoints, readCheckpoint, writeCheckpoint } from '../../../src/server/checkpoints/store.ts';
+import { WorkTree } from '../../../src/server/git/work-tree.ts';
+import { needs, sandbox } from '../../support/sandbox.ts';
+import { repository } from '../git/support.ts';
+import { filesIn, rawPath } from './support.ts';
+
+const OWNER = { workspaceId: 'W', surfaceId: 'S' };
+const IN_TIME = new AbortController().signal;
+
+function home(t) {
+  needs(t, 'git');
+  const box = sandbox(t);
+  vi.stubEnv('HOME', box.home);
+  t.onTestFinished(() => void vi.unstubAllEnvs());
+  return box;
+}
+
+async function scene(t) {
+  const box = home(t);
+  const repo = repository(box, 'repo');
+  const tree = await WorkTree.open(repo.path);
+  return { box, ...repo, tree, history: new CheckpointHistory(tree, OWNER) };
+}
+
+// macOS refuses a name that is not UTF-8.
+const NAMES = ['a', 'b.txt', '-rf', 'new\nline', '"q" \\*', process.platform === 'linux' ? '\xff\xfe' : 'c'];
+const name = fc.constantFrom(...NAMES);
+const path = fc.array(name, { minLength: 1, maxLength: 2 }).map((names) => names.join('/'));
+const edit = fc.record({
+  kind: fc.constantFrom('write', 'write', 'write', 'delete', 'rename', 'chmod', 'link', 'stage'),
+  path,
+  pick: fc.nat(),
+  content: fc.constantFrom('', 'x\n', 'y\n', 'x\r\ny\r\n', 'x\r\ny\n', '\0\xff\x80', '$Id$\n'),
+  mode: fc.constantFrom(0o600, 0o644, 0o755, 0o444),
+  target: fc.constantFrom('../outside', '../../outside', 'a', 'nowhere'),
+});
+const edits = fc.array(edit, { minLength: 3, maxLength: 12, size: 'max' });
+
+/** Makes way for a path, whatever is there. */
+function clear(root, path) {
+  const [first, second] = path.split('/');
+  if (second && !fs.lstatSync(rawPath(root, first), { throwIfNoEntry: false })?.isDirectory()) {
+    clear(root, first);
+    fs.mkdirSync(rawPath(root, first));
+  }
+  const full = rawPath(root, path);
+  const stats = fs.lstatSync(full, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) {
+    for (const inner of fs.readdirSync(full, 'latin1')) clear(root, `${path}/${inner}`);
+    fs.rmdirSync(full);
+  } else if (stats) fs.unlinkSync(full);
+  return full;
+}
+
+function perform({ path: root, git }, { kind, path, pick, content, mode, target }) {
+  const files = Object.entries(filesIn(root)).filter(([each]) => NAMES.includes(each.split('/')[0]));
+  const [chosen, state] = files[pick % files.length] ?? [];
+  if (kind === 'write') fs.writeFileSync(clear(root, pick % 2 && chosen ? chosen : path), content, 'latin1');
+  if (kind === 'link') fs.symlinkSync(target, clear(root, path));
+  if (kind === 'stage') git('add', '-A', '--', '.', ':!nested');
+  if (kind === 'delete' && chosen) clear(root, chosen);
+  if (kind === 'chmod' && chosen && !state.startsWith('->')) fs.chmodSync(rawPath(root, chosen), mode);
+  if (kind === 'rename' && chosen) {
+    fs.renameSync(rawPath(root, chosen), `${root}/moving`);
+    fs.renameSync(`${root}/moving`, clear(root, path));
+  }
+}
+
+test('a revert restores the start of the turn, its undo the end, and neither touches anything else', async (t) => {
+  const box = home(t);
+  box.write('outside/a', 'not ours');
+  let runs = 0;
+  const setting = fc.constantFrom('', '* text=auto eol=crlf\n', '*.txt text ident\n');
+  const property = fc.asyncProperty(edits, edits, edits, setting, fc.boolean(), async (...args) => {
+    const [committed, before, during, attributes, hasCommits] = args;
+    const repo = repository(box, `repo${++runs}`);
+    const { git, write, path: root } = repo;
+    git('config', 'core.autocrlf', String(runs % 2 === 0));
+    write('.gitattributes', attributes);
+    write('.gitignore', '*.log\nbuild/\n');
+    if (hasCommits) {
+      write('file.txt', 'stashed');
+      git('stash');
+      repository(box, `repo${runs}/module`);
+      for (const each of committed) perform(repo, each);
+      git('add', '-A');
+      git('commit', '-m', 'More');
+    } else git('update-ref', '-d', 'HEAD');
+    fs.cpSync(join(root, '.git'), join(root, 'nested/.git'), { recursive: true });
+    for (const each of before) perform(repo, each);
+    const foreign = ['old.log', 'build/out', 'nested/file', ...(hasCommits ? ['module/file.txt'] : [])];
+    for (const file of foreign) write(file, 'before');
+    const history = new CheckpointHistory(await WorkTree.open(root), OWNER);
+    const gitState = () =>
+      Object.entries(filesIn(join(root, '.git'))).filter(([n]) => !/^(objects|refs\/programa)/.test(n));
+    const [atStart, gitAtStart] = [filesIn(root), gitState()];
+    const turn = await history.saveTurn(IN_TIME);
+    expect(gitState()).toEqual(gitAtStart);
+
+    for (const each of during) perform(repo, each);
+    write('file.txt', 'edited');
+    if (runs % 3 === 0) write('.gitignore', 'file.txt\n');
+    for (const file of foreign) write(file, 'during');
+    const [atEnd, gitAtEnd] = [filesIn(root), gitState()];
+    const preview = await history.revert(turn, true);
+    expect(filesIn(root)).toEqual(atEnd);
+    const { undo, ...changes } = await history.revert(turn, false);
+    expect(changes).toEqual({ ...preview, skipped: [] });
+    expect(filesIn(root)).toEqual({ ...atStart, ...Object.fromEntries(foreign.map((file) => [file, atEnd[file]])) });
+    await history.revert(undo, false);
+    expect(filesIn(root)).toEqual(atEnd);
+    expect(gitState()).toEqual(gitAtEnd);
+    expect(Object.keys(filesIn(join(box.home, 'outside')))).toEqual(['a']);
+    expect(fs.readFileSync(join(box.home, 'outside/a'), 'utf8')).toBe('not ours');
+  });
+  await fc.assert(property, { seed: 7, numRuns: 12, endOnFailure: true });
+}, 120_000);
+
+test('what is not saved is never given up to make room', async (t) => {
+  const { box, path, write, history } = await scene(t);
+  for (const file of ['swapped', 'linked/a', 'cloned/a']) write(file, 'start');
+  write('.git/info/exclude', '*.log\n');
+  const turn = await history.saveTurn(IN_TIME);
+  for (const file of ['swapped', 'linked', 'cloned']) fs.rmSync(join(path, file), { recursive: true });
+  write('swapped/keep.log', 'ignored');
+  box.write('outside/a', 'not ours');
+  fs.symlinkSync('../outside', join(path, 'linked'));
+  write('.git/info/exclude', '*.log\nlinked\n');
+  repository(box, 'repo/cloned');
+  const before = filesIn(box.home);
+  const skipped = ['cloned/a', 'linked/a', 'swapped'];
+  expect(await history.revert(turn, false)).toEqual({ restored: [], deleted: [], skipped });
+  expect(filesIn(box.home)).toEqual(before);
+});
+
+test('an untracked file that is ignored by now is saved before it is restored', async (t) => {
+  const { path, write, history } = await scene(t);
+  write('notes', 'start');
+  const turn = await history.saveTurn(IN_TIME);
+  write('notes', 'end');
+  write('.gitignore', 'notes\n');
+  const { undo } = await history.revert(turn, false);
+  expect(filesIn(path).notes).toMatch(/start$/);
+  await history.revert(undo, false);
+  expect(filesIn(path).notes).toMatch(/end$/);
+});
+
+test('a file that is written in the middle of a revert stays', async (t) => {
+  const { path, write, history, tree } = await scene(t);
+  const target = await readCheckpoint(tree, await history.saveTurn(IN_TIME));
+  for (const file of ['file.txt', 'new']) write(file, 'saved');
+  const now = await scan(tree, { store: true });
+  const plan = await planRevert(tree, now, target);
+  for (const file of ['file.txt', 'new']) write(file, 'not saved');
+  const before = filesIn(path);
+  expect(await applyRevert(tree, now, target, plan)).toEqual({
+    restored: [],
+    deleted: [],
+    skipped: ['new', 'file.txt'],
+  });
+  expect(filesIn(path)).toEqual(before);
+});
+
+test('a file whose name changed only in case is not deleted where both names are one file', async (t) => {
+  const { path, history } = await scene(t);
+  const turn = await history.saveTurn(IN_TIME);
+  // A second link is how that looks from a file system that tells case apart.
+  if (fs.existsSync(join(path, 'FILE.txt'))) fs.renameSync(join(path, 'file.txt'), join(path, 'FILE.txt'));
+  else fs.linkSync(join(path, 'file.txt'), join(path, 'FILE.txt'));
+  expect((await history.revert(turn, false)).deleted).toEqual([]);
+});
+
+test('a checkpoint that has lost a file changes nothing', async (t) => {
+  const { path, write, git, history } = await scene(t);
+  write('file.txt', 'start');
+  const oid = git('hash-object', 'file.txt');
+  const turn = await history.saveTurn(IN_TIME);
+  fs.rmSync(join(path, '.git/objects', oid.slice(0, 2), oid.slice(2)));
+  for (const file of ['file.txt', 'new']) write(file, 'end');
+  const before = filesIn(path);
+  await expect(history.revert(turn, false)).rejects.toThrow('has lost file.txt');
+  expect(filesIn(path)).toEqual(before);
+});
+
+test('a checkpoint that comes too late is discarded', async (t) => {
+  const { history } = await scene(t);
+  await expect(history.saveTurn(AbortSignal.abort())).rejects.toThrow('went on before');
+  expect(await history.list()).toEqual([]);
+});
+
+test("a pane keeps 20, and other workspaces' go after 7 days", async (t) => {
+  const { history, tree, git } = await scene(t);
+  const snapshot = await scan(tree, { store: true });
+  const save = (id, days) =>
+    writeCheckpoint(tree, snapshot, { workspaceId: id, surfaceId: id, kind: 'turn', time: Date.now() - days * 864e5 });
+  await save('old', 8);
+  await save('recent', 6);
+  const { ref } = await history.saveTurn(IN_TIME);
+  for (let time = 1; time <= 20; time++) git('update-ref', ref.replace(/\d+-turn/, `${time}-turn`), ref);
+  await history.saveTurn(IN_TIME);
+  const all = await listCheckpoints(tree);
+  expect(all.filter(({ surfaceId }) => surfaceId !== 'S')).toMatchObject([{ workspaceId: 'recent' }]);
+  expect(all).toHaveLength(21);
+  expect(all.at(-1).time).toBe(3);
+});
+
+test('a linked work tree is not offered the checkpoints of another', async (t) => {
+  const { box, git, history } = await scene(t);
+  await history.saveTurn(IN_TIME);
+  git('worktree', 'add', '../linked');
+  expect(await new CheckpointHistory(await WorkTree.open(join(box.home, 'linked')), OWNER).list()).toEqual([]);
+});
