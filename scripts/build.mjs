@@ -50,11 +50,12 @@ const common = {
 };
 
 /** An ES module whose dynamic imports become chunks, loaded on first use. */
-const esModule = (name, entry, moreEntries = {}) =>
+const esModule = (name, entry, moreEntries = {}, define = {}) =>
   build({
     ...common,
     entryPoints: { [name]: entry, ...moreEntries },
     format: 'esm',
+    define: { ...common.define, ...define },
     splitting: true,
     chunkNames: `${name}-[name]-[hash]`,
     // Bundled CommonJS libraries expect `require`.
@@ -120,7 +121,8 @@ await Promise.all([
   script('usage-reader', 'src/server/usage/reader.ts'),
   script('search-worker', 'src/server/search/worker.ts'),
   precompiled('server', 'src/server/main.ts'),
-  esModule('tui', 'src/tui/main.ts'),
+  // Given `fetch`, Yoga reads its own inline WebAssembly through it, which loads a whole HTTP client.
+  esModule('tui', 'src/tui/main.ts', {}, { fetch: 'undefined' }),
   esModule('cli-help', 'src/cli/help.ts'),
   esModule('cli-completion', 'src/cli/completion/main.ts'),
   esModule('setup', 'src/setup/main.ts'),

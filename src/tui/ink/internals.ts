@@ -1,8 +1,18 @@
 import type { DOMElement } from 'ink';
+import Output from '../../../node_modules/ink/build/output.js';
 import reconciler from '../../../node_modules/ink/build/reconciler.js';
 import type { Rect } from '../../protocol/geometry.ts';
+import { drawOperations, type Operation } from './canvas.ts';
 
 /* The private parts of Ink 6.8.0 that we use. */
+
+/** Has Ink put its frames together with our canvas. */
+export function installCanvas(): void {
+  Output.prototype.get = function get(this: Output): { output: string; height: number } {
+    const { width, height, operations } = this as unknown as { width: number; height: number; operations: Operation[] };
+    return { output: drawOperations(operations, width, height), height };
+  };
+}
 
 /** Renders the state changes that `action` makes before it returns, so that the next key meets the new state. */
 export function flushSync(action: () => void): void {

@@ -6,13 +6,14 @@ import { contains, intersection, type Point, type Rect, translated } from '../..
 import type { Cells } from '../../vt/cells.ts';
 import type { Layer } from '../compositor/compositor.ts';
 import { type HitBox, HitBoxes } from './hit.tsx';
-import { ancestorsOf, clips, flushSync, rectOf } from './internals.ts';
+import { ancestorsOf, clips, flushSync, installCanvas, rectOf } from './internals.ts';
 import { type KeyHandler, KeyHandlers, type KeyPress } from './keys.ts';
 import { type Mark, Marks, withInsets } from './marks.tsx';
 import { type Finish, lineToCells } from './to-cells.ts';
 
 // The compositor reduces colours to what the host has.
 chalk.level = 3;
+installCanvas();
 
 export interface FoundHit {
   box: HitBox;

@@ -4,8 +4,8 @@ import { safeText } from '../../vt/safe-text.ts';
 import { applySgr, PLAIN, type Style } from '../../vt/style.ts';
 
 const SGR = /\x1b\[([\d;:]*)m/;
-/** ASCII, box drawing and blocks: each is one cell, with no need to look for clusters. */
-const SIMPLE = /^[\x20-\x7e\u2500-\u259f]*$/;
+/** ASCII, box drawing, blocks and common marks: each is one cell, with no need to look for clusters. */
+const SIMPLE = /^[\x20-\x7e\u2500-\u259f·×•…‹›←↑→↓●❯]*$/;
 
 const segmenter = new Intl.Segmenter();
 
