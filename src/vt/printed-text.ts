@@ -1,8 +1,16 @@
 import { ByteSink } from './byte-sink.ts';
 
-const [BEL, BACKSPACE, TAB, LF, FORM_FEED, CR, CANCEL, SUBSTITUTE, ESC, SPACE, DEL] = [
-  0x07, 0x08, 0x09, 0x0a, 0x0c, 0x0d, 0x18, 0x1a, 0x1b, 0x20, 0x7f,
-] as const;
+const BEL = 0x07;
+const BACKSPACE = 0x08;
+const TAB = 0x09;
+const LF = 0x0a;
+const FORM_FEED = 0x0c;
+const CR = 0x0d;
+const CANCEL = 0x18;
+const SUBSTITUTE = 0x1a;
+const ESC = 0x1b;
+const SPACE = 0x20;
+const DEL = 0x7f;
 const MAX_GAP = 256;
 
 type State = 'text' | 'escape' | 'intermediate' | 'csi' | 'string';
@@ -33,10 +41,16 @@ export class PrintedText {
 
   /** Returns the offset after the run. */
   private printRun(bytes: Uint8Array, start: number): number {
-    let end = start;
-    while (end < bytes.length && (bytes[end] as number) >= SPACE && bytes[end] !== DEL) end++;
     this.beginText();
-    scratch.copy(bytes, start, end);
+    scratch.reserve(bytes.length - start);
+    let { bytes: text, length } = scratch;
+    let end = start;
+    for (; end < bytes.length; end++) {
+      const byte = bytes[end] as number;
+      if (byte < SPACE || byte === DEL) break;
+      text[length++] = byte;
+    }
+    scratch.length = length;
     return end;
   }
 

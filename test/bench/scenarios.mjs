@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Programa, Zellij } from './contenders.mjs';
 
@@ -47,6 +47,12 @@ async function fillPanes(mux, workloads, count) {
     if (Date.now() > deadline) throw new Error('the panes did not fill');
     await sleep(100);
   }
+}
+
+/** Of the programs that we have run to their end. */
+function childrenCpuMs() {
+  const [user, system] = readFileSync('/proc/self/stat', 'utf8').split(') ').at(-1).split(' ').slice(13, 15);
+  return (Number(user) + Number(system)) * 10;
 }
 
 const oursOnly = ({ Kind }) => Kind === Programa;
@@ -197,7 +203,10 @@ export const scenarios = {
         const hits = (await mux.run(mux.searchCommand('NEEDLE'))).stdout.trim().split('\n');
         if (hits.length !== 30) throw new Error(`the search found ${hits.length} lines, not 30`);
       };
-      return { 'Search 30 full panes, ms': quantile(await repeated(5, () => timed(search)), 0.5) };
+      const cpuMs = () => mux.cpuMs() + childrenCpuMs();
+      const before = cpuMs();
+      const times = await repeated(5, () => timed(search));
+      return { 'Search 30 full panes, ms': quantile(times, 0.5), 'CPU for one search, ms': (cpuMs() - before) / 5 };
     },
   },
 

@@ -1,10 +1,14 @@
 import type { Target } from '../model/find.ts';
 import { allSpots, type Spot } from '../model/state.ts';
 import type { Context, Handlers } from '../socket/context.ts';
+import { findTerminal } from '../terminals/handlers.ts';
 import { Search } from './search.ts';
 
 /** Everything, unless the target narrows it. */
-function spotsWithin({ state, find }: Context, target: Target): Spot[] {
+function spotsWithin(context: Context, target: Target): Spot[] {
+  const { state, find } = context;
+  // This refuses a surface that is no terminal.
+  if (target.surface_id) findTerminal(context, target);
   const level = (['surface', 'workspace', 'window'] as const).find((kind) => target[`${kind}_id`] !== undefined);
   if (!level) return allSpots(state);
   const named = find.surface(target)[level];

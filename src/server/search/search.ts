@@ -10,7 +10,8 @@ import { runQuickly, runSlowly, tooSlowError } from './threads.ts';
 
 /** Copying this many to the worker takes well under a millisecond. */
 const CHUNKS_PER_JOB = 12;
-/** A longer reply would hold up the event loop while it is written. */
+/** Matches are made on the event loop, from this many lines at a time. */
+const LINES_PER_JOB = 1000;
 const MAX_PAGE_CHARACTERS = 2_000_000;
 /** For a pattern that is slow on every chunk, and too slow on none. */
 const MAX_SLOW_MS = 20_000;
@@ -37,6 +38,7 @@ export class Search {
 
   async through(spots: Spot[]): Promise<Result> {
     const { matches, params } = this;
+    const step = Math.ceil(LINES_PER_JOB / (1 + 2 * params.context));
     for (const spot of spots) {
       // It may have closed meanwhile.
       const terminal = this.server.terminals.get(spot.surface.id);
@@ -47,8 +49,11 @@ export class Search {
         const ids = found.filter((id) => id >= snapshot.outline.firstId).reverse();
         const wanted = ids.slice(this.toSkip);
         this.toSkip = Math.max(0, this.toSkip - ids.length);
-        const added = await this.add(spot, snapshot, wanted.slice(0, params.limit - matches.length));
-        if (added < wanted.length) return { matches, nextOffset: params.offset + matches.length };
+        for (let at = 0; at < wanted.length; at += step) {
+          const some = wanted.slice(at, at + step);
+          const added = await this.add(spot, snapshot, some.slice(0, params.limit - matches.length));
+          if (added < some.length) return { matches, nextOffset: params.offset + matches.length };
+        }
       }
     }
     return { matches };

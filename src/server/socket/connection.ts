@@ -67,6 +67,14 @@ export class Connection {
     if (this.socket.writable) writeText(this.socket, `${JSON.stringify(frame)}\n`);
   }
 
+  /** A frame that is encoded already. */
+  sendPieces(pieces: Buffer[]): void {
+    if (!this.socket.writable) return;
+    this.batch(() => {
+      for (const piece of pieces) this.socket.write(piece);
+    });
+  }
+
   /** What `write` sends goes out together, so that the other side sees all of it or none. */
   batch(write: () => void): void {
     this.socket.cork();

@@ -2,12 +2,14 @@ import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import type { RequestId } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import { type MethodName, methods } from '../../protocol/methods/index.ts';
+import { gather } from '../gather.ts';
 import type { Finder } from '../model/find.ts';
 import { Focus } from '../model/focus.ts';
 import type { State } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { Connection } from './connection.ts';
 import type { Context, Handlers } from './context.ts';
+import { hasLongField, replyPieces } from './long-reply.ts';
 import { callOf, idOf, parseFrame, parseParams } from './request.ts';
 
 type AnyHandler = (context: Context, params: unknown) => unknown;
@@ -78,7 +80,11 @@ export class Dispatcher {
       connection.send({ id, ok: true, result });
     };
     if (outcome instanceof Promise) {
-      const finished = outcome.then(succeed).catch((error: unknown) => this.fail(connection, id, error));
+      const reply = (result: unknown): void | Promise<void> =>
+        method.effect === 'read' && hasLongField(result)
+          ? gather(replyPieces(id, result), (pieces) => connection.sendPieces(pieces))
+          : succeed(result);
+      const finished = outcome.then(reply).catch((error: unknown) => this.fail(connection, id, error));
       connection.track({ id, controller: context.controller }, finished);
     } else {
       succeed(outcome);

@@ -5,10 +5,10 @@ import type { InputModes } from '../../vt/input/events.ts';
 import { parseKeyChord, parseTmuxKey } from '../../vt/input/key-names.ts';
 import { encodePaste, withoutEndMarkers } from '../../vt/input/paste.ts';
 import { captureRows, readText } from '../../vt/read.ts';
+import { gather } from '../gather.ts';
 import { surfaceIds } from '../ids.ts';
 import type { Target } from '../model/find.ts';
 import type { Context, Handlers } from '../socket/context.ts';
-import { gather } from './gather.ts';
 import type { Terminal } from './terminal.ts';
 
 export function findTerminal(
@@ -64,14 +64,14 @@ export const terminalHandlers = {
 
   'surface.read_text': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
-    return gather(readText(terminal.vt, params), (text) => ({ ...ids, text }));
+    return gather(readText(terminal.vt, params), (pieces) => ({ ...ids, text: pieces.join('') }));
   },
 
   'surface.capture': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
     const start = params.start === '-' ? Number.NEGATIVE_INFINITY : Number(params.start ?? 0);
     const end = params.end === '-' ? Number.POSITIVE_INFINITY : Number(params.end ?? Number.POSITIVE_INFINITY);
-    return gather(captureRows(terminal.vt, { ...params, start, end }), (text) => ({ ...ids, text }));
+    return gather(captureRows(terminal.vt, { ...params, start, end }), (pieces) => ({ ...ids, text: pieces.join('') }));
   },
 
   'surface.clear_history': (context, target) => {

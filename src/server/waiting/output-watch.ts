@@ -1,3 +1,4 @@
+import { clamp } from '../../protocol/geometry.ts';
 import { ByteSink } from '../../vt/byte-sink.ts';
 import { lastLines } from '../../vt/read.ts';
 import { textBeforeCursor } from '../../vt/xterm/cursor-line.ts';
@@ -7,6 +8,7 @@ import type { Check, PatternWait } from './pattern-wait.ts';
 
 /** After a round of checks, the next waits this many times as long as that one took, within bounds. */
 const REST_FACTOR = 20;
+const REST_PER_WAIT_MS = 1;
 const MIN_REST_MS = 10;
 const MAX_REST_MS = 200;
 /** In a flood, text is checked in pieces of this size. */
@@ -78,7 +80,8 @@ export class OutputWatch {
   }
 
   private collect(text: Buffer): void {
-    this.printed.copy(text, 0, text.length);
+    this.printed.reserve(text.length);
+    this.printed.length += text.copy(this.printed.bytes, this.printed.length);
     this.hasNewText = true;
     if (this.printed.length >= PIECE_BYTES) this.checkPrinted();
   }
@@ -92,7 +95,8 @@ export class OutputWatch {
     const startedAt = performance.now();
     await this.catchUp();
     const now = performance.now();
-    this.restsUntil = now + Math.min(MAX_REST_MS, Math.max(MIN_REST_MS, (now - startedAt) * REST_FACTOR));
+    const rest = (now - startedAt) * REST_FACTOR + this.members.size * REST_PER_WAIT_MS;
+    this.restsUntil = now + clamp(rest, MIN_REST_MS, MAX_REST_MS);
     this.timer = undefined;
     if (this.screenChanged) this.noteChange();
   }

@@ -5,6 +5,8 @@ import type { Wait } from './condition.ts';
 
 /** A pattern that has fallen this far behind the output will not catch up. */
 const MAX_SLOW_BACKLOG = 16 * 1024 * 1024;
+/** So that many small checks count too. */
+const MIN_CHECK_WEIGHT = 16 * 1024;
 
 /** Some text to try patterns on. */
 export interface Check {
@@ -39,12 +41,13 @@ export class PatternWait {
   checkSlowly(check: Check): void {
     const { signal, fail } = this.wait;
     if (this.backlog > MAX_SLOW_BACKLOG) fail(tooSlowError());
-    this.backlog += check.size + 1;
+    const weight = Math.max(check.size, MIN_CHECK_WEIGHT);
+    this.backlog += weight;
     const job = { haystack: check.haystack, patterns: [this.pattern] };
     const run = async (): Promise<void> => {
       signal.throwIfAborted();
       this.report(await runSlowly('match', job, signal, ({ matches }) => matches[0]), check);
-      this.backlog -= check.size + 1;
+      this.backlog -= weight;
     };
     this.slowChecks = this.slowChecks.then(run).catch(fail);
   }

@@ -1,5 +1,9 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { Condition, Outcome, Wait } from './condition.ts';
+
+/** How long past its end a wait may take to check what is left. */
+const CATCH_UP_MS = 3000;
 
 /** Resolves when the condition holds or the surface closes. Fails when time is up, or the caller's signal aborts. */
 export async function waitFor(
@@ -16,7 +20,10 @@ export async function waitFor(
   });
   const watch = condition({ ...subject, signal: over.signal, succeed, fail });
 
-  const giveUp = (end: () => void) => (): void => void Promise.resolve(watch.catchUp?.()).then(end, fail);
+  const giveUp = (end: () => void) => (): void => {
+    const patience = delay(CATCH_UP_MS, undefined, { signal: over.signal });
+    Promise.race([watch.catchUp?.(), patience]).then(end, fail);
+  };
   const onClose = giveUp(() => succeed({ waited: true, outcome: 'closed' }));
   const onTimeout = giveUp(() =>
     fail(new ProgramaError('timeout', `gave up waiting on ${surface.ref} after ${timeout_ms} ms`, { timeout_ms })),

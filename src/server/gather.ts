@@ -2,13 +2,16 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const SLICE_MS = 2;
 
-/** Joins text that takes work to make: at once if that is quick, else in slices between which other terminals run. */
-export function gather<Result>(pieces: Iterator<string>, finish: (text: string) => Result): Result | Promise<Result> {
-  let text = '';
+/** Collects pieces that take work to make: at once if that is quick, else in slices between which terminals run. */
+export function gather<Piece, Result>(
+  pieces: Iterator<Piece>,
+  finish: (all: Piece[]) => Result,
+): Result | Promise<Result> {
+  const all: Piece[] = [];
   const isDoneAfterSlice = (): boolean => {
     const deadline = performance.now() + SLICE_MS;
     for (let piece = pieces.next(); !piece.done; piece = pieces.next()) {
-      text += piece.value;
+      all.push(piece.value);
       if (performance.now() > deadline) return false;
     }
     return true;
@@ -16,7 +19,7 @@ export function gather<Result>(pieces: Iterator<string>, finish: (text: string) 
   const carryOn = async (): Promise<Result> => {
     do await nextTurn();
     while (!isDoneAfterSlice());
-    return finish(text);
+    return finish(all);
   };
-  return isDoneAfterSlice() ? finish(text) : carryOn();
+  return isDoneAfterSlice() ? finish(all) : carryOn();
 }
