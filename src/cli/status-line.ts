@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { CLAUDE_WINDOWS, RECORDED_LIMITS_VERSION, recordedLimitsPath } from '../protocol/claude-limits.ts';
 import { numberAt, parseJson, textAt } from '../protocol/json-value.ts';
+import { claudeFolder } from '../protocol/paths.ts';
 import { readTextFile, replaceFile } from '../protocol/text-file.ts';
 
 /** Set for the user's command, which may well call us in its turn. */
@@ -39,7 +39,7 @@ function configuredCommand(status: unknown): string | undefined {
   const project = textAt(status, 'workspace', 'project_dir');
   const files = [
     ...(project ? ['settings.local.json', 'settings.json'].map((name) => join(project, '.claude', name)) : []),
-    join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json'),
+    join(claudeFolder(), 'settings.json'),
   ];
   return files.map(commandIn).find((command) => command && !ONLY_OURS.test(command));
 }

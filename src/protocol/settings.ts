@@ -36,6 +36,7 @@ export const settingRows = {
   'app.mouse': on('Use the mouse. When off, it is left to your terminal'),
   'app.asciiOnly': off('Draw the interface with ASCII characters alone'),
   'app.minimalMode': off('Hide the pane header controls and the one-line bar'),
+  'app.reapLeftoverAgentProcesses': on('Stop the processes that Claude Code leaves running when it exits'),
   'sidebarAppearance.selectionColor': color("The background of the sidebar's selected row"),
   'sidebarAppearance.showClaudeQuota': on("Show the provider usage button in the sidebar's footer"),
   'terminal.shell': z.string().default('').describe('The shell of new terminals. Empty means `$SHELL`'),

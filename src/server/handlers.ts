@@ -9,6 +9,7 @@ import { layoutHandlers } from './layouts/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
 import { arrangeHandlers } from './panes/arrange-handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
+import { resumeHandlers } from './resume/handlers.ts';
 import { searchHandlers } from './search/handlers.ts';
 import { settingsHandlers } from './settings/handlers.ts';
 import { shellHandlers } from './shell/handlers.ts';
@@ -42,6 +43,7 @@ export const handlers: Required<Handlers> = {
   ...notificationHandlers,
   ...bufferHandlers,
   ...usageHandlers,
+  ...resumeHandlers,
   ...layoutHandlers,
   ...checkpointHandlers,
   ...historyHandlers,

@@ -11,6 +11,9 @@ import { followHelpers } from './model/helpers.ts';
 import { followSurfaces } from './model/notifications.ts';
 import { emptyState, type State } from './model/state.ts';
 import { Notifier } from './notifications/notifier.ts';
+import { Reaper } from './reaper/reaper.ts';
+import { recordEndedSessions } from './resume/record.ts';
+import type { SessionsFile } from './resume/sessions-file.ts';
 import { SettingsStore } from './settings/store.ts';
 import { StatusOwners } from './sidebar/status-owners.ts';
 import { Connection } from './socket/connection.ts';
@@ -31,6 +34,8 @@ export class Server {
   readonly terminals: Terminals;
   readonly clients: Clients;
   readonly agentEvents: AgentEvents;
+  readonly endedSessions: SessionsFile;
+  readonly reaper: Reaper;
   readonly events = new Events(this);
   readonly checkpoints: Checkpoints;
   readonly notifier = new Notifier(this);
@@ -51,6 +56,8 @@ export class Server {
     this.settings = new SettingsStore(log);
     this.agentEvents = new AgentEvents(log);
     this.checkpoints = new Checkpoints(this);
+    this.endedSessions = recordEndedSessions(this);
+    this.reaper = new Reaper(this);
     this.terminals = new Terminals(this);
     this.clients = new Clients(this);
     this.dispatcher = new Dispatcher(this, handlers);
@@ -101,6 +108,7 @@ export class Server {
     this.clients.dismissAll();
     await this.terminals.endAll();
     await this.checkpoints.finish();
+    await this.endedSessions.saved();
     // The reply to the request that led here is written first.
     await new Promise(setImmediate);
     process.exit(0);

@@ -51,6 +51,8 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('layout_save', { name: 'dev', workspace_id });
   await call('layout_apply', { name: 'dev', window_id });
   await call('layout_list');
+  await call('agent_resume', { surface_id, session_id: 'abc', provider: 'claude', print: true });
+  await call('usage_tokens');
   await call('usage_limits', { provider: 'claude' });
   await call('surface_refresh');
   await call('surface_action', { surface_id, action: 'set_color', color: 'teal' });

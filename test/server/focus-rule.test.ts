@@ -154,6 +154,8 @@ const SAMPLES = {
   'workspace.clear_meta_block': onEach({ key: 'k' }),
   'workspace.clear_progress': onEach(),
   'workspace.clear_status': onEach({ key: 'k' }),
+  'agent.resume': onEach({ session_id: 'abc', provider: 'claude', force: true }),
+  'usage.tokens': onEach(),
   'usage.limits': () => [{ provider: 'claude' }],
   'workspace.list_log': onEach(),
   'workspace.list_meta_blocks': onEach(),

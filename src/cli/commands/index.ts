@@ -5,6 +5,7 @@ import { integrations } from './integrations.ts';
 import { layouts } from './layouts.ts';
 import { notifications } from './notifications.ts';
 import { panes } from './panes.ts';
+import { resume } from './resume.ts';
 import { running } from './run.ts';
 import { server } from './server.ts';
 import { sessions } from './sessions.ts';
@@ -31,6 +32,7 @@ export const families: readonly Family[] = [
   checkpoints,
   sidebar,
   notifications,
+  resume,
   usage,
   integrations,
   buffers,

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { NO_USAGE, NO_WINDOWS, PROVIDER_NAMES, planParts, resetText, shareLeft } from '../../protocol/limit-text.ts';
-import type { ProviderLimits } from '../../protocol/methods/usage.ts';
+import type { ResultOf } from '../../protocol/methods/index.ts';
+import type { ProviderLimits, Tokens } from '../../protocol/methods/usage.ts';
 import { defineCommand, type Family } from '../command.ts';
-import { printable, row, rowsOr } from '../output.ts';
-import { text } from '../params.ts';
+import { type Output, printable, row, rowsOr } from '../output.ts';
+import { handle, text } from '../params.ts';
 
 function limitRows(limits: ProviderLimits): string[] {
   const now = Date.now() / 1000;
@@ -14,9 +15,44 @@ function limitRows(limits: ProviderLimits): string[] {
   return [header, rowsOr(row(false, limits.error ? `Error: ${limits.error}` : NO_WINDOWS), windows)];
 }
 
+const HEADINGS = ['WORKSPACE', 'AGENT', 'SESSION', 'STATE', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'TOTAL'];
+const FIRST_COUNT_COLUMN = 4;
+
+const countCells = ({ input, output, cache_read, cache_write, total }: Tokens): string[] =>
+  [input, output, cache_read, cache_write, total].map((count) => count.toLocaleString('en-US'));
+
+/** A workspace's title goes last, where its width cannot push the columns apart. */
+function tokenRows({ workspaces, tokens }: ResultOf<'usage.tokens'>, out: Output): string[] {
+  if (workspaces.length === 0) return [];
+  const sessions = workspaces.flatMap((workspace) =>
+    workspace.sessions.map((session) => [
+      ...[out.handle(workspace, 'workspace') ?? '', session.provider, session.session_id, session.state],
+      ...[...countCells(session.tokens), workspace.title],
+    ]),
+  );
+  const rows = [[...HEADINGS, 'TITLE'], ...sessions, ['Total', '', '', '', ...countCells(tokens)]];
+  const widths = HEADINGS.map((_, column) => Math.max(...rows.map((cells) => cells[column]?.length ?? 0)));
+  const padded = (cell: string, column: number): string =>
+    cell[column < FIRST_COUNT_COLUMN ? 'padEnd' : 'padStart'](widths[column] ?? 0);
+  return rows.map((cells) => printable(cells.map(padded).join('  ')));
+}
+
 export const usage: Family = {
   title: 'Usage',
   commands: [
+    defineCommand({
+      name: 'usage',
+      summary: 'Count the tokens that Claude Code and Codex sessions have used',
+      example: 'usage --workspace workspace:2',
+      params: { workspace: handle('workspace', 'Only this workspace. Default: all') },
+      async run({ workspace: workspace_id }, context) {
+        const result = await context.call('usage.tokens', { workspace_id, window_id: context.globals.window });
+        const skipped = result.skipped.map(({ provider, session_id, reason }) =>
+          printable(`Skipped ${provider} ${session_id}: ${reason}`),
+        );
+        context.out.result(result, rowsOr('No agent sessions', [...tokenRows(result, context.out), ...skipped]));
+      },
+    }),
     defineCommand({
       name: 'usage limits',
       summary: 'Show how much of the Claude and OpenAI rate limits is left',

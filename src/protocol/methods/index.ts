@@ -13,6 +13,7 @@ import { notificationMethods } from './notification.ts';
 import { paneMethods } from './pane.ts';
 import type { routing } from './params.ts';
 import { reportMethods } from './report.ts';
+import { resumeMethods } from './resume.ts';
 import { settingsMethods } from './settings.ts';
 import { sidebarMethods } from './sidebar.ts';
 import { surfaceMethods } from './surface.ts';
@@ -39,6 +40,7 @@ const declarations = [
   ...notificationMethods,
   ...bufferMethods,
   ...usageMethods,
+  ...resumeMethods,
   ...layoutMethods,
   ...checkpointMethods,
   ...historyMethods,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { defineMethod } from './define.ts';
-import { maybeText, text } from './shapes.ts';
+import { workspaceId } from './params.ts';
+import { count, maybeText, text, workspaceIds } from './shapes.ts';
 
 const provider = z.enum(['claude', 'openai']);
 
@@ -19,6 +20,17 @@ const providerLimits = z.object({
   error: maybeText.describe('Why it could not be read'),
 });
 
+const tokens = z.object({
+  input: count.describe('Without what was read from the cache'),
+  output: count,
+  cache_read: count,
+  cache_write: count,
+  total: count,
+});
+
+const session = z.object({ provider: text, session_id: text, state: z.enum(['working', 'blocked', 'idle', 'ended']) });
+
+export type Tokens = z.infer<typeof tokens>;
 export type LimitWindow = z.infer<typeof limitWindow>;
 export type ProviderLimits = z.infer<typeof providerLimits>;
 
@@ -31,5 +43,19 @@ export const usageMethods = [
     effect: 'read',
     params: { provider: provider.optional().describe('Only this one') },
     result: { providers: z.array(providerLimits) },
+  }),
+  defineMethod({
+    name: 'usage.tokens',
+    description:
+      'Count the tokens that Claude Code and Codex sessions have used, by workspace, from their transcripts.',
+    effect: 'read',
+    params: { workspace_id: workspaceId.optional().describe('Only this workspace. Default: all') },
+    result: {
+      workspaces: z.array(
+        z.object({ ...workspaceIds, title: text, sessions: z.array(session.extend({ tokens })), tokens }),
+      ),
+      tokens,
+      skipped: z.array(session.extend({ reason: text })).describe('Sessions that could not be counted'),
+    },
   }),
 ] as const;

@@ -1,10 +1,16 @@
-import { readFileSync, readlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { commandName } from './command-name.ts';
+import { hangUpFrom, type ProcessDetails, type ProcessRow, ProcessTable } from './process-table.ts';
 import type { Foreground, ProcessBackEnd } from './processes.ts';
 import { psBackEnd } from './ps.ts';
 
-/** The index of `tpgid` among the fields of `stat` that follow the name. */
-const FOREGROUND_GROUP_FIELD = 5;
+/** Indexes among the fields of `stat` that follow the name. */
+const FIELD = { state: 0, parent: 1, group: 2, terminal: 4, foregroundGroup: 5, startTicks: 19 };
+const MS_PER_TICK = 10;
+const DELETED = / \(deleted\)$/;
+/** Reading this many takes a millisecond or two. Then the panes get their turn. */
+const PROCESSES_PER_TURN = 64;
 
 /** Processes end, and other users' are closed to us, at any moment. */
 function attempt<Value>(read: () => Value): Value | undefined {
@@ -15,18 +21,24 @@ function attempt<Value>(read: () => Value): Value | undefined {
   }
 }
 
+function readStat(pid: number): { name: string; fields: string[] } | undefined {
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  if (!stat) return undefined;
+  const end = stat.lastIndexOf(')');
+  return { name: stat.slice(stat.indexOf('(') + 1, end), fields: stat.slice(end + 2).split(' ') };
+}
+
 function describe(pid: number): Foreground | undefined {
   const [argv0, ...args] = attempt(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.split('\0') ?? [];
   if (!argv0) return undefined;
-  const directory = attempt(() => readlinkSync(`/proc/${pid}/cwd`))?.replace(/ \(deleted\)$/, '');
+  const directory = attempt(() => readlinkSync(`/proc/${pid}/cwd`))?.replace(DELETED, '');
   return { pid, command: commandName(argv0), args: args.slice(0, -1), directory };
 }
 
 function foregroundNow(pid: number): Foreground | undefined {
   // Between fork and exec the child is still a copy of the server, in the server's directory.
   if (attempt(() => readFileSync(`/proc/${pid}/cmdline`).equals(readFileSync('/proc/self/cmdline')))) return undefined;
-  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  const group = Number(stat?.slice(stat.lastIndexOf(')') + 2).split(' ')[FOREGROUND_GROUP_FIELD]);
+  const group = Number(readStat(pid)?.fields[FIELD.foregroundGroup]);
   return (group > 0 ? describe(group) : undefined) ?? describe(pid);
 }
 
@@ -37,7 +49,53 @@ async function childrenOf(pid: number): Promise<string[]> {
   return psBackEnd.childrenOf(pid);
 }
 
+function rowOf(pid: number): ProcessRow | undefined {
+  const stat = readStat(pid);
+  const uid = attempt(() => statSync(`/proc/${pid}`).uid);
+  if (!stat || uid === undefined || stat.fields[FIELD.state] === 'Z') return undefined;
+  const { name, fields } = stat;
+  return {
+    pid,
+    parentPid: Number(fields[FIELD.parent]),
+    groupId: Number(fields[FIELD.group]),
+    uid,
+    name,
+    terminal: fields[FIELD.terminal] === '0' ? undefined : fields[FIELD.terminal],
+    startTime: Number(fields[FIELD.startTicks]) * MS_PER_TICK,
+  };
+}
+
+async function table(): Promise<ProcessTable> {
+  const pids = (attempt(() => readdirSync('/proc')) ?? []).map(Number).filter(Boolean);
+  const rows: ProcessRow[] = [];
+  while (pids.length > 0) {
+    rows.push(...pids.splice(0, PROCESSES_PER_TURN).flatMap((pid) => rowOf(pid) ?? []));
+    await new Promise(setImmediate);
+  }
+  return new ProcessTable(rows);
+}
+
+async function detailsOf(pid: number, variableNames: string[]): Promise<ProcessDetails | undefined> {
+  // Off the event loop, since these two wait for a process that is stuck in the kernel.
+  const read = (name: string): Promise<string> => readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => '');
+  const [commandLine, environment] = await Promise.all([read('cmdline'), read('environ')]);
+  const status = attempt(() => readFileSync(`/proc/${pid}/status`, 'utf8'));
+  if (!status || !commandLine) return undefined;
+  const entries = environment.split('\0');
+  const valueFor = (name: string): string | undefined =>
+    entries.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1);
+  return {
+    commandLine: commandLine.replaceAll('\0', ' ').trim(),
+    executable: attempt(() => readlinkSync(`/proc/${pid}/exe`))?.replace(DELETED, ''),
+    variables: Object.fromEntries(variableNames.map((name) => [name, valueFor(name)])),
+    readsPipe: /^(pipe|socket):/.test(attempt(() => readlinkSync(`/proc/${pid}/fd/0`)) ?? ''),
+    hangUp: hangUpFrom(/^SigIgn:\s*(\w+)/m.exec(status)?.[1], /^SigCgt:\s*(\w+)/m.exec(status)?.[1]),
+  };
+}
+
 export const procBackEnd: ProcessBackEnd = {
+  table,
+  detailsOf,
   childrenOf,
   foregroundNow,
   foregroundOf: async (pid) => foregroundNow(pid),

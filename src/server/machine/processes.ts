@@ -1,4 +1,5 @@
 import { procBackEnd } from './proc.ts';
+import type { ProcessDetails, ProcessTable } from './process-table.ts';
 import { psBackEnd } from './ps.ts';
 
 /** The process that a terminal's keys go to. */
@@ -18,6 +19,10 @@ export interface ProcessBackEnd {
   foregroundNow?(pid: number): Foreground | undefined;
   /** The names of its children. */
   childrenOf(pid: number): Promise<string[]>;
+  /** Every process that we can see. It is empty if the system could not be asked. */
+  table(): Promise<ProcessTable>;
+  /** Undefined if it has ended. */
+  detailsOf(pid: number, variableNames: string[]): Promise<ProcessDetails | undefined>;
 }
 
 export const processes: ProcessBackEnd = process.platform === 'linux' ? procBackEnd : psBackEnd;

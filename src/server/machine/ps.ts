@@ -1,4 +1,6 @@
+import { basename } from 'node:path';
 import { commandName } from './command-name.ts';
+import { hangUpFrom, type ProcessDetails, type ProcessRow, ProcessTable } from './process-table.ts';
 import type { Foreground, ProcessBackEnd } from './processes.ts';
 import { runProgram } from './run.ts';
 
@@ -27,7 +29,55 @@ async function describe(pid: number): Promise<Foreground | undefined> {
   return { pid, command: commandName(commandLine), args, directory: name && unescaped(name) };
 }
 
+const columns = (...names: string[]): string[] => names.flatMap((name) => ['-o', `${name}=`]);
+
+/** `lstart` is five words, like `Fri Dec 25 04:12:10 2026`. */
+const TABLE_LINE = /^ *(\d+) +(\d+) +(\d+) +(-?\d+) +([^Z ]\S*) +(\S+) +((?:\S+ +){4}\d+) +(.*)$/gm;
+
+async function table(): Promise<ProcessTable> {
+  const args = ['-A', ...columns('pid', 'ppid', 'pgid', 'uid', 'stat', 'tty', 'lstart', 'comm')];
+  const { stdout } = await runProgram('ps', args, { env: { LC_ALL: 'C', TZ: 'UTC' } });
+  const rows = [...stdout.matchAll(TABLE_LINE)].map(
+    ([, pid, parent, group, uid, , terminal = '', start, name = '']): ProcessRow => ({
+      pid: Number(pid),
+      parentPid: Number(parent),
+      groupId: Number(group),
+      uid: Number(uid),
+      name: basename(name.trim()),
+      terminal: terminal.startsWith('?') ? undefined : terminal,
+      startTime: Date.parse(`${start} UTC`),
+    }),
+  );
+  return new ProcessTable(rows);
+}
+
+async function detailsOf(pid: number, variableNames: string[]): Promise<ProcessDetails | undefined> {
+  const only = ['-p', String(pid)];
+  const [commandLine, withEnvironment, signals, files] = await Promise.all([
+    outputOf('ps', ['-ww', ...columns('args'), ...only]),
+    outputOf('ps', ['eww', ...columns('args'), ...only]),
+    outputOf('ps', [...columns('ignored', 'caught'), ...only]),
+    outputOf('lsof', ['-a', '-d', '0,txt', '-Fftn', ...only]),
+  ]);
+  if (!commandLine) return undefined;
+  // `ps` cannot show where a value with a space in it ends.
+  const environment = withEnvironment.slice(commandLine.length);
+  const valueFor = (name: string): string | undefined => new RegExp(` ${name}=(\\S*)`).exec(environment)?.[1];
+  const executable = /^ftxt\nt.*\nn(.*)$/m.exec(files)?.[1];
+  const [, ignored, caught] = /^([\da-f]+) +([\da-f]+)$/i.exec(signals) ?? [];
+  return {
+    commandLine,
+    executable: executable && unescaped(executable),
+    variables: Object.fromEntries(variableNames.map((name) => [name, valueFor(name)])),
+    readsPipe: /^f0\nt(FIFO|PIPE|unix)$/m.test(files),
+    hangUp: hangUpFrom(ignored, caught),
+  };
+}
+
 export const psBackEnd: ProcessBackEnd = {
+  table,
+  detailsOf,
+
   async foregroundOf(pid) {
     const group = Number(await outputOf('ps', ['-o', 'tpgid=', '-p', String(pid)]));
     return (group > 0 ? await describe(group) : undefined) ?? describe(pid);

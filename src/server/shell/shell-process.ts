@@ -20,7 +20,7 @@ export const hasLineEditor = (name: string): boolean => /^(bash|zsh|fish)/.test(
 export const mayReplaceShell = (command: string): boolean => EXEC.test(command);
 
 /** A shell that reads its commands from the terminal, and not from a script or `-c`. */
-export function isInteractiveShell({ command, args }: Foreground): boolean {
+export function isInteractiveShell({ command, args }: Pick<Foreground, 'command' | 'args'>): boolean {
   if (!isShellName(command)) return false;
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] as string;

@@ -1,8 +1,9 @@
 import { openAiLimits } from './openai-limits.ts';
+import { countTokens } from './transcripts.ts';
 
 /* The process that does the slow part of reading usage. Its arguments name a job, and it prints the result as JSON. */
 
-const jobs = { openAiLimits };
+const jobs = { openAiLimits, countTokens };
 
 export type ReaderJobs = typeof jobs;
 

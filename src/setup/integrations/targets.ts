@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { HookAgent } from '../../cli/hooks/agents.ts';
 import { absolutePath } from '../../cli/params.ts';
-import { packagePath } from '../../protocol/paths.ts';
+import { claudeFolder, codexFolder, packagePath } from '../../protocol/paths.ts';
 import { hooksFileEditor } from './hooks-file.ts';
 import type { Receipt } from './receipts.ts';
 
@@ -42,8 +42,8 @@ function folderFrom(variable: string, fallback: string): string {
 
 function pathOf(agent: Exclude<HookAgent, 'opencode'>): string {
   return {
-    claude: join(folderFrom('CLAUDE_CONFIG_DIR', '~/.claude'), 'settings.json'),
-    codex: join(folderFrom('CODEX_HOME', '~/.codex'), 'hooks.json'),
+    claude: join(absolutePath(claudeFolder()), 'settings.json'),
+    codex: join(absolutePath(codexFolder()), 'hooks.json'),
     gemini: join(homedir(), '.gemini', 'settings.json'),
     copilot: join(folderFrom('COPILOT_HOME', '~/.copilot'), 'hooks', 'programa.json'),
     cursor: join(homedir(), '.cursor', 'hooks.json'),

@@ -19,6 +19,8 @@ export interface Action {
   series?: string;
   /** Left out of the palette, which offers the same in another way. */
   unlisted?: boolean;
+  /** Asked as the palette opens, which leaves it out on false. */
+  isOffered?(app: App): Promise<boolean>;
   /** Why it cannot be done now. Menus and the palette dim it, and its key shows the reason. */
   unavailable?(app: App): string | undefined;
   run(app: App): unknown;

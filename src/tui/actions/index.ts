@@ -5,6 +5,7 @@ import { copyActions } from './copy.ts';
 import { generalActions } from './general.ts';
 import { notificationActions } from './notifications.ts';
 import { paneActions } from './panes.ts';
+import { resumeActions } from './resume.ts';
 import { searchActions } from './search.ts';
 import { sessionActions } from './session.ts';
 import { sidebarActions } from './sidebar.ts';
@@ -21,6 +22,7 @@ export const actions: Action[] = [
   ...chooserActions,
   ...notificationActions,
   ...usageActions,
+  ...resumeActions,
   ...copyActions,
   ...searchActions,
   ...sessionActions,

@@ -4,10 +4,11 @@ import { ACTION_GROUPS } from './action.ts';
 import { listPlaces } from './places.ts';
 import { settingItems } from './settings.ts';
 
-function actionItems(app: App): PickerItem[] {
+async function actionItems(app: App): Promise<PickerItem[]> {
   const { keyboard } = app;
+  const offered = await Promise.all(keyboard.keymap.actions.map((action) => action.isOffered?.(app) ?? true));
   return keyboard.keymap.actions
-    .filter(({ unlisted }) => !unlisted)
+    .filter(({ unlisted }, index) => !unlisted && offered[index])
     .sort((a, b) => ACTION_GROUPS.indexOf(a.group) - ACTION_GROUPS.indexOf(b.group))
     .map((action) => ({
       label: action.title,
@@ -21,11 +22,11 @@ function actionItems(app: App): PickerItem[] {
 
 /** All that a person can do, go to or switch. What cannot be done now comes last. */
 export async function openPalette(app: App): Promise<void> {
-  const places = await listPlaces(app);
+  const [actions, places] = await Promise.all([actionItems(app), listPlaces(app)]);
   const placeItems = (kind: keyof typeof places, hint: string): PickerItem[] =>
     places[kind].filter(({ isCurrent }) => !isCurrent).map((place) => ({ ...place, hint, keywords: hint }));
   const items = [
-    ...actionItems(app),
+    ...actions,
     ...placeItems('workspaces', 'workspace'),
     ...placeItems('tabs', 'tab'),
     ...placeItems('sessions', 'session'),

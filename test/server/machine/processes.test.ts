@@ -1,11 +1,11 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { procBackEnd } from '../../../src/server/machine/proc.ts';
 import { psBackEnd } from '../../../src/server/machine/ps.ts';
 import { runProgram } from '../../../src/server/machine/run.ts';
 import { highestPtyDescriptor, Pty } from '../../../src/server/terminals/pty.ts';
-import { needs, sandbox, which } from '../../support/sandbox.ts';
+import { isRunning, needs, sandbox, which } from '../../support/sandbox.ts';
 
 function shell(t, folderName = 'folder') {
   const box = sandbox(t);
@@ -60,10 +60,43 @@ describe.for([
     await front().toMatchObject({ command: 'zsh' });
   });
 
+  test('lists processes as a tree, with start times that hold', async (t) => {
+    const { pty, type } = start(t);
+    needs(t, 'setsid');
+    type("sleep 1.1; sh -c 'setsid sleep 100 & exec sleep 100'\n");
+    const tree = async () => (await backEnd.table()).treeOf(pty.pid);
+    await expect.poll(async () => (await tree()).map(({ name }) => name)).toEqual(['bash', 'sleep', 'sleep']);
+    const [shell, job, detached] = await tree();
+    expect(shell).toMatchObject({ parentPid: process.pid, uid: process.getuid(), terminal: expect.any(String) });
+    expect(job).toMatchObject({ parentPid: pty.pid, groupId: job.pid, terminal: shell.terminal });
+    expect(detached).toMatchObject({ parentPid: job.pid, groupId: detached.pid, terminal: undefined });
+    expect(job.startTime - shell.startTime).toBeGreaterThanOrEqual(1000);
+
+    // Its parent never collects it.
+    process.kill(detached.pid);
+    await expect.poll(tree).toEqual([shell, job]);
+    expect((await backEnd.table()).find({ ...job, startTime: shell.startTime })).toBeUndefined();
+  });
+
+  test('tells how a process was started', async (t) => {
+    const { pty, type } = start(t);
+    type('echo | ONE=1 nohup sleep 100 >/dev/null &\n');
+    const sleeper = async () => (await backEnd.table()).treeOf(pty.pid).find(({ name }) => name === 'sleep');
+    await expect.poll(sleeper).toBeDefined();
+    const { pid } = await sleeper();
+    t.onTestFinished(() => void (isRunning(pid) && process.kill(pid)));
+    expect(await backEnd.detailsOf(pid, ['ONE', 'TWO'])).toEqual({
+      ...{ commandLine: 'sleep 100', executable: realpathSync(which('sleep')) },
+      ...{ variables: { ONE: '1', TWO: undefined }, readsPipe: true, hangUp: 'ignored' },
+    });
+    expect(await backEnd.detailsOf(pty.pid, [])).toMatchObject({ readsPipe: false, hangUp: 'caught' });
+  });
+
   test('knows nothing of a process that has ended', async (t) => {
     const { pty } = start(t);
     await pty.hangUp();
     expect(await backEnd.foregroundOf(pty.pid)).toBeUndefined();
+    expect(await backEnd.detailsOf(pty.pid, [])).toBeUndefined();
   });
 });
 

@@ -1,0 +1,52 @@
+import { realpathSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { type Provider, providerOf } from '../../protocol/agents.ts';
+import { ProgramaError } from '../../protocol/errors.ts';
+import { isUsable } from '../../protocol/executables.ts';
+import { sessionId } from '../../protocol/methods/resume.ts';
+import type { Server } from '../server.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { resumeCommand } from './command.ts';
+import type { EndedSession } from './sessions-file.ts';
+
+export interface Resumption {
+  provider: Provider;
+  session_id: string | null;
+  command: string;
+}
+
+/** Undefined unless a shell could go there. */
+function realDirectory(path: string | null | undefined): string | undefined {
+  return path && isAbsolute(path) && isUsable(path, 'isDirectory') ? realpathSync(path) : undefined;
+}
+
+/** The session that was asked for, else the newest that ended in this terminal, else the newest in its directory. */
+export function chooseSession(
+  { endedSessions, terminals }: Server,
+  { surface }: Terminal,
+  wanted: { id?: string; provider?: Provider },
+): Resumption {
+  const here = realDirectory(terminals.directoryOf(surface));
+  const running = new Set([...terminals.all()].map(({ agent }) => agent.data.session?.id));
+  const entries = endedSessions.list().filter((entry) => {
+    const provider = providerOf(entry.provider);
+    return provider && provider === (wanted.provider ?? provider) && sessionId.safeParse(entry.sessionId).success;
+  });
+  const isFreeAndHere = ({ cwd, sessionId: id }: EndedSession): boolean =>
+    !!here && !running.has(id) && realDirectory(cwd) === here;
+  const entry = wanted.id
+    ? entries.find((each) => each.sessionId === wanted.id)
+    : (entries.find(({ surfaceId }) => surfaceId === surface.id) ?? entries.find(isFreeAndHere));
+
+  const provider = providerOf(entry?.provider) ?? wanted.provider;
+  const id = entry?.sessionId ?? wanted.id ?? null;
+  // Aider keeps one history in each directory, and has no ids.
+  if (!provider || (!id && provider !== 'aider')) {
+    const message = wanted.id
+      ? `session ${wanted.id} is not recorded, so its provider must be given`
+      : `no ${wanted.provider ?? 'agent'} session has ended in ${surface.ref} or its directory in the last 7 days`;
+    throw new ProgramaError('not_found', message, { surface_id: surface.id });
+  }
+  const isElsewhere = ![here, undefined].includes(realDirectory(entry?.cwd));
+  return { provider, session_id: id, command: resumeCommand(provider, id, (isElsewhere && entry?.cwd) || undefined) };
+}

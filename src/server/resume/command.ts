@@ -1,0 +1,33 @@
+import type { Provider } from '../../protocol/agents.ts';
+
+const PLAIN_WORD = /^[\w./:@+,-]+$/;
+
+/** One word that bash, zsh, fish and dash all read alike. fish gives a backslash meaning even within single quotes. */
+function quote(text: string): string {
+  if (PLAIN_WORD.test(text)) return text;
+  return text.replace(/(['\\])|[^'\\]+/g, (run, special?: string) => (special ? `\\${special}` : `'${run}'`));
+}
+
+const inOctal = (text: string): string =>
+  [...Buffer.from(text)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
+
+/** A control character cannot be typed, so `printf` makes it. The last slash keeps a final newline. */
+function quoteDirectory(path: string): string {
+  return /\p{C}/u.test(path) ? `"$(printf '${path.replace(/[^\w./ -]+/g, inOctal)}/')"` : quote(path);
+}
+
+const COMMANDS: Record<Provider, (id: string) => string> = {
+  claude: (id) => `claude --resume ${id}`,
+  codex: (id) => `codex resume ${id}`,
+  opencode: (id) => `opencode --session ${id}`,
+  gemini: (id) => `gemini --resume ${id}`,
+  copilot: (id) => `copilot --resume=${id}`,
+  cursor: (id) => `agent --resume ${id}`,
+  aider: () => 'aider --restore-chat-history',
+};
+
+/** One line, with no control character. The id is one that `sessionId` accepts, and the directory is absolute. */
+export function resumeCommand(provider: Provider, id: string | null, directory?: string): string {
+  const command = COMMANDS[provider](quote(id ?? ''));
+  return directory ? `cd ${quoteDirectory(directory)} && ${command}` : command;
+}

@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { sessionId } from '../../protocol/methods/resume.ts';
+import { dataFolder } from '../../protocol/paths.ts';
+import { type AgentSession, nowInSeconds } from '../model/agents.ts';
+import type { Server } from '../server.ts';
+import { SessionsFile } from './sessions-file.ts';
+
+/** Claude cannot resume a session that ended before its first prompt, so that must not displace one that it can. */
+function isEmpty({ provider, hasTurn, transcriptPath }: AgentSession): boolean {
+  return provider === 'claude' && !hasTurn && !!transcriptPath && !existsSync(transcriptPath);
+}
+
+/** Puts each session that ends from now on into the file that it returns. */
+export function recordEndedSessions({ agentEvents, find, log }: Server): SessionsFile {
+  const file = new SessionsFile(join(dataFolder(), 'agent-last-sessions.json'), log);
+  // A closed tab has left the model by the time that its session ends.
+  const startedIn = new WeakMap<AgentSession, { workspaceId?: string; directory: string }>();
+  agentEvents.on('sessionStarted', ({ terminal: { surface }, session }) =>
+    startedIn.set(session, { workspaceId: find.spotOf(surface.id)?.workspace.id, directory: surface.directory }),
+  );
+  agentEvents.on('sessionEnded', ({ terminal: { surface }, session }) => {
+    const id = sessionId.safeParse(session.id).data;
+    if (!id || !session.provider || isEmpty(session)) return;
+    file.add({
+      provider: session.provider,
+      sessionId: id,
+      cwd: session.cwd ?? startedIn.get(session)?.directory,
+      workspaceId: find.spotOf(surface.id)?.workspace.id ?? startedIn.get(session)?.workspaceId,
+      surfaceId: surface.id,
+      endedAt: nowInSeconds(),
+      transcriptPath: session.transcriptPath ?? undefined,
+    });
+  });
+  return file;
+}
