@@ -1,6 +1,6 @@
 import { connect as connectSocket, type Socket } from 'node:net';
 import { errnoOf, ProgramaError } from './errors.ts';
-import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply } from './frames.ts';
+import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, TYPED_MARK } from './frames.ts';
 import type { MethodName, ParamsOf, ResultOf } from './methods/index.ts';
 import { checkSocketPath } from './paths.ts';
 import { readingInto, writeText } from './socket-io.ts';
@@ -77,6 +77,11 @@ export class SocketClient {
   /** Sends a request whose reply does not matter. */
   tell<Name extends MethodName>(method: Name, params: ParamsOf<Name>): void {
     if (!this.closed) writeText(this.socket, `${JSON.stringify({ method, params })}\n`);
+  }
+
+  /** For an attached client: one more character, where its last input went. */
+  type(character: string): void {
+    writeText(this.socket, `${TYPED_MARK}${character}\n`);
   }
 
   close(): void {

@@ -66,3 +66,9 @@ export class LineSplitter {
     return this.parts.splice(0);
   }
 }
+
+/**
+ * Starts the one kind of line that is not JSON. From an attached client, the rest of it is a typed character, for the
+ * surface of its last `client.input`. After a pause each function on a key's way costs microseconds, so this way is short.
+ */
+export const TYPED_MARK = '\x01';

@@ -2,7 +2,7 @@ import { writeSync } from 'node:fs';
 import { type OnReadOpts, Socket, type SocketConstructorOpts } from 'node:net';
 
 /*
- * Reading and writing sockets without Node's stream machinery, which costs a key's echo about a quarter of its time.
+ * Reading and writing sockets without Node's stream machinery, which is many calls on the way of each key.
  * This is the one place that uses a socket's private `_handle`.
  */
 

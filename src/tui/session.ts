@@ -36,6 +36,8 @@ export class Session {
   readonly compositor: Compositor;
   readonly ended: Promise<Ending>;
   areas: Areas;
+  /** Counts the changes to anything but the panes' cells. */
+  revision = 0;
   end: (ending: Ending) => void = () => {};
 
   private latest: ClientState | undefined;
@@ -113,6 +115,7 @@ export class Session {
   /** Has the layers gathered again before the next paint. */
   invalidate(): void {
     this.layersAreStale = true;
+    this.revision++;
     this.paintSoon();
   }
 

@@ -129,6 +129,10 @@ export class VirtualTerminal {
     });
   }
 
+  get keyFlags(): number {
+    return this.keys.flags;
+  }
+
   get modes(): InputModes {
     return { ...this.screen.modes.input, keyFlags: this.keys.flags, modifyOtherKeys: this.keys.state.modifyOtherKeys };
   }
@@ -206,10 +210,10 @@ export class VirtualTerminal {
   /** Undefined while a frame that began unwatched is still being drawn. */
   picture(): Picture | undefined {
     if (this.screen.isSynchronized) return this.lastPicture;
-    const { screen, modes } = this;
+    const { screen, keyFlags } = this;
     const { x: cursorX, y: cursorY, visible: cursorVisible, shape: cursorShape } = screen.cursor;
     const { cols, rows, isAlternate: alternate } = screen;
-    const { mouse, keyFlags } = modes;
+    const { mouse } = screen.modes;
     screen.refresh(this.packedRows, this.palette.painter(screen.modes.get(REVERSE_VIDEO) === true));
     const status = { cols, rows, cursorX, cursorY, cursorVisible, cursorShape, alternate, mouse, keyFlags };
     this.lastPicture = { status, rows: this.packedRows };

@@ -46,7 +46,6 @@ export const clientMethods = [
     name: 'client.input',
     description: 'Pass on decoded keys, mouse reports and pastes.',
     ...oneWay,
-    unchecked: true,
     params: { surface_id: text, events: z.array(z.unknown()) },
   }),
   defineMethod({

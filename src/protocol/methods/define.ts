@@ -29,8 +29,6 @@ interface Declaration<Name extends string, Params extends z.ZodRawShape, Result 
   displayOnly?: boolean;
   /** Success gets no reply: for the traffic of attached clients. */
   oneWay?: boolean;
-  /** Its params are taken as they come: for each key that a person presses. */
-  unchecked?: boolean;
 }
 
 export interface Method<

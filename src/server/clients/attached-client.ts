@@ -11,6 +11,7 @@ import {
 } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { Connection } from '../socket/connection.ts';
+import type { Terminal } from '../terminals/terminal.ts';
 import { FrameSender } from './frame-sender.ts';
 import { clientState } from './view.ts';
 
@@ -35,6 +36,8 @@ export class AttachedClient {
   host: Host | undefined;
   /** While a divider is held, programs are not told of each step. */
   isDragging = false;
+  /** The terminal that its last input went to. */
+  inputTarget: Terminal | undefined;
   /** The pieces so far of a long paste. */
   pasteParts: string[] = [];
 

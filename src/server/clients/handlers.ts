@@ -8,6 +8,7 @@ import { selectedWorkspace } from '../model/state.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { openWindow } from '../surfaces/open.ts';
 import type { AttachedClient } from './attached-client.ts';
+import { deliver } from './input.ts';
 import { previewOf } from './preview.ts';
 
 function clientOf({ server, connection }: Context): AttachedClient {
@@ -20,22 +21,6 @@ export function writingClientOf(context: Context): AttachedClient {
   const client = clientOf(context);
   if (client.readOnly) throw new ProgramaError('invalid_state', 'this client is read-only');
   return client;
-}
-
-/** A pointer that only passes over a terminal does not make it the one in use. */
-const isDeliberate = (event: InputEvent): boolean => event.type !== 'mouse' || event.action === 'press';
-
-function deliver(context: Context, surfaceId: string, events: InputEvent[]): void {
-  const { server } = context;
-  const client = clientOf(context);
-  const terminal = server.terminals.get(surfaceId);
-  if (client.readOnly || !terminal?.pty) return;
-  if (events.some(isDeliberate) && server.clients.activate(client)) server.settle();
-  terminal.send(events);
-  client.frames.expectEcho(terminal);
-  if (!events.some(isDeliberate)) return;
-  terminal.attention.typedAt = performance.now();
-  server.notifier.seen(terminal.surface);
 }
 
 export const clientHandlers = {
@@ -76,14 +61,15 @@ export const clientHandlers = {
   },
 
   'client.input': (context, { surface_id, events }) => {
-    deliver(context, surface_id, events as InputEvent[]);
+    deliver(context.server, clientOf(context), surface_id, events as InputEvent[]);
     return {};
   },
 
   'client.paste_part': (context, { surface_id, text, last }) => {
     const { pasteParts } = clientOf(context);
     pasteParts.push(text);
-    if (last) deliver(context, surface_id, [{ type: 'paste', text: pasteParts.splice(0).join('') }]);
+    if (last)
+      deliver(context.server, clientOf(context), surface_id, [{ type: 'paste', text: pasteParts.splice(0).join('') }]);
     return {};
   },
 

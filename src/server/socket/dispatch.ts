@@ -1,7 +1,8 @@
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import type { RequestId } from '../../protocol/frames.ts';
+import { type RequestId, TYPED_MARK } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import { type MethodName, methods } from '../../protocol/methods/index.ts';
+import { deliverCharacter } from '../clients/input.ts';
 import { gather } from '../gather.ts';
 import type { Finder } from '../model/find.ts';
 import { Focus } from '../model/focus.ts';
@@ -11,6 +12,8 @@ import type { Connection } from './connection.ts';
 import type { Context, Handlers } from './context.ts';
 import { hasLongField, replyPieces } from './long-reply.ts';
 import { callOf, idOf, parseFrame, parseParams } from './request.ts';
+
+const TYPED_BYTE = TYPED_MARK.charCodeAt(0);
 
 type AnyHandler = (context: Context, params: unknown) => unknown;
 
@@ -54,13 +57,18 @@ export class Dispatcher {
   dispatch(connection: Connection, line: Buffer): void {
     let id: RequestId = null;
     try {
+      const typist = line[0] === TYPED_BYTE && this.server.clients.on(connection);
+      if (typist) {
+        deliverCharacter(this.server, typist, line.toString('utf8', 1));
+        return;
+      }
       const frame = parseFrame(line);
       if (!frame) return;
       id = idOf(frame);
       const { name, params } = callOf(frame);
       const method = this.methods.get(name);
       if (!method) throw new ProgramaError('method_not_found', `unknown method "${name.slice(0, 80)}"`);
-      this.run(connection, id, method, method.unchecked ? params : parseParams(method, params));
+      this.run(connection, id, method, parseParams(method, params));
     } catch (error) {
       this.fail(connection, id, error);
     }

@@ -58,6 +58,11 @@ export class Keymap {
   }
 
   /** False for all that is plain typing. */
+  /** Whether some plain character begins a chord, so that typing cannot be taken for granted. */
+  get takesCharacters(): boolean {
+    return [...this.firstKeys].some((key) => key.length === 1 || key === 'Space');
+  }
+
   begins(key: string): boolean {
     return this.firstKeys.has(key);
   }

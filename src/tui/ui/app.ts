@@ -39,7 +39,7 @@ export class App implements Interface {
   private callsInFlight = 0;
 
   constructor(readonly session: Session) {
-    this.paneInput = new PaneInput(session.server);
+    this.paneInput = new PaneInput(session);
     this.chrome = new Chrome(this);
     this.stateChanged();
   }
@@ -95,7 +95,12 @@ export class App implements Interface {
   }
 
   handleInput(events: InputEvent[]): void {
+    if (events.length === 1 && this.callsInFlight === 0 && this.paneInput.continueRun(events[0] as InputEvent)) {
+      this.regions.pacer.noteKey();
+      return;
+    }
     for (const [index, event] of events.entries()) {
+      this.paneInput.endRun();
       if (this.callsInFlight > 0) {
         this.heldInput = this.heldInput.concat(events.slice(index));
         break;
@@ -110,6 +115,7 @@ export class App implements Interface {
       if (event.type === 'mouse' && event.action === 'release') this.keyboard.disarm();
     }
     this.paneInput.flush();
+    if (this.keyboard.keymap.takesCharacters) this.paneInput.endRun();
   }
 
   handleEvent(event: ClientEvent): void {

@@ -81,7 +81,7 @@ export class Modes {
   }
 
   get input(): Omit<InputModes, 'keyFlags' | 'modifyOtherKeys'> {
-    const { coreService, coreMouseService, optionsService } = this.core;
+    const { coreService, optionsService } = this.core;
     const modes = coreService.decPrivateModes;
     return {
       applicationCursor: modes.applicationCursorKeys,
@@ -89,9 +89,13 @@ export class Modes {
       newline: optionsService.rawOptions.convertEol,
       bracketedPaste: modes.bracketedPasteMode,
       focusEvents: modes.sendFocus,
-      mouse: MOUSE_MODES[coreMouseService.activeProtocol],
+      mouse: this.mouse,
       mouseEncoding: this.state.own.find((mode) => MOUSE_ENCODINGS.includes(mode)) ?? 0,
     };
+  }
+
+  get mouse(): number {
+    return MOUSE_MODES[this.core.coreMouseService.activeProtocol];
   }
 
   /** A private mode's value, if it is one that can change. */

@@ -1,0 +1,35 @@
+import type { InputEvent } from '../../vt/input/events.ts';
+import type { Server } from '../server.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import type { AttachedClient } from './attached-client.ts';
+
+/* A person's input, on its way to a program. */
+
+/** A pointer that only passes over a terminal does not make it the one in use. */
+const isDeliberate = (event: InputEvent): boolean => event.type !== 'mouse' || event.action === 'press';
+
+function noteUse(server: Server, client: AttachedClient, terminal: Terminal): void {
+  if (server.clients.activate(client)) server.settle();
+  terminal.attention.typedAt = performance.now();
+  server.notifier.seen(terminal.surface);
+}
+
+export function deliver(server: Server, client: AttachedClient, surfaceId: string, events: InputEvent[]): void {
+  const terminal = server.terminals.get(surfaceId);
+  client.inputTarget = terminal;
+  if (client.readOnly || !terminal?.pty) return;
+  terminal.send(events);
+  client.frames.expectEcho(terminal);
+  if (events.some(isDeliberate)) noteUse(server, client, terminal);
+}
+
+/** One more character, for the terminal that had the client's last input. */
+export function deliverCharacter(server: Server, client: AttachedClient, key: string): void {
+  const terminal = client.inputTarget;
+  if (client.readOnly || !terminal?.pty) return;
+  // Only the kitty protocol sends a plain character as anything but itself.
+  if (terminal.vt.keyFlags === 0) terminal.write(Buffer.from(key));
+  else terminal.send([{ type: 'key', key, mods: 0 }]);
+  client.frames.expectEcho(terminal);
+  noteUse(server, client, terminal);
+}
