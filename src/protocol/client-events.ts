@@ -20,6 +20,8 @@ export type SurfaceType = 'terminal' | 'markdown';
 export interface TabView {
   id: string;
   type: SurfaceType;
+  /** Grows when the content of a tab that is no terminal changes. */
+  revision: number;
   title: string;
   color: string | null;
   pinned: boolean;
@@ -29,6 +31,15 @@ export interface TabView {
   /** Set once the program of a tab that remains has ended. */
   exitCode: number | null;
   agent: AgentView | null;
+}
+
+export interface DocumentView {
+  /** As it could last be read. */
+  text: string;
+  /** With `~` for the home folder. Null if it is no file. */
+  path: string | null;
+  /** Why the file cannot be read now. */
+  problem: string | null;
 }
 
 /** Rectangles are relative to the pane area, and may reach past it. */
@@ -218,6 +229,8 @@ export interface PanePreview {
   focused: boolean;
   /** Packed lines, without the blank ones at the bottom. */
   rows: string[];
+  /** In place of rows, the start of a markdown pane's text. */
+  markdown?: string;
 }
 
 export type ClientEvent =

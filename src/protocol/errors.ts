@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'method_not_found'
   | 'invalid_params'
   | 'not_found'
+  | 'permission_denied'
   | 'invalid_state'
   | 'not_supported'
   | 'limit_reached'

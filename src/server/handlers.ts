@@ -1,4 +1,5 @@
 import { hookHandlers } from './agents/hook-handlers.ts';
+import { agentViewHandlers } from './agents/view-handlers.ts';
 import { bufferHandlers } from './buffers/handlers.ts';
 import { checkpointHandlers } from './checkpoints/handlers.ts';
 import { arrangingHandlers } from './clients/arranging.ts';
@@ -6,6 +7,7 @@ import { clientHandlers } from './clients/handlers.ts';
 import { eventHandlers } from './events/handlers.ts';
 import { historyHandlers } from './history/handlers.ts';
 import { layoutHandlers } from './layouts/handlers.ts';
+import { markdownHandlers } from './markdown/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
 import { arrangeHandlers } from './panes/arrange-handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
@@ -46,6 +48,8 @@ export const handlers: Required<Handlers> = {
   ...resumeHandlers,
   ...layoutHandlers,
   ...checkpointHandlers,
+  ...markdownHandlers,
+  ...agentViewHandlers,
   ...historyHandlers,
   ...hookHandlers,
   ...clientHandlers,

@@ -6,6 +6,7 @@ import { Checkpoints } from './checkpoints/checkpoints.ts';
 import { Clients } from './clients/clients.ts';
 import { Events } from './events/events.ts';
 import type { Log } from './log.ts';
+import { Documents } from './markdown/documents.ts';
 import { Finder } from './model/find.ts';
 import { followHelpers } from './model/helpers.ts';
 import { followSurfaces } from './model/notifications.ts';
@@ -38,6 +39,7 @@ export class Server {
   readonly reaper: Reaper;
   readonly events = new Events(this);
   readonly checkpoints: Checkpoints;
+  readonly documents = new Documents(this);
   readonly notifier = new Notifier(this);
   readonly statusOwners = new StatusOwners(this);
 
@@ -89,6 +91,7 @@ export class Server {
     followHelpers(this.state);
     this.terminals.matchModel();
     this.checkpoints.matchModel();
+    this.documents.matchModel();
     this.clients.matchModel();
     this.events.matchModel();
     if (this.state.windows.length > 0) this.hadWindow = true;

@@ -77,6 +77,7 @@ const SAMPLES = {
     return [surfaceOf(shell, { command: 'true' })];
   },
   'layout.save': onEach({ name: 'saved', force: true }),
+  'markdown.open': (scene) => onEach({ path: api.box.write('plan.md', '# Plan') })(scene),
   'notification.clear': onEach(),
   'notification.create': onEach(),
   'notification.create_for_surface': onEach(),

@@ -3,6 +3,7 @@ import { buffers } from './buffers.ts';
 import { checkpoints } from './checkpoints.ts';
 import { integrations } from './integrations.ts';
 import { layouts } from './layouts.ts';
+import { markdown } from './markdown.ts';
 import { notifications } from './notifications.ts';
 import { panes } from './panes.ts';
 import { resume } from './resume.ts';
@@ -30,6 +31,7 @@ export const families: readonly Family[] = [
   windows,
   layouts,
   checkpoints,
+  markdown,
   sidebar,
   notifications,
   resume,

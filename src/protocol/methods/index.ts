@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { agentViewMethods } from './agent-views.ts';
 import { arrangeMethods } from './arrange.ts';
 import { arrangingMethods } from './arranging.ts';
 import { bufferMethods } from './buffer.ts';
@@ -9,6 +10,7 @@ import type { Method } from './define.ts';
 import { historyMethods } from './history.ts';
 import { hookMethods } from './hook.ts';
 import { layoutMethods } from './layout.ts';
+import { markdownMethods } from './markdown.ts';
 import { notificationMethods } from './notification.ts';
 import { paneMethods } from './pane.ts';
 import type { routing } from './params.ts';
@@ -43,6 +45,8 @@ const declarations = [
   ...resumeMethods,
   ...layoutMethods,
   ...checkpointMethods,
+  ...markdownMethods,
+  ...agentViewMethods,
   ...historyMethods,
   ...hookMethods,
   ...clientMethods,

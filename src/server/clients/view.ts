@@ -2,7 +2,6 @@ import type { ClientState, LayoutView, TabView } from '../../protocol/client-eve
 import type { Rect } from '../../protocol/geometry.ts';
 import { agentView, waitingAgents } from '../agents/view.ts';
 import { areaOf, arrange, hasRoomToSplit, type PanePlace, placePanes } from '../model/arrange.ts';
-import type { Notification } from '../model/notifications.ts';
 import {
   exitCodeOf,
   type InWorkspace,
@@ -16,12 +15,13 @@ import { rowViews } from '../sidebar/view.ts';
 
 /* The model, as an attached client needs it. */
 
-function tabView(surface: Surface, notifications: Notification[]): TabView {
+function tabView({ state, documents }: Server, surface: Surface): TabView {
   const { id, type, color, pinned } = surface;
-  const unread = surface.unread || notifications.some(({ surfaceId, isRead }) => surfaceId === id && !isRead);
+  const unread = surface.unread || state.notifications.some(({ surfaceId, isRead }) => surfaceId === id && !isRead);
   return {
     id,
     type,
+    revision: surface.type === 'markdown' ? documents.of(surface).revision : 0,
     title: surfaceTitle(surface),
     color,
     pinned,
@@ -32,13 +32,13 @@ function tabView(surface: Surface, notifications: Notification[]): TabView {
   };
 }
 
-function layoutView(at: InWorkspace, notifications: Notification[]): LayoutView {
+function layoutView(server: Server, at: InWorkspace): LayoutView {
   const { panes, layout, focusedPaneId, zoomed } = at.workspace;
   const places = placePanes(at);
   const { frames, dividers } = arrange(layout, areaOf(at));
   return {
     panes: panes.map(({ id, surfaces, selectedId }, index) => {
-      const tabs = surfaces.map((surface) => tabView(surface, notifications));
+      const tabs = surfaces.map((surface) => tabView(server, surface));
       const frame = frames.get(id) as Rect;
       const hasRoom = { horizontal: hasRoomToSplit(frame, 'horizontal'), vertical: hasRoomToSplit(frame, 'vertical') };
       return { id, ...(places[index] as PanePlace), tabs, selectedTabId: selectedId, hasRoom };
@@ -49,14 +49,15 @@ function layoutView(at: InWorkspace, notifications: Notification[]): LayoutView 
   };
 }
 
-export function clientState({ state, settings }: Server, window: Window): ClientState {
+export function clientState(server: Server, window: Window): ClientState {
+  const { state, settings } = server;
   const { notifications } = state;
   return {
     window: { id: window.id, name: window.name },
     windows: state.windows.map(({ id, name }) => ({ id, name })),
     workspaces: rowViews(state, window.workspaces),
     selectedWorkspaceId: window.selectedId,
-    layout: layoutView({ window, workspace: selectedWorkspace(window) }, notifications),
+    layout: layoutView(server, { window, workspace: selectedWorkspace(window) }),
     notifications: {
       count: notifications.length,
       unreadCount: notifications.filter(({ isRead }) => !isRead).length,

@@ -1,7 +1,15 @@
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import type { Layout } from '../model/layout.ts';
-import { byId, focusedSurface, type Surface, surfacesOf, type Workspace } from '../model/state.ts';
+import {
+  byId,
+  focusedSurface,
+  isTerminal,
+  type Pane,
+  type Surface,
+  surfacesOf,
+  type Workspace,
+} from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { SavedLayout, SavedNode, SavedTab } from './format.ts';
 
@@ -17,6 +25,12 @@ function rootOf({ terminals }: Server, workspace: Workspace): string {
     .reduce((root, directory) => (isWithin(directory, root) ? directory : root), focused);
 }
 
+/** A layout holds terminals. A pane that has none keeps its place, with a shell. */
+function savedTabs({ surfaces }: Pane): Surface[] {
+  const terminals = surfaces.filter(isTerminal);
+  return terminals.length > 0 ? terminals : surfaces.slice(0, 1);
+}
+
 /** Directories below the root are relative, so that the layout serves another checkout too. */
 export function captureLayout(server: Server, workspace: Workspace): Pick<SavedLayout, 'directory' | 'layout'> {
   const root = rootOf(server, workspace);
@@ -27,7 +41,7 @@ export function captureLayout(server: Server, workspace: Workspace): Pick<SavedL
     return { type: 'terminal', name: surface.customTitle ?? undefined, cwd };
   };
   const nodeOf = (node: Layout): SavedNode => {
-    if (node.kind === 'pane') return { pane: { surfaces: byId(workspace.panes, node.id).surfaces.map(tabOf) } };
+    if (node.kind === 'pane') return { pane: { surfaces: savedTabs(byId(workspace.panes, node.id)).map(tabOf) } };
     const split = Number(node.ratio.toFixed(4));
     return { direction: node.axis, split, children: [nodeOf(node.first), nodeOf(node.second)] };
   };

@@ -115,6 +115,18 @@ export function helpersOf(state: State, workspace: Workspace): Helper[] {
   return oldestFirst([...own, ...programHelpers(state, workspace)]);
 }
 
+/** Spawned helpers stay: their workspaces are still there to say how they ended. */
+export function clearFinishedHelpers(state: State, workspace: Workspace): void {
+  state.helpers = state.helpers.filter(
+    (helper) => helper.workspaceId !== workspace.id || helper.placement !== 'runs_with_parent' || !isFinished(helper),
+  );
+  for (const { agent } of surfacesOf(workspace)) {
+    agent.records = agent.records.filter(
+      (record) => !isHelperRecord(record) || !isFinished({ state: RECORD_STATES[record.state] }),
+    );
+  }
+}
+
 /** A helper moves with its tab, and is cancelled when its tab or workspace closes. */
 export function followHelpers(state: State): void {
   if (state.helpers.length === 0) return;

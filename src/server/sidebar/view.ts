@@ -17,7 +17,7 @@ import { cut, maybeLine, oneLine, ROW_LENGTH } from './one-line.ts';
 const SHOWN = { statuses: 8, blocks: 3, blockLines: 6, locations: 4, pullRequests: 4, ports: 12, iconLength: 32 };
 const HOME = homedir();
 
-function directoryView(path: string): string {
+export function directoryView(path: string): string {
   const short = path === HOME || path.startsWith(`${HOME}/`) ? `~${path.slice(HOME.length)}` : path;
   // The end of a path says the most.
   return oneLine(short.length > ROW_LENGTH ? `…${short.slice(1 - ROW_LENGTH)}` : short);

@@ -1,6 +1,11 @@
 import { pageRows } from '../copy/commands.ts';
 import { chooseBuffer, pasteBuffer } from '../copy/paste-buffers.tsx';
+import type { App } from '../ui/app.ts';
+import { showsTerminal } from '../ui/bodies.ts';
 import type { Action } from './action.ts';
+
+const needsTerminal = ({ session }: App): string | undefined =>
+  showsTerminal(session.focusedPane) ? undefined : 'This pane is not a terminal';
 
 export const copyActions: Action[] = [
   {
@@ -9,6 +14,7 @@ export const copyActions: Action[] = [
     group: 'Copy',
     keys: ['['],
     keywords: 'scroll history scrollback select',
+    unavailable: needsTerminal,
     run: ({ history }) => history.enterCopyMode(),
   },
   {
@@ -17,6 +23,7 @@ export const copyActions: Action[] = [
     group: 'Copy',
     keys: ['PPage'],
     keywords: 'scroll history scrollback',
+    unavailable: needsTerminal,
     run: ({ history }) => history.enterCopyMode((port) => port.page(-pageRows(port))),
   },
   {
@@ -27,6 +34,8 @@ export const copyActions: Action[] = [
     keywords: 'find scrollback',
     run: (app) =>
       app.holdInput(async () => {
+        const pane = app.session.focusedPane;
+        if (!showsTerminal(pane)) return app.bodies.use(pane, (body) => body.search());
         await app.history.enterCopyMode();
         app.history.of(app.session.focusedPane)?.search.begin(true);
         app.session.invalidate();
@@ -38,6 +47,7 @@ export const copyActions: Action[] = [
     group: 'Copy',
     keys: [']'],
     keywords: 'buffer clipboard',
+    unavailable: needsTerminal,
     run: (app) => pasteBuffer(app, app.session.focusedPane),
   },
   {

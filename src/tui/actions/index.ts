@@ -1,4 +1,5 @@
 import type { Action } from './action.ts';
+import { agentActions } from './agents.ts';
 import { arrangeActions } from './arrange.ts';
 import { chooserActions } from './choosers.tsx';
 import { copyActions } from './copy.ts';
@@ -20,6 +21,7 @@ export const actions: Action[] = [
   ...tabActions,
   ...workspaceActions,
   ...chooserActions,
+  ...agentActions,
   ...notificationActions,
   ...usageActions,
   ...resumeActions,

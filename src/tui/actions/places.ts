@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import type { WindowView } from '../../protocol/client-events.ts';
+import { logoOf } from '../components/agents/look.ts';
 import type { PickerItem } from '../components/picker.tsx';
 import type { PreviewTarget } from '../components/screen-preview.tsx';
 import type { App } from '../ui/app.ts';
@@ -25,7 +26,10 @@ function shortPath(path: string | null): string | null {
 
 /** Every place that a person can go to. The workspaces and tabs of their own session come first. */
 export async function listPlaces(app: App): Promise<Places> {
-  const { windows } = await app.call('system.tree', { all_windows: true });
+  const [{ windows }, { agents }] = await Promise.all([
+    app.call('system.tree', { all_windows: true }),
+    app.call('client.agents', {}),
+  ]);
   const { glyphs, accent } = app.theme;
   const places: Places = { sessions: [], workspaces: [], tabs: [] };
   for (const { id: window_id, name, workspaces, visible } of windows) {
@@ -50,12 +54,14 @@ export async function listPlaces(app: App): Promise<Places> {
       const look = { label: title, glyph: String(number), color: custom_color ?? undefined, isCurrent };
       const detail = dotted(app, !isOwn && name, branch, shortPath(current_directory));
       const keywords = [number, description, ...surfaces.map((surface) => surface.title)].join(' ');
-      add('workspaces', { ...look, detail, keywords, target: { workspace_id } }, () =>
+      add('workspaces', { ...look, agent: agents[workspace_id], detail, keywords, target: { workspace_id } }, () =>
         app.call('workspace.select', { workspace_id }),
       );
 
-      for (const { id: surface_id, title: label, color, focused, current_directory } of surfaces) {
-        const look = { label, glyph: glyphs.terminal, color: color ?? undefined, isCurrent: isCurrent && focused };
+      for (const { id: surface_id, type, title: label, color, focused, current_directory } of surfaces) {
+        const agent = agents[surface_id];
+        const glyph = logoOf(agent, app.theme) ? undefined : glyphs[type === 'markdown' ? type : 'terminal'];
+        const look = { label, glyph, agent, color: color ?? undefined, isCurrent: isCurrent && focused };
         const detail = dotted(app, !isOwn && name, `${number} ${title}`, shortPath(current_directory));
         add('tabs', { ...look, detail, target: { surface_id } }, () => app.call('surface.focus', { surface_id }));
       }

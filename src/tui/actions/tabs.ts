@@ -151,7 +151,8 @@ const MENU: Aimed<TabInPane>[][] = [
       label: 'Run again',
       keys: [],
       keywords: 'respawn restart',
-      unavailable: (_, { tab }) => (tab.exitCode === null ? 'Its program still runs' : undefined),
+      unavailable: (_, { tab }) =>
+        tab.type !== 'terminal' ? 'It is not a terminal' : tab.exitCode === null ? 'Its program still runs' : undefined,
       run: (app, { tab }) => app.call('surface.respawn', { surface_id: tab.id }),
     },
   ],

@@ -1,5 +1,6 @@
 import fuzzysort from 'fuzzysort';
 import { useEffect, useMemo, useState } from 'react';
+import type { AgentView } from '../../protocol/agents.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import type { InkColor } from '../ui/theme.ts';
@@ -21,6 +22,8 @@ export interface PickerItem {
   /** A mark or a short column before the label, and its colour. */
   glyph?: string;
   color?: InkColor;
+  /** Its logo stands before the label, and its state at the right. */
+  agent?: AgentView;
   /** Searched, but not shown. */
   keywords?: string;
   /** Why it cannot be chosen. */

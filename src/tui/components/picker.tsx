@@ -6,6 +6,7 @@ import { useKeys } from '../ink/keys.ts';
 import type { App } from '../ui/app.ts';
 import { useApp, useTheme } from '../ui/context.ts';
 import type { Popup } from '../ui/popups.ts';
+import { logoOf, stateMark, statePill } from './agents/look.ts';
 import { type KeyHint, keyLabel } from './key-hints.tsx';
 import { Label } from './label.tsx';
 import { type Line, lineOf, textOf } from './line-edit.ts';
@@ -58,15 +59,29 @@ function Highlighted({ text, matches = [] }: { text: string; matches?: readonly 
 function PickerRow({ item, selected, width }: { item: PickerItem; selected: boolean; width: number }): ReactNode {
   const theme = useTheme();
   const detail = (selected && item.disabled) || item.detail;
+  const { agent } = item;
+  const logo = logoOf(agent, theme);
+  const state =
+    agent?.state && width >= 56
+      ? statePill(agent.state, agent.stale, theme, selected ? theme.selection : undefined)
+      : stateMark(agent, theme).at(-1);
   return (
     <>
       <Box flexGrow={1} flexBasis={0} paddingLeft={width >= 8 ? 1 : 0}>
         <Text wrap="truncate-end" color={item.disabled ? theme.muted : undefined}>
           {item.glyph ? <Label color={item.color ?? theme.muted}>{`${item.glyph} `}</Label> : null}
+          {logo ? <Label color={logo.color}>{`${logo.text} `}</Label> : null}
           <Highlighted text={item.label.slice(0, 4 * width)} matches={item.matches} />
           {detail ? <Label color={theme.muted}>{`  ${detail.slice(0, width)}`}</Label> : null}
         </Text>
       </Box>
+      {state && width >= 16 ? (
+        <Box flexShrink={0} paddingX={1}>
+          <Text color={state.color} backgroundColor={state.background} bold={state.bold}>
+            {state.text}
+          </Text>
+        </Box>
+      ) : null}
       {item.hint && width >= 24 ? (
         <Box flexShrink={0} paddingX={1}>
           <Label color={theme.muted}>{keyLabel(item.hint, theme.ascii)}</Label>

@@ -6,6 +6,7 @@ import type { Rect, Size } from '../../protocol/geometry.ts';
 import type { ParamsOf } from '../../protocol/methods/index.ts';
 import { unpackCells } from '../../vt/packed.ts';
 import { Inset } from '../ink/marks.tsx';
+import { Excerpt } from '../markdown/excerpt.tsx';
 import { useApp, useTheme } from '../ui/context.ts';
 import { Label } from './label.tsx';
 import { Rule } from './popover.tsx';
@@ -40,7 +41,11 @@ function Pane({ pane, rect, titled }: { pane: PanePreview; rect: Rect; titled: b
           <Rule />
         </Box>
       )}
-      <Inset rows={rows} width={width} height={height} />
+      {pane.markdown ? (
+        <Excerpt text={pane.markdown} width={width} height={height} />
+      ) : (
+        <Inset rows={rows} width={width} height={height} />
+      )}
     </Box>
   );
 }

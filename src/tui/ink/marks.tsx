@@ -40,11 +40,13 @@ export function Inset({ rows, width, height }: Size & { rows: readonly Cells[] }
   return <Box ref={useMark(rows)} width={width} height={height} flexShrink={0} />;
 }
 
+/** An address as a style's `link`. Only printable ASCII may stand in the sequence. */
+export const linkTo = (url: string): string =>
+  URL.canParse(url) ? `;${new URL(url).href.replace(/[^!-~]/g, '')}` : '';
+
 /** Makes the text under it a link that the host terminal can open (OSC 8). */
 export function Link({ url, width }: { url: string; width: number }): ReactNode {
-  // Only printable ASCII may stand in the sequence.
-  const link = URL.canParse(url) ? `;${new URL(url).href.replace(/[^!-~]/g, '')}` : '';
-  return <Box ref={useMark(undefined, link)} width={width} height={1} />;
+  return <Box ref={useMark(undefined, linkTo(url))} width={width} height={1} />;
 }
 
 function overlaid(under: Cells, over: Cells, left: number, width: number): Cells {

@@ -7,6 +7,7 @@ import { runAction } from '../actions/action.ts';
 import { actions } from '../actions/index.ts';
 import { type KeyPress, keyPressOf } from '../ink/keys.ts';
 import type { App } from '../ui/app.ts';
+import { showsTerminal } from '../ui/bodies.ts';
 import { type Chord, Keymap } from './keymap.ts';
 
 /** After an action that repeats, such as a resize, its key works again without the prefix for this long. */
@@ -63,7 +64,7 @@ export class Keyboard {
       if (!this.taken.delete(event.unshifted ?? event.key) && !this.app.popups.top) this.toProgram(event);
       return;
     }
-    const isOurs = this.take(event) || this.app.history.takeKey(event);
+    const isOurs = this.take(event) || this.toBody(event) || this.app.history.takeKey(event);
     if (event.type === 'key' && isOurs) this.taken.add(event.unshifted ?? event.key);
     else if (event.type === 'key') this.taken.delete(event.unshifted ?? event.key);
     if (!isOurs) this.toProgram(event);
@@ -138,6 +139,13 @@ export class Keyboard {
       session.invalidate();
     }, PAUSE_MS);
     session.invalidate();
+  }
+
+  private toBody(event: KeyEvent | PasteEvent | RawEvent): boolean {
+    const { bodies, session } = this.app;
+    if (showsTerminal(session.focusedPane)) return false;
+    if (event.type !== 'raw') bodies.press(session.focusedPane, keyPressOf(event));
+    return true;
   }
 
   private toProgram(event: KeyEvent | PasteEvent | RawEvent): void {

@@ -5,6 +5,7 @@ import { press } from '../../vt/input/keys.ts';
 import { MouseSelection, WHEEL_ROWS } from '../copy/mouse-selection.ts';
 import { pasteBuffer } from '../copy/paste-buffers.tsx';
 import type { App } from '../ui/app.ts';
+import { showsTerminal } from '../ui/bodies.ts';
 
 type Captor = (event: MouseEvent) => void;
 
@@ -16,6 +17,11 @@ export function mouseInPane(app: App, pane: PaneView, event: MouseEvent, clicks:
   const isClick = event.action === 'press' && !event.button.startsWith('wheel');
   if (isClick && pane.id !== app.state.layout.focusedPaneId)
     app.attempt(() => app.call('pane.focus', { pane_id: pane.id }));
+
+  if (!showsTerminal(pane)) {
+    app.bodies.mouse(pane, event);
+    return (next) => app.bodies.mouse(pane, next);
+  }
 
   const view = app.history.of(pane);
   if (event.action === 'press' && view?.isOverScreen) view.close();

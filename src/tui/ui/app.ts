@@ -11,6 +11,7 @@ import { Keyboard } from '../input/keyboard.ts';
 import { Mouse } from '../input/mouse.ts';
 import { PaneInput } from '../input/pane-input.ts';
 import type { Interface, Session } from '../session.ts';
+import { PaneBodies } from './bodies.ts';
 import { Chrome } from './chrome.ts';
 import { dividerLayers, flashLayers } from './dividers.ts';
 import { Notices } from './notices.ts';
@@ -25,6 +26,7 @@ export class App implements Interface {
   readonly paneInput: PaneInput;
   readonly keyboard = new Keyboard(this);
   readonly history = new HistoryViews(this);
+  readonly bodies = new PaneBodies(this);
   readonly mouse = new Mouse(this);
   readonly popups = new Popups(() => this.session.invalidate());
   readonly notices = new Notices(() => this.session.invalidate());
@@ -125,7 +127,9 @@ export class App implements Interface {
 
   layers(): Layer[] {
     const { session, theme } = this;
-    const panes = session.visiblePanes.map((pane) => this.history.layerOf(pane) ?? session.paneLayer(pane));
+    const panes = session.visiblePanes.map(
+      (pane) => this.bodies.layerOf(pane) ?? this.history.layerOf(pane) ?? session.paneLayer(pane),
+    );
     const regions = this.regions.update([...chromePlans(this), ...floatingPlans(this)], theme);
     this.stack = [...panes, ...dividerLayers(this), ...flashLayers(this), ...landingLayers(this), ...regions];
     session.host.setTitle(`${this.workspace.title} - ${this.state.window.name}`);

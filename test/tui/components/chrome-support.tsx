@@ -28,6 +28,8 @@ export const linesOf = (content: ReactNode, theme = PLAIN): string[] =>
 export const tab = (title: string, changes: Partial<TabView> = {}) =>
   ({
     id: title,
+    type: 'terminal',
+    agent: null,
     title,
     color: null,
     pinned: false,
@@ -65,5 +67,7 @@ export const workspace = (title: string, changes: Partial<WorkspaceView> = {}) =
     locations: [],
     pullRequests: [],
     ports: [],
+    agent: null,
+    helpers: { running: 0, finished: 0 },
     ...changes,
   }) as WorkspaceView;

@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react';
+import type { AgentView } from '../../../protocol/agents.ts';
 import type { WorkspaceView } from '../../../protocol/client-events.ts';
 import { Hit } from '../../ink/hit.tsx';
 import { useApp, useTheme } from '../../ui/context.ts';
 import type { Theme } from '../../ui/theme.ts';
+import { askingButton } from '../agents/asking.ts';
+import { logoOf, needsInput, stateMark } from '../agents/look.ts';
 import { helpButton, notificationsButton, windowButton } from '../sidebar/frame.tsx';
 import { unreadBadge, workspaceHandlers } from '../sidebar/row.tsx';
 import { actionHit, button, SpanLine, useHover } from '../span-line.tsx';
@@ -15,7 +18,9 @@ const WINDOW_NAME_WIDTH = 13;
 const MORE_WIDTH = 5;
 
 /** The fields that the bar shows, so that others can change without a redraw. */
-export type BarEntry = Pick<WorkspaceView, 'id' | 'number' | 'title' | 'color' | 'unread' | 'unreadCount'>;
+export type BarEntry = Pick<WorkspaceView, 'id' | 'number' | 'title' | 'color' | 'unread' | 'unreadCount'> & {
+  agent: Pick<AgentView, 'provider' | 'state' | 'stale'> | null;
+};
 
 export interface WorkspaceBarProps {
   width: number;
@@ -26,6 +31,8 @@ export interface WorkspaceBarProps {
   litId?: string;
   hostFocused: boolean;
   unreadCount: number;
+  /** How many agents need input, in all windows. */
+  asking: number;
   helpKeys: string;
 }
 
@@ -35,25 +42,30 @@ interface Item {
   titleWidth: number;
 }
 
+const wantsAttention = ({ unread, agent }: BarEntry): boolean => unread || needsInput(agent);
+
 function itemSpans({ entry, titleWidth }: Item, props: WorkspaceBarProps, hovered: boolean, theme: Theme): Span[] {
   const selected = entry.id === props.selectedId;
   const selection = props.hostFocused ? theme.sidebarSelection : theme.raised;
   const resting = selected ? selection : hovered ? theme.hover : theme.panel;
   const background = entry.id === props.litId ? theme.fade(theme.accent, 0.6) : resting;
-  const isBright = selected || entry.unread || hovered;
+  const isBright = selected || wantsAttention(entry) || hovered;
   const title = { text: ` ${entry.title}`, bold: selected, color: entry.color ?? (isBright ? undefined : theme.muted) };
   const readable = (span: Span): Span => ({ ...span, color: legible(span.color, background, theme) });
+  const logo = logoOf(entry.agent, theme);
   const spans = [
     selected ? { text: theme.glyphs.pointer, color: props.hostFocused ? theme.accent : theme.muted } : gap(),
     readable({ text: String(entry.number), color: isBright ? undefined : theme.muted }),
+    ...(logo ? [gap(), readable(logo)] : []),
     ...(titleWidth > 0 ? fitted([readable(title)], titleWidth + 1, theme, background) : []),
-    ...unreadBadge(entry, theme).map(readable),
+    ...stateMark(entry.agent, theme),
+    ...(needsInput(entry.agent) ? [] : unreadBadge(entry, theme).map(readable)),
     gap(),
   ];
   return styled(spans, { background });
 }
 
-/** Every workspace if they fit. Else the selected one, the unread ones, and then the selected one's neighbours. */
+/** Every workspace if they fit. Else the selected one, those that need input or are unread, and then the selected one's neighbours. */
 function chooseItems(props: WorkspaceBarProps, room: number, theme: Theme): Item[] {
   const { entries, selectedId } = props;
   const sizeOf = (items: Item[]): number => widthOf(items.flatMap((item) => itemSpans(item, props, false, theme)));
@@ -71,13 +83,15 @@ function chooseItems(props: WorkspaceBarProps, room: number, theme: Theme): Item
   const least = TITLE_WIDTHS.at(-1) as number;
   const chosen = titled(entries.slice(at, at + 1), Math.max(0, Math.min(least + 3, room - MORE_WIDTH - 4)));
   let spare = room - MORE_WIDTH - sizeOf(chosen);
-  const unread = others.filter((entry) => entry.unread);
+  const unread = others
+    .filter(wantsAttention)
+    .sort((a, b) => Number(needsInput(b.agent)) - Number(needsInput(a.agent)));
   // Unread ones give up their titles sooner than their places.
   const unreadItems = titled(unread, sizeOf(titled(unread, least)) <= spare ? least : 0);
   for (const item of [
     ...unreadItems,
     ...titled(
-      others.filter((entry) => !entry.unread),
+      others.filter((entry) => !wantsAttention(entry)),
       least,
     ),
   ]) {
@@ -100,6 +114,7 @@ export function WorkspaceBar(props: WorkspaceBarProps): ReactNode {
   const left = width >= 60 ? [{ ...opener, text: opener.text.trimEnd() }, ...name, gap()] : width >= 30 ? [opener] : [];
   const help = helpButton(app, helpKeys, hover, theme);
   const right = [
+    ...askingButton(app, props.asking, theme),
     ...(width >= 40 && unreadCount > 0 ? [notificationsButton(app, unreadCount, hover, theme)] : []),
     ...(width >= 16 ? [width >= 100 || !helpKeys ? help : { ...help, text: ` ${helpKeys} ` }] : []),
   ];

@@ -7,14 +7,18 @@ import type {
   WorkspaceView,
 } from '../../../protocol/client-events.ts';
 import { clamp } from '../../../protocol/geometry.ts';
+import { counted } from '../../actions/closing.ts';
 import { graphemesOf } from '../../ink/to-cells.ts';
-import type { Theme } from '../../ui/theme.ts';
-import { gap, type Span, styled, widthOf } from '../spans.ts';
+import type { InkColor, Theme } from '../../ui/theme.ts';
+import { statePill } from '../agents/look.ts';
+import { gap, type Span, type SpanHit, styled, widthOf } from '../spans.ts';
 
 /* The lines under a row's title. `width` shapes them, but never changes how many there are. */
 
 const INLINE_MARKDOWN = /(\*\*[^*]+\*\*|`[^`]+`|\[[^\]]+\]\(https?:\/\/[^\s)]+\)|(?<!\w)\*[^*\s][^*]*\*)/;
 const MIN_DIRECTORY_WIDTH = 5;
+/** Less of a message than this says nothing. */
+const MIN_MESSAGE_WIDTH = 12;
 const MAX_BAR_WIDTH = 24;
 
 /** Headings, bullets, bold, italics, code and links: what one line of a row can show of markdown. */
@@ -44,10 +48,33 @@ function logLine({ message, level, source }: LogView, theme: Theme): Span[] {
   return [...marks[level], { text: source ? `${source}: ${message}` : message }];
 }
 
-/** The first of these that there is. */
-function statusLine({ notification, unreadCount, log }: WorkspaceView, theme: Theme): Span[] | undefined {
+/** An agent that works or waits comes before the latest notification, and one at rest after it. */
+const showsAgent = ({ agent, notification }: WorkspaceView): boolean =>
+  agent?.state === 'working' || agent?.state === 'blocked' || (!!agent?.state && !notification);
+
+/** When the status line last changed. Null if there is none. */
+export function statusTime(row: WorkspaceView): number | null {
+  const { agent, statusChangedAt } = row;
+  if (!agent?.state) return statusChangedAt;
+  return showsAgent(row) ? agent.since : Math.max(agent.since, statusChangedAt ?? 0);
+}
+
+function statusLine(row: WorkspaceView, theme: Theme, width: number, background: InkColor): Span[] | undefined {
+  const { agent, notification, unreadCount, log } = row;
+  if (agent?.state && showsAgent(row)) {
+    const pill = statePill(agent.state, agent.stale, theme, background);
+    const note = agent.progress === null ? agent.message : `${Math.round(agent.progress * 100)}%`;
+    const fits = note && width - widthOf([pill]) > Math.min(note.length, MIN_MESSAGE_WIDTH);
+    return fits ? [pill, { text: ` ${note}` }] : [pill];
+  }
   if (notification) return [{ text: notification, color: unreadCount > 0 ? undefined : theme.muted }];
   return log ? logLine(log, theme) : undefined;
+}
+
+function helpersLine({ helpers: { running, finished } }: WorkspaceView, theme: Theme, hit?: SpanHit): Span[] {
+  if (running + finished === 0) return [];
+  const text = running > 0 ? `${counted(running, 'helper')} running` : `${counted(finished, 'helper')} finished`;
+  return [{ text: `${theme.glyphs.helper} ${text}`, color: running > 0 ? theme.accent : theme.muted, hit }];
 }
 
 function entryLine({ key, value, icon, color, url, format }: StatusView, theme: Theme): Span[] {
@@ -58,7 +85,7 @@ function entryLine({ key, value, icon, color, url, format }: StatusView, theme: 
   return [lead, ...styled(format === 'markdown' ? markdown(value, theme) : [{ text: value }], look)];
 }
 
-function progressLine({ value, label, state }: ProgressView, width: number, theme: Theme): Span[] {
+export function progressLine({ value, label, state }: ProgressView, width: number, theme: Theme): Span[] {
   const { glyphs } = theme;
   const color = { normal: theme.accent, paused: theme.warning, error: theme.danger }[state];
   const words = [value === null ? '' : `${Math.floor(value * 100)}%`, label, state === 'normal' ? '' : state];
@@ -108,15 +135,21 @@ const portsLine = (ports: number[], theme: Theme): Span[] =>
     .slice(0, -1);
 
 /** In their order on the screen. */
-export function detailLines(row: WorkspaceView, theme: Theme, width: number): Span[][] {
+export function detailLines(
+  row: WorkspaceView,
+  theme: Theme,
+  width: number,
+  { background, helpersHit }: { background?: InkColor; helpersHit?: SpanHit } = {},
+): Span[][] {
   const { log, progress } = row;
   const lines = [
-    statusLine(row, theme),
+    statusLine(row, theme, width, background),
     row.description ? [{ text: row.description, italic: true }] : undefined,
+    helpersLine(row, theme, helpersHit),
     ...row.statuses.map((status) => entryLine(status, theme)),
     ...row.blocks.flatMap((block) => block.lines.map((line) => markdown(line, theme))),
     row.moreEntries > 0 ? [{ text: `+${row.moreEntries} more` }] : undefined,
-    log && row.notification ? logLine(log, theme) : undefined,
+    log && (row.notification || showsAgent(row)) ? logLine(log, theme) : undefined,
     progress ? progressLine(progress, width, theme) : undefined,
     ...row.locations.map((location) => locationLine(location, row.title, width, theme)),
     ...row.pullRequests.map((request) => pullRequestLine(request, theme)),

@@ -7,6 +7,8 @@ import { dragSidebarEdge } from '../../input/divider-drag.ts';
 import type { App } from '../../ui/app.ts';
 import { useApp, useTheme } from '../../ui/context.ts';
 import type { Theme } from '../../ui/theme.ts';
+import { askingButton } from '../agents/asking.ts';
+import { alarm } from '../agents/look.ts';
 import { actionItem, openMenu } from '../menu.tsx';
 import { actionHit, button, type Hover, SpanLine, useHover } from '../span-line.tsx';
 import { gap, type Span, spread } from '../spans.ts';
@@ -17,6 +19,8 @@ import { gap, type Span, spread } from '../spans.ts';
 export interface Hidden {
   count: number;
   unread: boolean;
+  /** How many of them need input. */
+  asking: number;
 }
 
 export function notificationsButton(app: App, unreadCount: number, hover: Hover, theme: Theme): Span {
@@ -45,6 +49,7 @@ function MoreLine({ hidden, step, width }: { hidden: Hidden; step: -1 | 1; width
   const spans = [
     { text: ` ${step < 0 ? glyphs.moreAbove : glyphs.moreBelow} ${hidden.count} more`, color: theme.muted },
     { text: hidden.unread ? ` ${glyphs.dot}` : '', color: theme.accent },
+    ...(hidden.asking > 0 ? [gap(), alarm(`! ${hidden.asking}`, theme)] : []),
   ];
   return (
     <Hit onClick={() => app.chrome.sidebar.page(step)}>
@@ -57,14 +62,16 @@ interface HeaderProps {
   width: number;
   windowName: string;
   unreadCount: number;
+  asking: number;
   hidden: Hidden;
 }
 
-export function SidebarHeader({ width, windowName, unreadCount, hidden }: HeaderProps): ReactNode {
+export function SidebarHeader({ width, windowName, unreadCount, asking, hidden }: HeaderProps): ReactNode {
   const app = useApp();
   const theme = useTheme();
   const hover = useHover();
   const buttons = [
+    ...askingButton(app, asking, theme),
     notificationsButton(app, unreadCount, hover, theme),
     button(theme.glyphs.add, actionHit(app, 'workspace.new'), hover, theme),
   ];

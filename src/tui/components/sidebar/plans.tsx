@@ -1,8 +1,10 @@
 import type { Rect } from '../../../protocol/geometry.ts';
 import type { App } from '../../ui/app.ts';
 import { fixedAt, type RegionPlan } from '../../ui/regions.tsx';
+import { askingCount } from '../agents/asking.ts';
+import { needsInput } from '../agents/look.ts';
 import { elapsedSince } from '../elapsed.ts';
-import { detailLines } from './details.ts';
+import { detailLines, statusTime } from './details.ts';
 import { type Hidden, LandingLine, SidebarBackground, SidebarEdge, SidebarFooter, SidebarHeader } from './frame.tsx';
 import { SIDEBAR_KEYS_HEIGHT } from './keys.tsx';
 import { type RowLook, SidebarRow } from './row.tsx';
@@ -33,11 +35,13 @@ function placeRows({ chrome, theme }: App): PlacedRow[] {
 const hiddenOf = (rows: PlacedRow[]): Hidden => ({
   count: rows.length,
   unread: rows.some(({ workspace }) => workspace.unread),
+  asking: rows.filter(({ workspace }) => needsInput(workspace.agent)).length,
 });
 
 function rowPlan(app: App, { workspace, nested }: PlacedRow, rect: Rect, numberWidth: number): RegionPlan {
   const { chrome, state } = app;
-  const { id, statusChangedAt } = workspace;
+  const { id } = workspace;
+  const statusChangedAt = statusTime(workspace);
   const landing = chrome.drag?.landing;
   const isSelected = id === state.selectedWorkspaceId;
   const look: RowLook = {
@@ -92,7 +96,13 @@ export function sidebarPlans(app: App): RegionPlan[] {
   const numberWidth = String(Math.max(...state.workspaces.map(({ number }) => number))).length;
   const above = hiddenOf(rows.filter(({ top }) => top < scroll));
   const below = hiddenOf(rows.filter(({ top }) => top >= scroll + listHeight));
-  const header = { width, windowName: state.window.name, unreadCount: state.notifications.unreadCount, hidden: above };
+  const header = {
+    width,
+    windowName: state.window.name,
+    unreadCount: state.notifications.unreadCount,
+    asking: askingCount(state),
+    hidden: above,
+  };
   const footer = { width, helpKeys: keyboard.hintFor('help.keys'), hidden: margin ? below : undefined };
 
   const plans: RegionPlan[] = [

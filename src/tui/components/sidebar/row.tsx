@@ -5,8 +5,10 @@ import { Hit, type HitHandlers, type Pointer } from '../../ink/hit.tsx';
 import type { App } from '../../ui/app.ts';
 import { useApp, useTheme } from '../../ui/context.ts';
 import type { InkColor, Theme } from '../../ui/theme.ts';
+import { openHelpers } from '../agents/helpers-popover.tsx';
+import { logoOf } from '../agents/look.ts';
 import { dragRow } from '../dragging/row-drag.ts';
-import { SpanLine } from '../span-line.tsx';
+import { actionHint, SpanLine } from '../span-line.tsx';
 import { fitted, gap, legible, type Span, spread } from '../spans.ts';
 import { detailLines } from './details.ts';
 import type { ListedRow } from './tree.ts';
@@ -97,14 +99,18 @@ export function SidebarRow(props: SidebarRowProps): ReactNode {
   const [hovered, setHovered] = useState(false);
   const background = backgroundOf(props, hovered, theme);
   const readable = (spans: Span[]): Span[] =>
-    spans.map((span) => ({ ...span, color: legible(span.color, background, theme) }));
+    spans.map((span) => ({ ...span, color: legible(span.color, span.background ?? background, theme) }));
   const edge = edgeOf(props, theme);
   const indent = Math.min(workspace.depth, MAX_INDENTS) * INDENT;
 
   const head: Span[] = [
     { text: `${String(workspace.number).padStart(numberWidth)} `, color: selection ? undefined : theme.muted },
     gap(indent),
-    { text: `${glyphs.terminal} `, color: workspace.color ?? (selection === 'active' ? theme.accent : theme.muted) },
+    logoOf(workspace.agent, theme) ?? {
+      text: glyphs.terminal,
+      color: workspace.color ?? (selection === 'active' ? theme.accent : theme.muted),
+    },
+    gap(),
     { text: workspace.title, bold: selection !== undefined || workspace.unread },
   ];
   const openMenu = ({ rect }: Pointer): void => openWorkspaceMenu(app, workspace, { x: rect.x, y: rect.y + 1 });
@@ -120,6 +126,11 @@ export function SidebarRow(props: SidebarRowProps): ReactNode {
   const room = width - 2 - margin;
   // Reverse video is too loud for more than the title.
   const detailBackground = theme.blends ? background : undefined;
+  const helpersHit = {
+    id: 'helpers',
+    hint: () => actionHint(app, 'agents.helpers'),
+    onClick: ({ rect }: Pointer) => openHelpers(app, workspace.id, { x: width + 1, y: rect.y - 1 }),
+  };
   const handlers = workspaceHandlers(app, workspace.id);
   return (
     <Hit flexDirection="column" landing={handlers.landing} onWheel={(step) => app.chrome.sidebar.wheel(step)}>
@@ -131,7 +142,7 @@ export function SidebarRow(props: SidebarRowProps): ReactNode {
         onDrag={(from) => dragRow(app, workspace, from, () => handlers.onClick?.(from))}
       >
         <SpanLine spans={title} width={width} background={background} />
-        {detailLines(workspace, theme, room).map((line, index) => (
+        {detailLines(workspace, theme, room, { background, helpersHit }).map((line, index) => (
           <SpanLine
             key={index}
             spans={[edge, gap(margin), ...fitted(readable(line), room, theme, background)]}

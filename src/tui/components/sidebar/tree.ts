@@ -1,4 +1,5 @@
 import type { WorkspaceView } from '../../../protocol/client-events.ts';
+import { needsInput } from '../agents/look.ts';
 
 /** A workspace, and all that are nested under it. */
 export function familyOf(workspaces: WorkspaceView[], id: string): WorkspaceView[] {
@@ -8,7 +9,7 @@ export function familyOf(workspaces: WorkspaceView[], id: string): WorkspaceView
 }
 
 export interface ListedRow {
-  /** A folded one is unread, and counts, for those that it hides. */
+  /** A folded one is unread, counts and needs input for those that it hides. */
   workspace: WorkspaceView;
   /** How many are nested under it, at any depth. */
   nested: number;
@@ -23,9 +24,10 @@ export function listedRows(workspaces: WorkspaceView[], selectedId: string): Lis
     for (const row of above) row.nested++;
     const fold = above.find((row) => row.workspace.folded);
     if (fold && workspace.id !== selectedId) {
-      const { unread, unreadCount } = fold.workspace;
+      const { agent, unread, unreadCount } = fold.workspace;
       fold.workspace = {
         ...fold.workspace,
+        agent: needsInput(workspace.agent) && !needsInput(agent) ? workspace.agent : agent,
         unread: unread || workspace.unread,
         unreadCount: unreadCount + workspace.unreadCount,
       };

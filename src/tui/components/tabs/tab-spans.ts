@@ -1,5 +1,6 @@
 import type { TabView } from '../../../protocol/client-events.ts';
 import type { InkColor, Theme } from '../../ui/theme.ts';
+import { logoOf, stateMark } from '../agents/look.ts';
 import { fitted, gap, legible, type Span, styled } from '../spans.ts';
 
 export interface TabLook {
@@ -20,18 +21,20 @@ function tabBackground({ color }: TabView, look: TabLook, theme: Theme): InkColo
   return look.focused ? theme.selection : theme.raised;
 }
 
-function icon({ color, exitCode }: TabView, isCurrent: boolean, theme: Theme): Span {
+function icon({ type, agent, color, exitCode }: TabView, isCurrent: boolean, theme: Theme): Span {
   const { glyphs } = theme;
   if (exitCode === 0) return { text: glyphs.passed, color: theme.muted };
   if (exitCode !== null) return { text: glyphs.failed, color: theme.danger };
-  return {
-    text: glyphs.terminal,
-    color: legible(color ?? (isCurrent ? theme.accent : theme.muted), theme.panel, theme),
-  };
+  return (
+    logoOf(agent, theme) ?? {
+      text: glyphs[type],
+      color: legible(color ?? (isCurrent ? theme.accent : theme.muted), theme.panel, theme),
+    }
+  );
 }
 
-function badges({ exitCode, progress, unread }: TabView, theme: Theme): Span[] {
-  const spans: Span[] = [];
+function badges({ agent, exitCode, progress, unread }: TabView, theme: Theme): Span[] {
+  const spans = stateMark(agent, theme);
   if (exitCode !== null) spans.push({ text: ` exit ${exitCode}`, color: exitCode ? theme.danger : theme.muted });
   else if (progress) {
     const text = progress.value === null ? theme.glyphs.busy : `${Math.floor(progress.value * 100)}%`;

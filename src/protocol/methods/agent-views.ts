@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import type { AgentView } from '../agents.ts';
+import { defineMethod } from './define.ts';
+import { workspaceId } from './params.ts';
+import { allIds, text } from './shapes.ts';
+
+/** What an attached client needs to show agents and their helpers. */
+export const agentViewMethods = [
+  defineMethod({
+    name: 'client.agents',
+    description: 'The agent of each workspace and surface that has one, in all windows, by their ids.',
+    effect: 'read',
+    params: {},
+    result: { agents: z.custom<Record<string, AgentView>>() },
+    tool: false,
+  }),
+  defineMethod({
+    name: 'client.clear_helpers',
+    description: 'Forget the finished helpers that shared the terminals of a workspace.',
+    effect: 'write',
+    displayOnly: true,
+    params: { workspace_id: workspaceId },
+    result: {},
+    tool: false,
+  }),
+  defineMethod({
+    name: 'client.open_report',
+    description:
+      "Show a helper's report in a markdown pane beside the workspace's focused one, or as a tab if there is no room.",
+    effect: 'write',
+    params: { workspace_id: workspaceId, helper_id: text },
+    result: allIds,
+    tool: false,
+  }),
+] as const;

@@ -1,0 +1,29 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { newTab } from '../model/create.ts';
+import { insertSplit, planSplit, type SplitPlan } from '../model/insert.ts';
+import { placeAt } from '../model/order.ts';
+import { type MarkdownSurface, type Spot, surfacesOf } from '../model/state.ts';
+import type { Server } from '../server.ts';
+
+/** Shows a text that has no file. It lives as long as its pane, and a pane that shows it already is used again. */
+export function openText(server: Server, beside: Spot, title: string, text: string): Spot {
+  const same = surfacesOf(beside.workspace).find(
+    (tab) => tab.type === 'markdown' && tab.title === title && server.documents.of(tab).text === text,
+  );
+  if (same) return server.find.surface({ surface_id: same.id });
+  const tab = newTab(server.state, server.terminals.directoryOf(beside.surface));
+  const surface: MarkdownSurface = { ...tab, type: 'markdown', title, source: { text } };
+  const plan = roomBeside(server, beside);
+  if (plan) return insertSplit(server.state, plan, surface);
+  placeAt(beside.pane.surfaces, surface, beside.pane.surfaces.length);
+  return { ...beside, surface };
+}
+
+function roomBeside({ settings }: Server, beside: Spot): SplitPlan | undefined {
+  try {
+    return planSplit(beside, { direction: 'right' }, settings.values['panes.max']);
+  } catch (error) {
+    if (error instanceof ProgramaError && error.code === 'limit_reached') return undefined;
+    throw error;
+  }
+}

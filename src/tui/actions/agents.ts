@@ -1,0 +1,38 @@
+import { openHelpers } from '../components/agents/helpers-popover.tsx';
+import type { App } from '../ui/app.ts';
+import type { Action } from './action.ts';
+
+/** The surfaces that the key has led to since the person last went somewhere by other means. */
+const tours = new WeakMap<App, string[]>();
+
+async function goToWaitingAgent(app: App): Promise<void> {
+  const here = app.session.focusedPane.selectedTabId;
+  const others = app.state.waitingAgents.filter(({ surfaceId }) => surfaceId !== here);
+  const tour = tours.get(app);
+  const seen = tour?.at(-1) === here ? tour : [];
+  const fresh = others.find(({ surfaceId }) => !seen.includes(surfaceId));
+  const next = fresh ?? others[0];
+  if (!next) return app.notices.show(`No ${app.state.waitingAgents.length > 0 ? 'other ' : ''}agent is waiting`);
+  tours.set(app, [...(fresh ? seen : []), next.surfaceId]);
+  const { window_id } = await app.call('surface.focus', { surface_id: next.surfaceId });
+  if (window_id !== app.state.window.id) await app.call('client.switch', { window_id });
+}
+
+export const agentActions: Action[] = [
+  {
+    id: 'agents.next',
+    title: 'Go to a waiting agent',
+    group: 'Agents',
+    keys: ['a'],
+    keywords: 'needs input blocked attention longest next',
+    run: goToWaitingAgent,
+  },
+  {
+    id: 'agents.helpers',
+    title: 'Helpers',
+    group: 'Agents',
+    keys: ['H'],
+    keywords: 'subagents tasks reports',
+    run: (app) => openHelpers(app, app.workspace.id),
+  },
+];

@@ -1,0 +1,85 @@
+import type { PaneView, SurfaceType, TabView } from '../../protocol/client-events.ts';
+import type { Size } from '../../protocol/geometry.ts';
+import type { Cells } from '../../vt/cells.ts';
+import type { MouseEvent } from '../../vt/input/events.ts';
+import type { Layer } from '../compositor/compositor.ts';
+import type { KeyPress } from '../ink/keys.ts';
+import type { App } from './app.ts';
+
+/** The content of a tab that is no terminal. The client draws it, and it has the pane's keys and mouse. */
+export interface PaneBody {
+  /** Called for every layout, so it keeps whatever is costly. */
+  draw(tab: TabView, size: Size, focused: boolean): Cells[];
+  press(key: KeyPress, tab: TabView): unknown;
+  /** In the pane's own cells. After a press it gets every report until the release, even outside the pane. */
+  mouse(event: MouseEvent): unknown;
+  search(): unknown;
+}
+
+type BodyClass = new (app: App, surfaceId: string) => PaneBody;
+
+/** Each kind is loaded when it is first shown. */
+const KINDS: Record<Exclude<SurfaceType, 'terminal'>, () => Promise<BodyClass>> = {
+  markdown: async () => (await import('../markdown/body.ts')).MarkdownBody,
+};
+
+/** A client is not told when a hidden tab closes, so the bodies least recently shown make way. */
+const MAX_BODIES = 32;
+
+const selectedTab = ({ tabs, selectedTabId }: PaneView): TabView =>
+  tabs.find(({ id }) => id === selectedTabId) as TabView;
+
+export const showsTerminal = (pane: PaneView): boolean => selectedTab(pane).type === 'terminal';
+
+/** This client's bodies, by surface. One lasts while its tab is hidden. */
+export class PaneBodies {
+  private readonly bodies = new Map<string, PaneBody>();
+  private readonly classes = new Map<SurfaceType, BodyClass | undefined>();
+
+  constructor(private readonly app: App) {}
+
+  /** Undefined for a terminal. */
+  layerOf(pane: PaneView): Layer | undefined {
+    if (showsTerminal(pane)) return undefined;
+    const { session } = this.app;
+    const rect = session.onHost(pane.content);
+    const body = rect.width > 0 && rect.height > 0 ? this.of(pane) : undefined;
+    return { rect, rows: body?.draw(selectedTab(pane), rect, pane === session.focusedPane) ?? [] };
+  }
+
+  /** Acts on a pane's body, and shows what that changed. */
+  use(pane: PaneView, work: (body: PaneBody) => unknown): void {
+    const body = this.of(pane);
+    if (body) this.app.attempt(() => work(body));
+    this.app.session.invalidate();
+  }
+
+  press(pane: PaneView, key: KeyPress): void {
+    this.use(pane, (body) => body.press(key, selectedTab(pane)));
+  }
+
+  mouse(pane: PaneView, event: MouseEvent): void {
+    if (event.button === 'none') return;
+    const { x, y } = this.app.session.onHost(pane.content);
+    this.use(pane, (body) => body.mouse({ ...event, x: event.x - x, y: event.y - y }));
+  }
+
+  private of(pane: PaneView): PaneBody | undefined {
+    const { app, bodies, classes } = this;
+    const { id, type } = selectedTab(pane);
+    if (type !== 'terminal' && !classes.has(type)) {
+      classes.set(type, undefined);
+      app.attempt(async () => {
+        classes.set(type, await KINDS[type]());
+        app.session.invalidate();
+      });
+    }
+    const Body = classes.get(type);
+    if (!Body) return undefined;
+    const body = bodies.get(id) ?? new Body(app, id);
+    bodies.delete(id);
+    bodies.set(id, body);
+    if (bodies.size > MAX_BODIES) bodies.delete(bodies.keys().next().value as string);
+    return body;
+  }
+}
