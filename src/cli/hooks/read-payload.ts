@@ -30,7 +30,10 @@ function readPipe(limitMs: number): Promise<unknown> {
       chunks.push(Buffer.from(bytes));
       // Most payloads come in one piece, and then need not wait for a pipe that may never close.
       const whole = chunks.length === 1 ? parseJson(bytes.toString()) : undefined;
-      if (whole) resolve(whole);
+      if (!whole) return;
+      // Reading on to the end would close the stream, which costs a millisecond.
+      pipe.pause();
+      resolve(whole);
     });
     const finish = (): void => resolve(parsePayload(Buffer.concat(chunks)));
     setTimeout(finish, limitMs);
