@@ -55,7 +55,9 @@ export class Leftovers {
         (isNew && this.hasDoubtfulStart(row, details, known.get(row.parentPid)?.details));
       known.set(row.pid, { row, details, isKept });
     }
-    const spared = new Set(table.withDescendants(family.filter(({ pid }) => known.get(pid)?.isKept)));
+    const kept = [...known.values()].filter(({ isKept }) => isKept);
+    const strays = orphans.filter((orphan) => kept.some((entry) => mayHaveStarted(entry, orphan)));
+    const spared = new Set(table.withDescendants([...kept.map(({ row }) => row), ...strays]));
     for (const entry of known.values()) entry.isKept = spared.has(entry.row);
     this.known = known;
     this.hasLooked = true;
@@ -95,4 +97,9 @@ export class Leftovers {
 
 function mustStay({ uid }: ProcessRow, { hangUp, commandLine }: ProcessDetails): boolean {
   return uid !== process.getuid?.() || hangUp === 'ignored' || PROGRAMA_SERVER.test(commandLine);
+}
+
+/** An orphan has lost the line to its parents, but not their group. One that ignores SIGHUP would have passed that on. */
+function mayHaveStarted({ row, details }: Known, orphan: ProcessRow): boolean {
+  return details?.hangUp !== 'ignored' && row.groupId === orphan.groupId && row.startTime <= orphan.startTime;
 }

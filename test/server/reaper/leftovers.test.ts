@@ -45,6 +45,9 @@ describe.for([
       inBash('nohup ./idle plain & nohup node idle.js orphan orphan-child &'),
       inBash('env A=1 nohup node idle.js waited-for & wait'),
       [['nohup', 'zsh', '-c', 'node idle.js under-zsh; true']],
+      inBash(
+        `nohup node -e "child_process.execSync('./idle stray >/dev/null 2>&1 &', { shell: 'bash' }); require('./idle.js')" x spawner &`,
+      ),
       inBash('trap "" HUP; ./idle trapped'),
       [['dash', '-c', 'nohup node idle.js from-dash &']],
       [['nohup', 'node', 'idle.js', 'direct', 'direct-child']],
@@ -62,7 +65,7 @@ describe.for([
       'direct',
       'direct-child',
     ];
-    expect(await stoppable(t, jobs, [...kept, 'control'])).toEqual(['control']);
+    expect(await stoppable(t, jobs, [...kept, 'spawner', 'stray', 'control'])).toEqual(['control']);
   });
 
   test('leaves what the user started, and a daemon that detached', async (t) => {
