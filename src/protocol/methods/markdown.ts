@@ -10,7 +10,7 @@ export const markdownMethods = [
     description: "Split a surface's pane and show a markdown file in the new half. It follows the file. Focus stays.",
     effect: 'write',
     params: {
-      path: execText.min(1).max(4096).describe('Absolute, or from ~. At most 1 MiB of text'),
+      path: execText.min(1).max(4096).describe('Absolute, or from ~. At most 1 MiB and 20,000 lines'),
       ...onSurface,
       direction: splitDirection.default('right'),
     },

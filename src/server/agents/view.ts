@@ -74,7 +74,10 @@ export function rowAgents(state: State, workspace: Workspace): Pick<WorkspaceVie
 
 export function helperViews(state: State, workspace: Workspace): HelperView[] {
   const helpers = helpersOf(state, workspace).filter(sharesTerminal);
-  const finished = helpers.filter(isFinished).sort((a, b) => Number(b.endedAt) - Number(a.endedAt));
+  const finished = helpers
+    .filter(isFinished)
+    .reverse()
+    .sort((a, b) => Number(b.endedAt) - Number(a.endedAt));
   return [...helpers.filter((helper) => !isFinished(helper)), ...finished].map((helper) => {
     const { id, surfaceId, state, startedAt, endedAt } = helper;
     // An agent may report one helper both by hooks and by OSC 7501.

@@ -3,7 +3,9 @@ import { open, stat } from 'node:fs/promises';
 import { errnoOf, messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { decodeFile } from '../../protocol/text-file.ts';
 
+/** A client styles all of a text at once, and takes no keys meanwhile. */
 const MAX_BYTES = 1024 * 1024;
+const MAX_LINES = 20_000;
 
 async function readBytes(path: string): Promise<Buffer> {
   // Merely opening a pipe or a device has effects. Should one take the file's place meanwhile, it cannot block us.
@@ -30,5 +32,8 @@ export async function readDocument(path: string): Promise<string> {
   const bytes = await readBytes(path).catch((error: unknown) => Promise.reject(explained(error, path)));
   const { text } = decodeFile(bytes);
   if (text.includes('\0')) throw new ProgramaError('invalid_params', `not a text file: ${path}`);
-  return text.replace(/\r\n?/g, '\n');
+  const unified = text.replace(/\r\n?/g, '\n');
+  if (unified.slice(0, -1).split('\n', MAX_LINES + 1).length > MAX_LINES)
+    throw new ProgramaError('invalid_params', `the file is over 20,000 lines: ${path}`);
+  return unified;
 }

@@ -133,7 +133,7 @@ function blockOf(token: MarkedToken, setting: Setting): Block | undefined {
 const blocksOf = (tokens: Token[], setting: Setting): Block[] =>
   tokens.flatMap((token) => blockOf(token as MarkedToken, setting) ?? []);
 
-/** The outermost blocks of a document. One that is nested absurdly deep is shown as it was written. */
+/** The outermost blocks of a document. One that is too much for the lexer is shown as it was written. */
 export function styleMarkdown(text: string, look: Look): Block[] {
   const setting = { look, style: PLAIN, listDepth: 0 };
   try {

@@ -21,10 +21,19 @@ function visible(character: string): string {
     : `<U+${code.toString(16).toUpperCase().padStart(4, '0')}>`;
 }
 
+/** Measuring is slow, and a text has few different characters. Clusters are not kept: there is no end to those. */
+const widths = new Map<string, number>();
+
+function widthOfGlyph(glyph: string): number {
+  const width = widths.get(glyph) ?? stringWidth(glyph);
+  if (glyph.length === 1) widths.set(glyph, width);
+  return width;
+}
+
 export function addText(cells: Cells, text: string, style: Style): Cells {
   for (const piece of text.replace(NOT_PRINTABLE_ASCII, visible).match(PIECES) ?? []) {
     for (const glyph of graphemesOf(piece)) {
-      const width = glyph.length === 1 && glyph <= '~' ? 1 : stringWidth(glyph);
+      const width = widthOfGlyph(glyph);
       if (width > 0) pushCell(cells, glyph, style, width > 1);
     }
   }
@@ -32,8 +41,12 @@ export function addText(cells: Cells, text: string, style: Style): Cells {
 }
 
 export const cellsOf = (text: string, style = PLAIN): Cells => addText(emptyCells(), text, style);
-export const blanks = (count: number, style = PLAIN): Cells => cellsOf(' '.repeat(Math.max(0, count)), style);
 export const lengthOf = (cells: Cells): number => cells.glyphs.length;
+
+export function blanks(count: number, style = PLAIN): Cells {
+  const length = Math.max(0, count);
+  return { glyphs: new Array(length).fill(' '), styles: new Array(length).fill(style), fill: PLAIN };
+}
 
 export function joined(...parts: Cells[]): Cells {
   const glyphs = ([] as string[]).concat(...parts.map((part) => part.glyphs));

@@ -66,6 +66,7 @@ test('what cannot be shown is refused, and no pane opens', async (t) => {
     ['invalid_params', '~', 'not a regular file'],
     ['invalid_params', box.write('image.png', Buffer.from([0x89, 0x50, 0, 0])), 'not a text file'],
     ['invalid_params', box.write('huge.md', 'x'.repeat(2 ** 20 + 1)), 'over 1 MiB'],
+    ['invalid_params', box.write('long.md', 'x\n'.repeat(20_001)), 'over 20,000 lines'],
     // Root may read anything.
     ...(process.getuid() ? [['permission_denied', box.write('secret.md', 'x', 0o200), 'no permission']] : []),
   ]) {
