@@ -29,6 +29,26 @@ export function sliceCells({ glyphs, styles, fill }: Cells, start: number, end =
   };
 }
 
+/**
+ * Covers a row from `left` up to `right` with cells that start at `x`, and with their fill past their end.
+ * A wide character that an edge cuts in two, in either of them, becomes a space.
+ */
+export function coverCells(row: Omit<Cells, 'fill'>, cells: Cells, x: number, left: number, right: number): void {
+  if (left >= right) return;
+  const { glyphs, styles } = row;
+  const end = Math.max(left, Math.min(right, x + cells.glyphs.length));
+  if (glyphs[left] === WIDE_TAIL) glyphs[left - 1] = ' ';
+  if (glyphs[right] === WIDE_TAIL) glyphs[right] = ' ';
+  for (let at = left; at < end; at++) {
+    glyphs[at] = cells.glyphs[at - x] as string;
+    styles[at] = cells.styles[at - x] as Style;
+  }
+  glyphs.fill(' ', end, right);
+  styles.fill(cells.fill, end, right);
+  if (glyphs[left] === WIDE_TAIL) glyphs[left] = ' ';
+  if (cells.glyphs[right - x] === WIDE_TAIL) glyphs[right - 1] = ' ';
+}
+
 /** The index of the first cell of each row, once the line is wrapped. A wide character is never cut. */
 export function rowStarts({ glyphs }: Cells, cols: number): number[] {
   const starts = [0];

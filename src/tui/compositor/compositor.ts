@@ -1,5 +1,5 @@
 import type { Point, Rect, Size } from '../../protocol/geometry.ts';
-import { type Cells, WIDE_TAIL } from '../../vt/cells.ts';
+import { type Cells, coverCells, emptyCells } from '../../vt/cells.ts';
 import { PLAIN, type Style } from '../../vt/style.ts';
 import type { HostFeatures } from '../host/features.ts';
 import { blankHostRow, type HostRow, paintRow } from './paint-row.ts';
@@ -20,6 +20,7 @@ export interface Cursor extends Point {
   hidden?: boolean;
 }
 
+const BLANK = emptyCells();
 const BEGIN_UPDATE = '\x1b[?2026h';
 const END_UPDATE = '\x1b[?2026l';
 const HIDE_CURSOR = '\x1b[?25l';
@@ -112,23 +113,9 @@ export class Compositor {
     styles.fill(PLAIN);
     for (const { rect, rows, restyleBelow } of this.layers) {
       if (restyleBelow) for (let x = 0; x < styles.length; x++) styles[x] = restyleBelow(styles[x] as Style);
-      const left = Math.max(0, rect.x);
+      if (y < rect.y || y >= rect.y + rect.height) continue;
       const right = Math.min(glyphs.length, rect.x + rect.width);
-      if (y < rect.y || y >= rect.y + rect.height || left >= right) continue;
-      const cells = rows[y - rect.y];
-      const end = Math.max(left, Math.min(right, rect.x + (cells?.glyphs.length ?? 0)));
-
-      // A wide character that an edge cuts in two, in this layer or under it, becomes a space.
-      if (glyphs[left] === WIDE_TAIL) glyphs[left - 1] = ' ';
-      if (glyphs[right] === WIDE_TAIL) glyphs[right] = ' ';
-      for (let x = left; cells && x < end; x++) {
-        glyphs[x] = cells.glyphs[x - rect.x] as string;
-        styles[x] = cells.styles[x - rect.x] as Style;
-      }
-      glyphs.fill(' ', end, right);
-      styles.fill(cells?.fill ?? PLAIN, end, right);
-      if (glyphs[left] === WIDE_TAIL) glyphs[left] = ' ';
-      if (cells?.glyphs[right - rect.x] === WIDE_TAIL) glyphs[right - 1] = ' ';
+      coverCells(this.scratch, rows[y - rect.y] ?? BLANK, rect.x, Math.max(0, rect.x), right);
     }
     return this.scratch;
   }

@@ -1,4 +1,4 @@
-import { type Cells, WIDE_TAIL } from '../../vt/cells.ts';
+import { type Cells, coverCells } from '../../vt/cells.ts';
 import { PLAIN, type Style, sameLook, sgrOf } from '../../vt/style.ts';
 import { lineToCells } from './to-cells.ts';
 
@@ -27,21 +27,6 @@ function cellsOf(line: string): Cells {
     cache.set(line, cells);
   }
   return cells;
-}
-
-function overlay({ glyphs, styles }: Cells, text: Cells, x: number, clip: Clip): void {
-  const left = Math.max(x, clip.x1 ?? 0, 0);
-  const right = Math.min(x + text.glyphs.length, clip.x2 ?? glyphs.length, glyphs.length);
-  if (left >= right) return;
-  // A wide character that is cut in two becomes a space.
-  if (glyphs[left] === WIDE_TAIL) glyphs[left - 1] = ' ';
-  if (glyphs[right] === WIDE_TAIL) glyphs[right] = ' ';
-  for (let at = left; at < right; at++) {
-    glyphs[at] = text.glyphs[at - x] as string;
-    styles[at] = text.styles[at - x] as Style;
-  }
-  if (glyphs[left] === WIDE_TAIL) glyphs[left] = ' ';
-  if (text.glyphs[right - x] === WIDE_TAIL) glyphs[right - 1] = ' ';
 }
 
 function toLine({ glyphs, styles }: Cells): string {
@@ -74,7 +59,10 @@ export function drawOperations(operations: Operation[], width: number, height: n
       const row = rows[y];
       if (!row || y < (clip.y1 ?? 0) || y >= (clip.y2 ?? height)) return;
       const styled = operation.transformers.reduce((text, transform) => transform(text, index), line);
-      overlay(row, cellsOf(styled), operation.x, clip);
+      const cells = cellsOf(styled);
+      const { x } = operation;
+      const right = Math.min(x + cells.glyphs.length, clip.x2 ?? width, width);
+      coverCells(row, cells, x, Math.max(x, clip.x1 ?? 0, 0), right);
     });
   }
   return rows.map(toLine).join('\n');
