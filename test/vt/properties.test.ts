@@ -25,7 +25,7 @@ function cellsOf({ buffer: { active }, rows, cols }: Terminal) {
   return { grid, x: active.cursorX, y: active.cursorY };
 }
 
-test('ordinary output leaves the same cells as in stock xterm.js', () => {
+test.for(['', '\x1b[4h'])('ordinary output after %j leaves the same cells as in stock xterm.js', (mode) => {
   const roomy = fc.record({ cols: fc.integer({ min: 9, max: 20 }), rows: fc.integer({ min: 2, max: 7 }) });
   fc.assert(
     fc.property(roomy, outputOf(ordinary), ({ cols, rows }, pieces) => {
@@ -33,8 +33,8 @@ test('ordinary output leaves the same cells as in stock xterm.js', () => {
       const stock = createEmulator(cols, rows);
       // With scrollback, it throws at an ED 1 on the last cell.
       stock.options.scrollback = 0;
-      ask(pieces.join(''));
-      coreOf(stock)._inputHandler.parse(pieces.join(''));
+      ask(mode + pieces.join(''));
+      coreOf(stock)._inputHandler.parse(mode + pieces.join(''));
       expect(cellsOf(vt.screen.xterm)).toEqual(cellsOf(stock));
     }),
     runs(400),

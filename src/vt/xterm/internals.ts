@@ -48,6 +48,7 @@ export interface Line {
   /** This row carries on from the one above. */
   isWrapped: boolean;
   resize(cols: number, fill: Attrs): void;
+  insertCells(x: number, count: number, fill: Attrs): void;
   addCodepointToCell(x: number, codePoint: number, width: number): void;
 }
 
@@ -72,6 +73,7 @@ export interface ScreenBuffer {
   tabs: Record<number, boolean>;
   scrollTop: number;
   scrollBottom: number;
+  getNullCell(attrs: Attrs): Attrs;
 }
 
 export interface Params {

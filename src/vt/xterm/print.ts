@@ -1,9 +1,23 @@
 import { hasJoined, MAX_CLUSTER_LENGTH, nextState, overflowsCell, widthOfState } from '../width.ts';
-import { CELL_WORDS, COMBINED, type Core, HAS_CONTENT, HAS_EXTENDED, NARROW, WIDE, WIDTH_SHIFT } from './internals.ts';
+import {
+  CELL_WORDS,
+  COMBINED,
+  type Core,
+  HAS_CONTENT,
+  HAS_EXTENDED,
+  type Line,
+  NARROW,
+  WIDE,
+  WIDTH_SHIFT,
+} from './internals.ts';
+
+/** A wide character is about to lose its right half, which xterm mends. */
+const followsWideHead = ({ _data }: Line, x: number): boolean =>
+  x > 0 && ((_data[(x - 1) * CELL_WORDS] as number) & WIDE) !== 0;
 
 /**
  * xterm spends a dozen calls on each character that it prints. This writes ordinary runs straight into the row, and
- * leaves wrapping, insertion, character sets and clusters to xterm. It also bounds what one cell can hold.
+ * leaves wrapping, character sets and clusters to xterm. It also bounds what one cell can hold.
  */
 export function installFastPrint(core: Core): void {
   const handler = core._inputHandler;
@@ -18,8 +32,7 @@ export function installFastPrint(core: Core): void {
     const { fg, bg, extended } = handler._curAttrData;
     const first = buffer.x * CELL_WORDS;
     const limit = line.length * CELL_WORDS;
-    // xterm mends a wide character that is about to lose its right half.
-    if (first > 0 && (data[first - CELL_WORDS] as number) & WIDE) return start;
+    if (followsWideHead(line, buffer.x)) return start;
 
     let at = first;
     let index = start;
@@ -59,6 +72,23 @@ export function installFastPrint(core: Core): void {
     return index;
   }
 
+  /** The same in insert mode. xterm would move the rest of the row along once for each character. */
+  function insertRun(codePoints: Uint32Array, start: number, end: number): number {
+    const buffer = handler._activeBuffer;
+    const line = buffer.lines.get(buffer.y);
+    if (followsWideHead(line, buffer.x)) return start;
+    let width = 0;
+    let index = start;
+    for (let state = parser.precedingJoinState; index < end; index++) {
+      state = nextState(codePoints[index] as number, state);
+      const cells = widthOfState(state);
+      if (cells === 0 || hasJoined(state) || buffer.x + width + cells > line.length) break;
+      width += cells;
+    }
+    if (width > 0) line.insertCells(buffer.x, width, buffer.getNullCell(handler._curAttrData));
+    return printRun(codePoints, start, index);
+  }
+
   /** A mark after a colour change or a cursor move belongs to the cell before; xterm would give it one of its own. */
   function attachMark(codePoint: number): void {
     const { lines, x, y } = handler._activeBuffer;
@@ -79,9 +109,10 @@ export function installFastPrint(core: Core): void {
   }
 
   handler.print = (codePoints, start, end) => {
-    const isOrdinary = !core._charsetService.charset && !core.coreService.modes.insertMode;
+    const isOrdinary = !core._charsetService.charset;
+    const writeRun = core.coreService.modes.insertMode ? insertRun : printRun;
     for (let index = start; index < end; index++) {
-      if (isOrdinary) index = printRun(codePoints, index, end);
+      if (isOrdinary) index = writeRun(codePoints, index, end);
       if (index === end) return;
       const codePoint = codePoints[index] as number;
       const state = nextState(codePoint, parser.precedingJoinState);

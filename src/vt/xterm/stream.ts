@@ -21,7 +21,7 @@ const INTRODUCERS = new Set([0x1b, 0x90, 0x98, 0x9b, 0x9d, 0x9e, 0x9f]);
 const SPENT_CONTROLS = /[\x00-\x1a\x1c-\x1f]/g;
 /** xterm would grow its buffer to the longest write, at four bytes a byte, and keep it. */
 const SLICE_BYTES = 4096;
-/** Text with no costly sequence can be slow too, as in insert mode. It gets this many budgets, which ordinary text never needs. */
+/** Text with no costly sequence can be slow too, as with clusters in insert mode. It gets this many budgets, which ordinary text never needs. */
 const BUDGETS_FOR_TEXT = 4;
 const NEWLINE = 0x0a;
 const NO_BYTES = new Uint8Array(0);
