@@ -1,6 +1,7 @@
 import type { WorkspaceView } from '../../protocol/client-events.ts';
 import type { Point } from '../../protocol/geometry.ts';
 import type { WORKSPACE_ACTIONS } from '../../protocol/methods/workspace.ts';
+import { safeText } from '../../vt/safe-text.ts';
 import { actionItem, colorItems, type MenuEntry, type MenuItem, openMenu } from '../components/menu.tsx';
 import { prompt } from '../components/prompt.tsx';
 import { detailLines } from '../components/sidebar/details.ts';
@@ -20,6 +21,27 @@ const act = (
   action: (typeof WORKSPACE_ACTIONS)[number],
   params: { title?: string; color?: string; description?: string } = {},
 ): Promise<unknown> => app.call('workspace.action', { workspace_id: id, action, ...params });
+
+/** A row holds only the start of a long title or description, which must not be saved over the whole. */
+async function wholeTexts(app: App, row: WorkspaceView): Promise<Pick<WorkspaceView, 'title' | 'description'>> {
+  const { workspaces } = await app.call('workspace.list', { window_id: app.state.window.id });
+  return workspaces.find(({ id }) => id === row.id) ?? row;
+}
+
+async function describe(app: App, row: WorkspaceView): Promise<void> {
+  const initial = (await wholeTexts(app, row)).description ?? '';
+  prompt(app, {
+    title: 'Describe the workspace',
+    initial,
+    help: initial.includes('\n') ? 'A change joins its lines into one.' : undefined,
+    onSubmit: (description) => {
+      if (description === safeText(initial)) return undefined;
+      return description.trim()
+        ? act(app, row, 'set_description', { description })
+        : act(app, row, 'clear_description');
+    },
+  });
+}
 
 export function closeWorkspaces(app: App, rows: WorkspaceView[], alwaysAsk = false): unknown {
   if (rows.some(({ pinned }) => pinned)) return app.notices.show(PINNED);
@@ -81,10 +103,10 @@ export const rowActions = {
     title: 'Rename the workspace',
     label: 'Rename',
     keys: [','],
-    run: (app, row) =>
+    run: async (app, row) =>
       prompt(app, {
         title: 'Rename the workspace',
-        initial: row.title,
+        initial: (await wholeTexts(app, row)).title,
         help: 'Leave it empty to follow the program.',
         onSubmit: (title) => (title.trim() ? act(app, row, 'rename', { title }) : act(app, row, 'clear_name')),
       }),
@@ -94,18 +116,7 @@ export const rowActions = {
     title: 'Describe the workspace',
     label: 'Describe',
     keys: [],
-    run: (app, row) =>
-      prompt(app, {
-        title: 'Describe the workspace',
-        initial: row.description ?? '',
-        // A row holds only the start of a long description, which must not be saved over the whole.
-        onSubmit: (description) => {
-          if (description === row.description) return undefined;
-          return description.trim()
-            ? act(app, row, 'set_description', { description })
-            : act(app, row, 'clear_description');
-        },
-      }),
+    run: describe,
   },
   pin: {
     id: 'workspace.pin',
