@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { NAMED_COLORS } from '../../src/protocol/colors.ts';
 import { beside, choose, hover, placeOf, rowTitles, selectedRow, withRows } from './chrome-support.ts';
 import { probed, waitForOutput } from './support.ts';
 
@@ -183,4 +184,35 @@ test('sizes down to one cell and back lose nothing', async (t) => {
   host.press('Escape');
   host.type('echo back-$((1+1))\r');
   await host.waitForText('back-2');
+});
+
+test('a long title or description is edited whole, and a submenu works by mouse', async (t) => {
+  const { box, host } = await withRows(t, ['api', 'web']);
+  const current = async () => (await box.call('workspace.current', {})).workspace;
+  const long = `${'word '.repeat(80)}end`;
+  await box.call('workspace.action', { action: 'set_description', description: long });
+  host.click(await placeOf(host, 'word'), 'right');
+  await choose(host, 'Describe');
+  host.type('!\r');
+  await expect.poll(current).toMatchObject({ description: `${long}!` });
+
+  host.click(await placeOf(host, 'word'), 'right');
+  await choose(host, 'Colour');
+  await choose(host, 'Teal');
+  await expect.poll(current).toMatchObject({ custom_color: NAMED_COLORS.teal });
+  host.click(await placeOf(host, 'word'), 'right');
+  await choose(host, 'Move');
+  await choose(host, 'Down');
+  await expect.poll(() => rowTitles(box)).toEqual(['web', 'api']);
+
+  await box.call('workspace.rename', { workspace_id: (await current()).id, title: long });
+  host.press('C-b', ',', '?', 'Enter');
+  await expect.poll(current).toMatchObject({ title: `${long}?` });
+});
+
+test('the choices after the prefix leave the narrowest screen its sidebar', async (t) => {
+  const { host } = await withRows(t, ['api'], { cols: 100, rows: 24 });
+  host.press('C-b');
+  await host.waitForText('All keys');
+  expect(host.rows.at(-1)).toContain('C-b ? keys');
 });

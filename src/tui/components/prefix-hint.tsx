@@ -118,6 +118,6 @@ export function prefixHintPlans({ keyboard, session, theme }: App): RegionPlan[]
   }
   const place: RegionPlan['place'] = (size) =>
     placeWithin(screen, size, { x: panes.x + Math.floor((panes.width - size.width) / 2), y: bottom - size.height });
-  const width = Math.min(WIDTH, screen.width);
+  const width = Math.min(WIDTH, panes.width);
   return [{ key: 'choices', content: <Choices keymap={keymap} pending={pending} />, width, place }];
 }
