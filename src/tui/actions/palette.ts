@@ -24,7 +24,9 @@ async function actionItems(app: App): Promise<PickerItem[]> {
 export async function openPalette(app: App): Promise<void> {
   const [actions, places] = await Promise.all([actionItems(app), listPlaces(app)]);
   const placeItems = (kind: keyof typeof places, hint: string): PickerItem[] =>
-    places[kind].filter(({ isCurrent }) => !isCurrent).map((place) => ({ ...place, hint, keywords: hint }));
+    places[kind]
+      .filter(({ isCurrent }) => !isCurrent)
+      .map((place) => ({ ...place, hint, keywords: hint, secondary: true }));
   const items = [
     ...actions,
     ...placeItems('workspaces', 'workspace'),

@@ -41,6 +41,7 @@ export function settingItems(app: App): PickerItem[] {
         glyph: glyphs.setting,
         detail: key,
         keywords: 'setting toggle',
+        secondary: true,
         run: async () => {
           await app.call('app.set_setting', { key, value });
           app.notices.show(`${key} is now ${value}`);

@@ -26,6 +26,8 @@ export interface PickerItem {
   agent?: AgentView;
   /** Searched, but not shown. */
   keywords?: string;
+  /** It follows the other matches while only one letter is typed, which says too little to name it. */
+  secondary?: boolean;
   /** Why it cannot be chosen. */
   disabled?: string;
   /** Indexes in `label` to highlight. The picker sets these, unless the items come from `search`. */
@@ -58,8 +60,11 @@ export function fuzzyMatches<Item extends PickerItem>(items: readonly Item[], qu
     scoreFn: (result) => Math.max(result[0]?.score ?? 0, result.score * 0.8) * (result.obj.disabled ? 0.9 : 1),
   });
   const least = (results[0]?.score ?? 0) * MIN_SHARE_OF_BEST;
+  const rank = ({ secondary, disabled }: PickerItem): number =>
+    Number(query.trim().length === 1 && !!(secondary || disabled));
   return results
     .filter(({ score }) => score >= least)
+    .sort((a, b) => rank(a.obj) - rank(b.obj))
     .map((result) => ({ ...result.obj, matches: [...(result[0]?.indexes ?? [])] }));
 }
 

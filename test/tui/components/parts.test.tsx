@@ -5,6 +5,7 @@ import { editLine, lineOf, MAX_LINE_LENGTH } from '../../../src/tui/components/l
 import { List } from '../../../src/tui/components/list.tsx';
 import { Menu } from '../../../src/tui/components/menu.tsx';
 import { Picker } from '../../../src/tui/components/picker.tsx';
+import { fuzzyMatches } from '../../../src/tui/components/picker-source.ts';
 import { Popover } from '../../../src/tui/components/popover.tsx';
 import { Prompt } from '../../../src/tui/components/prompt.tsx';
 import { show } from './support.tsx';
@@ -115,4 +116,14 @@ test('a picker shows that it is loading, drops an answer that came too late, and
   asked.get('a').reject(new Error('Bad pattern'));
   asked.get('').resolve([{ label: 'stale' }]);
   await expect.poll(picker.text).toContain('Bad pattern');
+});
+
+test('one letter puts actions before places, and more letters go by the match', () => {
+  const items = [
+    { label: 'sh', secondary: true, run() {} },
+    { label: 'Show the sidebar', run() {} },
+  ];
+  const labels = (query: string) => fuzzyMatches(items, query).map(({ label }) => label);
+  expect(labels('s')).toEqual(['Show the sidebar', 'sh']);
+  expect(labels('sh')).toEqual(['sh', 'Show the sidebar']);
 });
