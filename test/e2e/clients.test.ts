@@ -93,3 +93,19 @@ test.for(['terminal', 'process'])('a client whose %s stops harms nobody, and get
   await expectInStep(box, host);
   expect(host.output.length - from).toBeLessThan(noise(0).length * 10);
 });
+
+test('attach goes to a session made while nobody was attached, and otherwise to the one last used', async (t) => {
+  const box = sandbox(t);
+  const visit = async (args: string[] = [], meanwhile?: () => Promise<unknown>) => {
+    const host = await attach(box, { args });
+    await meanwhile?.();
+    await detach(host);
+    return /from session (\w+)/.exec(host.screen)?.[1];
+  };
+  await box.start();
+  await box.ok('new', '-d', '-s', 'b');
+  expect(await visit()).toBe('b');
+  await box.ok('new', '-d', '-s', 'c');
+  expect(await visit(['-t', 'work'], () => box.ok('new', '-d', '-s', 'd'))).toBe('work');
+  expect(await visit()).toBe('work');
+});

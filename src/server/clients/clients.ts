@@ -22,6 +22,9 @@ export class Clients {
   /** The terminal of the client last used that has described its own. It outlasts that client. */
   host = UNKNOWN_HOST;
 
+  /** A window made while nobody was attached. As in tmux, the next client goes there unless it names another. */
+  awaitingId: string | undefined;
+
   /** The one last used comes first. */
   private attached: AttachedClient[] = [];
   private stateTimer: NodeJS.Timeout | undefined;
@@ -58,6 +61,7 @@ export class Clients {
   activate(client: AttachedClient): boolean {
     if (client.readOnly) return false;
     const { window, cols, rows } = client;
+    this.awaitingId = undefined;
     makeCurrent(this.server.state, window);
     this.sshAgent.pointAt(client.sshAuthSock);
     if (this.attached[0] === client && window.cols === cols && window.rows === rows) return false;
@@ -73,6 +77,7 @@ export class Clients {
 
   /** Switches the client last used to this window. */
   bringTo(window: Window): void {
+    this.awaitingId = undefined;
     const client = this.attached.find(({ readOnly }) => !readOnly);
     if (client) this.show(client, window);
   }

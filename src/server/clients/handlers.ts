@@ -40,7 +40,9 @@ export const clientHandlers = {
     const { cols, rows, create_in: cwd } = params;
     if (clients.on(connection)) throw new ProgramaError('invalid_state', 'this connection is already attached');
     if (!find.currentWindow && cwd === undefined) throw new ProgramaError('not_found', 'no sessions');
-    const window = find.currentWindow ? find.window(params) : openWindow(server, { cols, rows, cwd }).spot.window;
+    const awaiting = server.state.windows.find(({ id }) => id === clients.awaitingId);
+    const target = { ...params, window_id: params.window_id ?? awaiting?.id };
+    const window = find.currentWindow ? find.window(target) : openWindow(server, { cols, rows, cwd }).spot.window;
     if (params.detach_others) for (const other of clients.of(window)) clients.dismiss(other, 'detached');
     clients.attach(connection, window, { cols, rows, readOnly: params.read_only, sshAuthSock: params.ssh_auth_sock });
     return windowIds(window);

@@ -12,6 +12,7 @@ export const windowHandlers = {
 
   'window.create': ({ server }, params) => {
     const { spot, warning } = openWindow(server, params);
+    if (server.clients.all().length === 0) server.clients.awaitingId = spot.window.id;
     return { ...allIds(spot), name: spot.window.name, warning };
   },
 
