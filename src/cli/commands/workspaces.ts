@@ -55,16 +55,14 @@ export const workspaces: Family = {
       params: {
         name: text('title', 'Its title. Default: that of its focused tab'),
         description: text('text', 'Shown in the sidebar'),
-        command: text('command', 'Typed into its shell, which stays afterwards'),
+        command: text('command', 'Typed at its first prompt; the shell stays afterwards'),
         ...launch,
         ...inWindow,
       },
       async run(args, context) {
-        const { name: title, description, command } = args;
-        const params = { ...context.target(args), ...launchParams(args), title, description };
-        const result = await context.call('workspace.create', params);
-        if (command) await context.call('surface.send_text', { surface_id: result.surface_id, text: `${command}\r` });
-        context.out.ok(result, 'workspace');
+        const { name: title, description, command: typed_command } = args;
+        const params = { ...context.target(args), ...launchParams(args), title, description, typed_command };
+        context.out.ok(await context.call('workspace.create', params), 'workspace');
       },
     }),
     defineCommand({

@@ -77,7 +77,11 @@ export const workspaceMethods = [
     name: 'workspace.create',
     description: 'Open a workspace with one terminal, in the background.',
     effect: 'write',
-    params: { ...inWindow, ...newWorkspaceParams },
+    params: {
+      ...inWindow,
+      ...newWorkspaceParams,
+      typed_command: execText.optional().describe('Typed into the shell at its first prompt; the shell stays'),
+    },
     aliases: newWorkspaceAliases,
     result: { ...allIds, ...launchWarning },
     tool: { listed: true, startsServer: true },

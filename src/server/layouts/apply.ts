@@ -1,6 +1,5 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { messageOf } from '../../protocol/errors.ts';
 import { expandHome } from '../../protocol/paths.ts';
 import { addWindow, newPane, newSurface, newWorkspace, windowName } from '../model/create.ts';
 import type { Target } from '../model/find.ts';
@@ -18,6 +17,7 @@ import {
   type Workspace,
 } from '../model/state.ts';
 import type { Server } from '../server.ts';
+import { typeFirstCommand } from '../shell/first-command.ts';
 import { DEFAULT_SIZE } from '../surfaces/open.ts';
 import type { SavedLayout } from './format.ts';
 import { type Plan, type PlannedTab, planLayout } from './plan.ts';
@@ -73,23 +73,6 @@ function place({ state, settings }: Server, workspace: Workspace, window: Window
   return window;
 }
 
-/** The caller has its answer by then, so a command that cannot be typed is handed to the person. */
-function typeCommand(server: Server, surface: TerminalSurface, command: string): void {
-  server.terminals
-    .of(surface)
-    .shell.runs.typeAtPrompt(command)
-    .catch((error: unknown) => {
-      const spot = server.find.spotOf(surface.id);
-      if (!spot) return;
-      server.notifier.post(spot, {
-        title: "A layout's command was not run",
-        subtitle: messageOf(error),
-        body: command,
-      });
-      server.publish();
-    });
-}
-
 /** Opens a layout in the workspace that `workspace_id` names, or else in a new one. */
 export function applyLayout(
   server: Server,
@@ -116,7 +99,7 @@ export function applyLayout(
     server.settle();
     throw error;
   }
-  for (const { surface, tab } of added) if (tab.command?.trim()) typeCommand(server, surface, tab.command.trimEnd());
+  for (const { surface, tab } of added) if (tab.command) void typeFirstCommand(server, surface, tab.command);
 
   const warnings = new Set([...saved.warnings, ...added.flatMap(({ tab }) => tab.program.warning ?? [])]);
   return { window, workspace, warning: [...warnings].slice(0, MAX_WARNINGS).join('. ') || undefined };

@@ -50,11 +50,7 @@ function treeOf(node: SavedNode, leaves: Layout[]): Layout {
 
 function planTab(server: Server, tab: SavedTab, base: string): PlannedTab {
   const cwd = resolve(base, expandHome(tab.cwd ?? '.'));
-  const program = resolveProgram({ cwd, env: tab.env }, base, server.settings.values);
-  // A shell can start anywhere. A command in the wrong directory could do harm.
-  if (tab.command && program.directory !== cwd) {
-    throw new ProgramaError('not_found', `no such directory: ${cwd}`, { cwd });
-  }
+  const program = resolveProgram({ cwd, env: tab.env, typedCommand: tab.command }, base, server.settings.values);
   return { ...tab, program };
 }
 

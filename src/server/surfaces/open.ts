@@ -32,6 +32,7 @@ export interface LaunchParams {
   argv?: string[];
   remain_on_exit?: boolean;
   initial_command?: string;
+  typed_command?: string;
   initial_env?: Record<string, string>;
 }
 
@@ -40,6 +41,8 @@ function launchOf(params: LaunchParams): Launch {
   if (params.type === 'browser')
     throw new ProgramaError('not_supported', 'there are no browser surfaces in a terminal');
   if (argv && command) throw new ProgramaError('invalid_params', 'give argv or initial_command, not both');
+  if (params.typed_command && (argv || command))
+    throw new ProgramaError('invalid_params', 'typed_command needs a shell: leave out argv and initial_command');
   return { cwd, argv, command, env: { ...params.initial_env, ...params.env }, remainOnExit: params.remain_on_exit };
 }
 
@@ -51,7 +54,8 @@ function open(
   insert: (surface: Surface) => Spot,
 ): Opened {
   const launch = launchOf(params);
-  const program = resolveProgram(launch, from && server.terminals.directoryOf(from), server.settings.values);
+  const inherited = from && server.terminals.directoryOf(from);
+  const program = resolveProgram({ ...launch, typedCommand: params.typed_command }, inherited, server.settings.values);
   const surface = newSurface(server.state, { ...launch, cwd: program.directory }, program);
   const spot = { ...insert(surface), surface };
   try {

@@ -30,13 +30,17 @@ function accountShell(): string | null {
 }
 
 /** `inherited` is the directory of the terminal that the new one comes from. */
-export function resolveProgram(launch: Launch, inherited: string | undefined, settings: Settings): Program {
+export function resolveProgram(
+  launch: Launch & { typedCommand?: string },
+  inherited: string | undefined,
+  settings: Settings,
+): Program {
   const warnings: string[] = [];
   const wanted = resolve(inherited ?? homedir(), expandHome(launch.cwd ?? '.'));
   const directory = [wanted, inherited, homedir()].find((path) => path && isUsable(path, 'isDirectory')) ?? '/';
   if (directory !== wanted) {
     // A shell can start anywhere. A command in the wrong directory could do harm.
-    if (launch.argv || launch.command)
+    if (launch.argv || launch.command || launch.typedCommand)
       throw new ProgramaError('not_found', `no such directory: ${wanted}`, { cwd: wanted });
     warnings.push(`no such directory: ${wanted}; started in ${directory}`);
   }

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { describeWorkspace } from '../describe.ts';
 import { allIds, pairOf, windowIds, workspaceIds } from '../ids.ts';
@@ -8,10 +9,14 @@ import { hasSplit } from '../model/layout.ts';
 import { familyOf, isFoldedAway, placeWorkspace } from '../model/nesting.ts';
 import { indexFor, requireExactlyOne } from '../model/order.ts';
 import { removeWorkspace } from '../model/remove.ts';
-import { type InWorkspace, selectedWorkspace, type Window, type Workspace } from '../model/state.ts';
+import { type InWorkspace, isTerminal, selectedWorkspace, type Window, type Workspace } from '../model/state.ts';
+import { typeFirstCommand } from '../shell/first-command.ts';
 import type { FocusContext, Handlers } from '../socket/context.ts';
 import { openWorkspace } from '../surfaces/open.ts';
 import { runWorkspaceAction } from './action.ts';
+
+/** The reply waits this long for a command to be typed, so that what the caller sends next comes after it. */
+const TYPING_WAIT_MS = 5000;
 
 /** Refuses to close a pinned workspace, or to close a window along with its last one unasked. */
 export function checkClosable({ window, workspace }: InWorkspace, cascade: boolean): void {
@@ -53,7 +58,11 @@ export const workspaceHandlers = {
 
   'workspace.create': ({ server }, params) => {
     const { spot, warning } = openWorkspace(server, params);
-    return { ...allIds(spot), warning };
+    const result = { ...allIds(spot), warning };
+    if (!params.typed_command || !isTerminal(spot.surface)) return result;
+    server.settle();
+    const typed = typeFirstCommand(server, spot.surface, params.typed_command);
+    return Promise.race([typed, delay(TYPING_WAIT_MS)]).then(() => result);
   },
 
   'workspace.select': (context, target) => select(context, context.find.workspace(target)),

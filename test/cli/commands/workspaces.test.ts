@@ -27,6 +27,17 @@ test('new-workspace types its command into a shell that stays', async (t) => {
   });
 });
 
+test("new-workspace's command outlasts start-up files that read keys, and never runs in another directory", async (t) => {
+  const { box, ok, json, fails } = await started(t);
+  box.write('.bashrc', "while read -r -t 0.5; do :; done; PS1='ready> '\n");
+  await ok('new-workspace --command', 'read -r word; echo got-$word');
+  await box.call('surface.send_text', { workspace_id: 'workspace:2', text: 'next\n' });
+  await box.waitForText({ workspace_id: 'workspace:2' }, 'got-next');
+
+  expect(await fails('new-workspace --cwd gone --command pwd')).toContain(`no such directory: ${box.home}/gone`);
+  expect((await json('list-workspaces')).workspaces).toHaveLength(2);
+});
+
 test('workspaces are selected, renamed, ordered, moved and closed', async (t) => {
   const { ok, json, fails } = await started(t, { settings: { app: { newWorkspacePlacement: 'end' } } });
   await ok('new-workspace --name b');
