@@ -53,7 +53,7 @@ export function serverWithAgents(installed: string[], env = {}): Sandbox {
   addStandIns(box);
   beforeAll(async () => {
     for (const agent of installed) await box.ok('integration', 'install', agent, '--yes');
-    await box.start();
+    await box.ok('new', '-d');
   });
   afterAll(() => box.dispose());
   return box;
@@ -103,6 +103,7 @@ export async function openPane(t, box: Sandbox) {
   return {
     surface_id,
     nextAgent,
+    press: (key: string) => box.call('surface.send_key', { surface_id, key }),
     surface,
     async run(commandLine: string) {
       const agent = nextAgent();
