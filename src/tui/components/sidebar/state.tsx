@@ -31,7 +31,7 @@ export class SidebarState {
   get rect(): Rect | undefined {
     const { areas, host, preferences } = this.app.session;
     if (areas.sidebar || !this.keys) return areas.sidebar;
-    return { x: 0, y: 0, width: sidebarWidth(host.size, preferences), height: host.size.height };
+    return { x: 0, y: 0, width: sidebarWidth(host.size, preferences), height: areas.panes.height };
   }
 
   get rows(): ListedRow[] {
@@ -48,7 +48,7 @@ export class SidebarState {
     this.putCursor(app.workspace.id);
     this.keys ??= app.popups.open({
       width,
-      at: (_, screen) => ({ x: 0, y: screen.height }),
+      at: ({ height }) => ({ x: 0, y: (this.rect?.height ?? 0) - height }),
       content: () => <SidebarKeys width={width()} />,
       covers: (point) => contains(this.rect as Rect, point),
       onClose: () => {
