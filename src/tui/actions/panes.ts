@@ -30,8 +30,10 @@ function spans(
   return { start: y, end: y + height, from: x, to: x + width };
 }
 
-/** The pane on that side that shares the most of the border. At the edge, it goes round. */
-export function paneToward(panes: PaneView[], origin: PaneView, direction: Direction): PaneView {
+/** As in tmux, the pane on that side that was used last, so that the way back is the way there. At the edge, it goes round. */
+function paneToward({ state, session, recentPaneIds }: App, direction: Direction): PaneView {
+  const { panes } = state.layout;
+  const origin = session.focusedPane;
   const own = spans(origin.frame, direction);
   const extent = Math.max(...panes.map(({ frame }) => spans(frame, direction).end)) + 1;
   const ranked = panes
@@ -42,16 +44,18 @@ export function paneToward(panes: PaneView[], origin: PaneView, direction: Direc
       return {
         pane,
         distance: (gap + extent) % extent,
+        recency: recentPaneIds.toReversed().indexOf(pane.id),
         shared: Math.min(own.to, other.to) - Math.max(own.from, other.from),
       };
     })
     .filter(({ shared }) => shared > 0)
-    .sort((a, b) => a.distance - b.distance || b.shared - a.shared);
+    .sort((a, b) => a.distance - b.distance || b.recency - a.recency || b.shared - a.shared);
   return ranked[0]?.pane ?? origin;
 }
 
 /** As in tmux: moves the pane's right or bottom divider that way, or the other one if it has none. */
 async function moveBorder(app: App, direction: Direction, cells: number): Promise<void> {
+  if (app.state.layout.zoomed) await toggleZoom(app, focusedId(app));
   const own = spans(app.session.focusedPane.frame, direction);
   const axis = axisOf(direction);
   const along = app.state.layout.dividers
@@ -60,7 +64,7 @@ async function moveBorder(app: App, direction: Direction, cells: number): Promis
   const divider =
     along.find(({ start }) => start === own.end) ??
     along.find(({ start, end }) => end === own.start || start === own.start);
-  if (divider && !app.state.layout.zoomed) {
+  if (divider) {
     await app.call('client.move_divider', { split_id: divider.splitId, by: isForward(direction) ? cells : -cells });
   }
 }
@@ -68,8 +72,7 @@ async function moveBorder(app: App, direction: Direction, cells: number): Promis
 function arrowActions(direction: Direction): Action[] {
   const arrow = ARROWS[direction];
   const common = { group: 'Panes', repeats: true, unavailable: needsTwoPanes } as const;
-  const focus = (app: App): unknown =>
-    app.call('pane.focus', { pane_id: paneToward(app.state.layout.panes, app.session.focusedPane, direction).id });
+  const focus = (app: App): unknown => app.call('pane.focus', { pane_id: paneToward(app, direction).id });
   return [
     {
       ...common,

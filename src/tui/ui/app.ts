@@ -20,6 +20,8 @@ import { Regions } from './regions.tsx';
 import { chromePlans, floatingPlans } from './scene.tsx';
 import { type Theme, type ThemeInput, themeFor } from './theme.ts';
 
+const MAX_RECENT_PANES = 64;
+
 /** The interface around the panes. It routes input, and is what actions and components act through. */
 export class App implements Interface {
   readonly regions = new Regions(this);
@@ -28,13 +30,18 @@ export class App implements Interface {
   readonly history = new HistoryViews(this);
   readonly bodies = new PaneBodies(this);
   readonly mouse = new Mouse(this);
-  readonly popups = new Popups(() => this.session.invalidate());
+  readonly popups = new Popups(
+    () => this.session.invalidate(),
+    () => this.notices.makeWay(),
+  );
   readonly notices = new Notices(() => this.session.invalidate());
   readonly chrome: Chrome;
   /** As last laid out, bottom first. */
   stack: Layer[] = [];
   /** The windows that this client has shown, the present one first. */
   recentWindowIds: string[] = [];
+  /** The panes that have had the focus here, the present one first. */
+  recentPaneIds: string[] = [];
 
   private themed: { input: ThemeInput; theme: Theme } | undefined;
   private heldInput: InputEvent[] = [];
@@ -111,6 +118,7 @@ export class App implements Interface {
       if (event.type === 'focus') this.paneInput.flush();
       if (event.type !== 'mouse') this.mouse.rest();
       if (event.type === 'key' && !this.popups.top) this.regions.pacer.noteKey();
+      if (event.type === 'key') this.notices.hurry();
       if (event.type === 'mouse') this.mouse.handle(event);
       else if (event.type === 'focus') this.chrome.setHostFocused(event.focused);
       else this.keyboard.handle(event);
@@ -140,6 +148,10 @@ export class App implements Interface {
     const { window, windows, settingsWarnings } = this.state;
     const others = this.recentWindowIds.filter((id) => id !== window.id && windows.some((other) => other.id === id));
     this.recentWindowIds = [window.id, ...others];
+    this.recentPaneIds = [...new Set([this.state.layout.focusedPaneId, ...this.recentPaneIds])].slice(
+      0,
+      MAX_RECENT_PANES,
+    );
     this.notices.showSettingsWarnings([...settingsWarnings, ...this.keyboard.warnings]);
   }
 

@@ -1,4 +1,6 @@
 const NOTICE_MS = 5000;
+/** Someone who types on has no more use for a notice, but keys typed ahead must not take it away unseen. */
+const GLANCE_MS = 1500;
 const WARNING_MS = 12_000;
 
 export interface Notice {
@@ -11,15 +13,26 @@ export class Notices {
   current: Notice | undefined;
 
   private noticeTimer: NodeJS.Timeout | undefined;
+  private shownAt = 0;
   private shownWarnings = '';
 
   constructor(private readonly onChange: () => void) {}
 
   show(text: string, tone: Notice['tone'] = 'info', forMs = NOTICE_MS): void {
     this.current = { text, tone };
-    clearTimeout(this.noticeTimer);
-    this.noticeTimer = setTimeout(() => this.dismiss(), forMs);
+    this.shownAt = performance.now();
+    this.dismissIn(forMs);
     this.onChange();
+  }
+
+  /** The person has pressed a key. Warnings about the settings stay, to be read while they are mended. */
+  hurry(): void {
+    if (this.isPassing) this.dismissIn(Math.max(0, this.shownAt + GLANCE_MS - performance.now()));
+  }
+
+  /** A popup opens, which an earlier notice would cover. */
+  makeWay(): void {
+    if (this.isPassing) this.dismiss();
   }
 
   dismiss(): void {
@@ -33,5 +46,14 @@ export class Notices {
     if (text && text !== this.shownWarnings) this.show(text, 'error', WARNING_MS);
     else if (!text && this.current?.text === this.shownWarnings) this.dismiss();
     this.shownWarnings = text;
+  }
+
+  private get isPassing(): boolean {
+    return this.current !== undefined && this.current.text !== this.shownWarnings;
+  }
+
+  private dismissIn(ms: number): void {
+    clearTimeout(this.noticeTimer);
+    this.noticeTimer = setTimeout(() => this.dismiss(), ms);
   }
 }

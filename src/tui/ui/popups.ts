@@ -29,7 +29,10 @@ export class Popups {
   private stack: Popup[] = [];
   private opened = 0;
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(
+    private readonly onChange: () => void,
+    private readonly onOpen: () => void,
+  ) {}
 
   get top(): Popup | undefined {
     return this.stack.at(-1);
@@ -52,6 +55,7 @@ export class Popups {
     };
     const popup = { ...options, key: `popup-${++this.opened}`, close };
     this.stack.push(popup);
+    this.onOpen();
     this.onChange();
     return popup;
   }
