@@ -186,6 +186,8 @@ export interface ClientState {
   layout: LayoutView;
   /** Of all windows. Whenever one of these changes, so has the answer to `client.notifications`. */
   notifications: { count: number; unreadCount: number; latestId: string | null };
+  /** Of all windows, with those left running. `revision` grows whenever a listener comes, goes or loses its terminal. */
+  ports: { count: number; revision: number };
   /** Of all windows. Those that need input come first, and then the one that has waited longest. */
   waitingAgents: WaitingAgentView[];
   settings: Settings;

@@ -11,6 +11,7 @@ import { markdownHandlers } from './markdown/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
 import { arrangeHandlers } from './panes/arrange-handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
+import { portHandlers } from './ports/handlers.ts';
 import { resumeHandlers } from './resume/handlers.ts';
 import { searchHandlers } from './search/handlers.ts';
 import { settingsHandlers } from './settings/handlers.ts';
@@ -41,6 +42,7 @@ export const handlers: Required<Handlers> = {
   ...paneHandlers,
   ...sidebarHandlers,
   ...reportHandlers,
+  ...portHandlers,
   ...arrangeHandlers,
   ...notificationHandlers,
   ...bufferHandlers,

@@ -12,6 +12,7 @@ import { followHelpers } from './model/helpers.ts';
 import { followSurfaces } from './model/notifications.ts';
 import { emptyState, type State } from './model/state.ts';
 import { Notifier } from './notifications/notifier.ts';
+import { Ports } from './ports/ports.ts';
 import { Reaper } from './reaper/reaper.ts';
 import { recordEndedSessions } from './resume/record.ts';
 import type { SessionsFile } from './resume/sessions-file.ts';
@@ -40,6 +41,7 @@ export class Server {
   readonly events = new Events(this);
   readonly checkpoints: Checkpoints;
   readonly documents = new Documents(this);
+  readonly ports = new Ports(this);
   readonly notifier = new Notifier(this);
   readonly statusOwners = new StatusOwners(this);
 
@@ -92,6 +94,7 @@ export class Server {
     this.terminals.matchModel();
     this.checkpoints.matchModel();
     this.documents.matchModel();
+    this.ports.matchModel();
     this.clients.matchModel();
     this.events.matchModel();
     if (this.state.windows.length > 0) this.hadWindow = true;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { startTurn } from '../server/checkpoints/support.ts';
 import { repository } from '../server/git/support.ts';
+import { listenerIn } from '../server/ports/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { connectAgent, focusOf } from './support.ts';
 
@@ -72,6 +73,11 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('workspace_move_to_window', { workspace_id: broken.workspace_id, window_id });
   await call('pane_join', { surface_id: tab, target_pane_id: pane_id });
   await call('window_rename', { window_id, name: 'renamed' });
+
+  await call('surface_ports_kick', { surface_id });
+  const { pid } = await listenerIn(box, { surface_id });
+  await call('ports_list');
+  await call('ports_stop', { pid });
 
   await call('surface_clear_git_branch', { surface_id });
   await call('surface_clear_ports', { surface_id });

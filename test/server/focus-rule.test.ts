@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { publicMethods } from '../../src/protocol/methods/index.ts';
 import { startTurn } from './checkpoints/support.ts';
 import { repository } from './git/support.ts';
+import { listenerIn } from './ports/support.ts';
 import { sharedServer } from './support.ts';
 
 const api = sharedServer();
@@ -107,6 +108,9 @@ const SAMPLES = {
   'surface.health': onEach(),
   'surface.list': onEach(),
   'surface.move': (scene) => onEach({ before_surface_id: scene.focused.surface_id })(scene),
+  'surface.ports_kick': onEach(),
+  'ports.list': onEach(),
+  'ports.stop': async ({ focused }) => [{ pid: (await listenerIn(api.box, focused)).pid }],
   'surface.paste': onEach({ text: 'x' }),
   'surface.search': onEach({ pattern: 'x' }),
   'surface.wait': onEach({ pattern: '^' }),

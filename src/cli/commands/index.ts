@@ -6,6 +6,7 @@ import { layouts } from './layouts.ts';
 import { markdown } from './markdown.ts';
 import { notifications } from './notifications.ts';
 import { panes } from './panes.ts';
+import { ports } from './ports.ts';
 import { resume } from './resume.ts';
 import { running } from './run.ts';
 import { server } from './server.ts';
@@ -34,6 +35,7 @@ export const families: readonly Family[] = [
   markdown,
   sidebar,
   notifications,
+  ports,
   resume,
   usage,
   integrations,

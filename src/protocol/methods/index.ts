@@ -14,6 +14,7 @@ import { markdownMethods } from './markdown.ts';
 import { notificationMethods } from './notification.ts';
 import { paneMethods } from './pane.ts';
 import type { routing } from './params.ts';
+import { portMethods } from './ports.ts';
 import { reportMethods } from './report.ts';
 import { resumeMethods } from './resume.ts';
 import { settingsMethods } from './settings.ts';
@@ -38,6 +39,7 @@ const declarations = [
   ...paneMethods,
   ...sidebarMethods,
   ...reportMethods,
+  ...portMethods,
   ...arrangeMethods,
   ...notificationMethods,
   ...bufferMethods,

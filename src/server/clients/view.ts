@@ -50,7 +50,7 @@ function layoutView(server: Server, at: InWorkspace): LayoutView {
 }
 
 export function clientState(server: Server, window: Window): ClientState {
-  const { state, settings } = server;
+  const { state, ports, settings } = server;
   const { notifications } = state;
   return {
     window: { id: window.id, name: window.name },
@@ -63,6 +63,7 @@ export function clientState(server: Server, window: Window): ClientState {
       unreadCount: notifications.filter(({ isRead }) => !isRead).length,
       latestId: notifications[0]?.id ?? null,
     },
+    ports: ports.summary,
     waitingAgents: waitingAgents(state),
     settings: settings.values,
     settingsWarnings: settings.warnings,

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { commandName } from './command-name.ts';
+import { listeningByProc } from './listening.ts';
 import { hangUpFrom, type ProcessDetails, type ProcessRow, ProcessTable } from './process-table.ts';
 import type { Foreground, ProcessBackEnd } from './processes.ts';
 import { psBackEnd } from './ps.ts';
@@ -95,6 +96,7 @@ async function detailsOf(pid: number, variableNames: string[]): Promise<ProcessD
 
 export const procBackEnd: ProcessBackEnd = {
   table,
+  listeningOf: listeningByProc,
   detailsOf,
   childrenOf,
   foregroundNow,

@@ -1,3 +1,4 @@
+import type { ListeningSocket } from './listening.ts';
 import { procBackEnd } from './proc.ts';
 import type { ProcessDetails, ProcessTable } from './process-table.ts';
 import { psBackEnd } from './ps.ts';
@@ -21,6 +22,8 @@ export interface ProcessBackEnd {
   childrenOf(pid: number): Promise<string[]>;
   /** Every process that we can see. It is empty if the system could not be asked. */
   table(): Promise<ProcessTable>;
+  /** The TCP ports that these processes listen on. */
+  listeningOf(pids: number[]): Promise<ListeningSocket[]>;
   /** Undefined if it has ended. */
   detailsOf(pid: number, variableNames: string[]): Promise<ProcessDetails | undefined>;
 }

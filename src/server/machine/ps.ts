@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { commandName } from './command-name.ts';
+import { listeningByLsof } from './listening.ts';
 import { hangUpFrom, type ProcessDetails, type ProcessRow, ProcessTable } from './process-table.ts';
 import type { Foreground, ProcessBackEnd } from './processes.ts';
 import { runProgram } from './run.ts';
@@ -76,6 +77,7 @@ async function detailsOf(pid: number, variableNames: string[]): Promise<ProcessD
 
 export const psBackEnd: ProcessBackEnd = {
   table,
+  listeningOf: listeningByLsof,
   detailsOf,
 
   async foregroundOf(pid) {

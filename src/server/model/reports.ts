@@ -55,7 +55,9 @@ export interface SurfaceReports {
   foundBranch: Branch | null;
   reportedPullRequest: PullRequest | null;
   foundPullRequest: PullRequest | null;
-  ports: number[];
+  /** These two add up. */
+  reportedPorts: number[];
+  foundPorts: number[];
   /** Set by its program, with OSC 9;4. */
   progress: ProgressView | null;
   /** Another name for its terminal, as a shell inside a container or over SSH knows it. */
@@ -70,15 +72,16 @@ export function emptyReports(): SurfaceReports {
     foundBranch: null,
     reportedPullRequest: null,
     foundPullRequest: null,
-    ports: [],
+    reportedPorts: [],
+    foundPorts: [],
     progress: null,
     tty: null,
   };
 }
 
 export function withdrawReports(surface: Surface): void {
-  const { foundBranch, foundPullRequest, tty } = surface.reports;
-  surface.reports = { ...emptyReports(), foundBranch, foundPullRequest, tty };
+  const { foundBranch, foundPullRequest, foundPorts, tty } = surface.reports;
+  surface.reports = { ...emptyReports(), foundBranch, foundPullRequest, foundPorts, tty };
 }
 
 /** The terminal has moved to another branch, or out of its repository: what was said of the old one no longer holds. */
@@ -95,8 +98,10 @@ export function pullRequestOf({ reports }: Surface): PullRequest | null {
   return reports.reportedPullRequest ?? reports.foundPullRequest;
 }
 
+export const distinctPorts = (ports: number[]): number[] => [...new Set(ports)].sort((a, b) => a - b);
+
 export function portsOf(surfaces: Surface[]): number[] {
-  return [...new Set(surfaces.flatMap(({ reports }) => reports.ports))].sort((a, b) => a - b);
+  return distinctPorts(surfaces.flatMap(({ reports }) => [...reports.reportedPorts, ...reports.foundPorts]));
 }
 
 /** That of the focused surface, else of the first that has one. */

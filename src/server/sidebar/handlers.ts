@@ -121,6 +121,7 @@ export const sidebarHandlers = {
   }),
 
   'workspace.sidebar_state': onRow((workspace, _, server) => {
+    server.ports.noteRequest();
     const { statuses, blocks, log } = workspace.sidebar;
     const focused = focusedSurface(workspace);
     const cwd = server.terminals.directoryOf(focused);

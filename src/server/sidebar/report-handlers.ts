@@ -1,6 +1,6 @@
 import { pairOf } from '../ids.ts';
 import { asTerminal, type Target } from '../model/find.ts';
-import { portsOf, ttyPath } from '../model/reports.ts';
+import { distinctPorts, ttyPath } from '../model/reports.ts';
 import { type Surface, surfacesOf } from '../model/state.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { findReported } from './handlers.ts';
@@ -70,13 +70,13 @@ export const reportHandlers = {
   }),
 
   'surface.report_ports': onSurface((surface, { ports }) => {
-    surface.reports.ports = ports;
-    return { ports: portsOf([surface]) };
+    surface.reports.reportedPorts = ports;
+    return { ports: distinctPorts(ports) };
   }),
 
   'surface.clear_ports': ({ find }, target) => {
     const { workspace, surface } = findReported(find, target);
-    for (const { reports } of target.surface_id ? [surface] : surfacesOf(workspace)) reports.ports = [];
+    for (const { reports } of target.surface_id ? [surface] : surfacesOf(workspace)) reports.reportedPorts = [];
     const ids = target.surface_id ? pairOf('surface', surface) : { surface_id: null, surface_ref: null };
     return { ...pairOf('workspace', workspace), ...ids };
   },

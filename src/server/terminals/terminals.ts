@@ -50,6 +50,8 @@ export class Terminals {
     } catch (error) {
       throw new ProgramaError('unavailable', `cannot open a terminal for ${program.file}: ${messageOf(error)}`);
     }
+    if (!this.byId.has(surface.id)) this.server.ports.follow(terminal);
+    this.server.ports.noteCommand(surface.id);
     this.byId.set(surface.id, terminal);
   }
 

@@ -45,6 +45,7 @@ function selectNeighbour(step: 1 | -1): (context: FocusContext, target: Target) 
 
 export const workspaceHandlers = {
   'workspace.list': ({ server, find }, target) => {
+    server.ports.noteRequest();
     const window = find.window(target);
     const workspaces = window.workspaces.map((workspace) => describeWorkspace(server, { window, workspace }));
     return { ...windowIds(window), workspaces };

@@ -6,6 +6,7 @@ import { copyActions } from './copy.ts';
 import { generalActions } from './general.ts';
 import { notificationActions } from './notifications.ts';
 import { paneActions } from './panes.ts';
+import { portActions } from './ports.ts';
 import { resumeActions } from './resume.ts';
 import { searchActions } from './search.ts';
 import { sessionActions } from './session.ts';
@@ -22,6 +23,7 @@ export const actions: Action[] = [
   ...workspaceActions,
   ...chooserActions,
   ...agentActions,
+  ...portActions,
   ...notificationActions,
   ...usageActions,
   ...resumeActions,

@@ -15,6 +15,8 @@ export interface ConfirmOptions {
   detail?: string;
   /** On the button, such as `Close`. Default: `Yes`. */
   verb?: string;
+  /** For one that opens over another popup. */
+  dimsBelow?: boolean;
 }
 
 interface ConfirmProps extends ConfirmOptions {
@@ -88,6 +90,7 @@ export function Confirm({ question, title, detail, verb = 'Yes', onYes, close }:
 export function confirm(app: App, question: string, onYes: () => unknown, options: ConfirmOptions = {}): Popup {
   return app.popups.open({
     width: 52,
+    dimsBelow: options.dimsBelow,
     content: (close) => <Confirm {...options} question={question} onYes={onYes} close={close} />,
   });
 }

@@ -48,6 +48,7 @@ const GLYPHS = {
   ellipsis: ['…', '~'],
   separator: ['·', '-'],
   session: ['▣', '#'],
+  ports: ['⇄', ':'],
   gauge: ['◔', '%'],
   setting: ['⚙', '='],
 } as const;

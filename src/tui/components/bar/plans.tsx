@@ -31,6 +31,7 @@ export function barPlans({ session, state, chrome, keyboard }: App): RegionPlan[
       {...look}
       entries={entries}
       asking={askingCount(state)}
+      portCount={state.ports.count}
       unreadCount={state.notifications.unreadCount}
     />
   );

@@ -6,7 +6,7 @@ import { useApp, useTheme } from '../../ui/context.ts';
 import type { Theme } from '../../ui/theme.ts';
 import { askingButton } from '../agents/asking.ts';
 import { logoOf, needsInput, stateMark } from '../agents/look.ts';
-import { helpButton, notificationsButton, windowButton } from '../sidebar/frame.tsx';
+import { helpButton, notificationsButton, portsButton, windowButton } from '../sidebar/frame.tsx';
 import { unreadBadge, workspaceHandlers } from '../sidebar/row.tsx';
 import { actionHit, button, SpanLine, useHover } from '../span-line.tsx';
 import { fitted, gap, legible, type Span, spread, styled, widthOf } from '../spans.ts';
@@ -16,6 +16,8 @@ const TITLE_WIDTHS = [24, 16, 12, 9];
 const WINDOW_NAME_WIDTH = 13;
 /** The room for ` +12 `. */
 const MORE_WIDTH = 5;
+/** The room for the ports' glyph and their count. */
+const PORTS_WIDTH = 7;
 
 /** The fields that the bar shows, so that others can change without a redraw. */
 export type BarEntry = Pick<WorkspaceView, 'id' | 'number' | 'title' | 'color' | 'unread' | 'unreadCount'> & {
@@ -33,6 +35,7 @@ export interface WorkspaceBarProps {
   unreadCount: number;
   /** How many agents need input, in all windows. */
   asking: number;
+  portCount: number;
   helpKeys: string;
 }
 
@@ -115,6 +118,7 @@ export function WorkspaceBar(props: WorkspaceBarProps): ReactNode {
   const help = helpButton(app, helpKeys, hover, theme);
   const right = [
     ...askingButton(app, props.asking, theme),
+    ...portsButton(app, props.portCount, width >= 60 ? PORTS_WIDTH : 0, hover, theme),
     ...(width >= 40 && unreadCount > 0 ? [notificationsButton(app, unreadCount, hover, theme)] : []),
     ...(width >= 16 ? [width >= 100 || !helpKeys ? help : { ...help, text: ` ${helpKeys} ` }] : []),
   ];

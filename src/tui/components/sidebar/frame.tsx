@@ -1,6 +1,7 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import type { Size } from '../../../protocol/geometry.ts';
+import { counted } from '../../actions/closing.ts';
 import { newWorkspace } from '../../actions/workspaces.ts';
 import { Hit } from '../../ink/hit.tsx';
 import { dragSidebarEdge } from '../../input/divider-drag.ts';
@@ -11,7 +12,7 @@ import { askingButton } from '../agents/asking.ts';
 import { alarm } from '../agents/look.ts';
 import { actionItem, openMenu } from '../menu.tsx';
 import { actionHit, button, type Hover, SpanLine, useHover } from '../span-line.tsx';
-import { gap, type Span, spread } from '../spans.ts';
+import { gap, type Span, spread, widthOf } from '../spans.ts';
 
 /* What surrounds the sidebar's rows. */
 
@@ -27,6 +28,15 @@ export function notificationsButton(app: App, unreadCount: number, hover: Hover,
   const hit = actionHit(app, 'notifications.list');
   if (unreadCount === 0) return button(theme.glyphs.ring, hit, hover, theme);
   return { ...button(`${theme.glyphs.dot} ${unreadCount}`, hit, hover, theme, theme.accent), bold: true };
+}
+
+/** It has its word where there is room, and none of it shows while nothing listens. */
+export function portsButton(app: App, count: number, room: number, hover: Hover, theme: Theme): Span[] {
+  const forms = count > 0 ? [counted(count, 'port'), String(count)] : [];
+  const buttons = forms.map((text) =>
+    button(`${theme.glyphs.ports} ${text}`, actionHit(app, 'ports.show'), hover, theme),
+  );
+  return buttons.filter((span) => widthOf([span]) <= room).slice(0, 1);
 }
 
 /** `keys` opens the help, like `C-b ?`. */
@@ -90,18 +100,23 @@ export function SidebarFooter({
   helpKeys,
   hidden,
   showsUsage,
+  portCount,
 }: {
   width: number;
   helpKeys: string;
   hidden?: Hidden;
   showsUsage: boolean;
+  portCount: number;
 }): ReactNode {
   const app = useApp();
   const theme = useTheme();
   const hover = useHover();
   const buttons = [button(theme.glyphs.moreLeft, actionHit(app, 'sidebar.toggle'), hover, theme)];
   if (showsUsage) buttons.push(button(theme.glyphs.gauge, actionHit(app, 'usage.show'), hover, theme));
-  const spans = spread(buttons, [helpButton(app, helpKeys, hover, theme)], width, theme, theme.panel);
+  const fullHelp = helpButton(app, helpKeys, hover, theme);
+  const help = portCount > 0 && helpKeys ? { ...fullHelp, text: ` ${helpKeys} ` } : fullHelp;
+  buttons.push(...portsButton(app, portCount, width - widthOf([...buttons, help]), hover, theme));
+  const spans = spread(buttons, [help], width, theme, theme.panel);
   return (
     <Hit flexDirection="column" onWheel={(step) => app.chrome.sidebar.wheel(step)}>
       {hidden && <MoreLine hidden={hidden} step={1} width={width} />}

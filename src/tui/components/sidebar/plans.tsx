@@ -103,7 +103,12 @@ export function sidebarPlans(app: App): RegionPlan[] {
     asking: askingCount(state),
     hidden: above,
   };
-  const footer = { width, helpKeys: keyboard.hintFor('help.keys'), hidden: margin ? below : undefined };
+  const footer = {
+    width,
+    portCount: state.ports.count,
+    helpKeys: keyboard.hintFor('help.keys'),
+    hidden: margin ? below : undefined,
+  };
 
   const plans: RegionPlan[] = [
     { key: 'sidebar', content: <SidebarBackground width={width} height={height} />, ...fixedAt(at(0, height)) },

@@ -1,0 +1,134 @@
+import { Box } from 'ink';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { ClientState } from '../../../protocol/client-events.ts';
+import { messageOf } from '../../../protocol/errors.ts';
+import { clamp, type Point } from '../../../protocol/geometry.ts';
+import { counted } from '../../actions/closing.ts';
+import { copyToClipboard } from '../../copy/clipboard.ts';
+import { openLink } from '../../host/open-link.ts';
+import { useKeys } from '../../ink/keys.ts';
+import type { App } from '../../ui/app.ts';
+import { useApp, useTheme } from '../../ui/context.ts';
+import { confirm } from '../confirm.tsx';
+import type { KeyHint } from '../key-hints.tsx';
+import { List } from '../list.tsx';
+import { type MenuItem, openMenu } from '../menu.tsx';
+import { Popover, usePopoverRoom } from '../popover.tsx';
+import { SpanLine } from '../span-line.tsx';
+import { isPortRow, type Line, linesOf, type PortRow, spansOf, urlOf } from './rows.ts';
+
+const MAX_ROWS = 20;
+
+interface RowAction extends MenuItem {
+  hint: string;
+  /** In the panel's border. */
+  word: string;
+  run(): unknown;
+}
+
+function copyUrl(app: App, url: string): void {
+  copyToClipboard(app, url);
+  app.notices.show(`Copied ${url}`);
+}
+
+async function reveal(app: App, surface_id: string): Promise<void> {
+  const { window_id } = await app.call('surface.focus', { surface_id });
+  if (window_id !== app.state.window.id) await app.call('client.switch', { window_id });
+}
+
+function askToStop(app: App, { pid, command, port }: PortRow): void {
+  const stop = async (): Promise<void> => {
+    await app.session.server.call('ports.stop', { pid });
+    app.notices.show(`Stopping ${command} on :${port}`);
+  };
+  const detail = `Process ${pid} gets SIGTERM, and SIGKILL if it is still running 3 seconds later.`;
+  confirm(app, `Stop ${command} on port ${port}?`, stop, { verb: 'Stop', detail, dimsBelow: true });
+}
+
+function actionsOn(app: App, row: PortRow, close: () => void): RowAction[] {
+  const { surfaceId } = row;
+  const url = urlOf(row.port);
+  const revealing = (id: string): RowAction => ({
+    label: 'Reveal in workspace',
+    hint: 'r',
+    word: 'reveal',
+    run() {
+      close();
+      return reveal(app, id);
+    },
+  });
+  return [
+    { label: 'Open in browser', hint: 'o', word: 'open', run: () => openLink(app, url) },
+    { label: 'Copy URL', hint: 'c', word: 'copy URL', run: () => copyUrl(app, url) },
+    ...(surfaceId ? [revealing(surfaceId)] : []),
+    { label: 'Stop', hint: 'x', word: 'stop', danger: true, run: () => askToStop(app, row) },
+  ];
+}
+
+/** It asks the server again whenever `summary` changes. */
+function PortsPanel({ summary, close }: { summary: ClientState['ports']; close(): void }): ReactNode {
+  const app = useApp();
+  const theme = useTheme();
+  const room = usePopoverRoom();
+  const [found, setFound] = useState<{ items: Line[]; loading?: boolean; error?: string }>({
+    items: [],
+    loading: true,
+  });
+  // By id, so that a newcomer does not slip under the person's finger. By index once that one has gone.
+  const [chosen, setChosen] = useState({ id: '', index: 0 });
+  useEffect(() => {
+    app.session.server.call('ports.list', {}).then(
+      (result) => setFound({ items: linesOf(result) }),
+      (error: unknown) => setFound({ items: [], error: messageOf(error) }),
+    );
+  }, [app, summary.revision]);
+
+  const { items } = found;
+  const rows = items.filter(isPortRow);
+  const current = rows.find(({ id }) => id === chosen.id) ?? items.slice(chosen.index).find(isPortRow) ?? rows.at(-1);
+  const selected = current ? items.indexOf(current) : -1;
+  if (current && current.id !== chosen.id) setChosen({ id: current.id, index: selected });
+  const actions = current ? actionsOn(app, current, close) : [];
+  useKeys(({ name }) => {
+    const action = actions.find(({ hint }) => hint === name);
+    if (action) app.attempt(action.run);
+    else if (name === 'q') close();
+    else return false;
+    return true;
+  });
+  const showMenu = (line: Line, at?: Point): unknown =>
+    isPortRow(line) && openMenu(app, { at, title: `:${line.port}`, items: actionsOn(app, line, close) });
+
+  const margin = room.height >= items.length + 4 ? 1 : 0;
+  const width = Math.max(1, room.width - 2);
+  const hints = [...actions.map(({ hint, word }): KeyHint => [hint, word]), ['Escape', 'close'] as const];
+  return (
+    <Popover flush title="Listening Ports" status={current && counted(summary.count, 'port')} hints={hints}>
+      <Box flexDirection="column" paddingY={margin}>
+        <List<Line>
+          {...found}
+          height={clamp(items.length, 1, Math.min(MAX_ROWS, room.height))}
+          selected={selected}
+          isSelectable={isPortRow}
+          onSelect={(index) => setChosen({ id: isPortRow(items[index]) ? items[index].id : '', index })}
+          onActivate={(line) => showMenu(line)}
+          onRightClick={showMenu}
+          empty="Nothing is listening"
+        >
+          {(line, isSelected) => {
+            const background = isSelected ? theme.selection : undefined;
+            return <SpanLine spans={spansOf(line, width, theme, background)} width={width} background={background} />;
+          }}
+        </List>
+      </Box>
+    </Popover>
+  );
+}
+
+export function openPorts(app: App): void {
+  app.popups.open({
+    width: 68,
+    dimsBelow: true,
+    content: (close) => <PortsPanel summary={app.state.ports} close={close} />,
+  });
+}
