@@ -11,6 +11,9 @@ const NEXT_STEPS: Partial<Record<ErrorCode, string>> = {
   invalid_state: 'Check its state with system_tree or surface_read_text before you try again.',
   limit_reached: 'Close a pane that you opened, or use surface_create or workspace_create.',
   already_exists: 'Use the one that exists, or choose another name.',
+  agent_awaiting_approval:
+    'Read the dialog with surface_read_text. Leave it to the person, unless they asked you to answer.',
+  input_busy: 'Someone is typing there: try again later, and do not clear their text.',
   protected: 'The person has protected it, so ask them first.',
   timeout: 'What you waited for may still happen: read the terminal, or wait again.',
   not_supported: 'tool_search finds what can be done instead.',

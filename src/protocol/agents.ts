@@ -23,6 +23,13 @@ export function manifestIdOf(id: string): string {
   return provider ? AGENTS[provider].manifest : id;
 }
 
+export const AGENT_EVENT_TYPES = [
+  ...['session.started', 'session.exited', 'turn.started', 'turn.completed', 'turn.aborted'],
+  ...['item.started', 'item.completed', 'request.opened', 'request.resolved'],
+  ...['user-input.requested', 'user-input.resolved'],
+] as const;
+
+export type AgentEventType = (typeof AGENT_EVENT_TYPES)[number];
 export type AgentState = 'working' | 'blocked' | 'idle' | 'done' | 'error';
 export type BlockKind = 'permission' | 'question' | 'auth';
 export type AgentSource = 'hooks' | 'inferred' | 'program';

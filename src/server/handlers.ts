@@ -1,4 +1,6 @@
-import { hookHandlers } from './agents/hook-handlers.ts';
+import { detectionHandlers } from './agents/detection/handlers.ts';
+import { agentHandlers } from './agents/handlers.ts';
+import { agentTaskHandlers } from './agents/task-handlers.ts';
 import { agentViewHandlers } from './agents/view-handlers.ts';
 import { bufferHandlers } from './buffers/handlers.ts';
 import { checkpointHandlers } from './checkpoints/handlers.ts';
@@ -53,7 +55,9 @@ export const handlers: Required<Handlers> = {
   ...markdownHandlers,
   ...agentViewHandlers,
   ...historyHandlers,
-  ...hookHandlers,
+  ...agentHandlers,
+  ...agentTaskHandlers,
+  ...detectionHandlers,
   ...clientHandlers,
   ...arrangingHandlers,
 };

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { RELEASE } from '../protocol/release.ts';
+import { Manifests } from './agents/detection/manifests.ts';
 import { AgentEvents } from './agents/events.ts';
 import { PasteBuffers } from './buffers/buffers.ts';
 import { Checkpoints } from './checkpoints/checkpoints.ts';
@@ -38,6 +39,7 @@ export class Server {
   readonly agentEvents: AgentEvents;
   readonly endedSessions: SessionsFile;
   readonly reaper: Reaper;
+  readonly manifests = new Manifests();
   readonly events = new Events(this);
   readonly checkpoints: Checkpoints;
   readonly documents = new Documents(this);

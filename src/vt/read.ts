@@ -44,6 +44,11 @@ export function lastLines(
   };
 }
 
+/** The plain text of the screen's lines: wraps are joined, and blank rows at the end are left out. */
+export function screenLines(terminal: VirtualTerminal): string[] {
+  return lastLines(terminal, Infinity, false).recent.map((line) => withoutTrailingSpaces(plainText(line)));
+}
+
 /**
  * Lines as they were printed: wraps are joined, and blank rows at the end are left out. The text comes in pieces, each
  * quick to make, and is that of the moment when the first was asked for.

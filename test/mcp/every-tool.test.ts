@@ -79,6 +79,22 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('ports_list');
   await call('ports_stop', { pid });
 
+  await call('surface_send_key', { surface_id, key: 'ctrl+u' });
+  await call('agent_prompt', { surface_id, text: 'true', force: true, working_grace_ms: 0 });
+  await call('agent_event', { surface_id, event_type: 'turn.started' });
+  await call('surface_report_agent_state', { surface_id, state: 'idle' });
+  for (const name of ['agent_needs_input', 'surface_clear_agent_state', 'agent_detection_classify']) {
+    await call(name, { surface_id });
+  }
+  await call('agent_detection_list');
+  const agent_id = (await call('agent_task_start', { workspace_id, host: 'test' })).agent.id;
+  for (const name of ['update', 'finish']) await call(`agent_task_${name}`, { agent_id });
+  for (const name of ['list', 'clear_finished']) await call(`agent_task_${name}`, { workspace_id });
+  await call('agent_task_finish_session', { host: 'test', session: 's' });
+  await call('workspace_close', {
+    workspace_id: (await call('agent_spawn', { parent_workspace_id: workspace_id })).workspace_id,
+  });
+
   await call('surface_clear_git_branch', { surface_id });
   await call('surface_clear_ports', { surface_id });
   await call('surface_clear_pr', { surface_id });

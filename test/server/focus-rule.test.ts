@@ -44,6 +44,9 @@ async function afterTurn({ focused }) {
   repo.write('file.txt', 'two\n');
   return [surfaceOf(made)];
 }
+const withHelper = async ({ tab }) => [
+  { agent_id: (await api.call('agent.task.start', surfaceOf(tab, { host: 'h' }))).agent.id },
+];
 const tabActions = ({ tab }) =>
   ['new_terminal_right', 'close_right', 'pin', 'unpin', 'mark_unread', 'mark_read'].map((action) =>
     surfaceOf(tab, { action }),
@@ -54,6 +57,20 @@ const tabActions = ({ tab }) =>
  * nor move the focused surface. A new method needs a row; most can use `onEach`.
  */
 const SAMPLES = {
+  'agent.detection.classify': onEach(),
+  'agent.detection.list': onEach(),
+  'agent.event': onEach({ event_type: 'request.opened' }),
+  'agent.needs_input': onEach(),
+  'agent.prompt': ({ tab }) => [surfaceOf(tab, { text: 'true', force: true, working_grace_ms: 0 })],
+  'agent.spawn': ({ focused }) => [{ parent_workspace_id: focused.workspace_id }],
+  'agent.task.clear_finished': onEach(),
+  'agent.task.finish': withHelper,
+  'agent.task.finish_session': onEach({ host: 'h', session: 's' }),
+  'agent.task.list': onEach(),
+  'agent.task.start': onEach({ host: 'h' }),
+  'agent.task.update': withHelper,
+  'surface.clear_agent_state': onEach(),
+  'surface.report_agent_state': onEach({ state: 'blocked' }),
   'app.reload_config': onEach(),
   'app.set_setting': onEach({ key: 'app.mouse', value: true }),
   'app.settings_file': onEach(),

@@ -1,4 +1,5 @@
 import type { Family } from '../command.ts';
+import { agents } from './agents.ts';
 import { buffers } from './buffers.ts';
 import { checkpoints } from './checkpoints.ts';
 import { integrations } from './integrations.ts';
@@ -26,6 +27,7 @@ export const families: readonly Family[] = [
   terminals,
   running,
   watching,
+  agents,
   workspaces,
   panes,
   tabs,

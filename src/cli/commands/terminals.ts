@@ -31,11 +31,19 @@ function send(name: string, summary: string, example: string, target: typeof onS
     summary,
     details: '\\n and \\r press Enter, and \\t presses Tab. To type those as they are, use send-keys -l.',
     example,
-    params: { ...target, text: required(phrase('What to type. Put -- before it if it starts with a dash')) },
+    params: {
+      ...target,
+      'answer-prompt': toggle("Type even into an agent's permission dialog"),
+      text: required(phrase('What to type. Put -- before it if it starts with a dash')),
+    },
     async run(args, context) {
       const text = args.text.replace(/\\[nr]/g, '\r').replaceAll('\\t', '\t');
       context.out.ok(
-        await context.call('surface.send_text', { ...context.target(args), text }),
+        await context.call('surface.send_text', {
+          ...context.target(args),
+          text,
+          answer_prompt: args['answer-prompt'],
+        }),
         'surface',
         'workspace',
       );

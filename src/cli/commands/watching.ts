@@ -6,7 +6,7 @@ import { defineCommand, exactlyOne, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { windowFlag } from '../globals.ts';
 import type { Output } from '../output.ts';
-import { handle, integer, operand, type Param, required, seconds, text, toggle } from '../params.ts';
+import { choice, handle, integer, operand, type Param, required, seconds, text, toggle } from '../params.ts';
 import { print, printError, printLine } from '../stdio.ts';
 import { onSurface, surfaceFlag } from './flags.ts';
 
@@ -45,20 +45,29 @@ export const watching: Family = {
   commands: [
     defineCommand({
       name: 'wait-surface',
-      summary: 'Wait until a terminal shows some text, or its program exits',
+      summary: 'Wait until a terminal shows some text, its agent reaches a state, or its program exits',
       details: 'Text that is already there counts, and so does what was typed.',
       example: "wait-surface --surface surface:2 --pattern 'listening on \\d+' --timeout 60",
       params: {
         ...onSurface,
         pattern: text('regex', 'Wait for a match, and print it'),
         exit: toggle('Wait for the program to end'),
+        'agent-state': choice(['idle', 'working', 'blocked', 'any_change'], "Wait for its agent's state"),
+        'program-state': {
+          ...choice(
+            ['idle', 'working', 'done', 'blocked', 'error', 'cleared', 'any_change'],
+            'Wait for its OSC 7501 state: idle, working, done, blocked, error, cleared or any_change',
+          ),
+          placeholder: 'state',
+        },
         timeout: seconds('Fail after this long. Default: 30; at most 3600'),
         lines: integer('n', 'How far back the pattern looks. Default: 2000', 1),
       },
       async run(args, context) {
         const { pattern, exit, lines, timeout: timeout_ms } = args;
-        const conditions = { pattern, exit };
-        exactlyOne('wait-surface', conditions);
+        const { 'agent-state': agent_state, 'program-state': program_state } = args;
+        exactlyOne('wait-surface', { pattern, exit, 'agent-state': agent_state, 'program-state': program_state });
+        const conditions = { pattern, exit, agent_state, program_state };
         const result = await context.call('surface.wait', {
           ...context.target(args),
           ...conditions,

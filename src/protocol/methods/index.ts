@@ -1,4 +1,6 @@
 import type * as z from 'zod';
+import { agentMethods } from './agent.ts';
+import { agentTaskMethods } from './agent-task.ts';
 import { agentViewMethods } from './agent-views.ts';
 import { arrangeMethods } from './arrange.ts';
 import { arrangingMethods } from './arranging.ts';
@@ -50,6 +52,8 @@ const declarations = [
   ...markdownMethods,
   ...agentViewMethods,
   ...historyMethods,
+  ...agentMethods,
+  ...agentTaskMethods,
   ...hookMethods,
   ...clientMethods,
   ...arrangingMethods,

@@ -33,10 +33,9 @@ export const listed = { id: text, ref: text, index: count };
 
 export const place = z.object({ ...allIds, ...pair('tab'), surface_type: surfaceKind });
 
-const agentState = {
-  agent_state: z.enum(['working', 'blocked', 'idle']).nullable(),
-  agent_state_source: z.enum(['hooks', 'inferred', 'program']).nullable(),
-};
+export const agentState = z.enum(['working', 'blocked', 'idle']);
+export const agentSource = z.enum(['hooks', 'inferred', 'program']);
+const agentFields = { agent_state: agentState.nullable(), agent_state_source: agentSource.nullable() };
 
 export const helper = z.object({
   id: text,
@@ -101,7 +100,7 @@ export const workspaceShape = z.object({
   folded: flag,
   worktree_parent_workspace_id: maybeText,
   agent_parent_workspace_id: maybeText,
-  ...agentState,
+  ...agentFields,
   helpers: z.array(helper),
   helper_count: count,
   helper_outcomes: z.object({ completed: count, failed: count, cancelled: count }),
@@ -126,7 +125,8 @@ export const surfaceShape = z.object({
   ...pair('pane'),
   index_in_pane: count,
   selected_in_pane: flag,
-  ...agentState,
+  agent: maybeText.describe('The agent that runs in it, like claude'),
+  ...agentFields,
   program_status: programStatus.nullable(),
 });
 

@@ -5,6 +5,7 @@ import { flag, surfaceIds, text } from './shapes.ts';
 
 const escapes = z.boolean().default(false).describe('Keep colours, as escape sequences');
 const ROW_FORMS = 'must be a row number or "-"';
+const answer_prompt = z.boolean().default(false).describe("Send it even into an agent's permission dialog");
 const rowNumber = z.union([z.int(), z.string().regex(/^-$|^-?\d+$/, ROW_FORMS)], ROW_FORMS).optional();
 
 /** Methods that type into a terminal, or read it. */
@@ -13,7 +14,7 @@ export const terminalMethods = [
     name: 'surface.send_text',
     description: 'Type text into a terminal. A newline presses Enter.',
     effect: 'destructive',
-    params: { text: z.string().describe('Typed, not pasted'), ...onSurface },
+    params: { text: z.string().describe('Typed, not pasted'), ...onSurface, answer_prompt },
     result: { ...surfaceIds, queued: flag.optional().describe('The program has not read all of it yet') },
     tool: { listed: true, target: 'explicit' },
   }),
@@ -21,7 +22,7 @@ export const terminalMethods = [
     name: 'surface.paste',
     description: 'Paste text into a terminal. A program that asked for bracketed pastes takes it whole, without Enter.',
     effect: 'destructive',
-    params: { text: z.string(), ...onSurface },
+    params: { text: z.string(), ...onSurface, answer_prompt },
     result: surfaceIds,
     tool: { target: 'explicit' },
   }),

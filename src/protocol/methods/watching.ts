@@ -2,21 +2,31 @@ import * as z from 'zod';
 import { EVENT_CLASSES } from '../events.ts';
 import { defineMethod } from './define.ts';
 import { onSurface, routing, surfaceId } from './params.ts';
-import { count, flag, nextPage, pair, surfaceIds, text } from './shapes.ts';
+import { agentSource, agentState, count, flag, nextPage, pair, surfaceIds, text } from './shapes.ts';
 
 const pattern = z.string().min(1).max(4096);
+const programState = z.enum(['idle', 'working', 'done', 'blocked', 'error', 'cleared']);
 const eventClass = z.enum(EVENT_CLASSES);
 
 /** Methods that find out what has happened in terminals, or tell of it when it does. */
 export const watchingMethods = [
   defineMethod({
     name: 'surface.wait',
-    description: 'Wait until a terminal shows some text, or its program exits. Give one condition. Nothing is missed.',
+    description:
+      'Wait until a terminal shows some text, its agent reaches a state, or its program exits. Give one condition. Nothing is missed.',
     effect: 'read',
     params: {
       ...onSurface,
       pattern: pattern.optional().describe('A regex. Text that is already there counts, as does typed text'),
       exit: z.boolean().optional(),
+      agent_state: z
+        .enum([...agentState.options, 'any_change'])
+        .optional()
+        .describe('No state counts as idle'),
+      program_state: z
+        .enum([...programState.options, 'any_change'])
+        .optional()
+        .describe('Of OSC 7501'),
       lines: z.int().min(1, 'must be greater than 0').default(2000).describe('How far back pattern looks'),
       timeout_ms: z.int().min(0).max(3_600_000).default(30_000),
     },
@@ -27,6 +37,9 @@ export const watchingMethods = [
       waited: flag.describe('False if it was already true'),
       outcome: z.literal('closed').optional().describe('The surface closed before the condition held'),
       match: text.optional(),
+      state: agentState.nullable().optional(),
+      source: agentSource.nullable().optional(),
+      program_state: programState.optional(),
       exit_code: z.int().nullable().optional(),
     },
     tool: { listed: true },

@@ -1,5 +1,5 @@
 import type { HelperShape, SurfaceShape, WorkspaceShape } from '../../protocol/methods/shapes.ts';
-import { mostUrgent, publicState, rootRecord } from '../model/agents.ts';
+import { agentIdOf, mostUrgent, publicState, rootRecord } from '../model/agents.ts';
 import { type Helper, helpersOf, isFinished } from '../model/helpers.ts';
 import { type State, type Surface, surfacesOf, type Workspace } from '../model/state.ts';
 
@@ -32,9 +32,10 @@ export function describeHelper(helper: Helper): HelperShape {
   };
 }
 
-export function describeAgent({ agent }: Surface): Pick<SurfaceShape, StateFields | 'program_status'> {
+export function describeAgent({ agent }: Surface): Pick<SurfaceShape, StateFields | 'agent' | 'program_status'> {
   const root = rootRecord(agent);
   return {
+    agent: agent.status || agent.detected ? agentIdOf(agent) : null,
     agent_state: agent.status && publicState(agent.status.state),
     agent_state_source: agent.status?.source ?? null,
     program_status: root

@@ -13,7 +13,7 @@ export interface AgentEventMap {
   /** The agent is held until every listener is done. `signal` aborts if it was let go before that. */
   turnStarted: AboutSession & { prompt: string | null; signal: AbortSignal };
   /**
-   * Once for each session, however it ends. `reason` is the agent's own, or `replaced`, `died` or `closed`.
+   * Once for each session, however it ends. `reason` is the agent's own, or `replaced`, `cleared`, `died` or `closed`.
    * `processLives`: it goes on with another session, as after `/clear`, so what it started is still in use.
    */
   sessionEnded: AboutSession & { reason: string; processLives: boolean };

@@ -9,8 +9,15 @@ import type { Terminal } from '../terminals/terminal.ts';
 
 /* What the events of an agent's hooks mean for its terminal. */
 
-export type HookEvent = Omit<ParsedParamsOf<'hook.report'>, 'surface_id' | 'provider'> & { provider?: string };
-type Meaning = HookEvent['event'];
+type Report = ParsedParamsOf<'hook.report'>;
+type Meaning = Report['event'] | 'idle';
+
+export interface HookEvent extends Omit<Report, 'surface_id' | 'provider' | 'event'> {
+  event: Meaning;
+  provider?: string;
+  /** The caller notifies the person itself. */
+  quietly?: boolean;
+}
 
 /** The hook gives up at 5 s, and its own start counts against that. */
 const TURN_HOLD_MS = 4500;
@@ -21,6 +28,7 @@ const CONTINUING_ENDS = ['clear', 'resume'];
 
 const STATES: Partial<Record<Meaning, AgentState>> = {
   start: 'idle',
+  idle: 'idle',
   turn_start: 'working',
   working: 'working',
   blocked: 'blocked',
@@ -44,14 +52,20 @@ const HELPER_STATES: Partial<Record<Meaning, HelperState>> = {
 const kept = (text: string | undefined, length = MAX_TEXT_LENGTH): string | undefined =>
   text ? keep(text, length) : undefined;
 
-function claimFor(state: AgentState, { event, kind, text }: HookEvent, before: Claim | null): Claim {
+const differs = <Value>(old: Value | null, now: Value | null): boolean => old !== null && now !== null && old !== now;
+
+function claimFor(
+  state: AgentState,
+  { event, kind, text, fired_at = Infinity }: HookEvent,
+  before: Claim | null,
+): Claim {
   const same = state === 'blocked' && before?.state === state ? before : undefined;
   return {
     state,
     kind: state === 'blocked' ? (kind ?? same?.kind ?? null) : null,
     message: event === 'turn_start' ? null : (kept(text) ?? same?.message ?? null),
     source: 'hooks',
-    updatedAt: nowInSeconds(),
+    updatedAt: Math.min(fired_at, nowInSeconds()),
   };
 }
 
@@ -62,7 +76,6 @@ function sessionFor({ agentEvents }: Server, terminal: Terminal, event: HookEven
   const provider = providerOf(event.provider) ?? event.provider ?? null;
   const id = (event.helper_id === undefined && kept(event.session_id)) || null;
   const pid = event.pid ?? null;
-  const differs = <Value>(old: Value | null, now: Value | null): boolean => old !== null && now !== null && old !== now;
   const isOtherAgent = !!before && (differs(before.pid, pid) || differs(before.provider, provider));
   const opens = (event.event === 'start' && event.source !== 'compact') || event.event === 'turn_start';
   const isNew = !before || isOtherAgent || (opens && differs(before.id, id));
@@ -120,8 +133,12 @@ function applyToAgent({ agent: { data } }: Terminal, event: HookEvent): void {
   const isCompaction = event.event === 'start' && event.source === 'compact';
   if (isCompaction && data.hooks) return;
   if (event.reminder && (data.helperAsks || data.hooks?.state === 'blocked')) return;
+  const claim = claimFor(state, event, data.hooks);
+  const isOvertaken = event.fired_at && data.hooks?.source === 'hooks' && claim.updatedAt < data.hooks.updatedAt;
+  if (isOvertaken) return;
   if (event.event === 'turn_start' || event.event === 'interrupt') data.helperAsks = null;
-  data.hooks = claimFor(state, event, data.hooks);
+  data.hooks = claim;
+  data.screen = null;
 }
 
 /** The state has changed by the time this returns. The promise is for the listeners that a turn's start waits on. */
@@ -134,15 +151,19 @@ export async function applyHookEvent(
   const { agent } = terminal;
   const isAboutHelper = event.helper_id !== undefined || event.event.startsWith('helper_');
   if (event.event === 'end' && !isAboutHelper) {
+    // The start of the next session may have come first.
+    if (differs(agent.data.session?.id ?? null, event.session_id ?? null)) return;
     const reason = kept(event.reason) ?? 'other';
     agent.endSession(reason, CONTINUING_ENDS.includes(reason));
-    agent.update();
+    agent.update({ quietly: true });
     return;
   }
   const session = sessionFor(server, terminal, event);
   if (isAboutHelper) applyToHelper(server, terminal, session, event);
   else applyToAgent(terminal, event);
-  agent.update();
+  const isNoNews = isAboutHelper ? event.event !== 'blocked' : event.event === 'start' || event.event === 'interrupt';
+  agent.update({ quietly: event.quietly || isNoNews });
+  agent.screen.sampleSoon();
   if (event.event !== 'turn_start' || isAboutHelper) return;
   await withDeadline(TURN_HOLD_MS, callerSignal, (signal, aborted) => {
     const heard = server.agentEvents.emit('turnStarted', { terminal, session, prompt: event.text ?? null, signal });

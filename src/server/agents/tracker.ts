@@ -1,9 +1,12 @@
+import { manifestIdOf } from '../../protocol/agents.ts';
 import { isAlive } from '../machine/alive.ts';
 import {
   type AgentSession,
-  type Claim,
+  type AgentStatus,
   isActive,
   nowInSeconds,
+  type ProgramRecord,
+  publicState,
   rootRecord,
   STALE_SECONDS,
   type SurfaceAgent,
@@ -12,25 +15,55 @@ import {
 import { type Helper, isFinished, updateHelper } from '../model/helpers.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
+import { WorkQueue } from '../work-queue.ts';
+import { Announcer } from './announcer.ts';
 import { describeAgent } from './describe.ts';
+import { ScreenWatch } from './detection/screen-watch.ts';
+import { followProgramStatus } from './program-status.ts';
+import { AgentInput } from './prompt/input.ts';
 
 /** A killed agent says nothing, so we look, but only while there is one. */
 const LIFE_CHECK_MS = 1000;
+/** An agent may report this long before it is recognised. */
+const START_SECONDS = 2;
+
+const isOwn = ({ app }: ProgramRecord, agent: string): boolean => manifestIdOf(app ?? '') === agent;
+
+function statusOf(data: SurfaceAgent): AgentStatus | null {
+  const claim = winningClaim(data);
+  if (!claim) return null;
+  const { state, message, source } = claim;
+  const root = rootRecord(data);
+  const agreeing = root?.state === state ? root : claim;
+  const since = data.status?.state === state ? data.status.since : nowInSeconds();
+  return { state, kind: claim.kind, message, source, since, updatedAt: Math.max(claim.updatedAt, agreeing.updatedAt) };
+}
 
 /** Keeps the one state of a terminal's agent in line with its sources, and with the life of its process. */
 export class AgentTracker {
+  readonly input: AgentInput;
+  readonly screen: ScreenWatch;
+  readonly announcer: Announcer;
+  /** Keeps events in order while their processes are looked into. */
+  readonly lookups = new WorkQueue(1);
+
   /** The processes of sessions, until they are seen to have ended. */
   private readonly watched = new Map<number, AgentSession>();
   private lifeTimer: NodeJS.Timeout | undefined;
   private staleTimer: NodeJS.Timeout | undefined;
-  private announced = '';
+  private told: string;
+  private workspaceId = '';
 
   constructor(
     private readonly server: Server,
     private readonly terminal: Terminal,
   ) {
-    this.announced = this.summary();
+    this.input = new AgentInput(terminal);
+    this.screen = new ScreenWatch(server, terminal);
+    this.announcer = new Announcer(server, terminal);
+    this.told = this.summary();
     terminal.shell.on('prompt', () => this.checkLife());
+    followProgramStatus(terminal);
   }
 
   get data(): SurfaceAgent {
@@ -43,22 +76,34 @@ export class AgentTracker {
     return this.server.state.helpers.filter(({ source, surfaceId }) => source === 'hooks' && surfaceId === id);
   }
 
-  /** Call it after any change to `data`. */
-  update(): void {
-    const { data, server, terminal } = this;
+  /** Call it after any change to `data`. `quietly`: the change is no reason to notify. */
+  update({ quietly = false } = {}): void {
+    const { data } = this;
     const before = data.status;
-    const claim = winningClaim(data);
-    data.status = claim && { ...claimOf(claim), since: before?.state === claim.state ? before.since : nowInSeconds() };
-    const root = rootRecord(data);
-    if (data.status && root?.state === data.status.state) {
-      data.status.updatedAt = Math.max(data.status.updatedAt, root.updatedAt);
-    }
+    data.status = statusOf(data);
+    this.announcer.noteChange(before, data.status, quietly);
     this.watchStaleness();
-    server.publish();
+    this.server.publish();
     const summary = this.summary();
-    if (summary === this.announced) return;
-    this.announced = summary;
-    void server.agentEvents.emit('stateChanged', { terminal });
+    if (summary === this.told) return;
+    this.told = summary;
+    this.tell();
+  }
+
+  /** Another process is in front. */
+  setDetected(detected: SurfaceAgent['detected']): void {
+    const { data } = this;
+    this.checkLife();
+    Object.assign(data, { detected, screen: null });
+    if (detected) {
+      // What an earlier program ended with is not this agent's state.
+      data.records = data.records.filter(
+        (record) =>
+          isActive(record) || record.updatedAt > detected.since - START_SECONDS || isOwn(record, detected.agent),
+      );
+      this.checkLifeLater();
+    }
+    this.update({ quietly: true });
   }
 
   watch(session: AgentSession): void {
@@ -76,18 +121,65 @@ export class AgentTracker {
     if (session) void this.server.agentEvents.emit('sessionEnded', { terminal, session, reason, processLives });
   }
 
-  /** The terminal's program has ended, or has been replaced. */
-  reset(reason: 'died' | 'closed'): void {
+  /** The terminal's program has ended, with that code, or has been closed or replaced. */
+  reset(exitCode?: number): void {
     const { data } = this;
-    this.endSession(reason, false);
-    data.detected = data.screen = null;
-    data.records = data.records.filter((record) => !isActive(record));
-    this.update();
+    const helper = this.spawnedHelper();
+    if (helper && exitCode !== undefined) updateHelper(helper, { state: exitCode === 0 ? 'completed' : 'failed' });
+    data.records = data.session?.pid || data.detected ? [] : data.records.filter((record) => !isActive(record));
+    this.endSession(exitCode === undefined ? 'closed' : 'died', false);
+    this.forgetProcess();
+  }
+
+  checkLife(): void {
+    const { data, terminal } = this;
+    const dead = [...this.watched].filter(([pid]) => !isAlive(pid));
+    const hasSessionDied = dead.some(([pid]) => pid === data.session?.pid);
+    const hasFrontDied = !!data.detected && !isAlive(data.detected.pid);
+    if (hasSessionDied || (hasFrontDied && !data.session?.pid)) this.endSession('died', false);
+    if (hasSessionDied || hasFrontDied) {
+      data.records = [];
+      this.forgetProcess();
+    }
+    for (const [pid, session] of dead) {
+      this.watched.delete(pid);
+      void this.server.agentEvents.emit('processDied', { terminal, session, pid });
+    }
+    if (this.watched.size > 0 || data.detected) this.checkLifeLater();
+  }
+
+  private forgetProcess(): void {
+    this.data.detected = this.data.screen = null;
+    this.input.reset();
+    this.update({ quietly: true });
+  }
+
+  /** The unfinished helper that this terminal was opened for. */
+  private spawnedHelper(): Helper | undefined {
+    const { id } = this.terminal.surface;
+    return this.server.state.helpers.find(
+      (each) => each.parentWorkspaceId && each.surfaceId === id && !isFinished(each),
+    );
   }
 
   private summary(): string {
-    const { program_status: root, ...state } = describeAgent(this.terminal.surface);
-    return JSON.stringify([state, this.data.status?.state, root && { ...root, updated_at: 0 }]);
+    const { agent_state_source: source, program_status: root } = describeAgent(this.terminal.surface);
+    const { status } = this.data;
+    return JSON.stringify([status && publicState(status.state), source, root && { ...root, updated_at: 0 }]);
+  }
+
+  private tell(): void {
+    const { server, terminal } = this;
+    const { id: surface_id } = terminal.surface;
+    const { agent_state: state, agent_state_source: source, program_status } = describeAgent(terminal.surface);
+    const helper = this.spawnedHelper();
+    if (helper) updateHelper(helper, { state: state ?? 'idle' });
+    const spot = server.find.spotOf(surface_id);
+    this.workspaceId = spot?.workspace.id ?? this.workspaceId;
+    const ids = { workspace_id: this.workspaceId, surface_id };
+    server.events.emit({ event: 'agent_state', ...ids, state, source, program_status: program_status ?? undefined });
+    // Those who wait on a surface that has closed are told just that.
+    if (spot) void server.agentEvents.emit('stateChanged', { terminal });
   }
 
   private checkLifeLater(): void {
@@ -97,20 +189,6 @@ export class AgentTracker {
     }, LIFE_CHECK_MS);
   }
 
-  private checkLife(): void {
-    const { data, terminal } = this;
-    for (const [pid, session] of this.watched) {
-      if (isAlive(pid)) continue;
-      this.watched.delete(pid);
-      if (data.session?.pid === pid) {
-        data.records = [];
-        this.reset('died');
-      }
-      void this.server.agentEvents.emit('processDied', { terminal, session, pid });
-    }
-    if (this.watched.size > 0) this.checkLifeLater();
-  }
-
   private watchStaleness(): void {
     clearTimeout(this.staleTimer);
     const { status } = this.data;
@@ -118,8 +196,4 @@ export class AgentTracker {
     const seconds = status.updatedAt + STALE_SECONDS + 1 - nowInSeconds();
     if (seconds > 0) this.staleTimer = setTimeout(() => this.server.publish(), seconds * 1000);
   }
-}
-
-function claimOf({ state, kind, message, source, updatedAt }: Claim): Claim {
-  return { state, kind, message, source, updatedAt };
 }

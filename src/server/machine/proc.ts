@@ -14,7 +14,7 @@ const DELETED = / \(deleted\)$/;
 const PROCESSES_PER_TURN = 64;
 
 /** Processes end, and other users' are closed to us, at any moment. */
-function attempt<Value>(read: () => Value): Value | undefined {
+export function attempt<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch {

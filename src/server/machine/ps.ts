@@ -6,7 +6,7 @@ import type { Foreground, ProcessBackEnd } from './processes.ts';
 import { runProgram } from './run.ts';
 
 /** Empty if the program failed: these two do when the process has gone. */
-async function outputOf(file: string, args: string[]): Promise<string> {
+export async function outputOf(file: string, args: string[]): Promise<string> {
   return (await runProgram(file, args)).stdout.trim();
 }
 

@@ -3,7 +3,7 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import { appOf, isDialog, nowInSeconds, type ProgramRecord } from './agents.ts';
 import { newId } from './create.ts';
 import { removeFrom } from './order.ts';
-import { type State, type Surface, surfacesOf, type Workspace, workspaceIdsOf } from './state.ts';
+import { allWorkspaces, type State, type Surface, surfacesOf, type Workspace, workspaceIdsOf } from './state.ts';
 
 /** A subagent or subtask. Times are Unix seconds. */
 export interface Helper {
@@ -87,7 +87,7 @@ export function updateHelper(helper: Helper, changes: Partial<Helper>): Helper {
   return helper;
 }
 
-export const isHelperRecord = (record: ProgramRecord): boolean => record.id !== '' && !isDialog(record);
+const isHelperRecord = (record: ProgramRecord): boolean => record.id !== '' && !isDialog(record);
 
 function recordAsHelper(workspace: Workspace, { id: surfaceId, agent }: Surface, record: ProgramRecord): Helper {
   const { uuid: id, id: ownId, title: task, message: summary, progress, startedAt, updatedAt } = record;
@@ -98,7 +98,7 @@ function recordAsHelper(workspace: Workspace, { id: surfaceId, agent }: Surface,
 }
 
 /** The child records of a workspace's terminals, but for those that hooks report too. */
-export function programHelpers({ helpers }: State, workspace: Workspace): Helper[] {
+function programHelpers({ helpers }: State, workspace: Workspace): Helper[] {
   return surfacesOf(workspace).flatMap((surface) =>
     surface.agent.records
       .filter(isHelperRecord)
@@ -107,7 +107,7 @@ export function programHelpers({ helpers }: State, workspace: Workspace): Helper
   );
 }
 
-export const oldestFirst = (helpers: Helper[]): Helper[] => helpers.toSorted((a, b) => a.startedAt - b.startedAt);
+const oldestFirst = (helpers: Helper[]): Helper[] => helpers.toSorted((a, b) => a.startedAt - b.startedAt);
 
 /** From every source, oldest first. */
 export function helpersOf(state: State, workspace: Workspace): Helper[] {
@@ -115,16 +115,25 @@ export function helpersOf(state: State, workspace: Workspace): Helper[] {
   return oldestFirst([...own, ...programHelpers(state, workspace)]);
 }
 
-/** Spawned helpers stay: their workspaces are still there to say how they ended. */
-export function clearFinishedHelpers(state: State, workspace: Workspace): void {
-  state.helpers = state.helpers.filter(
-    (helper) => helper.workspaceId !== workspace.id || helper.placement !== 'runs_with_parent' || !isFinished(helper),
-  );
+/** Oldest first. */
+export function allHelpers(state: State): Helper[] {
+  return oldestFirst([
+    ...state.helpers,
+    ...allWorkspaces(state).flatMap(({ workspace }) => programHelpers(state, workspace)),
+  ]);
+}
+
+/** Returns how many there were. */
+export function clearFinishedHelpers(state: State, workspace: Workspace): number {
+  // A spawned helper is its workspace's link to its parent.
+  const finished = helpersOf(state, workspace).filter((helper) => isFinished(helper) && !helper.parentWorkspaceId);
+  state.helpers = state.helpers.filter((helper) => !finished.includes(helper));
   for (const { agent } of surfacesOf(workspace)) {
     agent.records = agent.records.filter(
       (record) => !isHelperRecord(record) || !isFinished({ state: RECORD_STATES[record.state] }),
     );
   }
+  return finished.length;
 }
 
 /** A helper moves with its tab, and is cancelled when its tab or workspace closes. */

@@ -4,6 +4,7 @@ import { surfaceTitle } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { Allowance } from './allowance.ts';
+import type { Content } from './notifier.ts';
 import { Osc99Parser, parseOsc9, parseOsc777, type Request } from './sequences.ts';
 
 const BURST = 10;
@@ -47,6 +48,14 @@ export class Attention {
     if (!isTyping && !isRepeat) this.notify('', 'Bell');
   }
 
+  /** Undefined if this terminal has had too many. */
+  post(content: Content): Notification | undefined {
+    const spot = this.allowance.take() && this.server.find.spotOf(this.terminal.surface.id);
+    if (!spot) return undefined;
+    this.latest = this.server.notifier.post(spot, content);
+    return this.latest;
+  }
+
   private handle(request: Request | undefined): void {
     const { surface, vt } = this.terminal;
     if (request?.kind === 'notify') this.notify(safeText(request.title).trim(), safeText(request.body).trim());
@@ -59,11 +68,9 @@ export class Attention {
 
   private notify(title: string, body: string): void {
     const { surface } = this.terminal;
-    const spot = this.allowance.take() && this.server.find.spotOf(surface.id);
-    if (!spot) return;
     // The pane is named once: as the title if there is none, else after it or under it.
     const name = surfaceTitle(surface);
     const subtitle = title && !surface.customTitle ? name : '';
-    this.latest = this.server.notifier.post(spot, { title: title || name, subtitle, body });
+    this.post({ title: title || name, subtitle, body });
   }
 }

@@ -9,7 +9,7 @@ import { notificationView } from './view.ts';
 const TOAST_BURST = 20;
 const TOAST_REFILL_MS = 500;
 
-type Content = Pick<Notification, 'title' | 'subtitle' | 'body'>;
+export type Content = Pick<Notification, 'title' | 'subtitle' | 'body'>;
 
 /** The one way to notify the person. */
 export class Notifier {

@@ -10,11 +10,13 @@ const LEADING_FLAGS = /^\(\?([ims]+)\)/;
 /** Unicode mode refuses harmless escapes such as `\-`, so only a pattern that needs it gets it. */
 const NEEDS_UNICODE = /\\[pPu]\{|[\ud800-\udbff]/;
 
-/** JavaScript's syntax, and a leading `(?i)` or `(?s)` as other languages have. `^` and `$` match at each line. */
-export function regexPattern(text: string, ignoreCase = false): Pattern {
+/** JavaScript's syntax, and a leading `(?i)` or `(?s)` as other languages have. `byLine`: `^` and `$` match at each. */
+export function regexPattern(text: string, ignoreCase = false, byLine = true): Pattern {
   const [prefix = '', asked = ''] = LEADING_FLAGS.exec(text) ?? [];
   const source = text.slice(prefix.length);
-  const flags = [...new Set(`m${asked}${ignoreCase ? 'i' : ''}${NEEDS_UNICODE.test(source) ? 'u' : ''}`)].join('');
+  const flags = [
+    ...new Set(`${byLine ? 'm' : ''}${asked}${ignoreCase ? 'i' : ''}${NEEDS_UNICODE.test(source) ? 'u' : ''}`),
+  ].join('');
   try {
     // This only parses it.
     new RegExp(source, flags);

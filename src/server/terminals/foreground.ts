@@ -37,6 +37,7 @@ export class ForegroundWatch {
     const { pty, surface } = this.terminal;
     const leader = pty && (await processes.foregroundOf(pty.pid));
     if (!leader || pty !== this.terminal.pty) return;
+    void this.terminal.agent.screen.noteForeground(leader);
     // A title outlives the program that set it, and would name the next one wrongly.
     const isStale = leader.pid !== this.leaderPid && !this.titleIsFresh;
     const { command } = leader;

@@ -5,6 +5,7 @@ import type { InputModes } from '../../vt/input/events.ts';
 import { parseKeyChord, parseTmuxKey } from '../../vt/input/key-names.ts';
 import { encodePaste, withoutEndMarkers } from '../../vt/input/paste.ts';
 import { captureRows, readText } from '../../vt/read.ts';
+import { checkNotAwaitingApproval } from '../agents/prompt/guard.ts';
 import { gather } from '../gather.ts';
 import { surfaceIds } from '../ids.ts';
 import type { Target } from '../model/find.ts';
@@ -31,12 +32,14 @@ const KEY_FORMATS = {
 export const terminalHandlers = {
   'surface.send_text': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
+    checkNotAwaitingApproval(terminal, params);
     terminal.write(encodeText(params.text, terminal.vt.modes));
     return { ...ids, queued: terminal.pty?.queuedBytes ? true : undefined };
   },
 
   'surface.paste': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
+    checkNotAwaitingApproval(terminal, params);
     const { text } = params;
     const typed = (): Buffer => withoutEndMarkers(Buffer.from(text.replace(/\r?\n/g, '\r')));
     terminal.write(terminal.vt.modes.bracketedPaste ? encodePaste(text, true) : typed());

@@ -81,7 +81,7 @@ export class Terminal {
     const onExit = (code: number): void => this.feed.whenCaughtUp(() => this.handleExit(code));
     const pty = new Pty({ file, args, env, cwd, cols, rows, onData, onExit });
     this.shell.reset(null);
-    if (this.pty) this.agent.reset('closed');
+    if (this.pty) this.agent.reset();
     if (this.pty) this.server.terminals.hangUp(this.pty);
     this.feed.abandon();
     if (this.pty || this.surface.exitCode !== null) this.vt.write('\x1b[?1049l\x1b[2J\x1bc');
@@ -115,6 +115,7 @@ export class Terminal {
         `the program in ${surface.ref} has 64 MiB of input that it has not read`,
       );
     }
+    if (!this.agent.input.admit(bytes)) return;
     pty.write(bytes);
     this.shell.noteInput(bytes);
   }
@@ -131,7 +132,7 @@ export class Terminal {
     clearTimeout(this.frameTimer);
     this.feed.abandon();
     this.shell.reset(null);
-    this.agent.reset('closed');
+    this.agent.reset();
     this.foreground.dispose();
     this.git.dispose();
     this.vt.dispose();
@@ -167,7 +168,7 @@ export class Terminal {
     surface.exitCode = code;
     this.shell.reset(code);
     this.lifecycle.emit('exit');
-    this.agent.reset('died');
+    this.agent.reset(code);
     const spot = server.find.spotOf(surface.id);
     if (spot && !surface.launch.remainOnExit) removeSurface(server.state, spot);
     server.settle();

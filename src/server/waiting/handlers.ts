@@ -1,4 +1,5 @@
 import { ProgramaError } from '../../protocol/errors.ts';
+import { agentStateCondition, programStateCondition } from '../agents/conditions.ts';
 import { surfaceIds } from '../ids.ts';
 import type { Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
@@ -11,6 +12,8 @@ import { waitFor } from './wait.ts';
 const CONDITIONS = {
   pattern: patternCondition,
   exit: exitCondition,
+  agent_state: agentStateCondition,
+  program_state: programStateCondition,
 } satisfies Partial<Record<keyof WaitParams, Condition>>;
 
 const NAMES = Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[];

@@ -2,7 +2,9 @@ import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { procBackEnd } from '../../../src/server/machine/proc.ts';
+import { processes } from '../../../src/server/machine/processes.ts';
 import { psBackEnd } from '../../../src/server/machine/ps.ts';
+import { groupUnder, lineageOf, procTable, psTable } from '../../../src/server/machine/relatives.ts';
 import { runProgram } from '../../../src/server/machine/run.ts';
 import { highestPtyDescriptor, Pty } from '../../../src/server/terminals/pty.ts';
 import { isRunning, needs, sandbox, which } from '../../support/sandbox.ts';
@@ -110,4 +112,20 @@ test('runProgram reports a failure, a missing program and a timeout without thro
   expect(await runProgram('sh', ['-c', 'echo why >&2; exit 3'])).toEqual({ exitCode: 3, stdout: '', stderr: 'why' });
   expect((await runProgram('no-such-program', [])).exitCode).toBeUndefined();
   expect((await runProgram('sleep', ['100'], { timeout: 20 })).exitCode).toBeUndefined();
+});
+
+test.for([
+  ['/proc', procTable],
+  ['ps', psTable],
+])("%s tells a process's ancestors, and its group below it", async ([, table], t) => {
+  if (table === psTable) needs(t, 'ps');
+  else if (process.platform !== 'linux') t.skip();
+  const { pty, type } = shell(t);
+  type("sh -c 'sleep 100; true'\n");
+  const front = async () => groupUnder((await processes.foregroundOf(pty.pid))?.pid ?? 0, table);
+  await expect.poll(async () => (await front()).map(({ argv }) => argv[0])).toEqual(['sh', 'sleep']);
+  const [launcher, sleep] = await front();
+  const lineage = await lineageOf(sleep.pid, table);
+  expect(lineage.slice(0, 4).map(({ pid }) => pid)).toEqual([sleep.pid, launcher.pid, pty.pid, process.pid]);
+  expect(await groupUnder(pty.pid, table)).toHaveLength(1);
 });

@@ -1,0 +1,42 @@
+import { processes } from '../machine/processes.ts';
+import { lineageOf, type Relative } from '../machine/relatives.ts';
+import type { Server } from '../server.ts';
+import { isInteractiveShell } from '../shell/shell-process.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { recognize } from './detection/recognize.ts';
+
+/** The process that an event is from, if that can be told, or why the event is not this terminal's. */
+type Sender = { pid: number | undefined } | { refusal: string };
+
+const NESTED = { refusal: 'it comes from an agent that another agent runs' };
+
+/** Every process under a terminal has its variables, but only the outermost agent speaks for it. */
+export async function senderOf(
+  { manifests }: Server,
+  terminal: Terminal,
+  { pid: told, hook_pid }: { pid?: number; hook_pid?: number },
+): Promise<Sender> {
+  const start = hook_pid ?? told;
+  if (start === undefined) return { pid: undefined };
+  const lineage = await lineageOf(start);
+  const top = lineage.findIndex(({ pid }) => pid === terminal.pty?.pid);
+  if (top < 0) {
+    const isDaemon = lineage.some(({ argv }) => argv.includes('app-server'));
+    return isDaemon ? { refusal: 'it comes from a daemon that serves many terminals' } : { pid: told };
+  }
+
+  const above = lineage.slice(hook_pid === undefined ? 0 : 1, top + 1);
+  const known = manifests.all();
+  const agents = above.map(({ argv }) => recognize(known, argv)?.agent);
+  // A launcher and the agent that it starts count as one.
+  const outermost: Relative[] = above.filter((_, index) => agents[index] && agents[index] !== agents[index + 1]);
+  if (outermost.length > 1) return NESTED;
+  // An agent that tells its pid may only have inherited the variable.
+  const own = above.find(({ pid }) => pid === told) ?? outermost[0];
+  const current = above.findIndex(({ pid }) => pid === terminal.agent.data.session?.pid);
+  if (own) return current > above.indexOf(own) ? NESTED : { pid: own.pid };
+
+  const leader = terminal.pty && (await processes.foregroundOf(terminal.pty.pid));
+  const isInFront = leader && !isInteractiveShell(leader) && above.some(({ pid }) => pid === leader.pid);
+  return { pid: told ?? (isInFront ? leader.pid : undefined) };
+}

@@ -1,0 +1,71 @@
+import { ProgramaError } from '../../../protocol/errors.ts';
+import { pairOf } from '../../ids.ts';
+import type { Server } from '../../server.ts';
+import type { Handlers } from '../../socket/context.ts';
+import { findTerminal } from '../../terminals/handlers.ts';
+import type { Terminal } from '../../terminals/terminal.ts';
+import { Classifier, type Sample, sampleOf } from './classify.ts';
+import type { Manifest } from './manifests.ts';
+
+interface Choice {
+  manifest?: Manifest;
+  via: 'explicit' | 'screen_pattern' | 'process' | null;
+}
+
+async function choose({ manifests }: Server, terminal: Terminal, sample: Sample, agent?: string): Promise<Choice> {
+  if (agent !== undefined) {
+    const manifest = manifests.get(agent);
+    if (manifest) return { manifest, via: 'explicit' };
+    const known = manifests.all().map((each) => each.agent);
+    const rejection = manifests.rejected().find((each) => each.agent === agent);
+    const hint = rejection ? `${rejection.path}: ${rejection.reason}` : `There are ${known.join(', ')}`;
+    throw new ProgramaError('not_found', `no manifest for ${agent}. ${hint}`, { agent });
+  }
+  const { detected } = terminal.agent.data;
+  const running = detected && manifests.get(detected.agent);
+  for (const manifest of running ? [running] : manifests.all()) {
+    if (await new Classifier(manifests, manifest).recognizes(sample)) return { manifest, via: 'screen_pattern' };
+  }
+  return running ? { manifest: running, via: 'process' } : { via: null };
+}
+
+export const detectionHandlers = {
+  'agent.detection.list': ({ server: { manifests } }, { bundled }) => {
+    manifests.reload();
+    return {
+      manifests: (bundled ? manifests.bundled : manifests.all()).map(
+        ({ agent, display_name, path, recognize, hold_patterns, states }) => ({
+          agent,
+          display_name,
+          source: path ? ('override' as const) : ('bundled' as const),
+          shadows_bundled: !!path && manifests.bundled.some((other) => other.agent === agent),
+          ...recognize,
+          hold_patterns,
+          states,
+        }),
+      ),
+      rejected: manifests.rejected(),
+    };
+  },
+
+  'agent.detection.classify': async (context, { agent, ...target }) => {
+    const { server, find } = context;
+    const { terminal } = findTerminal(context, target);
+    const { workspace, surface } = find.surface(target);
+    const sample = sampleOf(terminal);
+    server.manifests.reload();
+    const { manifest, via } = await choose(server, terminal, sample, agent);
+    const verdict = manifest && (await new Classifier(server.manifests, manifest).classify(sample));
+    return {
+      ...pairOf('workspace', workspace),
+      ...pairOf('surface', surface),
+      requested_agent: agent ?? null,
+      recognized_via: via,
+      agent: manifest?.agent ?? null,
+      display_name: manifest?.display_name ?? null,
+      bucket: verdict?.state.bucket ?? null,
+      confidence: verdict?.state.confidence ?? null,
+      matched_pattern: verdict?.pattern ?? null,
+    };
+  },
+} satisfies Handlers;

@@ -1,0 +1,24 @@
+import { ProgramaError } from '../../../protocol/errors.ts';
+import { type Claim, hookClaim, rootRecord } from '../../model/agents.ts';
+import type { Terminal } from '../../terminals/terminal.ts';
+
+const needsApproval = (claim: Claim | null): boolean => claim?.state === 'blocked' && claim.kind !== 'question';
+
+/** Whether text would land in a dialog, where any letter or Enter may grant something. */
+export function awaitsApproval({ agent: { data, input } }: Terminal): boolean {
+  if (needsApproval(data.status)) return true;
+  // Anything that is shown can forge an unsigned report. Alone, without a key, it does not close a dialog.
+  const hooks = hookClaim(data);
+  return !!hooks && needsApproval(hooks) && !rootRecord(data)?.signed && input.answeredAt < hooks.updatedAt;
+}
+
+export function approvalError({ surface }: Terminal, outcome = 'nothing was sent'): ProgramaError {
+  const message = `the agent in ${surface.ref} is waiting for approval, so ${outcome}`;
+  const data = { surface_id: surface.id, kind: surface.agent.status?.kind ?? null };
+  return new ProgramaError('agent_awaiting_approval', message, data);
+}
+
+export function checkNotAwaitingApproval(terminal: Terminal, { answer_prompt }: { answer_prompt: boolean }): void {
+  if (answer_prompt || !awaitsApproval(terminal)) return;
+  throw approvalError(terminal, 'nothing was sent. To answer its dialog, pass answer_prompt (--answer-prompt)');
+}
