@@ -20,10 +20,10 @@ export async function senderOf(
   if (start === undefined) return { pid: undefined };
   const lineage = await lineageOf(start);
   const top = lineage.findIndex(({ pid }) => pid === terminal.pty?.pid);
-  if (top < 0) {
-    const isDaemon = lineage.some(({ argv }) => argv.includes('app-server'));
-    return isDaemon ? { refusal: 'it comes from a daemon that serves many terminals' } : { pid: told };
-  }
+  // Even under this terminal: the first Codex starts the daemon that later ones, in other terminals, share.
+  const isDaemon = lineage.slice(0, top < 0 ? undefined : top + 1).some(({ argv }) => argv.includes('app-server'));
+  if (isDaemon) return { refusal: 'it comes from a daemon that serves many terminals' };
+  if (top < 0) return { pid: told };
 
   const above = lineage.slice(hook_pid === undefined ? 0 : 1, top + 1);
   const known = manifests.all();
@@ -31,8 +31,9 @@ export async function senderOf(
   // A launcher and the agent that it starts count as one.
   const outermost: Relative[] = above.filter((_, index) => agents[index] && agents[index] !== agents[index + 1]);
   if (outermost.length > 1) return NESTED;
-  // An agent that tells its pid may only have inherited the variable.
-  const own = above.find(({ pid }) => pid === told) ?? outermost[0];
+  // An agent that tells its pid may only have inherited the variable. Else it is the nearest and not its launcher,
+  // so that one of the same kind further down is still told apart.
+  const own = above.find(({ pid }) => pid === told) ?? above.find((_, index) => agents[index]);
   const current = above.findIndex(({ pid }) => pid === terminal.agent.data.session?.pid);
   if (own) return current > above.indexOf(own) ? NESTED : { pid: own.pid };
 

@@ -135,7 +135,9 @@ export class ScreenWatch {
     const since = data.status?.since ?? hooks.updatedAt;
     if (state === hooks.state) return false;
     if (state === 'blocked') return NO_BLOCKED_HOOK.includes(provider);
-    if (hooks.state === 'blocked') return Math.max(this.seenAt.blocked, input.answeredAt) >= since;
+    // A dialog that only the screen told of was seen just before its state began.
+    if (hooks.state === 'blocked')
+      return hooks.source === 'inferred' || Math.max(this.seenAt.blocked, input.answeredAt) >= since;
     return NO_INTERRUPT_HOOK.includes(provider) && Math.max(this.seenAt.working, input.interruptedAt) >= since;
   }
 }
