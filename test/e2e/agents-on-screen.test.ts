@@ -79,3 +79,19 @@ test('the helpers popover follows its helpers, opens a report once, and clears',
   await host.waitForNoText('1 helper finished');
   expect((await tabTitles(box)).flat().filter((title) => title === 'Find callers')).toHaveLength(1);
 });
+
+test('the popover lists the helpers of programs and scripts too', async (t) => {
+  const { box, host, row } = await withRows(t, ['api']);
+  const child = (fields, title) => `\\033]7501;${fields}:title=${btoa(title)}\\007`;
+  host.type(
+    `printf '${child('state=working:id=a:progress=40', 'Compile')}${child('state=done:id=b', 'Fetch')}'; cat\r`,
+  );
+  await host.waitForText('1 helper running');
+  await box.call('agent.task.start', { workspace_id: row(0).workspace_id, host: 'script', task: 'Lint' });
+  host.press('C-b', 'H');
+  await host.waitForText(/Compile +Working.*40%.*Lint +Working.*Finished.*Fetch +Done/s);
+  await choose(host, 'Clear');
+  await host.waitForNoText('Fetch');
+  const { helpers } = await box.call('client.helpers', {});
+  expect(helpers.map(({ task }) => task)).toEqual(['Compile', 'Lint']);
+});
