@@ -1,5 +1,5 @@
 import { type Cells, emptyCells, pushCell, WIDE_TAIL } from './cells.ts';
-import { applySgr, PLAIN, type Style, sameStyle, styleChange } from './style.ts';
+import { applySgr, PLAIN, type Style, sameStyle, stepwiseSgr, styleChange } from './style.ts';
 
 /*
  * A packed line is cells as text: the form of history, and of the rows that clients are sent. Styles are SGR and OSC 8
@@ -19,13 +19,21 @@ export const FILL = '\x1b[K';
 const ESC = 0x1b;
 const CSI_OPENER = 0x5b;
 const MARKUP = /\x1b\[[\d;:]*[mK]|\x1b\][^\x07]*\x07|[\x0e\x0f\x1e\x1f]/g;
-const CELL_MARKS = /[\x0e\x0f\x1e\x1f]|\x1b\[K/g;
+const CELL_MARKS_AND_SGR = /[\x0e\x0f\x1e\x1f]|\x1b\[K|\x1b\[([\d;:]*)m/g;
 
 /** The text of one or more packed lines. */
 export const plainText = (packed: string): string => packed.replace(MARKUP, '');
 
 /** The same with its colours, ready for a terminal. */
-export const styledText = (packed: string): string => packed.replace(CELL_MARKS, '');
+export function styledText(packed: string): string {
+  let look = PLAIN;
+  return packed.replace(CELL_MARKS_AND_SGR, (_, params: string | undefined) => {
+    if (params === undefined) return '';
+    const before = look;
+    look = lookOf(params);
+    return stepwiseSgr(before, look);
+  });
+}
 
 export function packCells({ glyphs, styles, fill }: Cells): string {
   let packed = '';

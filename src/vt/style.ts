@@ -76,6 +76,22 @@ export function sgrOf(style: Style): string {
   return params ? `\x1b[0${params}m` : '\x1b[m';
 }
 
+/** The same change as tmux's `capture-pane -e` spells it, since scripts look for that: attributes, then each colour alone. */
+export function stepwiseSgr(from: Style, to: Style): string {
+  const resets = (from.flags & ~to.flags) !== 0 || (from.underline !== 0 && from.underline !== to.underline);
+  const base = resets ? PLAIN : from;
+  const added = FLAG_CODES.filter(([flag]) => to.flags & ~base.flags & flag).map(([, code]) => `${code}`);
+  if (to.underline !== base.underline) added.push(to.underline === 1 ? '4' : `4:${to.underline}`);
+  added.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10));
+  const steps = [
+    (resets ? ['0', ...added] : added).join(';'),
+    to.fg !== base.fg && colorParams(to.fg, 30),
+    to.bg !== base.bg && colorParams(to.bg, 40),
+    to.underlineColor !== base.underlineColor && colorParams(to.underlineColor, 50),
+  ];
+  return steps.map((params) => (params ? `\x1b[${params}m` : '')).join('');
+}
+
 export const linkSequence = (link: string): string => `\x1b]8;${link || ';'}\x07`;
 
 /** What to write to get from one style to another. */

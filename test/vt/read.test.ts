@@ -16,9 +16,20 @@ test.for([
   [{ scrollback: true }, 'one\ntwo\nthis line wraps over three\nab日本語日本'],
   [{ scrollback: false, lines: 1 }, 'ab日本語日本'],
   [{ scrollback: false, lines: 3 }, 'two\nthis line wraps over three\nab日本語日本'],
-  [{ scrollback: false, lines: 3, escapes: true }, '\x1b[0;31mtwo\x1b[m\nthis line wraps over three\nab日本語日本'],
+  [{ scrollback: false, lines: 3, escapes: true }, '\x1b[31mtwo\x1b[39m\nthis line wraps over three\nab日本語日本'],
 ] as const)('reads text with %j', ([options, text]) => {
   expect([...readText(filled().vt, { escapes: false, ...options })].join('')).toBe(text);
+});
+
+test.for([
+  ['\x1b[1;32ma\x1b[mb', '\x1b[1m\x1b[32ma\x1b[0mb'],
+  ['\x1b[44ma\x1b[91mb', '\x1b[44ma\x1b[91mb\x1b[39m\x1b[49m'],
+  ['\x1b[7;4;1;31ma\x1b[22mb', '\x1b[1;4;7m\x1b[31ma\x1b[0;4;7m\x1b[31mb\x1b[0m'],
+  ['\x1b[38;5;100ma\x1b[38;2;1;2;3mb', '\x1b[38;5;100ma\x1b[38;2;1;2;3mb\x1b[39m'],
+])('spells the colours of %j as tmux does', ([printed, text]) => {
+  const terminal = open(10, 4);
+  terminal.ask(printed);
+  expect([...readText(terminal.vt, { scrollback: false, escapes: true })].join('')).toBe(text);
 });
 
 test.for([

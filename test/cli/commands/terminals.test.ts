@@ -33,7 +33,7 @@ test('read-screen and capture-pane read the screen and its history', async (t) =
   expect(await capture('-p')).toBe('red\n0123456789\nab\n\n');
   expect(await capture('-S', '-2', '-E', '0')).toBe('4\n5\nred\n');
   expect(await capture('-pJ', '-S-', '-E-')).toBe('1\n2\n3\n4\n5\nred\n0123456789ab\n\n');
-  expect(await capture('-e', '-E0')).toMatch(/\x1b\[(0;)?31mred/);
+  expect(await capture('-e', '-E0')).toMatch(/\x1b\[31mred/);
   expect(await json('capture-pane -t small -E 0')).toMatchObject({ surface_ref: 'surface:2', text: 'red\n' });
 
   expect(await ok('--window small read-screen')).toBe('red\n0123456789ab');
