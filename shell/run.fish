@@ -10,7 +10,8 @@ function __programa_end --on-event fish_postexec
     return $code
 end
 
-set -g __programa_run 'eval $__programa_command; __programa_end'
+# A pager would wait for keys that the caller cannot press.
+set -g __programa_run 'PAGER=cat GIT_PAGER=cat eval $__programa_command; __programa_end'
 
 if not string match -qr '^[23]\.' -- $version
     builtin history append -- $__programa_command

@@ -24,6 +24,7 @@ __programa_start() {
     "$__programa_token" "$__programa_shown" "$__programa_token" >/dev/tty
 }
 
+# A pager would wait for keys that the caller cannot press, so there is none for the length of the command.
 # Ctrl-C abandons this file, so each shell needs its own way to reach the end.
 if [ -n "${ZSH_VERSION-}" ]; then
   {
@@ -40,7 +41,8 @@ if [ -n "${ZSH_VERSION-}" ]; then
     (( ${+functions[kill]} )) || functions[kill]="__programa_kill \"\$@\""'
     __programa_start
   } 2>/dev/null
-  \eval '{ \eval "$__programa_command" } always { { __programa_end } 2>/dev/null }'
+  PAGER=cat GIT_PAGER=cat \eval 'export PAGER GIT_PAGER
+    { \eval "$__programa_command" } always { { __programa_end } 2>/dev/null }'
 elif [ -n "${BASH_VERSION-}" ]; then
   {
     # The typed line makes way for the command in the history too.
@@ -54,12 +56,12 @@ elif [ -n "${BASH_VERSION-}" ]; then
     PROMPT_COMMAND='${__programa_hook-}'$'\n'${PROMPT_COMMAND-}
     __programa_start
   } 2>/dev/null
-  \eval -- "$__programa_command"
+  PAGER=cat GIT_PAGER=cat \eval -- "$__programa_command"
 else
   {
     trap '__programa_end 130; kill -INT $$' INT
     __programa_start
   } 2>/dev/null
   # With `command`, a syntax error is only a failure.
-  command eval "$__programa_command"
+  PAGER=cat GIT_PAGER=cat command eval "$__programa_command"
 fi

@@ -46,6 +46,18 @@ describe.for(SHELLS)('%s', (shell) => {
     expect(await outputOf('echo next')).toBe('next\n');
   });
 
+  test('has no pager for the length of a command, however it ends', async (t) => {
+    const { box, run, outputOf } = await open(t, shell, 'as usual');
+    await type(box, 'export GIT_PAGER=less\n');
+    expect(await outputOf('printenv PAGER GIT_PAGER')).toBe('cat\ncat\n');
+    const interrupted = run("sh -c 'echo in-$0; exec sleep 30'");
+    await box.waitForText({}, 'in-sh');
+    await box.call('surface.send_key', { key: 'ctrl+c' });
+    await interrupted;
+    await type(box, "sh -c 'echo pagers:$PAGER:$GIT_PAGER:'\n");
+    await box.waitForText({}, 'pagers::less:');
+  });
+
   test('refuses while another program is in front', async (t) => {
     const { box, run, outputOf } = await open(t, shell, 'as usual');
     await type(box, "sh -c 'echo in-$0; cat > eaten'\n");
