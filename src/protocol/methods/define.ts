@@ -64,3 +64,6 @@ export function defineMethod<
     },
   };
 }
+
+/** Ends the description of a focus method whose target may lie in a window that nobody is looking at. */
+export const STAYS_IN_WINDOW = 'A person in another window stays there, until you focus the window too.';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defineMethod } from './define.ts';
+import { defineMethod, STAYS_IN_WINDOW } from './define.ts';
 import {
   direction,
   inWorkspace,
@@ -39,14 +39,14 @@ export const paneMethods = [
   }),
   defineMethod({
     name: 'pane.focus',
-    description: "Give this pane the person's keyboard. Selects its workspace too.",
+    description: `Focus this pane, and select its workspace. ${STAYS_IN_WINDOW}`,
     effect: 'focus',
     params: { pane_id: paneId },
     result: paneIds,
   }),
   defineMethod({
     name: 'pane.last',
-    description: "Give the person's keyboard to the pane that had it before.",
+    description: 'Focus the pane of a workspace that had focus before.',
     effect: 'focus',
     params: inWorkspace,
     result: allIds,

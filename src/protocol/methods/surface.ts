@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defineMethod } from './define.ts';
+import { defineMethod, STAYS_IN_WINDOW } from './define.ts';
 import {
   cascade,
   color,
@@ -98,7 +98,7 @@ export const surfaceMethods = [
   }),
   defineMethod({
     name: 'surface.focus',
-    description: 'Show this surface to the person, and give it their keyboard. Selects its workspace too.',
+    description: `Show and focus this surface, and select its workspace. ${STAYS_IN_WINDOW}`,
     effect: 'focus',
     params: { surface_id: surfaceId },
     result: surfaceIds,

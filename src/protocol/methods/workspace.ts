@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defineMethod } from './define.ts';
+import { defineMethod, STAYS_IN_WINDOW } from './define.ts';
 import {
   cascade,
   color,
@@ -88,7 +88,7 @@ export const workspaceMethods = [
   }),
   defineMethod({
     name: 'workspace.select',
-    description: 'Show this workspace to the person.',
+    description: `Show this workspace in its window. ${STAYS_IN_WINDOW}`,
     effect: 'focus',
     params: { workspace_id: workspaceId },
     result: workspaceIds,
