@@ -1,5 +1,5 @@
 import { ErrorCode as RpcCode } from '@modelcontextprotocol/sdk/types.js';
-import { type ErrorCode, type ErrorData, messageOf, type ProgramaError } from '../protocol/errors.ts';
+import { type ErrorCode, type ErrorData, messageOf, ProgramaError } from '../protocol/errors.ts';
 import { capResult } from './size-cap.ts';
 
 const MAX_MESSAGE_LENGTH = 4000;
@@ -7,7 +7,7 @@ const MAX_MESSAGE_LENGTH = 4000;
 /** Most messages name only the cause. An agent also needs the way out. */
 const NEXT_STEPS: Partial<Record<ErrorCode, string>> = {
   invalid_params: 'Fix the arguments; tool_get shows what a tool takes.',
-  not_found: 'Look it up again: system_tree has the current ids, and tool_search the tools.',
+  not_found: 'Look it up again: system_tree has the current ids.',
   invalid_state: 'Check its state with system_tree or surface_read_text before you try again.',
   limit_reached: 'Close a pane that you opened, or use surface_create or workspace_create.',
   already_exists: 'Use the one that exists, or choose another name.',
@@ -20,6 +20,9 @@ const NEXT_STEPS: Partial<Record<ErrorCode, string>> = {
   method_not_found: 'The running server is another release; system_capabilities lists its methods.',
   transport_error: 'Start a server with workspace_create or `programa`, or check PROGRAMA_SOCKET_PATH; then try again.',
 };
+
+/** A failure whose message gives the way out, where the usual one for its code would mislead. */
+export class Refusal extends ProgramaError {}
 
 interface Failure {
   code: ErrorCode;
@@ -35,7 +38,7 @@ const isProgramaError = (error: unknown): error is ProgramaError =>
 export function failureOf(error: unknown): Failure {
   const { code, data } = isProgramaError(error) ? error : { code: 'internal_error' as const, data: undefined };
   const message = messageOf(error).slice(0, MAX_MESSAGE_LENGTH);
-  const nextStep = NEXT_STEPS[code];
+  const nextStep = error instanceof Refusal ? undefined : NEXT_STEPS[code];
   const text = nextStep ? `${code}: ${message.replace(/\.$/, '')}. ${nextStep}` : `${code}: ${message}`;
   return { code, text, data: data && capResult(data) };
 }

@@ -152,3 +152,12 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('tool_call', { name: 'system_ping' });
   expect([...uncalled], 'tools that this test does not call').toEqual([]);
 });
+
+test('every tool fails in a form that the client accepts, with its code and no structured content', async (t) => {
+  const box = sandbox(t);
+  await box.start();
+  const agent = await connectAgent(box, { args: ['--tools', 'all'] });
+  for (const name of agent.names) {
+    expect((await agent.fail(name, { misspelt: 1 })).text, name).toMatch(/^invalid_params: \S/);
+  }
+});

@@ -93,7 +93,7 @@ test('the catalog names what is wrong with a call', async (t) => {
 test('tool_call refuses focus_ tools, however deep', async (t) => {
   const agent = await connectAgent(sandbox(t));
   const call = { name: 'focus_workspace_next' };
-  expect((await agent.fail('tool_call', call)).text).toContain('call it directly');
+  expect((await agent.fail('tool_call', call)).text).toMatch(/call it directly\.$/);
   expect((await agent.fail('tool_call', { name: 'tool_call', arguments: call })).text).toContain('call it directly');
 });
 
@@ -103,6 +103,6 @@ test('--read-only leaves no way to a tool that changes anything', async (t) => {
   expect(agent.tools.filter(({ annotations }) => !annotations?.readOnlyHint)).toEqual([]);
   const { tools } = await agent.call('tool_search', { limit: 500 });
   expect(new Set(tools.map(({ effect }) => effect))).toEqual(new Set(['read']));
-  expect((await agent.fail('tool_call', { name: 'window_create' })).text).toContain('read-only');
+  expect((await agent.fail('tool_call', { name: 'window_create' })).text).toMatch(/read-only\. Ask the person/);
   await expect(agent.client.callTool({ name: 'window_create' })).rejects.toThrow('read-only');
 });

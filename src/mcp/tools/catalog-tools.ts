@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { pageOf } from '../../protocol/paging.ts';
 import { plainWords } from '../../protocol/plain-words.ts';
+import { Refusal } from '../failures.ts';
 import { runTool } from './call.ts';
 import type { Catalog } from './catalog.ts';
 import { inputSchemaOf, outputSchemaOf } from './json-schema.ts';
@@ -88,7 +89,7 @@ export function catalogTools(catalog: Catalog): Tool[] {
         const tool = catalog.get(name);
         // A person who approves tool_call for good has not agreed to lose their focus.
         if (tool.effect === 'focus') {
-          throw new ProgramaError('invalid_params', `${name} moves the person's focus, so call it directly`);
+          throw new Refusal('invalid_params', `${name} moves the person's focus, so call it directly.`);
         }
         return runTool(tool, args, signal);
       },

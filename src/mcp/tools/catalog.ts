@@ -1,4 +1,5 @@
 import { ProgramaError } from '../../protocol/errors.ts';
+import { Refusal } from '../failures.ts';
 import type { Tool } from './tool.ts';
 
 export interface CatalogOptions {
@@ -35,8 +36,10 @@ export class Catalog {
   get(name: string): Tool {
     const tool = this.tools.get(name);
     if (tool && this.allows(tool)) return tool;
-    const cause = tool ? `${name} changes things, and this MCP server is read-only` : `no tool is named "${name}"`;
-    throw new ProgramaError('not_found', cause);
+    const message = tool
+      ? `${name} changes things, and this MCP server is read-only. Ask the person to do it.`
+      : `no tool is named "${name}". Find one with tool_search.`;
+    throw new Refusal('not_found', message);
   }
 
   private allows(tool: Tool): boolean {
