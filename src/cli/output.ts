@@ -19,7 +19,7 @@ export function filterIds(value: unknown, format: IdFormat): unknown {
   return Object.fromEntries(entries.map(([key, item]) => [key, filterIds(item, format)]));
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export { counted } from '../protocol/counted.ts';
 
 /** `key=value` for each value that is set. */
 export function pairs(fields: Record<string, string | number | boolean | null | undefined>): string {

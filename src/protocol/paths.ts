@@ -79,6 +79,11 @@ export function expandHome(path: string): string {
   return path === '~' || path.startsWith('~/') ? join(homedir(), path.slice(1)) : path;
 }
 
+export function abbreviateHome(path: string): string {
+  const home = homedir();
+  return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
 export function workingDirectory(): string {
   try {
     return process.cwd();

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { counted } from './counted.ts';
 
 type Issue = z.core.$ZodRawIssue;
 
@@ -17,7 +18,7 @@ const UNITS: Record<string, string> = { string: 'character', array: 'item' };
 
 function bound(origin: string, relation: string, limit: number | bigint): string {
   const unit = UNITS[origin];
-  return unit ? `must have ${relation} ${limit} ${unit}${limit === 1 ? '' : 's'}` : `must be ${relation} ${limit}`;
+  return unit ? `must have ${relation} ${counted(Number(limit), unit)}` : `must be ${relation} ${limit}`;
 }
 
 /** Words for a fault whose schema has none of its own, to follow the value's name. Pass it to zod as `error`. */

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
+import { abbreviateHome } from '../../protocol/paths.ts';
 import type { Layout } from '../model/layout.ts';
 import {
   byId,
@@ -14,7 +15,6 @@ import type { Server } from '../server.ts';
 import type { SavedLayout, SavedNode, SavedTab } from './format.ts';
 
 const isWithin = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(relative(folder, path));
-const fromHome = (path: string): string => (isWithin(homedir(), path) ? join('~', relative(homedir(), path)) : path);
 
 /** The highest of its terminals' directories that holds the focused one: as a rule, the project's root. */
 function rootOf({ terminals }: Server, workspace: Workspace): string {
@@ -37,7 +37,7 @@ export function captureLayout(server: Server, workspace: Workspace): Pick<SavedL
   const tabOf = (surface: Surface): SavedTab => {
     const directory = server.terminals.directoryOf(surface);
     const below = relative(root, directory).replace(/^~/, './~') || undefined;
-    const cwd = isWithin(root, directory) ? below : fromHome(directory);
+    const cwd = isWithin(root, directory) ? below : abbreviateHome(directory);
     return { type: 'terminal', name: surface.customTitle ?? undefined, cwd };
   };
   const nodeOf = (node: Layout): SavedNode => {
@@ -45,5 +45,5 @@ export function captureLayout(server: Server, workspace: Workspace): Pick<SavedL
     const split = Number(node.ratio.toFixed(4));
     return { direction: node.axis, split, children: [nodeOf(node.first), nodeOf(node.second)] };
   };
-  return { directory: fromHome(root), layout: nodeOf(workspace.layout) };
+  return { directory: abbreviateHome(root), layout: nodeOf(workspace.layout) };
 }

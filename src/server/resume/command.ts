@@ -1,12 +1,5 @@
 import type { Provider } from '../../protocol/agents.ts';
-
-const PLAIN_WORD = /^[\w./:@+,-]+$/;
-
-/** One word that bash, zsh, fish and dash all read alike. fish gives a backslash meaning even within single quotes. */
-function quote(text: string): string {
-  if (PLAIN_WORD.test(text)) return text;
-  return text.replace(/(['\\])|[^'\\]+/g, (run, special?: string) => (special ? `\\${special}` : `'${run}'`));
-}
+import { quote } from '../shell/quote.ts';
 
 const inOctal = (text: string): string =>
   [...Buffer.from(text)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');

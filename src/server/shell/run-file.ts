@@ -3,12 +3,10 @@ import { join } from 'node:path';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { defaultSocketFolder, makeSocketFolder, packagePath } from '../../protocol/paths.ts';
 import { safeText } from '../../vt/safe-text.ts';
+import { quote } from './quote.ts';
 
 const MAX_SHOWN_LINES = 40;
 const MAX_SHOWN_LENGTH = 8192;
-
-const quoteForSh = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-const quoteForFish = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
 
 /** The command as the pane shows it. */
 function shownForm(command: string): string {
@@ -30,14 +28,13 @@ export class RunFile {
 
   constructor(command: string, shellName: string) {
     const isFish = shellName.startsWith('fish');
-    const quote = isFish ? quoteForFish : quoteForSh;
     const values = Object.entries({ token: this.token, command, shown: shownForm(command) });
     const script = [
       ...values.map(([name, value]) => (isFish ? `set -g __programa_${name} ` : `__programa_${name}=`) + quote(value)),
       `. ${quote(packagePath('shell', isFish ? 'run.fish' : 'run.sh'))}`,
       isFish ? '' : '{ __programa_end; } 2>/dev/null\n',
     ];
-    const load = `. ${/^[\w./-]+$/.test(this.path) ? this.path : quote(this.path)}`;
+    const load = `. ${quote(this.path)}`;
     this.line = isFish ? `${load} && eval $__programa_run` : load;
     try {
       makeSocketFolder(this.path);

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import type {
   LocationView,
   MetaBlockView,
@@ -6,6 +5,7 @@ import type {
   StatusView,
   WorkspaceView,
 } from '../../protocol/client-events.ts';
+import { abbreviateHome } from '../../protocol/paths.ts';
 import { rowAgents } from '../agents/view.ts';
 import type { Notification } from '../model/notifications.ts';
 import { branchOf, type MetaBlock, portsOf, progressOf, pullRequestOf, type Status } from '../model/reports.ts';
@@ -15,10 +15,9 @@ import { cut, maybeLine, oneLine, ROW_LENGTH } from './one-line.ts';
 /* Sidebar rows. Only what a row can show goes to clients, so that a huge value costs them nothing. */
 
 const SHOWN = { statuses: 8, blocks: 3, blockLines: 6, locations: 4, pullRequests: 4, ports: 12, iconLength: 32 };
-const HOME = homedir();
 
 export function directoryView(path: string): string {
-  const short = path === HOME || path.startsWith(`${HOME}/`) ? `~${path.slice(HOME.length)}` : path;
+  const short = abbreviateHome(path);
   // The end of a path says the most.
   return oneLine(short.length > ROW_LENGTH ? `…${short.slice(1 - ROW_LENGTH)}` : short);
 }

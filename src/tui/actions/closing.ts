@@ -32,5 +32,3 @@ export async function closeWithCare(
   if (losses.length === 0 && !alwaysAsk) await close();
   else confirm(app, question, close, { verb: 'Close', detail: losses.join('\n') || undefined });
 }
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

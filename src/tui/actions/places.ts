@@ -1,5 +1,6 @@
-import { homedir } from 'node:os';
 import type { WindowView } from '../../protocol/client-events.ts';
+import { counted } from '../../protocol/counted.ts';
+import { abbreviateHome } from '../../protocol/paths.ts';
 import { logoOf } from '../components/agents/look.ts';
 import type { PickerItem } from '../components/picker.tsx';
 import type { PreviewTarget } from '../components/screen-preview.tsx';
@@ -16,12 +17,11 @@ export interface Place extends PickerItem {
 
 export type Places = Record<'sessions' | 'workspaces' | 'tabs', Place[]>;
 
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const dotted = (app: App, ...parts: (string | null | false)[]): string =>
   parts.filter(Boolean).join(` ${app.theme.glyphs.separator} `);
 
 function shortPath(path: string | null): string | null {
-  return path !== null && `${path}/`.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;
+  return path && abbreviateHome(path);
 }
 
 /** Every place that a person can go to. The workspaces and tabs of their own session come first. */

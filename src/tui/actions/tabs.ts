@@ -1,4 +1,5 @@
 import type { PaneView, TabView } from '../../protocol/client-events.ts';
+import { counted } from '../../protocol/counted.ts';
 import type { Point } from '../../protocol/geometry.ts';
 import type { TAB_ACTIONS } from '../../protocol/methods/surface.ts';
 import { colorItems, type MenuEntry, openMenu } from '../components/menu.tsx';
@@ -6,7 +7,7 @@ import { prompt } from '../components/prompt.tsx';
 import type { App } from '../ui/app.ts';
 import { type Action, neighbour } from './action.ts';
 import { type Aimed, atFocus, itemFor } from './aimed.ts';
-import { closeWithCare, counted } from './closing.ts';
+import { closeWithCare } from './closing.ts';
 import { moveObstacle, moveTab, pickTabDestination, type TabDestination } from './move-tab.ts';
 import { PINNED_TAB } from './obstacles.ts';
 

@@ -1,4 +1,5 @@
 import type { WorkspaceView } from '../../protocol/client-events.ts';
+import { counted } from '../../protocol/counted.ts';
 import type { Point } from '../../protocol/geometry.ts';
 import type { WORKSPACE_ACTIONS } from '../../protocol/methods/workspace.ts';
 import { safeText } from '../../vt/safe-text.ts';
@@ -8,7 +9,7 @@ import { detailLines } from '../components/sidebar/details.ts';
 import { openLink } from '../host/open-link.ts';
 import type { App } from '../ui/app.ts';
 import { type Aimed, itemFor } from './aimed.ts';
-import { closeWithCare, counted } from './closing.ts';
+import { closeWithCare } from './closing.ts';
 import { moveWorkspace, pickRowDestination, type RowDestination, rowMoveObstacle } from './move-workspace.ts';
 
 /* What can be done to one workspace: the selected one, or a row of the sidebar. */

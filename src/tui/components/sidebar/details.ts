@@ -6,8 +6,8 @@ import type {
   StatusView,
   WorkspaceView,
 } from '../../../protocol/client-events.ts';
+import { counted } from '../../../protocol/counted.ts';
 import { clamp } from '../../../protocol/geometry.ts';
-import { counted } from '../../actions/closing.ts';
 import { graphemesOf } from '../../ink/to-cells.ts';
 import type { InkColor, Theme } from '../../ui/theme.ts';
 import { statePill } from '../agents/look.ts';
