@@ -140,7 +140,7 @@ export const workspaceMethods = [
   }),
   defineMethod({
     name: 'workspace.equalize_splits',
-    description: "Give a workspace's panes even sizes.",
+    description: 'Make the panes of a workspace the same size.',
     effect: 'write',
     params: {
       ...inWorkspace,
