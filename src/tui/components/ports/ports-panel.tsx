@@ -1,9 +1,9 @@
 import { Box } from 'ink';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { ClientState } from '../../../protocol/client-events.ts';
+import { counted } from '../../../protocol/counted.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import { clamp, type Point } from '../../../protocol/geometry.ts';
-import { counted } from '../../actions/closing.ts';
 import { copyToClipboard } from '../../copy/clipboard.ts';
 import { openLink } from '../../host/open-link.ts';
 import { useKeys } from '../../ink/keys.ts';

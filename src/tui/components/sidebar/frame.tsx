@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
+import { counted } from '../../../protocol/counted.ts';
 import type { Size } from '../../../protocol/geometry.ts';
-import { counted } from '../../actions/closing.ts';
 import { newWorkspace } from '../../actions/workspaces.ts';
 import { Hit } from '../../ink/hit.tsx';
 import { dragSidebarEdge } from '../../input/divider-drag.ts';
