@@ -32,3 +32,5 @@ export async function closeWithCare(
   if (losses.length === 0 && !alwaysAsk) await close();
   else confirm(app, question, close, { verb: 'Close', detail: losses.join('\n') || undefined });
 }
+
+export { counted } from '../../protocol/counted.ts';
