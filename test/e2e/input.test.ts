@@ -93,6 +93,12 @@ test('a key, a mouse report or a character that is split across reads is one eve
   }
 });
 
+test('a lone Escape arrives with no key after it', async (t) => {
+  const { probe, host } = await probed(t);
+  host.type('\x1b');
+  await probe.expectInput('\x1b');
+});
+
 test('a 5 MB paste that holds the prefix and emoji reaches a slow reader whole, bracketed once', async (t) => {
   const box = sandbox(t);
   const probe = await startProbe(box, 1);

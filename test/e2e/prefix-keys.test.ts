@@ -69,3 +69,27 @@ test('a popup takes the place of a notice, and the floating sidebar leaves the b
   expect(host.rows.at(-2)).toContain('Esc leave');
   expect(host.rows.at(-1)).toMatch(/^ ≡ work ▌0 api/);
 });
+
+test('each layout has its key, and E evens out', async (t) => {
+  const box = sandbox(t);
+  const host = await box.open();
+  const frames = async () => (await box.call('pane.list', {})).panes.map(({ frame }) => frame);
+  /** Each pane's column and row. */
+  const grid = async () => {
+    const all = await frames();
+    const rank = (axis: 'x' | 'y', at: number) => new Set(all.map((f) => f[axis]).filter((n) => n < at)).size;
+    return all.map(({ x, y }) => `${rank('x', x)}${rank('y', y)}`).join(' ');
+  };
+  host.type('\x02%\x02%\x02E');
+  await expect.poll(async () => (await frames()).map(({ width }) => Math.round(width / 10))).toEqual([3, 3, 3]);
+  for (const [key, wanted] of [
+    ['M-2', '00 01 02'],
+    ['M-1', '00 10 20'],
+    ['M-3', '00 01 11'],
+    ['M-4', '00 10 11'],
+    ['M-5', '00 10 01'],
+  ] as const) {
+    host.press('C-b', key);
+    await expect.poll(grid).toBe(wanted);
+  }
+});

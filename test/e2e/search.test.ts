@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
+import { addTab, choose, withTabs } from './chrome-support.ts';
 import { POSITION } from './copy-support.ts';
 
 test('prefix / searches every pane as one types, and jumps to the line, even in another session', async (t) => {
@@ -20,4 +22,21 @@ test('prefix / searches every pane as one types, and jumps to the line, even in 
   host.type('\r');
   await host.waitFor('the line in history', (screen) => screen.includes('early-100') && POSITION.test(screen));
   expect((await box.call('system.identify')).focused.surface_id).toBe(surface_id);
+});
+
+test('a click on a hit behind another tab puts the cursor on the match, and the next key finds the one after', async (t) => {
+  const { box, host } = await withTabs(t, ['front'], { env: { EDITOR: 'vim' } });
+  const script = `echo '漢字 needle-one'; seq 200; echo 'a needle-two'; seq 200; echo done; cat`;
+  const surface_id = await addTab(box, 'behind', { argv: ['sh', '-c', script] });
+  await box.call('surface.wait', { surface_id, pattern: 'done' });
+  const expectCursorOn = (text: string) =>
+    host.waitFor(`the cursor on ${text}`, (screen) => {
+      return screen.includes('COPY') && screen.includes(text) && isDeepStrictEqual(host.cursor, host.find(text));
+    });
+
+  host.type('\x02/needle');
+  await choose(host, 'needle-one');
+  await expectCursorOn('needle-one');
+  host.press('n');
+  await expectCursorOn('needle-two');
 });
