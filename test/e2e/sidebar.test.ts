@@ -216,3 +216,9 @@ test('the choices after the prefix leave the narrowest screen its sidebar', asyn
   await host.waitForText('All keys');
   expect(host.rows.at(-1)).toContain('C-b ? keys');
 });
+
+test('the narrowest sidebar keeps its buttons and its key hint whole', async (t) => {
+  const { host } = await withRows(t, ['api']);
+  host.type(`\x02B${'<'.repeat(12)}q`);
+  await host.waitForText(/^ ‹ {2}◔ +C-b \?$/m);
+});

@@ -114,7 +114,8 @@ export function SidebarFooter({
   const buttons = [button(theme.glyphs.moreLeft, actionHit(app, 'sidebar.toggle'), hover, theme)];
   if (showsUsage) buttons.push(button(theme.glyphs.gauge, actionHit(app, 'usage.show'), hover, theme));
   const fullHelp = helpButton(app, helpKeys, hover, theme);
-  const help = portCount > 0 && helpKeys ? { ...fullHelp, text: ` ${helpKeys} ` } : fullHelp;
+  const isTight = portCount > 0 || widthOf([...buttons, fullHelp]) > width;
+  const help = isTight && helpKeys ? { ...fullHelp, text: ` ${helpKeys} ` } : fullHelp;
   buttons.push(...portsButton(app, portCount, width - widthOf([...buttons, help]), hover, theme));
   const spans = spread(buttons, [help], width, theme, theme.panel);
   return (
