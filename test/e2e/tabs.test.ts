@@ -162,3 +162,12 @@ test('a lone pane flashes with an outline', async (t) => {
   await outlined;
   await host.waitForText('ready>');
 });
+
+test('a menu whose tab has closed meanwhile says so', async (t) => {
+  const { box, host, ids } = await withTabs(t, ['one', 'two']);
+  host.click(await placeOf(host, 'two'), 'right');
+  await host.waitForText('Pin');
+  await box.call('surface.close', { surface_id: ids[1] });
+  await choose(host, 'Pin');
+  await host.waitForText('That tab has closed');
+});

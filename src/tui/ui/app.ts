@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import type { SocketClient } from '../../protocol/client.ts';
 import type { ClientEvent, ClientState, WorkspaceView } from '../../protocol/client-events.ts';
 import { toHexColor } from '../../protocol/colors.ts';
-import { messageOf } from '../../protocol/errors.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { landingLayers } from '../components/dragging/plans.tsx';
 import type { Cursor, Layer } from '../compositor/compositor.ts';
@@ -100,7 +99,7 @@ export class App implements Interface {
 
   /** Runs something that the person asked for, and tells them if it fails. */
   attempt(work: () => unknown): void {
-    new Promise((resolve) => resolve(work())).catch((error: unknown) => this.notices.show(messageOf(error), 'error'));
+    new Promise((resolve) => resolve(work())).catch((error: unknown) => this.notices.showFailure(error));
   }
 
   handleInput(events: InputEvent[]): void {

@@ -1,7 +1,12 @@
+import { messageOf } from '../../protocol/errors.ts';
+
 const NOTICE_MS = 5000;
 /** Someone who types on has no more use for a notice, but keys typed ahead must not take it away unseen. */
 const GLANCE_MS = 1500;
 const WARNING_MS = 12_000;
+/** A menu can outlast what it was opened on, whose id means nothing to the person. */
+const GONE = /^no such (\w+): [\dA-F-]{36}$/;
+const SCREEN_WORDS: Record<string, string> = { surface: 'tab', window: 'session' };
 
 export interface Notice {
   text: string;
@@ -23,6 +28,12 @@ export class Notices {
     this.shownAt = performance.now();
     this.dismissIn(forMs);
     this.onChange();
+  }
+
+  showFailure(error: unknown): void {
+    const message = messageOf(error);
+    const kind = GONE.exec(message)?.[1];
+    this.show(kind ? `That ${SCREEN_WORDS[kind] ?? kind} has closed` : message, 'error');
   }
 
   /** The person has pressed a key. Warnings about the settings stay, to be read while they are mended. */
