@@ -1,7 +1,7 @@
 import type { BlockKind } from '../../protocol/agents.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { type AgentStatus, hookClaim, isActive, nowInSeconds } from '../model/agents.ts';
-import { markRead, type Notification } from '../model/notifications.ts';
+import type { Notification } from '../model/notifications.ts';
 import { surfaceTitle } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { cut } from '../sidebar/one-line.ts';
@@ -36,7 +36,7 @@ export class Announcer {
   noteChange(before: AgentStatus | null, now: AgentStatus | null, quietly: boolean): void {
     if (before?.state === now?.state) return;
     clearTimeout(this.timer);
-    if (this.asked) markRead([this.asked]);
+    if (this.asked) Object.assign(this.asked, { isRead: true, isAnswered: true });
     this.asked = undefined;
     if (!now || quietly || !this.isNews(before, now)) return;
     const awaitsHook = now.source === 'program' && this.terminal.agent.data.hooks;

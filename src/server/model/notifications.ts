@@ -10,6 +10,8 @@ export interface Notification {
   subtitle: string;
   body: string;
   isRead: boolean;
+  /** What it asked for has been given, so it no longer describes its workspace. */
+  isAnswered?: boolean;
   /** Unix seconds. */
   createdAt: number;
 }

@@ -56,6 +56,7 @@ function pullRequestViews(surfaces: Surface[]): PullRequestView[] {
 }
 
 interface Inbox {
+  /** Of those that still stand. */
   latest: Notification;
   unreadCount: number;
 }
@@ -101,6 +102,7 @@ function rowView(state: State, workspace: Workspace, depth: number, inbox: Inbox
 export function rowViews(state: State, workspaces: Workspace[]): WorkspaceView[] {
   const inboxes = new Map<string, Inbox>();
   for (const notification of state.notifications) {
+    if (notification.isAnswered) continue;
     const inbox = inboxes.get(notification.workspaceId) ?? { latest: notification, unreadCount: 0 };
     if (!notification.isRead) inbox.unreadCount++;
     inboxes.set(notification.workspaceId, inbox);

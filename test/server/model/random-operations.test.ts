@@ -50,7 +50,13 @@ function modelOnly() {
   const state = emptyState();
   const find = new Finder(state);
   const terminals = { start() {}, directoryOf: () => '/' };
-  const server = { state, find, terminals, settings: { values: defaultSettings() }, clients: { bringTo() {} } };
+  const server = {
+    state,
+    find,
+    terminals,
+    settings: { values: defaultSettings() },
+    clients: { bringTo() {}, all: () => [] },
+  };
   const call = (method, params) =>
     handlers[method.name]({ server, state, find, focus: new Focus(state) }, parseParams(method, params));
   return { state, call, focused: () => find.currentWindow && find.surface({}) };
