@@ -15,7 +15,7 @@ export interface ProgressView {
   state: 'normal' | 'error' | 'paused';
 }
 
-export type SurfaceType = 'terminal' | 'markdown';
+export type SurfaceType = 'terminal' | 'markdown' | 'review';
 
 export interface TabView {
   id: string;
@@ -94,6 +94,8 @@ export interface LocationView {
   /** Null outside a repository. On a detached HEAD, the commit's short id. */
   branch: string | null;
   dirty: boolean;
+  /** A terminal that is there. */
+  surfaceId: string;
 }
 
 export interface PullRequestView {

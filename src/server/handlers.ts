@@ -15,6 +15,7 @@ import { arrangeHandlers } from './panes/arrange-handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
 import { portHandlers } from './ports/handlers.ts';
 import { resumeHandlers } from './resume/handlers.ts';
+import { reviewHandlers } from './review/handlers.ts';
 import { searchHandlers } from './search/handlers.ts';
 import { settingsHandlers } from './settings/handlers.ts';
 import { shellHandlers } from './shell/handlers.ts';
@@ -52,6 +53,7 @@ export const handlers: Required<Handlers> = {
   ...resumeHandlers,
   ...layoutHandlers,
   ...checkpointHandlers,
+  ...reviewHandlers,
   ...markdownHandlers,
   ...agentViewHandlers,
   ...historyHandlers,

@@ -17,6 +17,7 @@ import { Ports } from './ports/ports.ts';
 import { Reaper } from './reaper/reaper.ts';
 import { recordEndedSessions } from './resume/record.ts';
 import type { SessionsFile } from './resume/sessions-file.ts';
+import { Reviews } from './review/reviews.ts';
 import { SettingsStore } from './settings/store.ts';
 import { StatusOwners } from './sidebar/status-owners.ts';
 import { Connection } from './socket/connection.ts';
@@ -42,6 +43,7 @@ export class Server {
   readonly manifests = new Manifests();
   readonly events = new Events(this);
   readonly checkpoints: Checkpoints;
+  readonly reviews: Reviews;
   readonly documents = new Documents(this);
   readonly ports = new Ports(this);
   readonly notifier = new Notifier(this);
@@ -62,6 +64,7 @@ export class Server {
     this.settings = new SettingsStore(log);
     this.agentEvents = new AgentEvents(log);
     this.checkpoints = new Checkpoints(this);
+    this.reviews = new Reviews(this);
     this.endedSessions = recordEndedSessions(this);
     this.reaper = new Reaper(this);
     this.terminals = new Terminals(this);
@@ -95,6 +98,7 @@ export class Server {
     followHelpers(this.state);
     this.terminals.matchModel();
     this.checkpoints.matchModel();
+    this.reviews.matchModel();
     this.documents.matchModel();
     this.ports.matchModel();
     this.clients.matchModel();
@@ -112,6 +116,7 @@ export class Server {
     if (this.stopping) return;
     this.stopping = true;
     this.log.info('server', `stopping: ${reason}`);
+    this.reviews.logUnsent();
     this.listener.close();
     this.clients.dismissAll();
     await this.terminals.endAll();

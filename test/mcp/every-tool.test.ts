@@ -131,6 +131,17 @@ test('every tool gives a real result that fits its output schema, and only focus
   const coder = (await call('surface_create', { pane_id, cwd: repo.path, argv: ['cat'] })).surface_id;
   await startTurn(box, coder);
   repo.write('file.txt', 'two\n');
+  await call('focus_review_open', { surface_id: coder, direction: 'down' });
+  const comment = await call('review_comment_add', {
+    surface_id: coder,
+    file_path: 'file.txt',
+    start_line: 1,
+    text: 't',
+  });
+  await call('review_comment_edit', { surface_id: coder, ...comment, text: 'u' });
+  await call('review_comment_list', { surface_id: coder });
+  await call('review_comment_remove', { surface_id: coder, ...comment });
+  for (const name of ['refresh', 'send_comments']) await call(`review_${name}`, { surface_id: coder });
   for (const name of ['list', 'revert']) await call(`checkpoint_${name}`, { surface_id: coder });
 
   await call('focus_window', { window_id });

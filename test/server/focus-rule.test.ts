@@ -47,6 +47,18 @@ async function afterTurn({ focused }) {
 const withHelper = async ({ tab }) => [
   { agent_id: (await api.call('agent.task.start', surfaceOf(tab, { host: 'h' }))).agent.id },
 ];
+const inReview =
+  (more = {}, namesComment = false) =>
+  async (scene) => {
+    const review = surfaceOf(await api.call('review.open', (await afterTurn(scene))[0]));
+    const comment = await api.call('review.comment.add', {
+      ...review,
+      file_path: 'file.txt',
+      start_line: 1,
+      text: 't',
+    });
+    return [{ ...review, ...more, ...(namesComment && comment) }];
+  };
 const tabActions = ({ tab }) =>
   ['new_terminal_right', 'close_right', 'pin', 'unpin', 'mark_unread', 'mark_read'].map((action) =>
     surfaceOf(tab, { action }),
@@ -81,6 +93,12 @@ const SAMPLES = {
   'buffer.set': onEach({ text: 'x' }),
   'checkpoint.list': afterTurn,
   'checkpoint.revert': afterTurn,
+  'review.comment.add': inReview({ file_path: 'file.txt', start_line: 1, text: 't' }),
+  'review.comment.edit': inReview({ text: 't' }, true),
+  'review.comment.list': inReview(),
+  'review.comment.remove': inReview({}, true),
+  'review.refresh': inReview(),
+  'review.send_comments': inReview(),
   'layout.apply': async ({ tab, workspace }) => {
     const surfaces = [{ name: 'a' }, { name: 'b', command: 'true', focus: true }];
     const layout = { direction: 'vertical', children: [{ pane: { surfaces } }, { pane: { surfaces } }] };

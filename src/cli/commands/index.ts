@@ -9,6 +9,7 @@ import { notifications } from './notifications.ts';
 import { panes } from './panes.ts';
 import { ports } from './ports.ts';
 import { resume } from './resume.ts';
+import { review } from './review.ts';
 import { running } from './run.ts';
 import { server } from './server.ts';
 import { sessions } from './sessions.ts';
@@ -33,6 +34,7 @@ export const families: readonly Family[] = [
   tabs,
   windows,
   layouts,
+  review,
   checkpoints,
   markdown,
   sidebar,

@@ -26,7 +26,7 @@ export const arrangingMethods = [
     description: 'Name the programs, other than idle shells, that closing these tabs and workspaces would end.',
     effect: 'read',
     params: { surface_ids: z.array(surfaceId).default([]), workspace_ids: z.array(workspaceId).default([]) },
-    result: { programs: z.array(text) },
+    result: { programs: z.array(text), unsentComments: z.int().describe('In review panes among them') },
     tool: false,
   }),
 ] as const;

@@ -19,6 +19,7 @@ import type { routing } from './params.ts';
 import { portMethods } from './ports.ts';
 import { reportMethods } from './report.ts';
 import { resumeMethods } from './resume.ts';
+import { reviewMethods } from './review.ts';
 import { settingsMethods } from './settings.ts';
 import { sidebarMethods } from './sidebar.ts';
 import { surfaceMethods } from './surface.ts';
@@ -49,6 +50,7 @@ const declarations = [
   ...resumeMethods,
   ...layoutMethods,
   ...checkpointMethods,
+  ...reviewMethods,
   ...markdownMethods,
   ...agentViewMethods,
   ...historyMethods,

@@ -6,6 +6,7 @@ import { type TerminalSurface, workspaceIdsOf } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { WorkQueue } from '../work-queue.ts';
 import { CheckpointHistory, type Reverted } from './history.ts';
+import { scan } from './scan.ts';
 import { type Checkpoint, deleteCheckpoints, listCheckpoints, type Owner } from './store.ts';
 
 /** A terminal, and the root of the work tree that its checkpoints are of. */
@@ -36,6 +37,7 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
   constructor(private readonly server: Server) {
     super();
     server.agentEvents.on('turnStarted', ({ terminal, signal }) => this.saveTurn(terminal.surface, signal));
+    server.agentEvents.on('sessionStarted', ({ terminal, source }) => source && this.readAhead(terminal.surface));
   }
 
   /** Where the terminal's agent works, which need not be where its shell is. Undefined outside git. */
@@ -104,6 +106,13 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
     this.seen.set(surfaceId, seen);
     this.matchModel();
     this.emit('changed', place);
+  }
+
+  /** Reading every file can outlast a turn's wait, so that is done while the person writes the first prompt. */
+  private async readAhead(surface: TerminalSurface): Promise<void> {
+    const place = await this.placeOf(surface);
+    // The turn will meet the same fault, and report it.
+    if (place) await this.inTree(place.root, (tree) => scan(tree, { store: true })).catch(() => {});
   }
 
   private async saveTurn(surface: TerminalSurface, signal: AbortSignal): Promise<void> {

@@ -1,23 +1,22 @@
-import type { BigIntStats } from 'node:fs';
-import { lstat, mkdtemp, rm } from 'node:fs/promises';
+import { lstat, type Stats } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { errnoOf } from '../../protocol/errors.ts';
 import type { RawPath, WorkTree } from '../git/work-tree.ts';
 
-/** Undefined if nothing is there. A link is not followed. */
-export async function look(tree: WorkTree, path: RawPath): Promise<BigIntStats | undefined> {
-  try {
-    return await lstat(tree.pathTo(path), { bigint: true });
-  } catch (error) {
-    if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR') return undefined;
-    throw error;
-  }
+/** Undefined if nothing is there. A link is not followed. It runs for every file, and a callback costs the least. */
+export function look(tree: WorkTree, path: RawPath): Promise<Stats | undefined> {
+  return new Promise((resolve, reject) =>
+    lstat(tree.pathTo(path), (error, stats) => {
+      if (error && error.code !== 'ENOENT' && error.code !== 'ENOTDIR') reject(error);
+      else resolve(stats);
+    }),
+  );
 }
 
 /** It changes whenever the file does. */
-export const stampOf = ({ ino, size, mode, mtimeNs, ctimeNs }: BigIntStats): string =>
-  [ino, size, mode, mtimeNs, ctimeNs].join(' ');
+export const stampOf = ({ ino, size, mode, mtimeMs, ctimeMs }: Stats): string =>
+  [ino, size, mode, mtimeMs, ctimeMs].join(' ');
 
 /** The folders that lead to a path, outermost first. */
 export const foldersOf = (path: RawPath): RawPath[] =>
@@ -27,7 +26,7 @@ export const isWithin = (paths: Set<RawPath>, path: RawPath): boolean =>
   paths.has(path) || foldersOf(path).some((folder) => paths.has(folder));
 
 /** `file` stands for links too, and for all else that is not a folder. */
-export type Occupant = 'nothing' | 'folder' | 'repository' | 'file';
+type Occupant = 'nothing' | 'folder' | 'repository' | 'file';
 
 export async function occupantOf(tree: WorkTree, path: RawPath): Promise<Occupant> {
   const stats = await look(tree, path);
@@ -36,19 +35,26 @@ export async function occupantOf(tree: WorkTree, path: RawPath): Promise<Occupan
   return (await look(tree, `${path}/.git`)) ? 'repository' : 'folder';
 }
 
+interface Obstacle {
+  path: RawPath;
+  occupant: Occupant;
+}
+
+export type Obstacles = Map<RawPath, Promise<Obstacle | undefined>>;
+
 /** The first thing on the way to a path that is not a plain folder. `known` remembers answers between calls. */
-export async function obstacleTo(
-  tree: WorkTree,
-  path: RawPath,
-  known = new Map<RawPath, Promise<Occupant>>(),
-): Promise<{ path: RawPath; occupant: Occupant } | undefined> {
-  for (const folder of foldersOf(path)) {
-    const asked = known.get(folder) ?? occupantOf(tree, folder);
-    known.set(folder, asked);
-    const occupant = await asked;
-    if (occupant !== 'folder') return { path: folder, occupant };
-  }
-  return undefined;
+export function obstacleTo(tree: WorkTree, path: RawPath, known: Obstacles = new Map()): Promise<Obstacle | undefined> {
+  const folder = path.slice(0, Math.max(0, path.lastIndexOf('/')));
+  const find = async (): Promise<Obstacle | undefined> => {
+    if (!folder) return undefined;
+    const outer = await obstacleTo(tree, folder, known);
+    if (outer) return outer;
+    const occupant = await occupantOf(tree, folder);
+    return occupant === 'folder' ? undefined : { path: folder, occupant };
+  };
+  const obstacle = known.get(folder) ?? find();
+  known.set(folder, obstacle);
+  return obstacle;
 }
 
 export async function withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {

@@ -2,14 +2,21 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { pageOf } from '../../protocol/paging.ts';
 import { readablePath } from '../git/work-tree.ts';
-import type { Target } from '../model/find.ts';
+import { asTerminal, type Target } from '../model/find.ts';
+import type { ReviewSurface, Workspace } from '../model/state.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import type { Place } from './checkpoints.ts';
 import type { Checkpoint } from './store.ts';
 
+export function placeOfReview({ directory, sourceId }: ReviewSurface, workspace: Workspace): Place {
+  return { root: directory, surfaceId: sourceId, workspaceId: workspace.id };
+}
+
+/** A review pane stands for the terminal that it was opened from. */
 export async function findPlace({ server, find }: Context, target: Target): Promise<Place> {
-  const { surface } = find.terminal(target);
-  const place = await server.checkpoints.placeOf(surface);
+  const { surface, workspace } = find.surface(target);
+  if (surface.type === 'review') return placeOfReview(surface, workspace);
+  const place = await server.checkpoints.placeOf(asTerminal(surface));
   if (place) return place;
   throw new ProgramaError('unavailable', `${server.terminals.directoryOf(surface)} is not in a git repository`);
 }

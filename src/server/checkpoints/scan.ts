@@ -1,10 +1,10 @@
-import type { BigIntStats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { readlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { inBatches } from '../batches.ts';
 import { type RawPath, readablePath, type WorkTree } from '../git/work-tree.ts';
-import { look, type Occupant, obstacleTo, stampOf, withScratch } from './disk.ts';
+import { look, type Obstacles, obstacleTo, stampOf, withScratch } from './disk.ts';
 
 const MB = 1024 * 1024;
 const MAX_CHANGED_PATHS = 500;
@@ -66,7 +66,7 @@ const quoted = (path: RawPath): string =>
   `"${path.replace(/[^\w ./-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"\n`;
 
 /** The object id of each file's bytes as they are, or of a link's text. */
-function hash(tree: WorkTree, files: [RawPath, BigIntStats][], store: boolean): Promise<string[]> {
+function hash(tree: WorkTree, files: [RawPath, Stats][], store: boolean): Promise<string[]> {
   return withScratch(async (scratch) => {
     const lines: string[] = [];
     await inBatches(files.entries(), async ([index, [path, stats]]) => {
@@ -96,8 +96,8 @@ export async function scan(tree: WorkTree, { store, also = [] }: ScanOptions): P
   const before = remembered.get(tree.root);
   const files: Scan['files'] = new Map();
   const settled: Scan['files'] = new Map();
-  const unread: [RawPath, BigIntStats][] = [];
-  const folders = new Map<RawPath, Promise<Occupant>>();
+  const unread: [RawPath, Stats][] = [];
+  const folders: Obstacles = new Map();
 
   await inBatches(limits, async ([path, limit]) => {
     const obstacle = await obstacleTo(tree, path, folders);
@@ -115,7 +115,7 @@ export async function scan(tree: WorkTree, { store, also = [] }: ScanOptions): P
 
   const oids = unread.length > 0 ? await hash(tree, unread, store) : [];
   await inBatches(unread.entries(), ([index, [path, stats]]) => {
-    const mode = stats.isSymbolicLink() ? ('link' as const) : Number(stats.mode) & 0o777;
+    const mode = stats.isSymbolicLink() ? ('link' as const) : stats.mode & 0o777;
     const file = { oid: oids[index] as string, mode, stamp: stampOf(stats) };
     files.set(path, file);
     if (store && stats.ctimeMs < settledBefore) settled.set(path, file);

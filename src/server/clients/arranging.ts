@@ -58,6 +58,7 @@ export const arrangingHandlers = {
     const names = await Promise.all(
       surfaces.filter(isTerminal).map((surface) => runningIn(server.terminals.of(surface))),
     );
-    return { programs: [...new Set(names.flat())] };
+    const unsentComments = surfaces.flatMap((surface) => (surface.type === 'review' ? surface.comments : [])).length;
+    return { programs: [...new Set(names.flat())], unsentComments };
   },
 } satisfies Handlers;

@@ -15,13 +15,19 @@ import { rowViews } from '../sidebar/view.ts';
 
 /* The model, as an attached client needs it. */
 
-function tabView({ state, documents }: Server, surface: Surface): TabView {
+function revisionOf({ documents, reviews }: Server, surface: Surface): number {
+  if (surface.type === 'terminal') return 0;
+  return (surface.type === 'review' ? reviews.of(surface) : documents.of(surface)).revision;
+}
+
+function tabView(server: Server, surface: Surface): TabView {
+  const { state } = server;
   const { id, type, color, pinned } = surface;
   const unread = surface.unread || state.notifications.some(({ surfaceId, isRead }) => surfaceId === id && !isRead);
   return {
     id,
     type,
-    revision: surface.type === 'markdown' ? documents.of(surface).revision : 0,
+    revision: revisionOf(server, surface),
     title: surfaceTitle(surface),
     color,
     pinned,

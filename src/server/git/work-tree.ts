@@ -8,6 +8,11 @@ export const readablePath = (path: RawPath): string => Buffer.from(path, 'latin1
 
 const TIMEOUT_MS = 120_000;
 
+interface Options extends GitOptions {
+  /** Output that fills `maxBuffer` is returned as far as it goes. */
+  mayBeCut?: boolean;
+}
+
 /** Git and the files of one work tree, for jobs in which any failure of git ends the job. Its output is raw. */
 export class WorkTree {
   private constructor(
@@ -23,11 +28,12 @@ export class WorkTree {
     return Buffer.concat([Buffer.from(`${this.root}/`), Buffer.from(path, 'latin1')]);
   }
 
-  async run(command: GitCommand, args: string[], options: GitOptions = {}): Promise<string> {
+  async run(command: GitCommand, args: string[], { mayBeCut, ...options }: Options = {}): Promise<string> {
     // Else `core.worktree` could make git speak of another folder than the one whose files we change.
     const env = { ...options.env, GIT_WORK_TREE: this.root, GIT_NO_REPLACE_OBJECTS: '1' };
     const result = await this.git.run(command, args, { timeout: TIMEOUT_MS, encoding: 'latin1', ...options, env });
-    if (result.exitCode === 0) return result.stdout;
+    const isCut = result.stdout.length + 1 >= (options.maxBuffer ?? Number.POSITIVE_INFINITY);
+    if (result.exitCode === 0 || (mayBeCut && isCut)) return result.stdout;
     const why = readablePath(result.stderr).trim().split('\n').at(-1) || 'it took too long, or printed too much';
     throw new ProgramaError('unavailable', `git ${command} failed: ${why}`);
   }

@@ -1,4 +1,5 @@
 import type { ObjectKind } from '../../protocol/handles.ts';
+import type { CommentView, ReviewMode } from '../../protocol/review.ts';
 import type { SurfaceAgent } from './agents.ts';
 import type { Helper } from './helpers.ts';
 import type { Layout } from './layout.ts';
@@ -56,7 +57,24 @@ export interface MarkdownSurface extends Tab {
   source: { path: string } | { text: string };
 }
 
-export type Surface = TerminalSurface | MarkdownSurface;
+export interface ReviewComment extends CommentView {
+  /** The lines that it was written on. Null in a file that has none to show. */
+  quoted: string[] | null;
+}
+
+/** Its `directory` is the root of the work tree. */
+export interface ReviewSurface extends Tab {
+  type: 'review';
+  title: string;
+  /** The terminal that it was opened from, whose agent gets the comments. It may have closed. */
+  sourceId: string;
+  mode: ReviewMode;
+  baseBranch: string;
+  /** Not sent yet. */
+  comments: ReviewComment[];
+}
+
+export type Surface = TerminalSurface | MarkdownSurface | ReviewSurface;
 
 export interface Pane extends Identity {
   /** Pinned ones first. */
@@ -149,8 +167,13 @@ export function surfacesByFocus(workspace: Workspace): Surface[] {
 
 export const surfaceTitle = (surface: Surface): string =>
   surface.customTitle ?? (isTerminal(surface) ? (surface.programTitle ?? surface.command) : surface.title);
-export const workspaceTitle = (workspace: Workspace): string =>
-  workspace.customTitle ?? surfaceTitle(focusedSurface(workspace));
+
+/** A review is about a terminal, and leaves the workspace that terminal's name. */
+export function workspaceTitle(workspace: Workspace): string {
+  const focused = focusedSurface(workspace);
+  const source = focused.type === 'review' && surfacesOf(workspace).find(({ id }) => id === focused.sourceId);
+  return workspace.customTitle ?? surfaceTitle(source || focused);
+}
 
 export function allWorkspaces(state: State): InWorkspace[] {
   return state.windows.flatMap((window) => window.workspaces.map((workspace) => ({ window, workspace })));

@@ -9,7 +9,14 @@ import { abbreviateHome } from '../../protocol/paths.ts';
 import { rowAgents } from '../agents/view.ts';
 import type { Notification } from '../model/notifications.ts';
 import { branchOf, type MetaBlock, portsOf, progressOf, pullRequestOf, type Status } from '../model/reports.ts';
-import { type State, type Surface, surfacesByFocus, type Workspace, workspaceTitle } from '../model/state.ts';
+import {
+  isTerminal,
+  type State,
+  type Surface,
+  surfacesByFocus,
+  type Workspace,
+  workspaceTitle,
+} from '../model/state.ts';
 import { cut, maybeLine, oneLine, ROW_LENGTH } from './one-line.ts';
 
 /* Sidebar rows. Only what a row can show goes to clients, so that a huge value costs them nothing. */
@@ -40,7 +47,7 @@ function locationViews(surfaces: Surface[]): LocationView[] {
   }
   return distinct.map((surface) => {
     const { branch = null, dirty = false } = branchOf(surface) ?? {};
-    return { directory: directoryView(surface.directory), branch: maybeLine(branch), dirty };
+    return { directory: directoryView(surface.directory), branch: maybeLine(branch), dirty, surfaceId: surface.id };
   });
 }
 
@@ -65,7 +72,7 @@ function rowView(state: State, workspace: Workspace, depth: number, inbox: Inbox
   const { id, number, color, pinned, parentId, folded, sidebar } = workspace;
   const { latest, unreadCount = 0 } = inbox ?? {};
   const surfaces = surfacesByFocus(workspace);
-  const locations = locationViews(surfaces);
+  const locations = locationViews(surfaces.filter(isTerminal));
   const statuses = sidebar.statuses.slice(0, SHOWN.statuses).map(statusView);
   const blocks = sidebar.blocks.slice(0, SHOWN.blocks).map(blockView);
   const progress = progressOf(workspace);

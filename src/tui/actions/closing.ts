@@ -1,3 +1,4 @@
+import { counted } from '../../protocol/counted.ts';
 import type { ParamsOf } from '../../protocol/methods/index.ts';
 import { confirm } from '../components/confirm.tsx';
 import type { App } from '../ui/app.ts';
@@ -24,9 +25,10 @@ export async function closeWithCare(
   app: App,
   { question, what, endsWindow, alwaysAsk, close }: Closing,
 ): Promise<void> {
-  const { programs } = await app.call('client.running', what);
+  const { programs, unsentComments } = await app.call('client.running', what);
   const losses = [
     ...(programs.length > 0 ? [stillRunning(programs)] : []),
+    ...(unsentComments > 0 ? [`${counted(unsentComments, 'review comment')} not sent yet.`] : []),
     ...(endsWindow ? [`This ends the session "${app.state.window.name}".`] : []),
   ];
   if (losses.length === 0 && !alwaysAsk) await close();

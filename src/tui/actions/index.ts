@@ -8,6 +8,7 @@ import { notificationActions } from './notifications.ts';
 import { paneActions } from './panes.ts';
 import { portActions } from './ports.ts';
 import { resumeActions } from './resume.ts';
+import { reviewActions } from './review.ts';
 import { searchActions } from './search.ts';
 import { sessionActions } from './session.ts';
 import { sidebarActions } from './sidebar.ts';
@@ -27,6 +28,7 @@ export const actions: Action[] = [
   ...notificationActions,
   ...usageActions,
   ...resumeActions,
+  ...reviewActions,
   ...copyActions,
   ...searchActions,
   ...sessionActions,

@@ -60,7 +60,7 @@ export async function listPlaces(app: App): Promise<Places> {
 
       for (const { id: surface_id, type, title: label, color, focused, current_directory } of surfaces) {
         const agent = agents[surface_id];
-        const glyph = logoOf(agent, app.theme) ? undefined : glyphs[type === 'markdown' ? type : 'terminal'];
+        const glyph = logoOf(agent, app.theme) ? undefined : glyphs[type];
         const look = { label, glyph, agent, color: color ?? undefined, isCurrent: isCurrent && focused };
         const detail = dotted(app, !isOwn && name, `${number} ${title}`, shortPath(current_directory));
         add('tabs', { ...look, detail, target: { surface_id } }, () => app.call('surface.focus', { surface_id }));

@@ -18,6 +18,7 @@ export interface PromptOptions extends Pick<PopupOptions, 'at'> {
   help?: string;
   /** What Enter does. Default: `save`. */
   verb?: string;
+  onChange?(text: string): void;
   /** If it throws or rejects, the prompt stays open with its text, and shows why. */
   onSubmit(text: string): unknown;
 }
@@ -48,6 +49,7 @@ export function Prompt({ options, close }: { options: PromptOptions; close(): vo
   });
   const change = (edited: Line): void => {
     setLine(edited);
+    options.onChange?.(textOf(edited));
     setError(undefined);
   };
   const note = error ?? help;

@@ -6,12 +6,13 @@ const NAMED_COLORS = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cya
 
 function colorOf(color: InkColor): Color {
   if (!color) return 0;
+  if (color === 'whiteBright') return COLOR_16 | 15;
   return color.startsWith('#')
     ? COLOR_RGB | Number.parseInt(color.slice(1), 16)
     : COLOR_16 | NAMED_COLORS.indexOf(color);
 }
 
-const styleOf = (color: InkColor, background?: InkColor, flags = 0): Style => ({
+export const styleOf = (color: InkColor, background?: InkColor, flags = 0): Style => ({
   ...PLAIN,
   fg: colorOf(color),
   bg: colorOf(background),

@@ -21,12 +21,13 @@ type BodyClass = new (app: App, surfaceId: string) => PaneBody;
 /** Each kind is loaded when it is first shown. */
 const KINDS: Record<Exclude<SurfaceType, 'terminal'>, () => Promise<BodyClass>> = {
   markdown: async () => (await import('../markdown/body.ts')).MarkdownBody,
+  review: async () => (await import('../review/body.ts')).ReviewBody,
 };
 
 /** A client is not told when a hidden tab closes, so the bodies least recently shown make way. */
 const MAX_BODIES = 32;
 
-const selectedTab = ({ tabs, selectedTabId }: PaneView): TabView =>
+export const selectedTab = ({ tabs, selectedTabId }: PaneView): TabView =>
   tabs.find(({ id }) => id === selectedTabId) as TabView;
 
 export const showsTerminal = (pane: PaneView): boolean => selectedTab(pane).type === 'terminal';

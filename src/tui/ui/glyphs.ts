@@ -29,6 +29,7 @@ const GLYPHS = {
   hollowBullet: ['◦', '.'],
   crossing: ['┼', '+'],
   markdown: ['¶', '='],
+  review: ['±', '%'],
   helper: ['↳', '>'],
   stopped: ['■', '#'],
   ring: ['○', 'o'],

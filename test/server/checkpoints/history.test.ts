@@ -190,6 +190,19 @@ test('a checkpoint that has lost a file changes nothing', async (t) => {
   expect(filesIn(path)).toEqual(before);
 });
 
+test('a file that was read before is read again after an edit that keeps its size and time', async (t) => {
+  const { path, write, history } = await scene(t);
+  const edit = (text) => fs.utimesSync(write('file.txt', text), 1e9, 1e9);
+  edit('one\n');
+  // So that the file is old enough to be remembered.
+  vi.setSystemTime(Date.now() + 60_000);
+  t.onTestFinished(() => void vi.useRealTimers());
+  const turn = await history.saveTurn(IN_TIME);
+  edit('two\n');
+  expect((await history.revert(turn, false)).restored).toEqual(['file.txt']);
+  expect(fs.readFileSync(join(path, 'file.txt'), 'utf8')).toBe('one\n');
+});
+
 test('a checkpoint that comes too late is discarded', async (t) => {
   const { history } = await scene(t);
   await expect(history.saveTurn(AbortSignal.abort())).rejects.toThrow('went on before');

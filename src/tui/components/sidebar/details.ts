@@ -11,7 +11,7 @@ import { clamp } from '../../../protocol/geometry.ts';
 import { graphemesOf } from '../../ink/to-cells.ts';
 import type { InkColor, Theme } from '../../ui/theme.ts';
 import { statePill } from '../agents/look.ts';
-import { gap, type Span, type SpanHit, styled, widthOf } from '../spans.ts';
+import { gap, type Span, type SpanHit, spread, styled, widthOf } from '../spans.ts';
 
 /* The lines under a row's title. `width` shapes them, but never changes how many there are. */
 
@@ -19,6 +19,7 @@ const INLINE_MARKDOWN = /(\*\*[^*]+\*\*|`[^`]+`|\[[^\]]+\]\(https?:\/\/[^\s)]+\)
 const MIN_DIRECTORY_WIDTH = 5;
 /** Less of a message than this says nothing. */
 const MIN_MESSAGE_WIDTH = 12;
+const MIN_WIDTH_FOR_REVIEW = 16;
 const MAX_BAR_WIDTH = 24;
 
 /** Headings, bullets, bold, italics, code and links: what one line of a row can show of markdown. */
@@ -118,6 +119,20 @@ function locationLine({ directory, branch, dirty }: LocationView, title: string,
   return branch ? [...head, gap(), { text, color: theme.fade(theme.muted, 0.25) }] : [{ text }];
 }
 
+function withReviewLink(
+  line: (width: number) => Span[],
+  hit: SpanHit,
+  width: number,
+  theme: Theme,
+  background: InkColor,
+): Span[] {
+  const link = [
+    gap(),
+    { text: width >= MIN_WIDTH_FOR_REVIEW ? 'Review' : theme.glyphs.review, color: theme.accent, hit },
+  ];
+  return spread(styled(line(width - widthOf(link)), { color: theme.muted }), link, width, theme, background);
+}
+
 function pullRequestLine({ number, label, url, state, checks }: PullRequestView, theme: Theme): Span[] {
   const { glyphs } = theme;
   const marks = {
@@ -134,12 +149,19 @@ const portsLine = (ports: number[], theme: Theme): Span[] =>
     .flatMap((port) => [{ text: `:${port}`, link: `http://localhost:${port}`, color: theme.accent }, gap()])
     .slice(0, -1);
 
+interface DetailOptions {
+  background?: InkColor;
+  helpersHit?: SpanHit;
+  /** Undefined where there is to be no link. */
+  reviewHit?(location: LocationView): SpanHit | undefined;
+}
+
 /** In their order on the screen. */
 export function detailLines(
   row: WorkspaceView,
   theme: Theme,
   width: number,
-  { background, helpersHit }: { background?: InkColor; helpersHit?: SpanHit } = {},
+  { background, helpersHit, reviewHit }: DetailOptions = {},
 ): Span[][] {
   const { log, progress } = row;
   const lines = [
@@ -151,7 +173,11 @@ export function detailLines(
     row.moreEntries > 0 ? [{ text: `+${row.moreEntries} more` }] : undefined,
     log && (row.notification || showsAgent(row)) ? logLine(log, theme) : undefined,
     progress ? progressLine(progress, width, theme) : undefined,
-    ...row.locations.map((location) => locationLine(location, row.title, width, theme)),
+    ...row.locations.map((location) => {
+      const line = (room: number): Span[] => locationLine(location, row.title, room, theme);
+      const hit = reviewHit?.(location);
+      return hit ? withReviewLink(line, hit, width, theme, background) : line(width);
+    }),
     ...row.pullRequests.map((request) => pullRequestLine(request, theme)),
     portsLine(row.ports, theme),
   ];

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { WorkspaceView } from '../../../protocol/client-events.ts';
+import type { LocationView, WorkspaceView } from '../../../protocol/client-events.ts';
+import { openReview } from '../../actions/review.ts';
 import { closeWorkspaces, openWorkspaceMenu, rowActions } from '../../actions/workspace-menu.ts';
 import { Hit, type HitHandlers, type Pointer } from '../../ink/hit.tsx';
 import type { App } from '../../ui/app.ts';
@@ -9,7 +10,7 @@ import { openHelpers } from '../agents/helpers-popover.tsx';
 import { logoOf } from '../agents/look.ts';
 import { dragRow } from '../dragging/row-drag.ts';
 import { actionHint, SpanLine } from '../span-line.tsx';
-import { fitted, gap, legible, type Span, spread } from '../spans.ts';
+import { fitted, gap, legible, type Span, type SpanHit, spread } from '../spans.ts';
 import { detailLines } from './details.ts';
 import type { ListedRow } from './tree.ts';
 
@@ -131,6 +132,10 @@ export function SidebarRow(props: SidebarRowProps): ReactNode {
     hint: () => actionHint(app, 'agents.helpers'),
     onClick: ({ rect }: Pointer) => openHelpers(app, workspace.id, { x: width + 1, y: rect.y - 1 }),
   };
+  const reviewHit = ({ branch, dirty, surfaceId }: LocationView): SpanHit | undefined =>
+    branch && (hovered || (dirty && workspace.agent))
+      ? { id: 'review', hint: () => actionHint(app, 'review.open'), onClick: () => openReview(app, surfaceId) }
+      : undefined;
   const handlers = workspaceHandlers(app, workspace.id);
   return (
     <Hit flexDirection="column" landing={handlers.landing} onWheel={(step) => app.chrome.sidebar.wheel(step)}>
@@ -142,7 +147,7 @@ export function SidebarRow(props: SidebarRowProps): ReactNode {
         onDrag={(from) => dragRow(app, workspace, from, () => handlers.onClick?.(from))}
       >
         <SpanLine spans={title} width={width} background={background} />
-        {detailLines(workspace, theme, room, { background, helpersHit }).map((line, index) => (
+        {detailLines(workspace, theme, room, { background, helpersHit, reviewHit }).map((line, index) => (
           <SpanLine
             key={index}
             spans={[edge, gap(margin), ...fitted(readable(line), room, theme, background)]}

@@ -1,0 +1,115 @@
+import * as z from 'zod';
+import { DEFAULT_PREAMBLE, type DiffFile, type ReviewView } from '../review.ts';
+import { defineMethod } from './define.ts';
+import { execText, inWorkspace, KIB, onSurface, paging, splitDirection, surfaceId, textUpTo } from './params.ts';
+import { allIds, count, flag, nextPage, pair, text, windowIds } from './shapes.ts';
+
+const mode = z.enum(['uncommitted', 'branch']);
+const comparison = {
+  mode: mode.optional().describe('Since HEAD (at first), or since the branch left its base'),
+  base_branch: execText.min(1).optional().describe('At first origin/main. If missing: main, then master'),
+};
+const onReview = {
+  surface_id: surfaceId.optional().describe("The review pane or its terminal. Default: the workspace's review"),
+  ...inWorkspace,
+};
+const counts = { file_count: count, diffable_file_count: count };
+const commentText = textUpTo(8 * KIB).refine((value) => value.trim() !== '', 'must not be blank');
+const line = z.int().min(1);
+const ok = { ok: z.literal(true) };
+
+export const reviewMethods = [
+  defineMethod({
+    name: 'review.open',
+    description: "Show the git changes of a terminal's repository in a review pane beside it.",
+    effect: 'focus',
+    params: { ...onSurface, ...comparison, direction: splitDirection.default('right'), focus: flag.default(false) },
+    result: { ...allIds, ...pair('source_surface'), ...pair('source_pane'), mode, base_branch: text, ...counts },
+  }),
+  defineMethod({
+    name: 'review.refresh',
+    description: "Read a review pane's diff again, or change what it compares.",
+    effect: 'write',
+    params: { ...onReview, ...comparison },
+    result: { ...counts, generated_at: count },
+  }),
+  defineMethod({
+    name: 'review.comment.add',
+    description: 'Add a comment on lines of a changed file to a review pane.',
+    effect: 'write',
+    displayOnly: true,
+    params: {
+      ...onReview,
+      file_path: text.min(1).describe("From the repository's root"),
+      start_line: line.describe('From 1, in the new file'),
+      end_line: line.optional().describe('Default: start_line'),
+      text: commentText,
+    },
+    result: { comment_id: text },
+  }),
+  defineMethod({
+    name: 'review.comment.edit',
+    description: 'Replace the text of an unsent review comment.',
+    effect: 'write',
+    displayOnly: true,
+    params: { ...onReview, comment_id: text.min(1), text: commentText },
+    result: ok,
+  }),
+  defineMethod({
+    name: 'review.comment.remove',
+    description: 'Delete an unsent review comment.',
+    effect: 'destructive',
+    displayOnly: true,
+    params: { ...onReview, comment_id: text.min(1) },
+    result: ok,
+    tool: { target: 'optional' },
+  }),
+  defineMethod({
+    name: 'review.comment.list',
+    description: 'List the unsent comments of a review pane, by file and line.',
+    effect: 'read',
+    params: { ...onReview, ...paging },
+    result: {
+      comments: z.array(
+        z.object({
+          id: text,
+          file_path: text,
+          start_line: count,
+          end_line: count,
+          text,
+          created_at: count,
+          is_stale: flag.describe('Its lines have changed since, or its file has left the diff'),
+        }),
+      ),
+      ...nextPage,
+    },
+  }),
+  defineMethod({
+    name: 'review.send_comments',
+    description: "Submit a review pane's comments to the agent in its terminal as one message, and then forget them.",
+    effect: 'write',
+    displayOnly: true,
+    params: {
+      ...onReview,
+      preamble: commentText.default(DEFAULT_PREAMBLE),
+      force: flag.default(false).describe('Send even to a shell at its prompt'),
+    },
+    result: { sent_count: count, ...pair('target_surface'), ...windowIds },
+  }),
+  defineMethod({
+    name: 'client.review',
+    description: 'All that a review pane shows but its diff.',
+    effect: 'read',
+    tool: false,
+    params: { surface_id: surfaceId },
+    result: { review: z.custom<ReviewView>() },
+  }),
+  defineMethod({
+    name: 'client.review_diff',
+    description: "Some files of a review pane's diff, in pages small enough to hold nothing up.",
+    effect: 'read',
+    tool: false,
+    params: { surface_id: surfaceId, offset: paging.offset },
+    result: { diffId: text, files: z.custom<DiffFile[]>(), ...nextPage },
+  }),
+] as const;

@@ -1,0 +1,67 @@
+/* What a client needs to draw a review pane. */
+
+export type ReviewMode = 'uncommitted' | 'branch';
+
+export interface DiffHunk {
+  oldStart: number;
+  newStart: number;
+  /** The function or section that it is in, as git sees it. */
+  heading: string;
+  /** Each begins with `+`, `-`, a space, or `\` for a missing final newline. */
+  lines: string[];
+}
+
+export interface DiffFile {
+  path: string;
+  status: 'added' | 'deleted' | 'modified' | 'renamed';
+  /** What the hunks do not show, such as its old name, or that it is binary. */
+  notes: string[];
+  added: number;
+  removed: number;
+  hunks: DiffHunk[];
+}
+
+export interface CommentView {
+  id: string;
+  file_path: string;
+  start_line: number;
+  end_line: number;
+  text: string;
+  created_at: number;
+  is_stale: boolean;
+}
+
+export type RevertView =
+  | { kind: 'revert' | 'undo'; checkpointId: string; createdAt: number }
+  /** `reason` is why the last turn has no checkpoint. It is null before any turn. */
+  | { kind: 'none'; reason: string | null };
+
+export interface ReviewView {
+  mode: ReviewMode;
+  baseBranch: string;
+  /** It changes only when the files' diff does. */
+  diffId: string;
+  comments: CommentView[];
+  revert: RevertView;
+  agentIsWorking: boolean;
+  /** Why the diff is out of date or incomplete. */
+  problem: string | null;
+}
+
+export const DEFAULT_PREAMBLE = 'Code review comments';
+
+export const linesLabel = ({ start_line, end_line }: Pick<CommentView, 'start_line' | 'end_line'>): string =>
+  end_line > start_line ? `${start_line}-${end_line}` : String(start_line);
+
+/** On one line, whatever its file's name and its text hold. */
+export const commentLine = (comment: CommentView): string =>
+  `${comment.file_path}:${linesLabel(comment)} — ${comment.text}`.replace(/\p{Cc}+/gu, ' ').trimEnd();
+
+export const commentsMessage = (comments: CommentView[], preamble = DEFAULT_PREAMBLE): string =>
+  [`${preamble} (${comments.length}):`, '', ...comments.map(commentLine)].join('\n');
+
+/** The number in the new file of each line of a hunk. A removed line has that of the line which follows it. */
+export function newLineNumbers({ lines, newStart }: DiffHunk): number[] {
+  let next = newStart;
+  return lines.map((line) => (line[0] === '-' || line[0] === '\\' ? next : next++));
+}
