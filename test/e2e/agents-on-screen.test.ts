@@ -98,10 +98,10 @@ test('the popover lists the helpers of programs and scripts too', async (t) => {
 
 test('a need that has been met no longer stands on the row', async (t) => {
   const { box, host, row } = await withRows(t, ['api', 'web']);
-  await report(box, row.web, 'blocked', { kind: 'permission', text: 'Run npm install?' });
+  await report(box, row(1), 'blocked', { kind: 'permission', text: 'Run npm install?' });
   await host.waitForText(/web.*\n.*! Needs input/);
-  await report(box, row.web, 'working');
-  await report(box, row.web, 'interrupt');
+  await report(box, row(1), 'working');
+  await report(box, row(1), 'interrupt');
   await host.waitForText(/web.*\n.*○ Idle/);
   expect((await box.call('notification.list')).notifications).toMatchObject([
     { body: 'Run npm install?', is_read: true },
