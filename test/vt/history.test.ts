@@ -6,7 +6,7 @@ const numbered = (count: number, line = (n: number) => `line ${n}`) => Array.fro
 
 test('100,000 coloured lines are all kept, and rewrap', () => {
   const { vt, ask, text } = open(80, 24, 100_000);
-  const lines = numbered(100_000, (n) => `\x1b[0;38;5;${n % 256}m${n}\x1b[m ${'text '.repeat(n % 9)}end`);
+  const lines = numbered(100_000, (n) => `\x1b[38;5;${n % 256}m${n}\x1b[39m ${'text '.repeat(n % 9)}end`);
   ask(`${lines.join('\r\n')}\r\n`);
   for (const [cols, rows] of [
     [17, 60],
@@ -16,7 +16,7 @@ test('100,000 coloured lines are all kept, and rewrap', () => {
     while (vt.history.compressNext());
     vt.resize(cols, rows);
     // Where a style is cut by a wrap, it is closed and opened again.
-    const joined = text(true).replace(/(\x1b\[0;[\d;]+m)(\d*)\x1b\[m\1/g, '$1$2');
+    const joined = text(true).replace(/(\x1b\[38;[\d;]+m)(\d*)\x1b\[39m\1/g, '$1$2');
     expect(joined === lines.join('\n'), `at ${cols} columns`).toBe(true);
   }
 });
