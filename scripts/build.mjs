@@ -118,6 +118,7 @@ async function buildAgentPlugins() {
 
 await Promise.all([
   script('runner', 'src/server/machine/runner.ts'),
+  script('walker', 'src/server/storage/walker.ts'),
   script('usage-reader', 'src/server/usage/reader.ts'),
   script('search-worker', 'src/server/search/worker.ts'),
   precompiled('server', 'src/server/main.ts'),

@@ -111,6 +111,19 @@ export function path(placeholder: string, help: string): Param<string | undefine
   return offering('path', valued(placeholder, help, absolutePath));
 }
 
+/** A flag that can be repeated. */
+export function repeated(
+  placeholder: string,
+  help: string,
+  convert = (word: string): string => word,
+): Param<string[] | undefined> {
+  return {
+    placeholder,
+    help: `${help}. Can be repeated`,
+    read: (words) => (words.length ? words.map(convert) : undefined),
+  };
+}
+
 export function variables(help: string): Param<Record<string, string> | undefined> {
   const read = (words: string[], label: string): Record<string, string> | undefined => {
     const entries = words.map((word) => {

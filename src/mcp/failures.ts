@@ -14,6 +14,12 @@ const NEXT_STEPS: Partial<Record<ErrorCode, string>> = {
   agent_awaiting_approval:
     'Read the dialog with surface_read_text. Leave it to the person, unless they asked you to answer.',
   input_busy: 'Someone is typing there: try again later, and do not clear their text.',
+  branch_checked_out: 'Work in that worktree, or choose another branch.',
+  worktree_path_exists: 'Choose another path or branch; worktree_list shows the worktrees.',
+  worktree_not_found: 'worktree_list shows the worktrees.',
+  worktree_dirty: 'Commit the work, or ask the person before you force it.',
+  filters_required: "Filters are programs of the repository's choosing, so ask the person first.",
+  layout_not_found: 'layout_list shows the layouts.',
   protected: 'The person has protected it, so ask them first.',
   timeout: 'What you waited for may still happen: read the terminal, or wait again.',
   not_supported: 'tool_search finds what can be done instead.',

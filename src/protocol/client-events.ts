@@ -124,6 +124,8 @@ export interface WorkspaceView {
   depth: number;
   /** The rows nested under it are to be hidden. They are in the list all the same. */
   folded: boolean;
+  /** The linked git worktree that it was opened for. It is for calls, and has not been made safe to show. */
+  worktreePath?: string;
   /** Of notifications. `unread` is also true for a mark made by hand. */
   unreadCount: number;
   /** The text of the latest notification, read or not. */
@@ -159,6 +161,8 @@ export interface NotificationView {
   title: string;
   subtitle: string;
   body: string;
+  /** What a click opens, in place of its tab. */
+  opens?: 'storage';
   isRead: boolean;
   /** Unix seconds. */
   createdAt: number;
@@ -179,6 +183,20 @@ export interface LayoutView {
   zoomed: boolean;
 }
 
+export interface StorageProgress {
+  /** Of the item that is being measured or removed. */
+  label: string;
+  done: number;
+  total: number;
+}
+
+export interface StorageView {
+  /** That of the home folder. */
+  volume: { available_bytes: number; total_bytes: number } | null;
+  /** Of the scan or clean that is under way. */
+  progress: StorageProgress | null;
+}
+
 /** All that a client draws, other than terminals' cells. */
 export interface ClientState {
   window: WindowView;
@@ -192,6 +210,7 @@ export interface ClientState {
   ports: { count: number; revision: number };
   /** Of all windows. Those that need input come first, and then the one that has waited longest. */
   waitingAgents: WaitingAgentView[];
+  storage: StorageView;
   settings: Settings;
   settingsWarnings: string[];
   /** Action id → the line of its binding in the settings file. */

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { ProgramaError } from './errors.ts';
 
 /** `sun_path` holds 104 bytes on macOS and 108 on Linux, and Node cuts a longer path without a word. */
@@ -83,6 +83,9 @@ export function abbreviateHome(path: string): string {
   const home = homedir();
   return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
+
+/** It is that folder, or lies below it. */
+export const isWithin = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(relative(folder, path));
 
 export function workingDirectory(): string {
   try {

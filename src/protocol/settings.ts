@@ -74,6 +74,24 @@ export const settingRows = {
     .max(1000)
     .default(10)
     .describe("The number of ports in each workspace's block"),
+  'worktrees.directory': z
+    .string()
+    .min(1)
+    .default('~/.programa/worktrees')
+    .describe('Where new worktrees go, in a folder for each repository'),
+  'worktrees.autoRemoveMerged': on(
+    'Remove the worktrees that programa created, once they are merged, clean and unused',
+  ),
+  'worktrees.autoRemoveAfterHours': z
+    .number()
+    .min(0)
+    .default(24)
+    .describe('How long a worktree must have been unused before that'),
+  'storage.lowDiskWarningGB': z
+    .number()
+    .min(0)
+    .default(20)
+    .describe('Warn when the home volume has less space than this. 0 turns the warning off'),
 };
 
 export type SettingKey = keyof typeof settingRows;

@@ -57,7 +57,7 @@ export function describeWorkspace({ state, terminals }: Server, { window, worksp
       .length,
     parent_workspace_id: workspace.parentId,
     folded: workspace.folded,
-    worktree_parent_workspace_id: null,
+    worktree_parent_workspace_id: workspace.worktreePath ? workspace.parentId : null,
     ...describeAgentsIn(state, workspace),
   };
 }

@@ -22,6 +22,7 @@ import { shellHandlers } from './shell/handlers.ts';
 import { sidebarHandlers } from './sidebar/handlers.ts';
 import { reportHandlers } from './sidebar/report-handlers.ts';
 import type { Handlers } from './socket/context.ts';
+import { storageHandlers } from './storage/handlers.ts';
 import { surfaceHandlers } from './surfaces/handlers.ts';
 import { systemHandlers } from './system/handlers.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
@@ -29,6 +30,7 @@ import { usageHandlers } from './usage/handlers.ts';
 import { waitHandlers } from './waiting/handlers.ts';
 import { windowHandlers } from './windows/handlers.ts';
 import { workspaceHandlers } from './workspaces/handlers.ts';
+import { worktreeHandlers } from './worktrees/handlers.ts';
 
 /** The type makes a declared method without a handler an error. */
 export const handlers: Required<Handlers> = {
@@ -52,6 +54,8 @@ export const handlers: Required<Handlers> = {
   ...usageHandlers,
   ...resumeHandlers,
   ...layoutHandlers,
+  ...worktreeHandlers,
+  ...storageHandlers,
   ...checkpointHandlers,
   ...reviewHandlers,
   ...markdownHandlers,

@@ -24,6 +24,7 @@ import { Connection } from './socket/connection.ts';
 import type { Handlers } from './socket/context.ts';
 import { Dispatcher } from './socket/dispatch.ts';
 import { Listener } from './socket/listener.ts';
+import { Storage } from './storage/storage.ts';
 import { Terminals } from './terminals/terminals.ts';
 
 /** How long a server with no window waits for someone to connect and open one. */
@@ -46,6 +47,7 @@ export class Server {
   readonly reviews: Reviews;
   readonly documents = new Documents(this);
   readonly ports = new Ports(this);
+  readonly storage = new Storage(this);
   readonly notifier = new Notifier(this);
   readonly statusOwners = new StatusOwners(this);
 
@@ -82,6 +84,7 @@ export class Server {
     if (!(await this.listener.start())) return false;
     this.log.info('server', `release ${RELEASE} listens on ${this.socketPath}, as process ${process.pid}`);
     this.settings.follow(() => this.settle());
+    this.storage.start();
     this.stopIfUnused();
     return true;
   }
@@ -103,6 +106,7 @@ export class Server {
     this.ports.matchModel();
     this.clients.matchModel();
     this.events.matchModel();
+    this.storage.followSettings();
     if (this.state.windows.length > 0) this.hadWindow = true;
     else if (this.hadWindow) void this.stop('the last window closed');
   }

@@ -220,5 +220,5 @@ test('the choices after the prefix leave the narrowest screen its sidebar', asyn
 test('the narrowest sidebar keeps its buttons and its key hint whole', async (t) => {
   const { host } = await withRows(t, ['api']);
   host.type(`\x02B${'<'.repeat(12)}q`);
-  await host.waitForText(/^ ‹ {2}◔ +C-b \?$/m);
+  await host.waitForText(/^ ‹ {2}▤ {2}◔ +C-b \?$/m);
 });

@@ -54,6 +54,11 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('layout_list');
   await call('agent_resume', { surface_id, session_id: 'abc', provider: 'claude', print: true });
   await call('usage_tokens');
+  const side = { repo: repository(box, 'trees').path, branch: 'side' };
+  for (const name of ['worktree_create', 'focus_worktree_open']) await call(name, side);
+  await call('worktree_list', { repo: side.repo });
+  for (const name of ['storage_scan', 'storage_clean']) await call(name);
+  await call('worktree_remove', side);
   await call('usage_limits', { provider: 'claude' });
   await call('surface_refresh');
   await call('surface_action', { surface_id, action: 'set_color', color: 'teal' });

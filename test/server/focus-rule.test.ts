@@ -59,6 +59,11 @@ const inReview =
     });
     return [{ ...review, ...more, ...(namesComment && comment) }];
   };
+const inRepository = (name, more) => async () => {
+  const { path: repo } = repository(api.box, name);
+  await api.call('worktree.create', { repo, branch: 'first' });
+  return [{ repo, ...more }];
+};
 const tabActions = ({ tab }) =>
   ['new_terminal_right', 'close_right', 'pin', 'unpin', 'mark_unread', 'mark_read'].map((action) =>
     surfaceOf(tab, { action }),
@@ -185,6 +190,11 @@ const SAMPLES = {
   'workspace.action': onWorkspace(...['move_top', 'pin', 'mark_unread', 'close_above'].map((action) => ({ action }))),
   'workspace.close': onWorkspace({}),
   'workspace.create': onEach(),
+  'storage.clean': () => [{ dry_run: true }],
+  'storage.scan': () => [{}],
+  'worktree.create': inRepository('create', { branch: 'second' }),
+  'worktree.list': inRepository('list', {}),
+  'worktree.remove': inRepository('remove', { branch: 'first' }),
   'workspace.current': onEach(),
   'workspace.equalize_splits': onEach(),
   'workspace.list': onEach(),

@@ -15,12 +15,14 @@ import { server } from './server.ts';
 import { sessions } from './sessions.ts';
 import { setup } from './setup.ts';
 import { sidebar } from './sidebar.ts';
+import { storage } from './storage.ts';
 import { tabs } from './tabs.ts';
 import { terminals } from './terminals.ts';
 import { usage } from './usage.ts';
 import { watching } from './watching.ts';
 import { windows } from './windows.ts';
 import { workspaces } from './workspaces.ts';
+import { worktrees } from './worktrees.ts';
 
 /** Every command, in the order that help shows them. */
 export const families: readonly Family[] = [
@@ -35,6 +37,8 @@ export const families: readonly Family[] = [
   windows,
   layouts,
   review,
+  worktrees,
+  storage,
   checkpoints,
   markdown,
   sidebar,

@@ -4,6 +4,7 @@ import { defineMethod } from './define.ts';
 import { environment, execText, inWorkspace, KIB, paging, surfaceId, textUpTo, workspaceId } from './params.ts';
 import { allIds, count, flag, helper, launchWarning, nextPage, pair, text } from './shapes.ts';
 import { reports } from './sidebar.ts';
+import { checkout, repo, worktreeShape } from './worktree.ts';
 
 const helperId = z.string().refine(isUuid, 'must be a UUID');
 const name = textUpTo(512).min(1);
@@ -82,8 +83,19 @@ export const agentTaskMethods = [
       ...about,
       initial_command: execText.optional().describe('Run in place of the shell'),
       initial_env: environment.optional(),
+      needs_isolation: z.boolean().default(false).describe('In a new git worktree: give repository_path and branch'),
+      repository_path: repo.optional(),
+      branch: execText.min(1).optional(),
+      ...checkout,
     },
-    result: { agent_id: text, agent: helper, ...allIds, focused: flag, ...launchWarning },
+    result: {
+      agent_id: text,
+      agent: helper,
+      ...allIds,
+      focused: flag,
+      worktree: worktreeShape.optional(),
+      ...launchWarning,
+    },
     tool: { listed: true, target: 'own' },
   }),
 ] as const;

@@ -22,6 +22,7 @@ import { resumeMethods } from './resume.ts';
 import { reviewMethods } from './review.ts';
 import { settingsMethods } from './settings.ts';
 import { sidebarMethods } from './sidebar.ts';
+import { storageMethods } from './storage.ts';
 import { surfaceMethods } from './surface.ts';
 import { systemMethods } from './system.ts';
 import { terminalMethods } from './terminal.ts';
@@ -29,6 +30,7 @@ import { usageMethods } from './usage.ts';
 import { watchingMethods } from './watching.ts';
 import { windowMethods } from './window.ts';
 import { workspaceMethods } from './workspace.ts';
+import { worktreeMethods } from './worktree.ts';
 
 const declarations = [
   ...systemMethods,
@@ -49,6 +51,8 @@ const declarations = [
   ...usageMethods,
   ...resumeMethods,
   ...layoutMethods,
+  ...worktreeMethods,
+  ...storageMethods,
   ...checkpointMethods,
   ...reviewMethods,
   ...markdownMethods,

@@ -1,4 +1,5 @@
 import { ProgramaError } from '../../protocol/errors.ts';
+import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { HelperShape } from '../../protocol/methods/shapes.ts';
 import { pageOf } from '../../protocol/paging.ts';
 import { allIds, pairOf } from '../ids.ts';
@@ -17,7 +18,8 @@ import type { State } from '../model/state.ts';
 import { findReported } from '../sidebar/handlers.ts';
 import { oneLine } from '../sidebar/one-line.ts';
 import type { Context, Handlers } from '../socket/context.ts';
-import { openWorkspace } from '../surfaces/open.ts';
+import { type Opened, openWorkspace } from '../surfaces/open.ts';
+import { checkNotIsolated, isolate } from '../worktrees/isolate.ts';
 import { describeHelper } from './describe.ts';
 
 function findHelper(state: State, id: string): Helper {
@@ -92,17 +94,32 @@ export const agentTaskHandlers = {
     const parent = find.workspace({ workspace_id: params.parent_workspace_id });
     const parentId = parentIdOf(state, params.parent_agent_id);
     checkRoomForHelper(state);
+    const title = oneLine(task?.trim().split(/[\r\n]/)[0] ?? '') || role;
+    const enrol = ({ spot, warning }: Opened, placement: Helper['placement']): ResultOf<'agent.spawn'> => {
+      const helper = addHelper(state, {
+        ...{ source: 'socket', parentId, host, session, task, role, placement },
+        ...{ workspaceId: spot.workspace.id, surfaceId: spot.surface.id, parentWorkspaceId: parent.workspace.id },
+      });
+      return { agent_id: helper.id, agent: describeHelper(helper), ...allIds(spot), focused: false, warning };
+    };
+    if (params.needs_isolation) {
+      return isolate(server, parent.workspace, params, title).then(({ workspace, worktree, warning }) => {
+        const spot = find.surface({ workspace_id: workspace.id });
+        return { ...enrol({ spot, warning }, 'separate_worktree'), worktree };
+      });
+    }
+    checkNotIsolated(params);
     // The caller's own terminal, if it is the parent's, knows the directory better than the one that has focus.
     const caller = params.surface_id === undefined ? undefined : find.spotOf(params.surface_id);
     const from = caller?.workspace === parent.workspace ? { surface_id: caller.surface.id } : {};
-    const title = oneLine(task?.trim().split(/[\r\n]/)[0] ?? '') || role;
-    const opening = { workspace_id: parent.workspace.id, ...from, title, initial_command, initial_env };
-    const { spot, warning } = openWorkspace(server, opening);
-    nest(spot, parent);
-    const helper = addHelper(state, {
-      ...{ source: 'socket', parentId, host, session, task, role, placement: 'nested_workspace' },
-      ...{ workspaceId: spot.workspace.id, surfaceId: spot.surface.id, parentWorkspaceId: parent.workspace.id },
+    const opened = openWorkspace(server, {
+      workspace_id: parent.workspace.id,
+      ...from,
+      title,
+      initial_command,
+      initial_env,
     });
-    return { agent_id: helper.id, agent: describeHelper(helper), ...allIds(spot), focused: false, warning };
+    nest(opened.spot, parent);
+    return enrol(opened, 'nested_workspace');
   },
 } satisfies Handlers;

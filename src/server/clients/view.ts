@@ -56,7 +56,7 @@ function layoutView(server: Server, at: InWorkspace): LayoutView {
 }
 
 export function clientState(server: Server, window: Window): ClientState {
-  const { state, ports, settings } = server;
+  const { state, ports, settings, storage } = server;
   const { notifications } = state;
   return {
     window: { id: window.id, name: window.name },
@@ -71,6 +71,7 @@ export function clientState(server: Server, window: Window): ClientState {
     },
     ports: ports.summary,
     waitingAgents: waitingAgents(state),
+    storage: storage.view,
     settings: settings.values,
     settingsWarnings: settings.warnings,
     bindingLines: settings.bindingLines,

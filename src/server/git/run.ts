@@ -13,7 +13,7 @@ const NO_SUBMODULE_FILES = '--ignore-submodules=dirty';
 
 /**
  * The commands that are known to be safe, each with the flags that make it so. Give a new one a case in the guard's
- * test. `add`, `stash` and `worktree remove` look into submodules and have no flag against it.
+ * test. `add` and `stash` look into submodules and have no flag against it.
  */
 const COMMANDS = {
   status: [NO_SUBMODULE_FILES],
@@ -30,6 +30,13 @@ const COMMANDS = {
   'merge-base': [],
   'update-ref': [],
   'write-tree': [],
+  'check-ref-format': [],
+  'read-tree': ['--no-recurse-submodules'],
+  // A checkout would go by the new worktree's configuration, which we have not seen.
+  'worktree add': ['--no-checkout'],
+  'worktree list': ['--porcelain'],
+  // Unforced, it runs `status` in submodules.
+  'worktree remove': ['--force'],
 };
 
 export type GitCommand = keyof typeof COMMANDS;
@@ -111,7 +118,7 @@ export interface GitOptions extends Streams {
 export class Git {
   private constructor(
     private readonly directory: string,
-    private readonly env: Record<string, string>,
+    private readonly overrides: [string, string][],
     readonly hasRemote: boolean,
   ) {}
 
@@ -132,12 +139,23 @@ export class Git {
       throw refuse('its configuration names programs that cannot be turned off');
     }
     const hasRemote = keys.some((key) => /^remote\..*\.url$/.test(key));
-    return new Git(directory, environment(overrides), hasRemote);
+    return new Git(directory, overrides, hasRemote);
+  }
+
+  /** The names of the filters that would change files as they are checked out. */
+  get checkoutFilters(): string[] {
+    return [...new Set(this.overrides.flatMap(([key]) => /^filter\.(.*)\.(smudge|process)$/s.exec(key)?.[1] ?? []))];
+  }
+
+  /** Git that does run filters. Only for a caller who has asked for just that. */
+  withFilters(): Git {
+    const others = this.overrides.filter(([key]) => !key.startsWith('filter.'));
+    return new Git(this.directory, others, this.hasRemote);
   }
 
   /** Put `--end-of-options` or `--` before any text of a user's. */
   run(command: GitCommand, args: string[], options?: GitOptions): Promise<RunResult> {
-    return this.start('git', [command, ...COMMANDS[command], ...args], options);
+    return this.start('git', [...command.split(' '), ...COMMANDS[command], ...args], options);
   }
 
   /** GitHub's command line, for those of its commands that only ask git about remotes and branches. */
@@ -146,7 +164,7 @@ export class Git {
   }
 
   private start(program: string, args: string[], options: GitOptions = {}): Promise<RunResult> {
-    const env = { ...options.env, ...this.env };
+    const env = { ...options.env, ...environment(this.overrides) };
     return runProgram(program, args, { ...options, cwd: this.directory, env, extendEnv: false });
   }
 }

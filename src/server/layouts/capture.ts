@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { relative } from 'node:path';
-import { abbreviateHome } from '../../protocol/paths.ts';
+import { abbreviateHome, isWithin } from '../../protocol/paths.ts';
 import type { Layout } from '../model/layout.ts';
 import {
   byId,
@@ -13,8 +13,6 @@ import {
 } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { SavedLayout, SavedNode, SavedTab } from './format.ts';
-
-const isWithin = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(relative(folder, path));
 
 /** The highest of its terminals' directories that holds the focused one: as a rule, the project's root. */
 function rootOf({ terminals }: Server, workspace: Workspace): string {

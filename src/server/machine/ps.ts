@@ -13,7 +13,7 @@ export async function outputOf(file: string, args: string[]): Promise<string> {
 const ESCAPES: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', '\\': '\\' };
 
 /** lsof escapes control characters and, outside a UTF-8 locale, every byte past ASCII. */
-function unescaped(name: string): string {
+export function unescaped(name: string): string {
   return name.replace(/(?:\\x[0-9a-f]{2})+|\\(.)/g, (all, letter: string | undefined) =>
     letter ? (ESCAPES[letter] ?? all) : Buffer.from(all.replaceAll('\\x', ''), 'hex').toString(),
   );

@@ -9,6 +9,8 @@ export interface Notification {
   title: string;
   subtitle: string;
   body: string;
+  /** What a click opens, in place of its tab. */
+  opens?: 'storage';
   isRead: boolean;
   /** What it asked for has been given, so it no longer describes its workspace. */
   isAnswered?: boolean;

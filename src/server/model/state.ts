@@ -94,6 +94,8 @@ export interface Workspace extends Identity {
   parentId: string | null;
   /** The sidebar hides the workspaces nested under it. */
   folded: boolean;
+  /** The linked git worktree that it was opened for. */
+  worktreePath?: string;
   /** Which block of ports its programs are told to use. */
   portBlock: number;
   layout: Layout;

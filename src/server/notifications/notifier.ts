@@ -9,7 +9,7 @@ import { notificationView } from './view.ts';
 const TOAST_BURST = 20;
 const TOAST_REFILL_MS = 500;
 
-export type Content = Pick<Notification, 'title' | 'subtitle' | 'body'>;
+export type Content = Pick<Notification, 'title' | 'subtitle' | 'body' | 'opens'>;
 
 /** The one way to notify the person. */
 export class Notifier {
@@ -20,7 +20,7 @@ export class Notifier {
     this.command = new NotificationCommand(server);
   }
 
-  post(spot: Spot, { title, subtitle, body }: Content): Notification {
+  post(spot: Spot, { title, subtitle, body, opens }: Content): Notification {
     const { server } = this;
     const { customTitle } = spot.surface;
     const notification = {
@@ -30,6 +30,7 @@ export class Notifier {
       title: customTitle && customTitle !== title ? `${title} — ${customTitle}` : title,
       subtitle,
       body,
+      opens,
       isRead: false,
       createdAt: Date.now() / 1000,
     };
@@ -40,7 +41,7 @@ export class Notifier {
         client.send({
           event: 'client.notification',
           notification: view,
-          inView: client.surfaceInView === spot.surface,
+          inView: !opens && client.surfaceInView === spot.surface,
         });
       }
     }

@@ -91,6 +91,7 @@ function rowView(state: State, workspace: Workspace, depth: number, inbox: Inbox
     parentId,
     depth,
     folded,
+    worktreePath: workspace.worktreePath,
     unreadCount,
     notification: latest ? oneLine(latest.body) || oneLine(latest.subtitle) || oneLine(latest.title) : null,
     log: log ? { message: oneLine(log.message), level: log.level, source: maybeLine(log.source) } : null,

@@ -15,7 +15,7 @@ interface Closing {
   close(): unknown;
 }
 
-function stillRunning(programs: string[]): string {
+export function stillRunning(programs: string[]): string {
   const more = programs.length > MAX_NAMED ? ` and ${programs.length - MAX_NAMED} more` : '';
   return `${programs.slice(0, MAX_NAMED).join(', ')}${more} ${programs.length === 1 ? 'is' : 'are'} still running.`;
 }

@@ -15,6 +15,7 @@ import { sidebarActions } from './sidebar.ts';
 import { tabActions } from './tabs.ts';
 import { usageActions } from './usage.ts';
 import { workspaceActions } from './workspaces.ts';
+import { worktreeActions } from './worktrees.ts';
 
 /** Keys, menus, the palette, the help and the manual all come from this table. */
 export const actions: Action[] = [
@@ -22,6 +23,7 @@ export const actions: Action[] = [
   ...arrangeActions,
   ...tabActions,
   ...workspaceActions,
+  ...worktreeActions,
   ...chooserActions,
   ...agentActions,
   ...portActions,

@@ -1,5 +1,6 @@
 import type { NotificationView } from '../../protocol/client-events.ts';
 import { openNotificationList } from '../components/notifications/notification-list.tsx';
+import { openStorage } from '../components/storage/panel.tsx';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';
 
@@ -8,6 +9,12 @@ export async function jumpTo(app: App, seen: NotificationView): Promise<void> {
   app.chrome.toasts.dismiss(({ id }) => id === seen.id);
   const { notifications } = await app.call('client.notifications', {});
   const current = notifications.find(({ id }) => id === seen.id);
+  if (seen.opens === 'storage') {
+    app.session.setPreferences({ sidebarHidden: false });
+    openStorage(app);
+    if (current) await app.call('notification.mark_read', { notification_id: current.id });
+    return;
+  }
   const { surfaceId, workspaceId } = current ?? seen;
   const { window_id } = surfaceId
     ? await app.call('surface.focus', { surface_id: surfaceId })

@@ -50,6 +50,8 @@ const GLYPHS = {
   separator: ['·', '-'],
   session: ['▣', '#'],
   ports: ['⇄', ':'],
+  drive: ['▤', 'D'],
+  worktree: ['↳', 'Y'],
   gauge: ['◔', '%'],
   setting: ['⚙', '='],
 } as const;

@@ -13,6 +13,7 @@ import { alarm } from '../agents/look.ts';
 import { actionItem, openMenu } from '../menu.tsx';
 import { actionHit, button, type Hover, SpanLine, useHover } from '../span-line.tsx';
 import { gap, type Span, spread, widthOf } from '../spans.ts';
+import { type FreeSpace, storageButton } from '../storage/button.ts';
 
 /* What surrounds the sidebar's rows. */
 
@@ -101,12 +102,14 @@ export function SidebarFooter({
   hidden,
   showsUsage,
   portCount,
+  space,
 }: {
   width: number;
   helpKeys: string;
   hidden?: Hidden;
   showsUsage: boolean;
   portCount: number;
+  space?: FreeSpace;
 }): ReactNode {
   const app = useApp();
   const theme = useTheme();
@@ -117,6 +120,7 @@ export function SidebarFooter({
   const isTight = portCount > 0 || widthOf([...buttons, fullHelp]) > width;
   const help = isTight && helpKeys ? { ...fullHelp, text: ` ${helpKeys} ` } : fullHelp;
   buttons.push(...portsButton(app, portCount, width - widthOf([...buttons, help]), hover, theme));
+  buttons.splice(1, 0, ...storageButton(app, space, width - widthOf([...buttons, help]), hover, theme));
   const spans = spread(buttons, [help], width, theme, theme.panel);
   return (
     <Hit flexDirection="column" onWheel={(step) => app.chrome.sidebar.wheel(step)}>

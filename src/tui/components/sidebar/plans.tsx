@@ -4,6 +4,7 @@ import { fixedAt, type RegionPlan } from '../../ui/regions.tsx';
 import { askingCount } from '../agents/asking.ts';
 import { needsInput } from '../agents/look.ts';
 import { elapsedSince } from '../elapsed.ts';
+import { freeSpaceOf } from '../storage/button.ts';
 import { detailLines, statusTime } from './details.ts';
 import { type Hidden, LandingLine, SidebarBackground, SidebarEdge, SidebarFooter, SidebarHeader } from './frame.tsx';
 import { SIDEBAR_KEYS_HEIGHT } from './keys.tsx';
@@ -105,6 +106,7 @@ export function sidebarPlans(app: App): RegionPlan[] {
   };
   const footer = {
     width,
+    space: freeSpaceOf(state),
     portCount: state.ports.count,
     helpKeys: keyboard.hintFor('help.keys'),
     hidden: margin ? below : undefined,

@@ -86,6 +86,7 @@ function badges({ workspace, nested }: SidebarRowProps, app: App, theme: Theme):
   };
   return [
     ...(nested > 0 ? [fold] : []),
+    ...(workspace.worktreePath ? [{ text: ` ${glyphs.worktree}`, color: theme.muted }] : []),
     ...(workspace.pinned ? [{ text: ` ${glyphs.pin}`, color: theme.muted }] : []),
     ...unreadBadge(workspace, theme),
   ];

@@ -1,0 +1,166 @@
+import { AGENTS, type Provider, providerOf } from '../../protocol/agents.ts';
+import { ProgramaError } from '../../protocol/errors.ts';
+import type { ParamsOf, ResultOf } from '../../protocol/methods/index.ts';
+import { defineCommand, type Family } from '../command.ts';
+import type { Context } from '../context.ts';
+import { UsageError } from '../errors.ts';
+import { pairs, printable } from '../output.ts';
+import { absolutePath, integer, offering, operand, path, phrase, required, text, toggle } from '../params.ts';
+import { printError, printLine } from '../stdio.ts';
+
+type Opened = ResultOf<'worktree.create'>;
+
+const MAX_RACERS = 8;
+/** A race passes over the numbers of earlier ones, up to this one. */
+const LAST_NUMBER = 999;
+const NAME_IS_TAKEN = ['already_exists', 'branch_checked_out', 'worktree_path_exists'];
+
+/** How each agent takes a first prompt, so that one that starts with a dash is no option. */
+const STARTS: Record<Provider, (prompt: string) => string[]> = {
+  claude: (prompt) => ['claude', '--', prompt],
+  codex: (prompt) => ['codex', '--', prompt],
+  cursor: (prompt) => ['cursor-agent', '--', prompt],
+  gemini: (prompt) => ['gemini', `--prompt-interactive=${prompt}`],
+  opencode: (prompt) => ['opencode', `--prompt=${prompt}`],
+  copilot: (prompt) => ['copilot', `--interactive=${prompt}`],
+  aider: (prompt) => ['aider', `--message=${prompt}`],
+};
+
+const repo = path('dir', 'Any directory in the repository. Default: this one');
+const focus = toggle('Go to its workspace');
+const worktree = operand(offering('path', text('worktree', 'Its branch or its path')));
+const checkout = {
+  repo,
+  base: text('revision', 'Where a new branch starts. Default: HEAD'),
+  layout: offering('layout', text('name', 'A saved layout to open')),
+  'run-filters': toggle("Run the repository's checkout filters, such as Git LFS"),
+};
+
+function describe({ out }: Context, result: Opened): string {
+  const { path, branch } = result.worktree;
+  return printable(`OK worktree ${out.handles(result, 'workspace')} ${pairs({ path, branch })}`);
+}
+
+/** A word is a branch if a worktree has that branch, and else a path. */
+async function named(context: Context, repo: string, word: string): Promise<{ path?: string; branch?: string }> {
+  const { worktrees } = await context.call('worktree.list', { repo });
+  return worktrees.some(({ branch }) => branch === word) ? { branch: word } : { path: absolutePath(word) };
+}
+
+async function openAll(context: Context, repo: string): Promise<void> {
+  const opened: Opened[] = [];
+  for (const { path } of (await context.call('worktree.list', { repo })).worktrees.slice(1)) {
+    try {
+      opened.push(await context.call('worktree.open', { ...context.target(), repo, path }));
+    } catch (error) {
+      if (!(error instanceof ProgramaError && error.code === 'worktree_not_found')) throw error;
+      printError(`Warning: ${printable(error.message)}`);
+    }
+  }
+  context.out.result({ opened }, opened.map((result) => describe(context, result)).join('\n') || 'No worktrees');
+}
+
+async function race(
+  context: Context,
+  count: number,
+  prefix: string,
+  params: Omit<ParamsOf<'worktree.create'>, 'branch'>,
+): Promise<void> {
+  const { out } = context;
+  const racers: Opened[] = [];
+  for (let number = 1; racers.length < count; number++) {
+    const branch = `${prefix}/${number}`;
+    try {
+      const result = await context.call('worktree.create', { ...params, branch, new_branch: true });
+      racers.push(result);
+      // At once, so that those that started are known even if a later one fails.
+      if (!out.wantsJson) printLine(`[${racers.length}] branch=${branch} ${out.handles(result, 'workspace')}`);
+    } catch (error) {
+      if (number >= LAST_NUMBER || !(error instanceof ProgramaError && NAME_IS_TAKEN.includes(error.code))) throw error;
+    }
+  }
+  out.result({ racers, warning: racers[0]?.warning });
+}
+
+export const worktrees: Family = {
+  title: 'Worktrees',
+  commands: [
+    defineCommand({
+      name: 'worktree create',
+      summary: 'Check a branch out in a new worktree, and open it as a workspace',
+      example: 'worktree create fix/login --base main',
+      params: {
+        branch: required(operand(text('branch', 'It is made if it does not exist'))),
+        ...checkout,
+        path: path('dir', 'Where it goes. Default: below the setting worktrees.directory'),
+        focus,
+      },
+      async run({ repo = absolutePath('.'), 'run-filters': run_filters, focus, ...args }, context) {
+        const result = await context.call('worktree.create', { ...context.target(), ...args, repo, run_filters });
+        if (focus) await context.call('workspace.select', { workspace_id: result.workspace_id });
+        context.out.result(result, describe(context, result));
+      },
+    }),
+    defineCommand({
+      name: 'worktree open',
+      summary: 'Open a worktree as a workspace',
+      example: 'worktree open fix/login --focus',
+      params: { worktree, all: toggle('Open every linked worktree'), repo, focus },
+      async run({ worktree, all, repo = absolutePath('.'), focus }, context) {
+        if (all && (worktree || focus)) throw new UsageError('worktree open: --all takes no worktree and no --focus');
+        if (all) return openAll(context, repo);
+        if (!worktree) throw new UsageError('worktree open requires a path, a branch or --all');
+        const which = await named(context, repo, worktree);
+        const result = await context.call('worktree.open', { ...context.target(), ...which, repo, focus });
+        context.out.result(result, describe(context, result));
+      },
+    }),
+    defineCommand({
+      name: 'worktree remove',
+      summary: 'Delete a worktree and close its workspace. The branch stays',
+      example: 'worktree remove fix/login',
+      params: { worktree: required(worktree), repo, force: toggle('Discard its uncommitted work') },
+      async run({ worktree, repo = absolutePath('.'), force }, context) {
+        const which = await named(context, repo, worktree);
+        context.out.result(await context.call('worktree.remove', { ...which, repo, force }), 'OK removed=true');
+      },
+    }),
+    defineCommand({
+      name: 'worktree list',
+      summary: "List a repository's worktrees",
+      example: 'worktree list',
+      params: { repo },
+      async run({ repo = absolutePath('.') }, { call, out }) {
+        const result = await call('worktree.list', { repo });
+        const rows = result.worktrees.map(({ path, branch, head, is_open }) => {
+          const place = branch ? `branch ${branch}` : head ? `detached ${head.slice(0, 7)}` : 'bare';
+          return printable(`${path}  (${place})${is_open ? ' [open]' : ''}`);
+        });
+        out.result(result, rows.join('\n'));
+      },
+    }),
+    defineCommand({
+      name: 'race',
+      summary: 'Give one prompt to several agents, each in a new worktree',
+      example: 'race --n 2 "Fix the flaky login test"',
+      params: {
+        prompt: required(phrase('What each agent is asked')),
+        n: integer('count', `How many agents, up to ${MAX_RACERS}. Default: 3`, 1),
+        agent: offering(Object.keys(AGENTS), text('agent', 'Which agent. Default: claude')),
+        prefix: text('name', 'The branches are <name>/1, <name>/2 and so on. Default: race'),
+        ...checkout,
+      },
+      async run({ prompt, n = 3, agent = 'claude', prefix = 'race', repo = absolutePath('.'), ...args }, context) {
+        const provider = providerOf(agent);
+        if (!provider) throw new UsageError(`--agent must be one of ${Object.keys(AGENTS).join(', ')}, not '${agent}'`);
+        if (n > MAX_RACERS) throw new UsageError(`--n must be between 1 and ${MAX_RACERS}`);
+        if (!prompt.trim()) throw new UsageError('race requires a prompt');
+        // A lone word, like "update", could be taken for one of the agent's own commands.
+        const argv = STARTS[provider](/^[a-z-]+$/.test(prompt) ? `${prompt} ` : prompt);
+        const { base, layout, 'run-filters': run_filters } = args;
+        const params = { ...context.target(), repo, base, layout, run_filters, argv, remain_on_exit: true };
+        await race(context, n, prefix, params);
+      },
+    }),
+  ],
+};

@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import { defineMethod } from './define.ts';
+import { execText, inWorkspace, launch, paging } from './params.ts';
+import { flag, maybeText, nextPage, pair, text, workspaceIds } from './shapes.ts';
+
+const someText = execText.min(1);
+
+export const repo = someText
+  .refine((path) => /^(\/|~\/|~$)/.test(path), 'must be an absolute path')
+  .describe('Any directory in the repository');
+
+/** How a new worktree is checked out. */
+export const checkout = {
+  base: someText.optional().describe('Where a new branch starts. Default: HEAD'),
+  layout: someText.optional().describe('A saved layout to open'),
+  run_filters: z.boolean().default(false).describe("Run the repository's checkout filters, such as Git LFS"),
+};
+
+export const worktreeShape = z.object({ path: text, branch: maybeText, repo: text });
+
+const oneWorktree = { repo, path: someText.optional(), branch: someText.optional() };
+const opened = { ...workspaceIds, worktree: worktreeShape, warning: text.optional() };
+
+export const worktreeMethods = [
+  defineMethod({
+    name: 'worktree.create',
+    description:
+      'Check a branch out in a new git worktree, an isolated copy of the repository, and open it as a background ' +
+      'workspace. The branch is made if it does not exist.',
+    effect: 'write',
+    params: {
+      repo,
+      branch: someText,
+      ...checkout,
+      path: someText.optional().describe('It must not exist. Default: below the setting worktrees.directory'),
+      new_branch: z.boolean().default(false).describe('Fail if the branch exists'),
+      ...launch,
+      cwd: execText.optional().describe("Directory to start in, from the worktree's root"),
+      ...inWorkspace,
+    },
+    result: opened,
+    tool: { target: 'own' },
+  }),
+  defineMethod({
+    name: 'worktree.open',
+    description: 'Open a git worktree, by path or branch, as a workspace. One that is open is reused.',
+    effect: 'focus',
+    params: { ...oneWorktree, focus: z.boolean().default(false) },
+    result: opened,
+  }),
+  defineMethod({
+    name: 'worktree.remove',
+    description:
+      'Delete a git worktree, by path or branch, with its ignored files, and close its workspace. The branch stays.',
+    effect: 'destructive',
+    params: { ...oneWorktree, force: z.boolean().default(false).describe('Discard its uncommitted work') },
+    result: { removed: flag, closed_workspace_id: text.optional() },
+  }),
+  defineMethod({
+    name: 'worktree.list',
+    description: "List a repository's git worktrees, its main checkout first.",
+    effect: 'read',
+    params: { repo, ...paging },
+    result: {
+      repo: text,
+      worktrees: z.array(
+        z.object({
+          path: text,
+          branch: maybeText,
+          head: maybeText,
+          is_open: flag,
+          ...pair('workspace', text.optional()),
+        }),
+      ),
+      ...nextPage,
+    },
+  }),
+] as const;

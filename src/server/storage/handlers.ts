@@ -1,0 +1,28 @@
+import { pageOf } from '../../protocol/paging.ts';
+import { totalSize } from '../../protocol/sizes.ts';
+import type { Handlers } from '../socket/context.ts';
+import { cleanStorage } from './clean.ts';
+
+export const storageHandlers = {
+  'storage.scan': async ({ server: { storage }, signal }, params) => {
+    // Later pages come from the scan that made the first.
+    const { worktrees, caches } = await storage.scan(params.offset === 0, signal);
+    const { items, nextOffset } = pageOf(worktrees, params);
+    const all = [...worktrees, ...caches];
+    const reclaimable_bytes = totalSize(all.filter(({ blocker }) => blocker === null));
+    const { volume } = storage.view;
+    return { worktrees: items, caches, total_bytes: totalSize(all), reclaimable_bytes, volume, nextOffset };
+  },
+
+  'storage.clean': ({ server, signal }, params) =>
+    server.storage.run(signal, (job) => {
+      if (!params.dry_run) server.storage.forget();
+      return cleanStorage(server, params, job);
+    }),
+
+  'client.storage': ({ server, signal }, { refresh }) => server.storage.scan(refresh, signal),
+
+  'client.storage_sessions': async ({ server: { storage }, signal }, { refresh }) => ({
+    sessions: await storage.run(signal, (job) => storage.sessions.list(refresh, job)),
+  }),
+} satisfies Handlers;

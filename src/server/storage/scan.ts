@@ -1,0 +1,82 @@
+import { basename } from 'node:path';
+import type { CacheUse, WorktreeUse } from '../../protocol/methods/storage.ts';
+import { pathUsers } from '../machine/open-paths.ts';
+import type { Server } from '../server.ts';
+import { allRecords } from '../worktrees/records.ts';
+import { isMissing } from '../worktrees/remove.ts';
+import { Repo, type Worktree } from '../worktrees/repo.ts';
+import { occupants } from '../worktrees/workspaces.ts';
+import { cacheObstacle, findCaches } from './caches.ts';
+import { measure, sizeFields } from './disk.ts';
+import type { Job } from './job.ts';
+import { type Users, verdictOf } from './obstacle.ts';
+import { judgeWorktree } from './worktree-verdict.ts';
+
+export interface Scan {
+  worktrees: WorktreeUse[];
+  caches: CacheUse[];
+}
+
+export interface Found {
+  repo: Repo;
+  worktree: Worktree;
+}
+
+const MAX_IGNORED_SHOWN = 5;
+
+export const nameOf = ({ branch, path }: Worktree): string => branch ?? basename(path);
+export const largestFirst = <Item extends { size_bytes: number }>(items: Item[]): Item[] =>
+  items.toSorted((a, b) => b.size_bytes - a.size_bytes);
+
+/** The linked worktrees of the repositories that these directories are in. */
+export async function worktreesAround(directories: string[]): Promise<Found[]> {
+  const seen = new Set<string>();
+  const found: Found[] = [];
+  for (const directory of directories) {
+    if (seen.has(directory)) continue;
+    seen.add(directory);
+    const repo = await Repo.open(directory).catch(() => undefined);
+    if (!repo || found.some((other) => other.repo.commonDirectory === repo.commonDirectory)) continue;
+    for (const { path } of repo.worktrees) seen.add(path);
+    for (const worktree of repo.worktrees.slice(1))
+      if (!(await isMissing(worktree.path))) found.push({ repo, worktree });
+  }
+  return found;
+}
+
+/** Those of every repository that we made a worktree in, or that a workspace is in. */
+export async function findWorktrees(server: Server): Promise<Found[]> {
+  const recorded = (await allRecords()).map(({ repo }) => repo);
+  return worktreesAround([...recorded, ...(await occupants(server)).flatMap(({ root }) => root ?? [])]);
+}
+
+export async function scanStorage(server: Server, job: Job): Promise<Scan> {
+  const [found, places] = [await findWorktrees(server), await findCaches()];
+  job.plan(found.length + places.length);
+  let listed: ReturnType<Users> | undefined;
+  const users: Users = () => {
+    listed ??= pathUsers();
+    return listed;
+  };
+
+  const worktrees: WorktreeUse[] = [];
+  for (const { repo, worktree } of found) {
+    const { path, branch } = worktree;
+    job.step(nameOf(worktree));
+    const size = await measure(path, job.signal);
+    const { obstacle, ignored } = await judgeWorktree(server, { repo, worktree, size }, {}, users);
+    const verdict = {
+      removable: !obstacle,
+      ...verdictOf(obstacle),
+      ignored_files: ignored.slice(0, MAX_IGNORED_SHOWN),
+    };
+    worktrees.push({ path, branch, repo: repo.main.path, ...sizeFields(size), ...verdict });
+  }
+  const caches: CacheUse[] = [];
+  for (const cache of places) {
+    job.step(cache.title);
+    const size = await measure(cache.path, job.signal);
+    caches.push({ ...cache, ...sizeFields(size), ...verdictOf(await cacheObstacle(cache, size, users)) });
+  }
+  return { worktrees: largestFirst(worktrees), caches: largestFirst(caches) };
+}

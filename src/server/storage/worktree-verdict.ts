@@ -1,0 +1,79 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '../../protocol/errors.ts';
+import { isWithin } from '../../protocol/paths.ts';
+import { allSpots } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import { gitDirectoryOf, isMerged, protectionOf, readContents } from '../worktrees/inspect.ts';
+import { isOurs, lastUse } from '../worktrees/records.ts';
+import type { Repo, Worktree } from '../worktrees/repo.ts';
+import { type Obstacle, type Users, useOf } from './obstacle.ts';
+import type { Measure } from './walk.ts';
+
+/** What a person may waive. Nothing waives open, busy, dirty or unmerged. */
+export interface Waivers {
+  include_external?: boolean;
+  ignore_grace_period?: boolean;
+}
+
+export interface Verdict {
+  obstacle?: Obstacle;
+  ignored: string[];
+}
+
+export interface Case {
+  repo: Repo;
+  worktree: Worktree;
+  size: Measure;
+}
+
+const HOUR_MS = 3_600_000;
+
+export function isOpen({ state }: Server, path: string): boolean {
+  return allSpots(state).some(
+    ({ workspace, surface }) => workspace.worktreePath === path || isWithin(path, surface.directory),
+  );
+}
+
+async function isRecent({ settings }: Server, { worktree, size }: Case, gitDirectory: string): Promise<boolean> {
+  const graceMs = settings.values['worktrees.autoRemoveAfterHours'] * HOUR_MS;
+  const logs = ['HEAD', 'logs/HEAD'].map((name) => stat(join(gitDirectory, name)).catch(() => undefined));
+  const times = (await Promise.all(logs)).map((stats) => stats?.mtimeMs ?? 0);
+  return graceMs > 0 && Date.now() - Math.max(size.changedAt, await lastUse(worktree.path), ...times) < graceMs;
+}
+
+async function judge(server: Server, subject: Case, waivers: Waivers, users: Users): Promise<Verdict> {
+  const { repo, worktree, size } = subject;
+  const { path } = worktree;
+  let ignored: string[] = [];
+  const keep = (blocker: Obstacle['blocker'], reason: string): Verdict => ({ obstacle: { blocker, reason }, ignored });
+
+  if (isOpen(server, path)) return keep('open', 'is open');
+  const protection = await protectionOf(repo, worktree);
+  if (protection) return keep('busy', protection);
+  const use = await useOf(path, size, users);
+  if (use) return keep(use.blocker, use.reason);
+  const gitDirectory = await gitDirectoryOf(repo, path);
+  if (!gitDirectory) return keep('dirty', 'is no longer a worktree of its repository');
+  const merged = await isMerged(repo, worktree);
+  // The files are looked at last, as close to their removal as can be.
+  const contents = await readContents(path, gitDirectory);
+  ({ ignored } = contents);
+  if (contents.unsaved) return keep('dirty', contents.unsaved);
+  if (!merged) return keep('unmerged', 'has unmerged commits');
+  if (isOpen(server, path)) return keep('open', 'is open');
+  if (!waivers.include_external && !(await isOurs(path, gitDirectory))) {
+    return keep('external', 'was not created by programa');
+  }
+  if (waivers.ignore_grace_period) return { ignored };
+  if (ignored.length > 0) return keep('ignored_files', `has ignored files, such as ${ignored[0]}`);
+  return (await isRecent(server, subject, gitDirectory)) ? keep('too_new', 'was used recently') : { ignored };
+}
+
+/** The first reason to keep a worktree, with those that cannot be waived first. Any doubt is one. */
+export function judgeWorktree(server: Server, subject: Case, waivers: Waivers, users: Users): Promise<Verdict> {
+  return judge(server, subject, waivers, users).catch((error: unknown) => ({
+    obstacle: { blocker: 'dirty', reason: `could not be checked: ${messageOf(error)}` },
+    ignored: [],
+  }));
+}

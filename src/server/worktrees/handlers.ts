@@ -1,0 +1,73 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { pageOf } from '../../protocol/paging.ts';
+import { pairOf, workspaceIds } from '../ids.ts';
+import { removeWorkspace } from '../model/remove.ts';
+import type { Handlers } from '../socket/context.ts';
+import { checkClosable } from '../workspaces/handlers.ts';
+import { createWorktree } from './create.ts';
+import { noteUse } from './records.ts';
+import { checkRemovable, deleteWorktree, isMissing, worktreeTurns } from './remove.ts';
+import { Repo } from './repo.ts';
+import {
+  callerOf,
+  type OpenedWorktree,
+  occupantOf,
+  occupants,
+  openAsWorkspace,
+  ownWorkspace,
+  parentAmong,
+} from './workspaces.ts';
+
+export const worktreeHandlers = {
+  'worktree.create': async ({ server }, params) => {
+    const { cwd, env, argv, remain_on_exit } = params;
+    const { worktree, warning, ...at } = await createWorktree(server, params, async (repo) => {
+      const all = await occupants(server);
+      const caller = callerOf(server, params);
+      return { cwd, env, argv, remain_on_exit, caller, parent: parentAmong(all, repo, caller) };
+    });
+    return { ...workspaceIds(at), worktree, warning };
+  },
+
+  'worktree.open': ({ server, focus }, params) =>
+    worktreeTurns.run(async () => {
+      const repo = await Repo.open(params.repo);
+      const { path, branch } = repo.find(params);
+      if (await isMissing(path)) throw new ProgramaError('worktree_not_found', `${path} has been deleted`, { path });
+      await noteUse(path);
+      const all = await occupants(server);
+      const caller = callerOf(server, params);
+      const at: OpenedWorktree =
+        occupantOf(all, path) ??
+        openAsWorkspace(server, repo, { path, branch }, { caller, parent: parentAmong(all, repo, caller) });
+      if (params.focus) focus.workspace(at);
+      server.storage.forget();
+      return { ...workspaceIds(at), worktree: { path, branch, repo: repo.main.path }, warning: at.warning };
+    }),
+
+  'worktree.remove': ({ server, state }, params) =>
+    worktreeTurns.run(async () => {
+      const repo = await Repo.open(params.repo);
+      const worktree = repo.find(params);
+      const open = ownWorkspace(state, worktree.path);
+      if (open) checkClosable(open, true);
+      await checkRemovable(repo, worktree, params.force);
+      await deleteWorktree(repo, worktree.path);
+      server.storage.forget();
+      // Last, since the caller may run in that workspace, and the server ends with its last one.
+      const closing = ownWorkspace(state, worktree.path);
+      if (closing) removeWorkspace(state, closing);
+      return { removed: true, closed_workspace_id: closing?.workspace.id };
+    }),
+
+  'worktree.list': async ({ server }, params) => {
+    const repo = await Repo.open(params.repo);
+    const all = await occupants(server);
+    const { items, nextOffset } = pageOf(repo.worktrees, params);
+    const worktrees = items.map(({ path, branch, head }) => {
+      const at = occupantOf(all, path);
+      return { path, branch, head, is_open: at !== undefined, ...(at && pairOf('workspace', at.workspace)) };
+    });
+    return { repo: repo.main.path, worktrees, nextOffset };
+  },
+} satisfies Handlers;

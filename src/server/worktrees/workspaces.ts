@@ -1,0 +1,86 @@
+import { basename, resolve } from 'node:path';
+import { locateRepository } from '../git/locate.ts';
+import { applyLayout } from '../layouts/apply.ts';
+import type { SavedLayout } from '../layouts/format.ts';
+import type { Target } from '../model/find.ts';
+import { nest } from '../model/nesting.ts';
+import { removeWorkspace } from '../model/remove.ts';
+import { allWorkspaces, focusedSurface, type InWorkspace, type State } from '../model/state.ts';
+import type { Server } from '../server.ts';
+import { type LaunchParams, openWorkspace } from '../surfaces/open.ts';
+import type { Repo, Worktree } from './repo.ts';
+
+/* The workspaces of worktrees. */
+
+export type OpenedWorktree = InWorkspace & { warning?: string };
+
+/** The workspace that was opened for it, wherever its terminals have gone since. */
+export const ownWorkspace = (state: State, path: string): InWorkspace | undefined =>
+  allWorkspaces(state).find(({ workspace }) => workspace.worktreePath === path);
+
+export interface Occupant extends InWorkspace {
+  /** Of the worktree that it was opened for, or else that its focused tab is in. */
+  root: string | undefined;
+}
+
+export async function occupants({ state, terminals }: Server): Promise<Occupant[]> {
+  const found = await Promise.all(
+    allWorkspaces(state).map(async (at) => {
+      const { workspace } = at;
+      const directory = terminals.directoryOf(focusedSurface(workspace));
+      return [workspace, workspace.worktreePath ?? (await locateRepository(directory))?.root] as const;
+    }),
+  );
+  // Workspaces may have closed or moved meanwhile.
+  const roots = new Map(found);
+  return allWorkspaces(state).map((at) => ({ ...at, root: roots.get(at.workspace) }));
+}
+
+export function occupantOf(all: Occupant[], path: string): Occupant | undefined {
+  return all.find(({ workspace }) => workspace.worktreePath === path) ?? all.find(({ root }) => root === path);
+}
+
+/** What a worktree is nested under: a workspace of the caller's window that is in the main checkout, its own first. */
+export function parentAmong(all: Occupant[], repo: Repo, caller: InWorkspace | undefined): InWorkspace | undefined {
+  const inMain = all.filter(({ root, window }) => root === repo.main.path && window === caller?.window);
+  return inMain.find(({ workspace }) => workspace === caller?.workspace) ?? inMain[0];
+}
+
+export function callerOf({ find }: Server, { window_id, workspace_id, surface_id }: Target): InWorkspace | undefined {
+  const target = { window_id, workspace_id, surface_id };
+  return find.currentWindow || Object.values(target).some(Boolean) ? find.workspace(target) : undefined;
+}
+
+export interface Opening extends LaunchParams {
+  title?: string;
+  layout?: SavedLayout;
+  parent: InWorkspace | undefined;
+  caller: InWorkspace | undefined;
+}
+
+export function openAsWorkspace(
+  server: Server,
+  repo: Repo,
+  { path, branch }: Pick<Worktree, 'path' | 'branch'>,
+  { layout, parent, caller, title, ...launch }: Opening,
+): OpenedWorktree {
+  const place = { window_id: caller?.window.id, cwd: resolve(path, launch.cwd ?? '.') };
+  let at: OpenedWorktree;
+  if (layout && !launch.argv && !launch.initial_command) {
+    at = applyLayout(server, layout, place);
+  } else {
+    const { spot, warning } = openWorkspace(server, { ...launch, ...place });
+    try {
+      at = layout ? applyLayout(server, layout, { ...place, workspace_id: spot.workspace.id }) : { ...spot, warning };
+    } catch (error) {
+      removeWorkspace(server.state, spot);
+      server.settle();
+      throw error;
+    }
+  }
+  if (path === repo.main.path) return at;
+  at.workspace.worktreePath = path;
+  at.workspace.customTitle = title ?? branch ?? basename(path);
+  if (parent) nest(at, parent);
+  return at;
+}
