@@ -34,5 +34,3 @@ export async function closeWithCare(
   if (losses.length === 0 && !alwaysAsk) await close();
   else confirm(app, question, close, { verb: 'Close', detail: losses.join('\n') || undefined });
 }
-
-export { counted } from '../../protocol/counted.ts';
