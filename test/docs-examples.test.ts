@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connectAgent, installPackage } from './mcp/support.ts';
+import { repository } from './server/git/support.ts';
 import { needs, PROMPT, ROOT, sandbox } from './support/sandbox.ts';
 
 /** A page's code blocks in that language. */
@@ -32,6 +33,15 @@ test('layouts.md', async (t) => {
   box.write('api/package.json', JSON.stringify({ scripts: { start: 'echo on-$PORT' } }));
   await box.ok('layout', 'apply', 'web');
   await box.waitForText({ surface_id: 'surface:4' }, 'on-3000');
+});
+
+test('worktrees.md and storage.md', async (t) => {
+  const box = sandbox(t);
+  await box.start();
+  const script = ['worktrees.md', 'storage.md'].map((page) => examples(page, 'sh')[0]).join('');
+  const { stdout, ...outcome } = await box.exec('bash', ['-ec', script], { cwd: repository(box, 'api').path });
+  expect(outcome).toEqual(SUCCESS);
+  expect(stdout).toMatch(/\(branch fix\/login\) \[open\]\nOK removed=true\n.*Would reclaim 0 B/s);
 });
 
 test('socket-api.md', async (t) => {

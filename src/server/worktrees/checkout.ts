@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { expandHome } from '../../protocol/paths.ts';
 import { Git } from '../git/run.ts';
@@ -23,6 +24,8 @@ export interface Checkout {
   undo(): Promise<void>;
 }
 
+/** Git compares the times of files to the second. */
+const INDEX_TICK_MS = 1050;
 const CHECKOUT_TIMEOUT_MS = 30 * 60_000;
 
 function defaultPath(repo: Repo, directory: string, branch: string): string {
@@ -57,7 +60,13 @@ async function fill(path: string, runsFilters: boolean): Promise<string[]> {
     const message = `its files need the git filter ${filters.join(', ')}, which runs only if you ask`;
     throw new ProgramaError('filters_required', `${message}: pass run_filters (--run-filters)`, { filters });
   }
-  await gitOutput(runsFilters ? git.withFilters() : git, 'read-tree', ['--reset', '-u', 'HEAD'], options);
+  const writer = filters.length > 0 ? git.withFilters() : git;
+  await gitOutput(writer, 'read-tree', ['--reset', '-u', 'HEAD'], options);
+  if (filters.length > 0) {
+    // Git reads a file again if it is as new as the index. Our later checks have no filters, and would see a change.
+    await delay(INDEX_TICK_MS);
+    await gitOutput(writer, 'update-index', ['-q', '--refresh', '--force-write-index'], options);
+  }
   const lacksLfs = !git.checkoutFilters.includes('lfs') && (await usesFilter(git, 'lfs'));
   return lacksLfs ? ['Git LFS is not set up, so its files are only pointers'] : [];
 }

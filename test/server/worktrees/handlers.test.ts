@@ -143,7 +143,7 @@ test('force does not reach the main checkout, a lock, a nested worktree, a pin, 
 test("a repository's hooks and monitor never run, and its filters only when asked", async () => {
   const repo = project(api, 'programs');
   const marker = join(api.box.home, 'ran');
-  const script = `#!/bin/sh\necho "$0" >> ${marker}\ntr a-z A-Z\n`;
+  const script = `#!/bin/sh\necho "$0" >> ${marker}\ntr a-zA-Z A-Za-z\n`;
   for (const hook of ['post-checkout', 'reference-transaction', 'post-index-change']) {
     repo.write(`.git/hooks/${hook}`, script, 0o755);
   }
@@ -163,6 +163,7 @@ test("a repository's hooks and monitor never run, and its filters only when aske
 
   const { path } = await repo.closed('loud', { run_filters: true, new_branch: true });
   expect(readFileSync(join(path, 'file.txt'), 'utf8')).toBe('ONE\n');
+  await api.call('worktree.remove', { repo: repo.path, branch: 'loud' });
   expect(new Set(readFileSync(marker, 'utf8').trim().split('\n'))).toEqual(new Set([filter]));
 });
 
