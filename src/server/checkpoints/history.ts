@@ -2,7 +2,7 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import type { WorkTree } from '../git/work-tree.ts';
 import { applyRevert } from './apply.ts';
 import { type Changes, planRevert } from './plan.ts';
-import { forgetScans, type Snapshot, scan } from './scan.ts';
+import { forgetScans, type Scan, scan } from './scan.ts';
 import {
   type Checkpoint,
   deleteCheckpoints,
@@ -56,7 +56,7 @@ export class CheckpointHistory {
     return isOfThisTree && surfaceId === this.owner.surfaceId;
   }
 
-  private async save(snapshot: Snapshot, kind: Checkpoint['kind']): Promise<Checkpoint> {
+  private async save(snapshot: Scan, kind: Checkpoint['kind']): Promise<Checkpoint> {
     const { tree, owner } = this;
     const all = await listCheckpoints(tree);
     const own = all.filter((checkpoint) => this.owns(checkpoint));

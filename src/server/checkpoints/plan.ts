@@ -2,7 +2,8 @@ import { readdir } from 'node:fs/promises';
 import { inBatches } from '../batches.ts';
 import { type RawPath, readablePath, type WorkTree } from '../git/work-tree.ts';
 import { isWithin, obstacleTo, occupantOf } from './disk.ts';
-import type { Scan, Snapshot } from './scan.ts';
+import type { Scan, ScannedFile } from './scan.ts';
+import type { Stored } from './store.ts';
 
 export interface Changes {
   restored: RawPath[];
@@ -38,22 +39,36 @@ async function hasRoom(tree: WorkTree, path: RawPath, going: Set<RawPath>): Prom
   return occupant === 'nothing' || (occupant === 'folder' && !!(await emptiedFolders(tree, path, going)));
 }
 
+/**
+ * Whether a file is older than the checkpoint without being one of its files: it was ignored then, or somewhere else.
+ * A move from another volume makes a new file, which may reuse an inode, and only its time of writing shows its age.
+ */
+function wasMovedIn({ inode, bornAt, writtenAt }: ScannedFile, { time, inodes }: Stored): boolean {
+  if (bornAt < time && inodes.has(inode)) return false;
+  return Math.min(bornAt || writtenAt, writtenAt) < time;
+}
+
 /** What it takes to get from the files now to those of a checkpoint. Only files that `now` has saved are given up. */
-export async function planRevert(tree: WorkTree, now: Scan, target: Snapshot): Promise<Changes> {
+export async function planRevert(tree: WorkTree, now: Scan, target: Stored): Promise<Changes> {
+  const contents = new Set(Array.from(target.files.values(), ({ oid }) => oid));
+  const isOnlyCopy = (file: ScannedFile): boolean => !contents.has(file.oid) && wasMovedIn(file, target);
+  const restored: RawPath[] = [];
+  const skipped: RawPath[] = [];
   const going = new Set<RawPath>();
-  await inBatches(now.files.keys(), (path) => {
-    if (!target.files.has(path) && !isWithin(target.leftAlone, path)) going.add(path);
+  await inBatches(now.files, ([path, file]) => {
+    if (target.files.has(path) || isWithin(target.leftAlone, path)) return;
+    if (isOnlyCopy(file)) skipped.push(path);
+    else going.add(path);
   });
   // Where the file system ignores case, a renamed file answers to its old name too, and is the only copy.
   const goingByStamp = new Map([...going].map((path) => [now.files.get(path)?.stamp, path]));
-  const restored: RawPath[] = [];
-  const skipped: RawPath[] = [];
   await inBatches(target.files, async ([path, { oid, mode }]) => {
     const current = now.files.get(path);
     const alias = goingByStamp.get(current?.stamp);
     if (alias && folded(alias) === folded(path)) going.delete(alias);
     if (current?.oid === oid && current.mode === mode) return;
-    (current || (await hasRoom(tree, path, going)) ? restored : skipped).push(path);
+    const isFree = current ? !isOnlyCopy(current) : await hasRoom(tree, path, going);
+    (isFree ? restored : skipped).push(path);
   });
   return { restored: restored.sort(), deleted: [...going].sort(), skipped: skipped.sort() };
 }

@@ -28,7 +28,15 @@ export interface Snapshot<File extends SavedFile = SavedFile> {
   leftAlone: Set<RawPath>;
 }
 
-export type Scan = Snapshot<SavedFile & { stamp: string }>;
+export interface ScannedFile extends SavedFile {
+  stamp: string;
+  inode: number;
+  /** Both in Unix milliseconds. The first is 0 where the file system does not record it. */
+  bornAt: number;
+  writtenAt: number;
+}
+
+export type Scan = Snapshot<ScannedFile>;
 
 /** By root, the latest used last. Only files with another stamp are read again. */
 const remembered = new Map<string, Scan['files']>();
@@ -116,7 +124,8 @@ export async function scan(tree: WorkTree, { store, also = [] }: ScanOptions): P
   const oids = unread.length > 0 ? await hash(tree, unread, store) : [];
   await inBatches(unread.entries(), ([index, [path, stats]]) => {
     const mode = stats.isSymbolicLink() ? ('link' as const) : stats.mode & 0o777;
-    const file = { oid: oids[index] as string, mode, stamp: stampOf(stats) };
+    const origin = { inode: stats.ino, bornAt: stats.birthtimeMs, writtenAt: stats.mtimeMs };
+    const file = { oid: oids[index] as string, mode, stamp: stampOf(stats), ...origin };
     files.set(path, file);
     if (store && stats.ctimeMs < settledBefore) settled.set(path, file);
   });

@@ -4,7 +4,7 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import { inBatches } from '../batches.ts';
 import type { RawPath, WorkTree } from '../git/work-tree.ts';
 import { withScratch } from './disk.ts';
-import type { SavedFile, Snapshot } from './scan.ts';
+import type { SavedFile, Scan, Snapshot } from './scan.ts';
 
 /* A checkpoint is a commit without parents. Its tree has the files, and its message what a tree cannot hold. */
 
@@ -34,11 +34,18 @@ export interface Checkpoint extends Owner {
   isOfThisTree: boolean;
 }
 
+export interface Stored extends Snapshot {
+  time: number;
+  /** Of its files. They tell one that was renamed since from one that was moved in. */
+  inodes: Set<number>;
+}
+
 interface Manifest {
   version: number;
   usualMode: number;
   otherModes: [RawPath, number][];
   leftAlone: RawPath[];
+  inodes: number[];
 }
 
 const keyOf = ({ root }: WorkTree): string => createHash('sha256').update(root).digest('hex').slice(0, 12);
@@ -61,13 +68,14 @@ export async function deleteCheckpoints(tree: WorkTree, checkpoints: Checkpoint[
   await tree.run('update-ref', ['--no-deref', '--stdin'], { input });
 }
 
-function manifestOf({ files, leftAlone }: Snapshot): Manifest {
+function manifestOf({ files, leftAlone }: Scan): Manifest {
   const counts = new Map<number, number>();
   for (const { mode } of files.values()) if (mode !== 'link') counts.set(mode, (counts.get(mode) ?? 0) + 1);
   const usualMode = [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0o644;
   const otherModes: Manifest['otherModes'] = [];
   for (const [path, { mode }] of files) if (mode !== 'link' && mode !== usualMode) otherModes.push([path, mode]);
-  return { version: VERSION, usualMode, otherModes, leftAlone: [...leftAlone] };
+  const inodes = Array.from(files.values(), ({ inode }) => inode);
+  return { version: VERSION, usualMode, otherModes, leftAlone: [...leftAlone], inodes };
 }
 
 function gitModeOf({ mode }: SavedFile): string {
@@ -91,7 +99,7 @@ function writeTree(tree: WorkTree, { files }: Snapshot): Promise<string> {
 
 export async function writeCheckpoint(
   tree: WorkTree,
-  snapshot: Snapshot,
+  snapshot: Scan,
   { workspaceId, surfaceId, time, kind }: Omit<Checkpoint, 'ref' | 'isOfThisTree'>,
 ): Promise<Checkpoint> {
   const input = Buffer.from(`programa checkpoint\n\n${JSON.stringify(manifestOf(snapshot))}\n`);
@@ -101,7 +109,7 @@ export async function writeCheckpoint(
   return { ref, workspaceId, surfaceId, time, kind, isOfThisTree: true };
 }
 
-export async function readCheckpoint(tree: WorkTree, { ref }: Checkpoint): Promise<Snapshot> {
+export async function readCheckpoint(tree: WorkTree, { ref, time }: Checkpoint): Promise<Stored> {
   const [commit, entries] = await Promise.all([
     tree.run('cat-file', ['commit', ref], { encoding: 'utf8' }),
     tree.records('ls-tree', ['-r', '--full-tree', ref]),
@@ -117,5 +125,5 @@ export async function readCheckpoint(tree: WorkTree, { ref }: Checkpoint): Promi
     if (!oid || !path || UNSAFE_PATH.test(path)) throw unusable('holds a path that is not safe to write');
     files.set(path, { oid, mode: mode === LINK_MODE ? 'link' : (modes.get(path) ?? manifest.usualMode) & 0o777 });
   });
-  return { files, leftAlone: new Set(manifest.leftAlone) };
+  return { files, leftAlone: new Set(manifest.leftAlone), time, inodes: new Set(manifest.inodes) };
 }

@@ -60,7 +60,9 @@ function clear(root, path) {
   return full;
 }
 
+/** Returns the kinds of change that it made. */
 function perform({ path: root, git }, { kind, path, pick, content, mode, target }) {
+  const before = filesIn(root);
   const files = Object.entries(filesIn(root)).filter(([each]) => NAMES.includes(each.split('/')[0]));
   const [chosen, state] = files[pick % files.length] ?? [];
   if (kind === 'write') fs.writeFileSync(clear(root, pick % 2 && chosen ? chosen : path), content, 'latin1');
@@ -72,13 +74,27 @@ function perform({ path: root, git }, { kind, path, pick, content, mode, target 
     fs.renameSync(rawPath(root, chosen), `${root}/moving`);
     fs.renameSync(`${root}/moving`, clear(root, path));
   }
+  const after = filesIn(root);
+  const changed = Object.keys({ ...before, ...after }).filter((each) => before[each] !== after[each]);
+  if (kind === 'stage') return [kind];
+  if (kind !== 'write') return changed.length > 0 ? [kind] : [];
+  return changed
+    .filter((each) => each in after)
+    .flatMap((each) => [
+      each in before ? 'edit' : 'add',
+      ...(content.includes('\0') ? ['binary'] : []),
+      ...(content.includes('\r') ? ['CRLF'] : []),
+      ...each.split('/'),
+    ]);
 }
 
 test('a revert restores the start of the turn, its undo the end, and neither touches anything else', async (t) => {
   const box = home(t);
   box.write('outside/a', 'not ours');
   let runs = 0;
-  const setting = fc.constantFrom('', '* text=auto eol=crlf\n', '*.txt text ident\n');
+  const met = new Set();
+  const settings = ['', '* text=auto eol=crlf\n', '*.txt text ident\n'];
+  const setting = fc.constantFrom(...settings);
   const property = fc.asyncProperty(edits, edits, edits, setting, fc.boolean(), async (...args) => {
     const [committed, before, during, attributes, hasCommits] = args;
     const repo = repository(box, `repo${++runs}`);
@@ -105,7 +121,8 @@ test('a revert restores the start of the turn, its undo the end, and neither tou
     const turn = await history.saveTurn(IN_TIME);
     expect(gitState()).toEqual(gitAtStart);
 
-    for (const each of during) perform(repo, each);
+    for (const kind of during.flatMap((each) => perform(repo, each))) met.add(kind);
+    met.add(attributes).add(hasCommits ? 'commits' : 'no commits');
     write('file.txt', 'edited');
     if (runs % 3 === 0) write('.gitignore', 'file.txt\n');
     for (const file of foreign) write(file, 'during');
@@ -122,6 +139,23 @@ test('a revert restores the start of the turn, its undo the end, and neither tou
     expect(fs.readFileSync(join(box.home, 'outside/a'), 'utf8')).toBe('not ours');
   });
   await fc.assert(property, { seed: 7, numRuns: 12, endOnFailure: true });
+  const kinds = [
+    'edit',
+    'add',
+    'delete',
+    'rename',
+    'chmod',
+    'link',
+    'stage',
+    'binary',
+    'CRLF',
+    'commits',
+    'no commits',
+  ];
+  expect(
+    [...kinds, ...NAMES, ...settings].filter((kind) => !met.has(kind)),
+    'never generated',
+  ).toEqual([]);
 }, 120_000);
 
 test('what is not saved is never given up to make room', async (t) => {
@@ -139,6 +173,30 @@ test('what is not saved is never given up to make room', async (t) => {
   const skipped = ['cloned/a', 'linked/a', 'swapped'];
   expect(await history.revert(turn, false)).toEqual({ restored: [], deleted: [], skipped });
   expect(filesIn(box.home)).toEqual(before);
+});
+
+test('a file that was moved in is kept, and one that was only renamed is not', async (t) => {
+  const { box, path, write, history } = await scene(t);
+  write('.gitignore', '.env*\n');
+  for (const file of ['.env', '.env.local', 'replaced', 'renamed', 'gone']) write(file, `was ${file}`);
+  box.write('outside/folder/notes', 'from outside');
+  const turn = await history.saveTurn(IN_TIME);
+  const move = (from, to) => fs.renameSync(join(path, from), join(path, to));
+  move('.env', 'env.txt');
+  move('.env.local', 'replaced');
+  move('../outside/folder', 'folder');
+  move('renamed', 'new-name');
+  for (const file of ['env.txt', 'new-name']) fs.appendFileSync(join(path, file), ', edited');
+  // As from another volume: a new file with the old one's times, which may get the inode that was just freed.
+  fs.rmSync(join(path, 'gone'));
+  fs.utimesSync(write('copied', 'from another volume'), 1e9, 1e9);
+  const atEnd = filesIn(path);
+  const skipped = ['copied', 'env.txt', 'folder/notes', 'replaced'];
+  const { undo, ...changes } = await history.revert(turn, false);
+  expect(changes).toEqual({ restored: ['gone', 'renamed'], deleted: ['new-name'], skipped });
+  expect(filesIn(path)).toMatchObject(Object.fromEntries(skipped.map((file) => [file, atEnd[file]])));
+  await history.revert(undo, false);
+  expect(filesIn(path)).toEqual(atEnd);
 });
 
 test('an untracked file that is ignored by now is saved before it is restored', async (t) => {
