@@ -25,6 +25,13 @@ export function textBeforeCursor(xterm: Terminal): string {
   return text;
 }
 
+/** The cursor's row on the screen that is showing. */
+export function cursorRow(xterm: Terminal): { whole: string; beforeCursor: string } {
+  const { active } = xterm.buffer;
+  const upTo = (x: number): string => active.getLine(active.cursorY)?.translateToString(false, 0, x) ?? '';
+  return { whole: upTo(xterm.cols), beforeCursor: upTo(active.cursorX) };
+}
+
 /**
  * Moves the cursor to the cell before the last place above it that has this text. Blanks and row ends are skipped, since
  * each line editor wraps in its own way.

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { PROMPT, which } from '../../support/sandbox.ts';
 import { status } from '../../support/stand-in.ts';
 import { sharedServer } from '../support.ts';
@@ -49,6 +49,29 @@ test('it never joins a draft: it waits for that to be sent or cleared', async (t
   await pane.type('stuck\n');
   await pane.refuses('input_busy', 'never', { timeout_ms: 500 });
   expect(pane.agent.submitted).toEqual(['my own words', 'after my own words', 'after y']);
+});
+
+describe.for([
+  ['normal', ''],
+  ['alternate', '\x1b[?1049h'],
+])('on the %s screen', ([, opening]) => {
+  // The stand-in has no history and no cursor keys, so the test draws what they would leave.
+  test.for([
+    ['recalled from history', '', ['up'], 'an old prompt'],
+    ['recalled, with the cursor at its start', '', ['up'], 'an old prompt\x1b[3G'],
+    ['left by erasing before the cursor', 'my words', ['left', 'left', 'ctrl+u'], 'ds\x1b[3G'],
+  ])('it never joins a draft that is %s', async ([, typed, keys, left], t) => {
+    const pane = await promptable(t);
+    await pane.print(`${opening}\r\x1b[K❯ `);
+    if (typed) await pane.type(typed);
+    for (const key of keys) await pane.key(key);
+    if (typed) await api.box.waitForText(pane.target, /❯$/);
+    await pane.print(`\r\x1b[K❯ ${left}`);
+    await pane.refuses('input_busy', 'never', { timeout_ms: 1500 });
+    await pane.key('ctrl+u');
+    await pane.prompt('afterwards');
+    expect(pane.agent.submitted).toEqual(['afterwards']);
+  });
 });
 
 test('keys typed between the paste and the Enter arrive after it', async (t) => {

@@ -2,14 +2,17 @@ import { ALT, CTRL, type KeyEvent } from '../../../vt/input/events.ts';
 import { isCharacter } from '../../../vt/input/keys.ts';
 import { screenLines } from '../../../vt/read.ts';
 import type { VirtualTerminal } from '../../../vt/terminal.ts';
+import { cursorRow } from '../../../vt/xterm/cursor-line.ts';
 
 const MAX_LENGTH = 4096;
 /** Fewer characters than this may have been shortcuts, which put nothing in the input box. */
 const SURE_LENGTH = 4;
 const TAIL_LENGTH = 16;
 const PROMPT_SIGN = /^[\s│┃]*[❯›>]/;
-/** These can put text there that was never typed: from history, a completion, the clipboard or an editor. */
-const RECALLING_KEYS = /^(Up|Down|Tab|C-[gnprvy])$/;
+/** These can put text there that was never typed: from history, a completion, the clipboard or an editor, or by undo. */
+const RECALLING_KEYS = /^((M-)?Up|Down|Tab|C-[gnprvy_]|M-y)$/;
+/** How long an agent gets to draw what such a key has brought. */
+const RECALL_MS = 1000;
 const FOLDED_PASTE = /\[Pasted/i;
 
 /** A box wraps text, and draws its edges in between. */
@@ -22,14 +25,16 @@ export class Draft {
   text = '';
   /** A key was used whose effect only the screen knows. */
   private isEdited = false;
-  /** The input line before a key that may have filled it. */
-  private lineBefore: string | undefined;
+  /** The input line before the draft's first key, with any hint that an empty box shows. */
+  private emptyLine: string | undefined;
+  private recalledAt: number | undefined;
   /** An agent takes an Enter that comes right behind text for part of a paste, and sends nothing. */
   private entered = '';
 
   constructor(private readonly vt: VirtualTerminal) {}
 
   add(text: string): void {
+    this.emptyLine ??= this.inputLine();
     this.text = (this.text + text).slice(-MAX_LENGTH);
   }
 
@@ -38,18 +43,18 @@ export class Draft {
     const isEnter = key === 'Enter' || key === 'KPEnter';
     if (isCharacter(name)) this.add(text ?? key);
     else if (name === 'C-j' || (isEnter && (mods || this.text.endsWith('\\')))) this.add('\n');
-    else if (isEnter) this.clear(this.text);
+    else if (isEnter) this.clear(this.isFilledUnseen ? this.inputLine().replace(PROMPT_SIGN, '') : this.text);
     else if (name === 'C-c') this.clear();
     else if (name === 'BSpace') this.text = this.text.replace(/.$/su, '');
     else if (name === 'C-u') this.text = this.text.slice(0, Math.max(0, this.text.lastIndexOf('\n')));
-    else if (RECALLING_KEYS.test(name)) this.lineBefore ??= this.inputLine();
+    else if (RECALLING_KEYS.test(name)) this.noteRecall();
     else this.isEdited ||= this.text !== '';
   }
 
   clear(entered = ''): void {
     this.text = '';
     this.isEdited = false;
-    this.lineBefore = undefined;
+    this.emptyLine = this.recalledAt = undefined;
     this.entered = tailOf(entered);
   }
 
@@ -61,20 +66,37 @@ export class Draft {
   get isPending(): boolean {
     const typed = squeezed(this.text);
     if (typed.length >= SURE_LENGTH && !this.isEdited) return true;
-    if (this.entered && squeezed(this.vt.marks.textBeforeCursor).endsWith(this.entered)) return true;
+    if (this.entered && squeezed(this.beforeCursor).endsWith(this.entered)) return true;
+    if (this.recalledAt !== undefined && performance.now() - this.recalledAt < RECALL_MS) return true;
+    if (this.isFilledUnseen) return true;
     const line = this.inputLine();
-    if (this.lineBefore !== undefined && line !== this.lineBefore && squeezed(line.replace(PROMPT_SIGN, '')))
-      return true;
-    if (!this.isEdited) return typed !== '' && squeezed(line).endsWith(typed);
+    if (!this.isEdited) return typed !== '' && [line, this.beforeCursor].some((text) => squeezed(text).endsWith(typed));
     const words = this.text.split(/\s+/).filter(Boolean);
     return this.shows(this.text) && typed.length >= SURE_LENGTH ? true : words.some((word) => line.includes(word));
+  }
+
+  private noteRecall(): void {
+    this.emptyLine ??= this.inputLine();
+    this.recalledAt = performance.now();
+  }
+
+  /** After a recall, or an erasure away from the end, the box may hold what `text` does not. */
+  private get isFilledUnseen(): boolean {
+    if (this.recalledAt === undefined && !this.isEdited) return false;
+    const line = this.inputLine();
+    return line !== this.emptyLine && squeezed(line.replace(PROMPT_SIGN, '')) !== '';
+  }
+
+  private get beforeCursor(): string {
+    const { screen, marks } = this.vt;
+    return screen.isAlternate ? cursorRow(screen.xterm).beforeCursor : marks.textBeforeCursor;
   }
 
   /** An agent that draws a cursor of its own leaves the real one anywhere. */
   private inputLine(): string {
     const { screen, marks } = this.vt;
     const signed = screen.cursor.visible ? undefined : screenLines(this.vt).findLast((line) => PROMPT_SIGN.test(line));
-    const line = signed ?? (screen.isAlternate ? marks.textBeforeCursor : marks.cursorLine);
+    const line = signed ?? (screen.isAlternate ? cursorRow(screen.xterm).whole : marks.cursorLine);
     return line.trimEnd();
   }
 }
