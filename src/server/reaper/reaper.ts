@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { counted } from '../../protocol/counted.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { isAlive } from '../machine/alive.ts';
 import { commandName } from '../machine/command-name.ts';
@@ -27,7 +28,7 @@ function signalEach(rows: ProcessRow[], signal: NodeJS.Signals): ProcessRow[] {
 
 function listed(rows: ProcessRow[]): string {
   const names = rows.map(({ name, pid }) => `${safeText(name)} (${pid})`).join(', ');
-  return `${rows.length} ${rows.length === 1 ? 'process' : 'processes'}${names && `: ${names}`}`;
+  return `${counted(rows.length, 'process', 'processes')}${names && `: ${names}`}`;
 }
 
 /** Stops what Claude Code leaves running. It acts only once the agent's process has gone, never on a session's end. */
