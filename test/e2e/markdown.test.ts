@@ -32,6 +32,21 @@ test('keys and the wheel scroll it, for one client only, and q closes it', async
   await host.waitForNoText('plan.md');
 });
 
+test('keys typed as it is first shown are not lost', async (t) => {
+  const { box, host } = await withRows(t, ['api']);
+  const { surface_id } = await box.call('surface.current', {});
+  await box.call('markdown.open', { path: box.write('plan.md', LONG) });
+  await box.call('surface.focus', { surface_id });
+  await host.waitForText('step-0.');
+  host.press('C-b', 'z');
+  await host.waitForNoText('step-0.');
+  // This client has never drawn a markdown pane.
+  const fresh = await box.open([]);
+  await fresh.waitForText('api');
+  fresh.type('\x02oG');
+  await fresh.waitForText(/step-89\..*100%/s);
+});
+
 test('it follows its file, rewraps, and copies a selection', async (t) => {
   const { box, host, path } = await reading(t, '');
   await host.waitForText('Nothing here yet');

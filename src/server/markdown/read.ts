@@ -3,7 +3,7 @@ import { open, stat } from 'node:fs/promises';
 import { errnoOf, messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { decodeFile } from '../../protocol/text-file.ts';
 
-/** A client styles all of a text at once, and takes no keys meanwhile. */
+/** A client styles all of a new text at once, and takes no keys meanwhile. */
 const MAX_BYTES = 1024 * 1024;
 const MAX_LINES = 20_000;
 

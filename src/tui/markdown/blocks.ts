@@ -2,13 +2,16 @@ import type { MarkedToken, Token, Tokens } from 'marked';
 import { type Cells, emptyCells, wrapCells } from '../../vt/cells.ts';
 import { BOLD, ITALIC, PLAIN, type Style } from '../../vt/style.ts';
 import { inlineCells } from './inline.ts';
-import { asCode, lex } from './lex.ts';
+import { asCode, lex, type Source } from './lex.ts';
 import { blanks, cellsOf, joined, lengthOf, padded, wrapWords } from './lines.ts';
 import type { Look } from './look.ts';
 import { tableBlock } from './table.ts';
 
 /** Text that has been styled, and only has to be wrapped. */
 export type Block = (width: number) => Cells[];
+
+/** The blocks of a text in one look, by their source, so that its next version costs only what has changed. */
+export type StyledBlocks = Map<string, Block[]>;
 
 /** What a block takes from those around it. */
 interface Setting {
@@ -133,11 +136,32 @@ function blockOf(token: MarkedToken, setting: Setting): Block | undefined {
 const blocksOf = (tokens: Token[], setting: Setting): Block[] =>
   tokens.flatMap((token) => blockOf(token as MarkedToken, setting) ?? []);
 
+function keepingRows(block: Block): Block {
+  let last: { width: number; rows: Cells[] } | undefined;
+  return (width) => {
+    if (last?.width !== width) last = { width, rows: block(width) };
+    return last.rows;
+  };
+}
+
+function restyle(sources: Source[], setting: Setting, known: StyledBlocks): Block[] {
+  const earlier = new Map(known);
+  known.clear();
+  // All are read before any is styled, which would use up the lexer's time.
+  const fresh = sources.map(({ key, read }) => (earlier.has(key) ? undefined : read()));
+  return sources.flatMap(({ key }, index) => {
+    const { token, isWhole = true } = fresh[index] ?? {};
+    const blocks = token ? blocksOf([token], setting).map(keepingRows) : (earlier.get(key) ?? []);
+    if (isWhole) known.set(key, blocks);
+    return blocks;
+  });
+}
+
 /** The outermost blocks of a document. One that is too much for the lexer is shown as it was written. */
-export function styleMarkdown(text: string, look: Look): Block[] {
+export function styleMarkdown(text: string, look: Look, known: StyledBlocks = new Map()): Block[] {
   const setting = { look, style: PLAIN, listDepth: 0 };
   try {
-    if (!TOO_DEEP.test(text)) return blocksOf(lex(text), setting);
+    if (!TOO_DEEP.test(text)) return restyle(lex(text), setting, known);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
   }

@@ -10,7 +10,7 @@ import { openLink } from '../host/open-link.ts';
 import type { KeyPress } from '../ink/keys.ts';
 import type { App } from '../ui/app.ts';
 import type { PaneBody } from '../ui/bodies.ts';
-import { type Block, styleMarkdown } from './blocks.ts';
+import { type Block, type StyledBlocks, styleMarkdown } from './blocks.ts';
 import { drawPane, textArea } from './draw.ts';
 import { type Look, lookOf } from './look.ts';
 import { Page } from './page.ts';
@@ -35,9 +35,9 @@ function stepOf(name: string, height: number): number | undefined {
 export class MarkdownBody implements PaneBody {
   private readonly page = new Page();
   private document: DocumentView | undefined;
-  private styled: { text: string; look: Look; blocks: Block[] } | undefined;
+  private styled: { text: string; look: Look; blocks: Block[]; known: StyledBlocks } | undefined;
   private revision = 0;
-  private isFetching = false;
+  private fetching: Promise<void> | undefined;
   private origin: Point = { x: 0, y: 0 };
   private selection: [Point, Point] | undefined;
   private pattern = '';
@@ -48,14 +48,24 @@ export class MarkdownBody implements PaneBody {
     private readonly surfaceId: string,
   ) {}
 
+  get isReady(): boolean {
+    return !!this.styled;
+  }
+
+  async load({ revision }: TabView): Promise<void> {
+    if (revision !== this.revision) this.fetching ??= this.fetch(revision);
+    await this.fetching;
+  }
+
   draw(tab: TabView, size: Size, focused: boolean): Cells[] {
     const { page, document, pattern, selection } = this;
     const { theme } = this.app;
-    if (tab.revision !== this.revision && !this.isFetching) void this.fetch(tab.revision);
+    void this.load(tab);
     if (!document) return [];
     if (this.styled?.text !== document.text || this.styled.look.theme !== theme) {
       const look = lookOf(theme);
-      this.styled = { text: document.text, look, blocks: styleMarkdown(document.text, look) };
+      const known: StyledBlocks = this.styled?.look.theme === theme ? this.styled.known : new Map();
+      this.styled = { text: document.text, look, known, blocks: styleMarkdown(document.text, look, known) };
     }
     const area = textArea(size);
     this.origin = area;
@@ -120,11 +130,10 @@ export class MarkdownBody implements PaneBody {
   private async fetch(revision: number): Promise<void> {
     const { session } = this.app;
     this.revision = revision;
-    this.isFetching = true;
     // It fails only if the tab has closed meanwhile.
     const answer = await session.server.call('client.document', { surface_id: this.surfaceId }).catch(() => undefined);
     this.document = answer?.document ?? this.document;
-    this.isFetching = false;
+    this.fetching = undefined;
     session.invalidate();
   }
 }

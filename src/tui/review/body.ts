@@ -37,7 +37,7 @@ export class ReviewBody implements PaneBody {
   private digits = MIN_DIGITS;
   private styler: Styler;
   private revision = 0;
-  private isFetching = false;
+  private fetching: Promise<void> | undefined;
   /** What each row was when it was last drawn. */
   private shown: (Bar | Slot | undefined)[] = [];
   /** The item that the button went down on, and whether letting go there opens it. */
@@ -51,10 +51,19 @@ export class ReviewBody implements PaneBody {
     this.styler = new Styler(app.theme, 0, this.digits);
   }
 
+  get isReady(): boolean {
+    return this.shown.length > 0;
+  }
+
+  async load({ revision }: TabView): Promise<void> {
+    if (revision !== this.revision) this.fetching ??= this.fetch(revision);
+    await this.fetching;
+  }
+
   draw(tab: TabView, { width, height }: Size, focused: boolean): Cells[] {
     const { view, scroller, digits } = this;
     const { theme } = this.app;
-    if (tab.revision !== this.revision && !this.isFetching) void this.fetch(tab.revision);
+    void this.load(tab);
     if (!view)
       return wrapWords(cellsOf(this.failure, styleOf(theme.warning)), width).map((row) => finished(row, theme));
     if (this.styler.theme !== theme || this.styler.width !== width || this.styler.digits !== digits) {
@@ -185,7 +194,6 @@ export class ReviewBody implements PaneBody {
 
   private async fetch(revision: number): Promise<void> {
     const { session } = this.app;
-    this.isFetching = true;
     try {
       const { review } = await session.server.call('client.review', { surface_id: this.surfaceId });
       const files = review.diffId === this.view?.diffId ? this.files : await this.fetchFiles(review.diffId);
@@ -194,7 +202,7 @@ export class ReviewBody implements PaneBody {
       this.failure = messageOf(error);
     }
     this.revision = revision;
-    this.isFetching = false;
+    this.fetching = undefined;
     session.invalidate();
   }
 

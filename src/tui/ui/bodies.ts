@@ -8,6 +8,10 @@ import type { App } from './app.ts';
 
 /** The content of a tab that is no terminal. The client draws it, and it has the pane's keys and mouse. */
 export interface PaneBody {
+  /** It has drawn its content, so keys have something to act on. */
+  readonly isReady: boolean;
+  /** Settles once it has the tab's content, or cannot get it. */
+  load(tab: TabView): Promise<void>;
   /** Called for every layout, so it keeps whatever is costly. */
   draw(tab: TabView, size: Size, focused: boolean): Cells[];
   press(key: KeyPress, tab: TabView): unknown;
@@ -51,8 +55,13 @@ export class PaneBodies {
   /** Acts on a pane's body, and shows what that changed. */
   use(pane: PaneView, work: (body: PaneBody) => unknown): void {
     const body = this.of(pane);
-    if (body) this.app.attempt(() => work(body));
-    this.app.session.invalidate();
+    const { app } = this;
+    const act = (ready: PaneBody | undefined): void => {
+      if (ready) app.attempt(() => work(ready));
+      app.session.invalidate();
+    };
+    if (body?.isReady) act(body);
+    else app.attempt(() => app.holdInput(async () => act(await this.whenReady(pane))));
   }
 
   press(pane: PaneView, key: KeyPress): void {
@@ -63,6 +72,16 @@ export class PaneBodies {
     if (event.button === 'none') return;
     const { x, y } = this.app.session.onHost(pane.content);
     this.use(pane, (body) => body.mouse({ ...event, x: event.x - x, y: event.y - y }));
+  }
+
+  private async whenReady(pane: PaneView): Promise<PaneBody | undefined> {
+    const tab = selectedTab(pane);
+    if (tab.type !== 'terminal') this.classes.set(tab.type, await KINDS[tab.type]());
+    const body = this.of(pane);
+    await body?.load(tab);
+    // Drawing tells it its size.
+    this.layerOf(pane);
+    return body;
   }
 
   private of(pane: PaneView): PaneBody | undefined {

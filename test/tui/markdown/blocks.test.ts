@@ -52,6 +52,17 @@ test('an ASCII theme adds nothing but ASCII', () => {
   expect(linesOf(text, 30, ASCII).join('')).toMatch(/^[ -~]+$/);
 });
 
+test('a change restyles only the blocks that it touches, and links whose address it moves', () => {
+  const [look, known] = [lookOf(TINTED), new Map()];
+  const rows = (word, host) =>
+    styleMarkdown(`- *same*\n\n${word}\n\n[site]\n\n[site]: https://${host}/`, look, known).map((block) => block(40));
+  const [before, after] = [rows('old', 'a.example'), rows('new', 'b.example')];
+  expect(after[0]).toBe(before[0]);
+  expect(textOf(after[1][0])).toBe('new');
+  expect(after[2][0].styles[0].link).toBe(';https://b.example/');
+  expect([...known.keys()].join()).not.toContain('old');
+});
+
 test('absurd nesting is shown as it was written', () => {
   expect(linesOf(`${'>'.repeat(20_000)} end`).at(-1)).toContain('end');
 });
