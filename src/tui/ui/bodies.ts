@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { PaneView, SurfaceType, TabView } from '../../protocol/client-events.ts';
 import type { Size } from '../../protocol/geometry.ts';
 import type { Cells } from '../../vt/cells.ts';
@@ -30,6 +31,8 @@ const KINDS: Record<Exclude<SurfaceType, 'terminal'>, () => Promise<BodyClass>> 
 
 /** A client is not told when a hidden tab closes, so the bodies least recently shown make way. */
 const MAX_BODIES = 32;
+/** A review may wait long for git, and the prefix key is held back with all the rest. */
+const MAX_HOLD_MS = 2000;
 
 export const selectedTab = ({ tabs, selectedTabId }: PaneView): TabView =>
   tabs.find(({ id }) => id === selectedTabId) as TabView;
@@ -78,7 +81,7 @@ export class PaneBodies {
     const tab = selectedTab(pane);
     if (tab.type !== 'terminal') this.classes.set(tab.type, await KINDS[tab.type]());
     const body = this.of(pane);
-    await body?.load(tab);
+    await Promise.race([body?.load(tab), sleep(MAX_HOLD_MS)]);
     // Drawing tells it its size.
     this.layerOf(pane);
     return body;
