@@ -3,6 +3,8 @@ import { readdir, readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isWithin } from '../../protocol/paths.ts';
+import { inBatches } from '../batches.ts';
+import { foldersOf } from '../checkpoints/disk.ts';
 import { locateRepository } from '../git/locate.ts';
 import { Git } from '../git/run.ts';
 import { buildFolderOf } from '../storage/build-folders.ts';
@@ -64,6 +66,19 @@ async function unseenWork(path: string, gitDirectory: string, index: string): Pr
   return undefined;
 }
 
+/** Where a folder has tracked files, git says nothing of a `.git` beside them. */
+async function innerRepository(path: string, index: string): Promise<string | undefined> {
+  const folders = new Set<string>();
+  await inBatches(index.split('\0'), (entry) => {
+    for (const folder of foldersOf(entry.slice(entry.indexOf('\t') + 1))) folders.add(folder);
+  });
+  let found: string | undefined;
+  await inBatches(folders, (folder) => {
+    if (existsSync(join(path, folder, '.git'))) found ??= `has another repository in ${folder}`;
+  });
+  return found;
+}
+
 export async function readContents(path: string, gitDirectory: string): Promise<Contents> {
   const git = await Git.open(path);
   // Else `core.worktree` could make git speak of another folder than the one that we would delete.
@@ -78,7 +93,8 @@ export async function readContents(path: string, gitDirectory: string): Promise<
     // Of a folder that it cannot read, git only warns.
     ((exitCode !== 0 || /could not open directory/.test(stderr)) && 'has files that git could not check') ||
     (UNFINISHED.some((name) => existsSync(join(gitDirectory, name))) && 'has a merge, rebase or bisect under way') ||
-    (await unseenWork(path, gitDirectory, index));
+    (await unseenWork(path, gitDirectory, index)) ||
+    (await innerRepository(path, index));
   // A folder with tracked files is source, whatever its name.
   const built = new Set(
     [...new Set(ignored.map(buildFolderOf))].filter((folder) => folder && !index.includes(`\t${folder}`)),

@@ -101,6 +101,10 @@ const WORK = {
     tree.commit();
   },
   'a bisect': (tree) => tree.git('bisect', 'start'),
+  'a repository in a tracked folder': (tree) => {
+    tree.commit('vendor/lib/src/a.txt');
+    tree.git('init', 'vendor/lib');
+  },
   'a submodule': (tree) => {
     const inner = repository(api.box, join(tree.path.slice(api.box.home.length), 'inner'));
     tree.commit();
