@@ -1,6 +1,6 @@
 import { connect as connectSocket, type Socket } from 'node:net';
 import { errnoOf, ProgramaError } from './errors.ts';
-import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, TYPED_MARK } from './frames.ts';
+import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, TYPED_BYTE, TYPED_MARK } from './frames.ts';
 import type { MethodName, ParamsOf, ResultOf } from './methods/index.ts';
 import { checkSocketPath } from './paths.ts';
 import { readingInto, writeText } from './socket-io.ts';
@@ -19,6 +19,8 @@ interface PendingCall {
 export class SocketClient {
   /** Receives the frames that answer no request. */
   onEvent: (frame: EventFrame) => void = () => {};
+  /** For an attached client: the program has echoed the character last given to `type`. */
+  onEcho: ((character: string) => void) | undefined;
   /** Called once, when the connection ends for any reason. */
   onClose: () => void = () => {};
 
@@ -89,6 +91,10 @@ export class SocketClient {
   }
 
   private receive(line: Buffer): void {
+    if (line[0] === TYPED_BYTE && this.onEcho) {
+      this.onEcho(line.toString('utf8', 1));
+      return;
+    }
     const frame = parseFrame(line);
     if (!frame) {
       this.close();

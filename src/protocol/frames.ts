@@ -69,6 +69,8 @@ export class LineSplitter {
 
 /**
  * Starts the one kind of line that is not JSON. From an attached client, the rest of it is a typed character, for the
- * surface of its last `client.input`. After a pause each function on a key's way costs microseconds, so this way is short.
+ * surface of its last `client.input`. From the server, it says that the program has printed that character at the cursor;
+ * the frame follows. After a pause each function on a key's way costs microseconds, so this way is short.
  */
 export const TYPED_MARK = '\x01';
+export const TYPED_BYTE = 1;

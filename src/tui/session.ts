@@ -133,6 +133,11 @@ export class Session {
     this.layersAreStale = false;
   }
 
+  /** Shows a character at the cursor, ahead of the frame that holds it. */
+  showEcho(character: string): void {
+    if (!this.paintQueued && this.host.isReady) this.host.write(this.compositor.putAtCursor(character));
+  }
+
   paintSoon(): void {
     if (this.paintQueued) return;
     this.paintQueued = true;

@@ -97,6 +97,10 @@ const AGREED_RANGES = [
   [0xac00, 0xd7a3],
 ] as const;
 
+/** Latin, Greek and Cyrillic: one cell wide everywhere, never joined to another, and two bytes at most. */
+export const isSimpleLetter = (codePoint: number): boolean =>
+  (codePoint >= 0x20 && codePoint < 0x300) || (codePoint >= 0x370 && codePoint < 0x483);
+
 /** Whether every terminal gives this code point the width that we do. Emoji and rare scripts are in dispute. */
 export function hasAgreedWidth(codePoint: number): boolean {
   return codePoint < 0x530 || AGREED_RANGES.some(([first, last]) => codePoint >= first && codePoint <= last);

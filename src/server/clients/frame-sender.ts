@@ -72,6 +72,11 @@ export class FrameSender {
     this.typedIn = mirror;
   }
 
+  /** Whether the client has been sent this screen as it is now. */
+  isInStep(terminal: Terminal): boolean {
+    return this.mirrors.get(terminal)?.isStale === false && !this.connection.isBacklogged;
+  }
+
   /** Makes a screen due with the next `sendDue`. */
   markResized(terminal: Terminal): void {
     const mirror = this.mirrors.get(terminal);

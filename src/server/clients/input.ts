@@ -1,4 +1,6 @@
+import { TYPED_MARK } from '../../protocol/frames.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
+import { isSimpleLetter } from '../../vt/width.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { AttachedClient } from './attached-client.ts';
@@ -19,6 +21,7 @@ export function deliver(server: Server, client: AttachedClient, surfaceId: strin
   client.inputTarget = terminal;
   if (client.readOnly || !terminal?.pty) return;
   terminal.send(events);
+  if (events[0]?.type === 'key') server.terminals.typing.noteKey(terminal);
   client.frames.expectEcho(terminal);
   if (events.some(isDeliberate)) noteUse(server, client, terminal);
 }
@@ -27,9 +30,17 @@ export function deliver(server: Server, client: AttachedClient, surfaceId: strin
 export function deliverCharacter(server: Server, client: AttachedClient, key: string): void {
   const terminal = client.inputTarget;
   if (client.readOnly || !terminal?.pty) return;
+  const bytes = Buffer.from(key);
   // Only the kitty protocol sends a plain character as anything but itself.
-  if (terminal.vt.keyFlags === 0) terminal.write(Buffer.from(key));
+  if (terminal.vt.keyFlags === 0) terminal.write(bytes);
   else terminal.send([{ type: 'key', key, mods: 0 }]);
+  const showsEarly =
+    isSimpleLetter(key.charCodeAt(0)) && client.frames.isInStep(terminal) && terminal.vt.screen.printsInPlace;
+  const line = `${TYPED_MARK}${key}\n`;
+  server.terminals.typing.noteKey(
+    terminal,
+    showsEarly ? { bytes, onEcho: () => client.connection.sendLine(line) } : undefined,
+  );
   client.frames.expectEcho(terminal);
   noteUse(server, client, terminal);
 }

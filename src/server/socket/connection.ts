@@ -64,7 +64,11 @@ export class Connection {
   }
 
   send(frame: Reply | EventFrame): void {
-    if (this.socket.writable) writeText(this.socket, `${JSON.stringify(frame)}\n`);
+    this.sendLine(`${JSON.stringify(frame)}\n`);
+  }
+
+  sendLine(line: string): void {
+    if (this.socket.writable) writeText(this.socket, line);
   }
 
   /** A frame that is encoded already. */

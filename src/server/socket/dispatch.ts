@@ -1,5 +1,5 @@
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { type RequestId, TYPED_MARK } from '../../protocol/frames.ts';
+import { type RequestId, TYPED_BYTE } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import { type MethodName, methods } from '../../protocol/methods/index.ts';
 import { deliverCharacter } from '../clients/input.ts';
@@ -12,8 +12,6 @@ import type { Connection } from './connection.ts';
 import type { Context, Handlers } from './context.ts';
 import { hasLongField, replyPieces } from './long-reply.ts';
 import { callOf, idOf, parseFrame, parseParams } from './request.ts';
-
-const TYPED_BYTE = TYPED_MARK.charCodeAt(0);
 
 type AnyHandler = (context: Context, params: unknown) => unknown;
 

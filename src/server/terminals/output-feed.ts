@@ -69,6 +69,14 @@ export class OutputFeed {
     this.isHeld = isHeld;
   }
 
+  /** Stops reading from the program for a moment. */
+  rest(ms: number): void {
+    this.owner.pty?.pause();
+    setTimeout(() => {
+      if (!this.isHeld && !this.catchUp) this.owner.pty?.resume();
+    }, ms);
+  }
+
   /** Calls back once all output so far has been parsed: at once, as a rule. */
   whenCaughtUp(callback: () => void): void {
     this.batch.flush();

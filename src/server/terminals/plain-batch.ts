@@ -1,7 +1,6 @@
 import { isAscii } from 'node:buffer';
+import { FLOOD_READ_BYTES } from './typing.ts';
 
-/** A PTY gives at most 4 KB a read. One this large means that a program is printing as fast as it can. */
-const FLOOD_READ_BYTES = 1024;
 const BATCH_BYTES = 64 * 1024;
 const MAX_WAIT_MS = 2;
 const ESC = 0x1b;

@@ -77,7 +77,10 @@ export class Terminal {
     const { file, directory: cwd } = program;
     const integrated = this.server.settings.values['terminal.shellIntegration'] && withIntegration(program, paneEnv);
     const { args, env } = integrated || { args: program.args, env: paneEnv };
-    const onData = (bytes: Uint8Array): void => this.feed.receive(bytes);
+    const onData = (bytes: Uint8Array): void => {
+      this.server.terminals.typing.noteOutput(this, bytes);
+      this.feed.receive(bytes);
+    };
     const onExit = (code: number): void => this.feed.whenCaughtUp(() => this.handleExit(code));
     const pty = new Pty({ file, args, env, cwd, cols, rows, onData, onExit });
     this.shell.reset(null);
@@ -115,8 +118,9 @@ export class Terminal {
         `the program in ${surface.ref} has 64 MiB of input that it has not read`,
       );
     }
-    if (!this.agent.input.admit(bytes)) return;
+    if (this.agent.input.holdsBack(bytes)) return;
     pty.write(bytes);
+    this.agent.input.noteSent(bytes);
     this.shell.noteInput(bytes);
   }
 

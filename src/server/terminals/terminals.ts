@@ -8,6 +8,7 @@ import { Housekeeper } from './housekeeper.ts';
 import type { Program } from './program.ts';
 import type { Pty } from './pty.ts';
 import { Terminal } from './terminal.ts';
+import { Typing } from './typing.ts';
 
 /** A process can sit in the kernel beyond even SIGKILL. The server does not wait for that. */
 const END_TIMEOUT_MS = 4000;
@@ -15,6 +16,7 @@ const END_TIMEOUT_MS = 4000;
 /** The live terminal of each surface in the model. */
 export class Terminals {
   readonly housekeeper = new Housekeeper();
+  readonly typing = new Typing();
   private readonly byId = new Map<string, Terminal>();
   private readonly ending = new Set<Promise<void>>();
 

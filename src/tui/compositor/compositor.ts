@@ -83,6 +83,19 @@ export class Compositor {
     return opening + pen.take() + (isUpdate ? END_UPDATE : '');
   }
 
+  /** What to write for a narrow, plain glyph on the blank under the cursor. The next paint checks it against the layers. */
+  putAtCursor(glyph: string): string {
+    const { pen } = this;
+    const row = this.cursorVisible ? this.shown?.[pen.y] : undefined;
+    if (row?.glyphs[pen.x] !== ' ') return '';
+    row.glyphs[pen.x] = glyph;
+    row.styles[pen.x++] = PLAIN;
+    this.damaged.add(pen.y);
+    if (pen.x >= this.size.width) pen.x = -1;
+    pen.use(PLAIN);
+    return pen.take() + glyph;
+  }
+
   private placeCursor({ x, y, shape, hidden }: Cursor): void {
     const { pen } = this;
     pen.moveTo(x, y);

@@ -22,6 +22,9 @@ export class PaneInput {
 
   constructor(private readonly session: Session) {
     this.server = session.server;
+    this.server.onEcho = (character) => {
+      if (this.runRevision === session.revision) session.showEcho(character);
+    };
   }
 
   /** A character goes where the one before it went, if nothing has changed. True if it was sent. */

@@ -18,7 +18,7 @@ import { scrollIntoHistory, usedRowCount } from './scroll.ts';
 import { loadXterm, saveXterm, type XtermState } from './snapshot.ts';
 import { Stream, type StreamState } from './stream.ts';
 import { installStrings } from './strings.ts';
-import { skipUnseenLines } from './unseen-lines.ts';
+import { printsPlainly, skipUnseenLines } from './unseen-lines.ts';
 import { writeRow } from './write-row.ts';
 
 export interface ScreenRow {
@@ -101,6 +101,11 @@ export class Screen {
 
   get isAlternate(): boolean {
     return this.active !== this.core._bufferService.buffers.normal;
+  }
+
+  /** Whether a letter written now would simply appear at the cursor, with no style. */
+  get printsInPlace(): boolean {
+    return !this.isSynchronized && !this.stream.hasBacklog && printsPlainly(this.core) && this.active.x < this.cols - 1;
   }
 
   get isSynchronized(): boolean {

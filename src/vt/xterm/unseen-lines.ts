@@ -7,27 +7,21 @@ const LF = 0x0a;
 /** A longer line takes the ordinary way, where history may cut it. */
 const MAX_LINE_BYTES = 8192;
 
-/** Whether the next line would be printed plainly, on an empty bottom row that scrolls into history. */
-function isAtFreshBottomRow({
-  _inputHandler: handler,
-  _bufferService: service,
-  _charsetService,
-  coreService,
-}: Core): boolean {
-  const buffer = handler._activeBuffer;
+/** Whether text would be printed as it is: no sequence is open, and no style, character set or mode changes it. */
+export function printsPlainly({ _inputHandler: handler, _charsetService, coreService }: Core): boolean {
   const { fg, bg } = handler._curAttrData;
+  const hasUsualModes = coreService.decPrivateModes.wraparound && !coreService.modes.insertMode;
+  return handler._parser.currentState === GROUND && (fg | bg) === 0 && !_charsetService.charset && hasUsualModes;
+}
+
+/** Whether the cursor starts an empty bottom row, from which the whole screen scrolls into history. */
+function isAtFreshBottomRow({ _inputHandler: handler, _bufferService: service }: Core): boolean {
+  const buffer = handler._activeBuffer;
   const row = buffer.lines.get(buffer.y);
   const scrollsWholeScreen =
     buffer === service.buffers.normal && buffer.scrollTop === 0 && buffer.scrollBottom === service.rows - 1;
-  const printsPlainly = (fg | bg) === 0 && !_charsetService.charset && coreService.decPrivateModes.wraparound;
   const isFresh = buffer.x === 0 && !row.isWrapped && usedLength(row) === 0 && row._data[CELL_WORDS - 1] === 0;
-  return (
-    handler._parser.currentState === GROUND &&
-    scrollsWholeScreen &&
-    printsPlainly &&
-    isFresh &&
-    buffer.y === buffer.scrollBottom
-  );
+  return scrollsWholeScreen && isFresh && buffer.y === buffer.scrollBottom;
 }
 
 /** The offsets at which lines start, for as long as they are printable ASCII ending in CR LF. The last starts the rest. */
@@ -48,7 +42,7 @@ function plainLineStarts(bytes: Uint8Array): number[] {
  * lines. Puts them straight into history, and returns the output that is left to parse.
  */
 export function skipUnseenLines(core: Core, history: History, bytes: Uint8Array): Uint8Array {
-  if (!isAtFreshBottomRow(core)) return bytes;
+  if (!printsPlainly(core) || !isAtFreshBottomRow(core)) return bytes;
   const { _inputHandler: handler, _bufferService: service } = core;
   const starts = plainLineStarts(bytes);
   // Enough lines are left to fill the screen again.

@@ -52,11 +52,14 @@ export class AgentInput {
     this.unsent = this.behindDialog = undefined;
   }
 
-  /** Takes note of input. False if it has to wait for a prompt that is being typed. */
-  admit(bytes: Uint8Array): boolean {
-    if (this.held) this.held.push(bytes);
-    else for (const event of eventsOf(bytes)) this.note(event);
-    return !this.held;
+  /** True if the input must wait for a prompt's Enter, and has been kept until then. */
+  holdsBack(bytes: Uint8Array): boolean {
+    this.held?.push(bytes);
+    return this.held !== undefined;
+  }
+
+  noteSent(bytes: Uint8Array): void {
+    for (const event of eventsOf(bytes)) this.note(event);
   }
 
   /** While `type` runs, only what it writes reaches the program. Other input follows afterwards. */
