@@ -18,6 +18,7 @@ interface Owner {
 export class OutputFeed {
   private readonly batch = new PlainBatch((bytes) => this.write(bytes));
   private catchUp: NodeJS.Immediate | undefined;
+  private restTimer: NodeJS.Timeout | undefined;
   private stringTimer: NodeJS.Timeout | undefined;
   private onCaughtUp: (() => void) | undefined;
   private readonly textListeners = new Set<(text: Buffer) => void>();
@@ -72,7 +73,8 @@ export class OutputFeed {
   /** Stops reading from the program for a moment. */
   rest(ms: number): void {
     this.owner.pty?.pause();
-    setTimeout(() => {
+    clearTimeout(this.restTimer);
+    this.restTimer = setTimeout(() => {
       if (!this.isHeld && !this.catchUp) this.owner.pty?.resume();
     }, ms);
   }
