@@ -1,6 +1,7 @@
 import type { ClientEvent, ScreenStatus, ScreenUpdate } from '../../protocol/client-events.ts';
 import type { Connection } from '../socket/connection.ts';
 import type { Terminal } from '../terminals/terminal.ts';
+import { TYPING_PAUSE_MS } from '../terminals/typing.ts';
 
 const FRAME_INTERVAL_MS = 16;
 /** Text that changes this much in one frame is rushing past. Half the frames show that just as well. */
@@ -8,7 +9,7 @@ const FLOOD_CHARACTERS = 1500;
 const FLOOD_INTERVAL_MS = 33;
 /** Painting a flood can hold up an echo, so it is painted less while the person types in another pane. */
 const FLOOD_BESIDE_TYPING_MS = 100;
-const TYPING_PAUSE_MS = 500;
+const AFTER_ECHO_MS = 6;
 /** An echo often comes in a few writes. Each of the first goes out at once. */
 const ECHO_FRAMES = 3;
 /** A client confirms after this much, and is sent no more while two confirmations are due. */
@@ -70,6 +71,13 @@ export class FrameSender {
     if (!mirror) return;
     mirror.echoFrames = ECHO_FRAMES;
     this.typedIn = mirror;
+    if (this.mirrors.size === 1) return;
+    // The best moment for a neighbour's frame is just after the echo, when the next key is furthest away.
+    const soon = performance.now() + AFTER_ECHO_MS;
+    for (const other of this.mirrors.values()) {
+      if (other !== mirror && other.isStale && other.nextFrameAt < soon + FLOOD_BESIDE_TYPING_MS / 2)
+        other.nextFrameAt = soon;
+    }
   }
 
   /** Whether the client has been sent this screen as it is now. */
