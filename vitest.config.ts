@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 /** Source that a test imports finds the package's files as its bundle in `dist/` does. */
@@ -11,6 +12,8 @@ export default defineConfig({
   plugins: [asIfBundled],
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
+    // Most tests spend their time waiting for other processes.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     // Tests wait on conditions, so these only bound a failure on a busy machine.
     testTimeout: 90_000,
     hookTimeout: 60_000,

@@ -5,11 +5,17 @@
 
 const setFlag = (flag: string): void => process.getBuiltinModule('node:v8').setFlagsFromString(flag);
 
-export function tuneHeap(): void {
-  // Our garbage dies young, so a nursery that grows to V8's usual 32 MB only wastes memory.
+/** Our garbage dies young, so a nursery that grows to V8's usual 32 MB only wastes memory. */
+export function keepNurserySmall(): void {
   setFlag('--semi-space-growth-factor=1');
-  // Else V8 compacts the heap a few times some seconds after the start, whether or not a person is typing by then.
-  setFlag('--no-memory-reducer-for-small-heaps');
+}
+
+/**
+ * V8 compacts a heap that seems idle three times over, and a person who is typing seems idle. It needs incremental
+ * marking for that. A heap as small as a client's is quickly collected in one step, when it is really full.
+ */
+export function collectOnlyWhenFull(): void {
+  setFlag('--no-incremental-marking');
 }
 
 let collect: ((options?: { type: 'minor' }) => void) | undefined;

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
 import { messageOf } from '../protocol/errors.ts';
-import { tuneHeap } from '../protocol/heap.ts';
+import { keepNurserySmall } from '../protocol/heap.ts';
 import { logPath } from '../protocol/paths.ts';
 import { READY_LINE } from '../protocol/start-server.ts';
 import { handlers } from './handlers.ts';
@@ -27,7 +27,7 @@ async function start(): Promise<void> {
   const isOurs = await server.start();
   tellStarter(READY_LINE);
   if (!isOurs) process.exit(0);
-  tuneHeap();
+  keepNurserySmall();
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, () => server.stop(signal));
 }
 

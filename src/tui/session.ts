@@ -3,7 +3,7 @@ import type { ClientEvent, ClientPreferences, ClientState, PaneView } from '../p
 import { withRows } from '../protocol/client-events.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { contains, intersection, type Point, type Rect, translated } from '../protocol/geometry.ts';
-import { tuneHeap } from '../protocol/heap.ts';
+import { collectOnlyWhenFull, keepNurserySmall } from '../protocol/heap.ts';
 import type { Settings } from '../protocol/settings.ts';
 import type { InputEvent } from '../vt/input/events.ts';
 import { type Areas, areasOf } from './areas.ts';
@@ -205,7 +205,8 @@ export class Session {
   private loadInterface(): void {
     if (this.uiRequested) return;
     this.uiRequested = true;
-    tuneHeap();
+    keepNurserySmall();
+    collectOnlyWhenFull();
     void import('./ui/app.ts').then(({ App }) => {
       this.ui = new App(this);
       this.invalidate();
