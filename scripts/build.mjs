@@ -78,7 +78,7 @@ const script = (name, entry, options = {}) =>
 /** A function that `src/protocol/launcher.ts` calls, with its bytecode beside it. */
 async function precompiled(name, entry) {
   await script(`${name}-main`, entry, {
-    banner: { js: '(function (require, __filename, __dirname) {' },
+    banner: { js: '(function (module, require, __filename, __dirname) {' },
     footer: { js: '})' },
     supported: { 'dynamic-import': false },
   });
@@ -123,7 +123,8 @@ await Promise.all([
   script('search-worker', 'src/server/search/worker.ts'),
   precompiled('server', 'src/server/main.ts'),
   // Given `fetch`, Yoga reads its own inline WebAssembly through it, which loads a whole HTTP client.
-  esModule('tui', 'src/tui/main.ts', {}, { fetch: 'undefined' }),
+  esModule('tui-app', 'src/tui/ui/app.ts', {}, { fetch: 'undefined' }),
+  precompiled('tui', 'src/tui/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),
   esModule('cli-completion', 'src/cli/completion/main.ts'),
   esModule('setup', 'src/setup/main.ts'),

@@ -1,6 +1,6 @@
 import type { AttachRequest } from '../protocol/attach-request.ts';
 import type { SocketClient } from '../protocol/client.ts';
-import { loadBundle } from './bundles.ts';
+import { packagePath } from '../protocol/paths.ts';
 import type { Context } from './context.ts';
 import { hasTerminal } from './stdio.ts';
 
@@ -19,7 +19,7 @@ export function prepareToAttach(context: Context): Promise<ClientBundle> {
   requireTerminal();
   const connection = context.connectOrStart();
   // Loading keeps this thread busy. One turn of the event loop first gets the server's process under way.
-  clientBundle ??= new Promise(setImmediate).then(() => loadBundle<ClientBundle>('tui'));
+  clientBundle ??= new Promise(setImmediate).then(() => require(packagePath('dist', 'tui.cjs')) as ClientBundle);
   // Either can fail before anything awaits it.
   Promise.allSettled([connection, clientBundle]);
   return clientBundle;

@@ -1,18 +1,20 @@
+import { loadBundle } from '../protocol/bundles.ts';
 import { RELEASE } from '../protocol/release.ts';
 import { attach } from './attach.ts';
-import { loadBundle } from './bundles.ts';
 import { type Command, type ParsedWords, readArgs } from './command.ts';
-import { families } from './commands/index.ts';
-import { looksLikePath, openPath } from './commands/workspaces.ts';
+import { sessions } from './commands/sessions.ts';
+import { terminals } from './commands/terminals.ts';
 import type * as Completion from './completion/main.ts';
 import { Context } from './context.ts';
 import { type Dialect, UsageError } from './errors.ts';
 import { commonFlags, type Globals, readGlobals } from './globals.ts';
 import type * as Help from './help.ts';
 import { printLine } from './stdio.ts';
-import { commandsMatching, findTmuxCommand, parseTmuxWords, splitChain } from './tmux/parse.ts';
+import { findTmuxCommand, parseTmuxWords, splitChain } from './tmux/parse.ts';
 
-const commands = families.flatMap((family) => family.commands);
+/** What scripts call most, with every tmux-style command. The rest of the table is set up only when it is needed. */
+const everyday = [...sessions.commands, ...terminals.commands];
+const loadAll = (): Promise<typeof import('./all-commands.ts')> => import('./all-commands.ts');
 
 interface Step {
   command: Command;
@@ -21,23 +23,9 @@ interface Step {
 
 const loadHelp = (): Promise<typeof Help> => loadBundle('cli-help');
 
-/** The command that the words start with, and the words after its name. */
-export function findCommand(words: string[]): { command: Command; rest: string[] } | undefined {
-  const [first = ''] = words;
-  if (looksLikePath(first)) return { command: openPath, rest: words };
-  // The longest name wins, so that `markdown open` can stand beside `markdown`.
-  for (let length = Math.min(words.length, 3); length > 0; length--) {
-    const name = words.slice(0, length).join(' ');
-    const command = commands.find((candidate) => candidate.name === name || candidate.aliases?.includes(name));
-    if (command) return { command, rest: words.slice(length) };
-  }
-  const [only, another] = commandsMatching(commands, first.replace(/;$/, ''));
-  return only?.dialect === 'tmux' && !another ? { command: only, rest: words.slice(1) } : undefined;
-}
-
 /** A whole `;` chain is parsed before any of it runs. */
 function parseChain(words: string[]): Step[] {
-  const known = commands.filter(({ dialect }) => dialect === 'tmux');
+  const known = everyday.filter(({ dialect }) => dialect === 'tmux');
   return splitChain(words).map(([name = '', ...rest]) => {
     const command = findTmuxCommand(known, name);
     return { command, parsed: parseTmuxWords(command.name, { ...command.params, ...commonFlags }, rest) };
@@ -66,7 +54,8 @@ export class CommandLine {
       return attach(new Context(globals), { window: globals.window, createIfNone: !globals.window });
     }
 
-    const found = findCommand(words);
+    const named = everyday.find(({ name }) => name === words[0]);
+    const found = named ? { command: named, rest: words.slice(1) } : (await loadAll()).findCommand(words);
     if (!found) return words.includes('--help') || words.includes('-h') ? showHelp(words) : refuse(words);
     this.dialect = found.command.dialect ?? 'programa';
     const steps = this.dialect === 'tmux' ? parseChain(words) : [await parseCommand(found.command, found.rest)];
@@ -94,13 +83,15 @@ async function runSteps(steps: Step[], globals: Globals): Promise<void> {
     await command.run(args, context);
   }
   await context.finale?.();
-  await context.close();
   process.exitCode ??= context.exitCode;
+  // Output is already written, and closing the socket in good order would add a tenth to a script's call.
+  if (context.isConnected) process.exit();
 }
 
 async function showHelp(words: string[]): Promise<void> {
   const help = await loadHelp();
   const topic = words.filter((word) => !word.startsWith('-'));
+  const { findCommand, families } = await loadAll();
   const command = findCommand(topic)?.command;
   const text = command ? await help.commandHelp(command) : await help.overview(families, topic);
   return text === undefined ? refuse(topic) : printLine(text);
@@ -108,9 +99,9 @@ async function showHelp(words: string[]): Promise<void> {
 
 async function showCompletions(words: string[]): Promise<void> {
   const { complete } = await loadBundle<typeof Completion>('cli-completion');
-  for (const line of await complete(commands, words)) printLine(line);
+  for (const line of await complete((await loadAll()).commands, words)) printLine(line);
 }
 
 async function refuse(words: string[]): Promise<never> {
-  throw new UsageError((await loadHelp()).explainUnknown(commands, words));
+  throw new UsageError((await loadHelp()).explainUnknown((await loadAll()).commands, words));
 }

@@ -56,8 +56,8 @@ export class Context {
   readonly call: SocketClient['call'] = async (method, params, options) =>
     (await this.connect()).call(method, params, options);
 
-  async close(): Promise<void> {
-    (await this.connection?.catch(() => undefined))?.close();
+  get isConnected(): boolean {
+    return this.connection !== undefined;
   }
 
   /** The pane that the command runs in, if that is one of this server's. */

@@ -1,4 +1,4 @@
-/** What the command line hands to the terminal client: `runClient` in `dist/tui.js`. */
+/** What the command line hands to the terminal client: `runClient` in `dist/tui.cjs`. */
 export interface AttachRequest {
   /** UUID, ref or name. Default: the current window. */
   window?: string;

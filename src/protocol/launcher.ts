@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 /*
- * The entry point of the server and of the command line. It runs their bundle from the bytecode that the build made,
+ * The entry point of the server, the command line and the client's core. It runs their bundle from the bytecode that the build made,
  * since compiling would be a large part of their start. V8 ignores bytecode from another version of itself.
  */
 
@@ -17,4 +17,4 @@ const stem = import.meta.url.replace(/\.cjs$/, '-main');
 const filename = `${stem}.cjs`;
 const cachedData = existsSync(`${stem}.bytecode`) ? readFileSync(`${stem}.bytecode`) : undefined;
 const run = new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext();
-run(require, filename, import.meta.dirname);
+run(module, require, filename, import.meta.dirname);

@@ -1,3 +1,4 @@
+import { loadBundle } from '../protocol/bundles.ts';
 import type { SocketClient } from '../protocol/client.ts';
 import type { ClientEvent, ClientPreferences, ClientState, PaneView } from '../protocol/client-events.ts';
 import { withRows } from '../protocol/client-events.ts';
@@ -207,7 +208,7 @@ export class Session {
     this.uiRequested = true;
     keepNurserySmall();
     collectOnlyWhenFull();
-    void import('./ui/app.ts').then(({ App }) => {
+    void loadBundle<typeof import('./ui/app.ts')>('tui-app').then(({ App }) => {
       this.ui = new App(this);
       this.invalidate();
       this.ui.handleInput(this.earlyInput.splice(0).flat());

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
+import { findCommand } from '../../src/cli/all-commands.ts';
 import { readArgs } from '../../src/cli/command.ts';
-import { findCommand } from '../../src/cli/command-line.ts';
 import { commonFlags, readGlobals } from '../../src/cli/globals.ts';
 import { parseWords } from '../../src/cli/parse.ts';
 import { parseTmuxWords } from '../../src/cli/tmux/parse.ts';

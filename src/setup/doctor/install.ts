@@ -9,7 +9,8 @@ import { type Check, failure, ok, outputOf, warning } from './check.ts';
 const NEEDED_FILES = [
   'dist/server.cjs',
   'dist/server-main.cjs',
-  'dist/tui.js',
+  'dist/tui-main.cjs',
+  'dist/tui-app.js',
   'dist/mcp.js',
   'dist/hook.cjs',
   'dist/claude-plugin',
