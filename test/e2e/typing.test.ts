@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { HostTerminal } from '../support/host-terminal.ts';
+import { expectInStep } from '../support/panes.ts';
 import type { Probe } from '../support/probe.ts';
 import { probed, splitProbe } from './support.ts';
 
@@ -34,4 +35,32 @@ test('a run of typing is encoded afresh when the program asks for every key as a
   await probe.ask('\x1b[>8u');
   host.type('c');
   await probe.expectInput('\x1b[99u');
+});
+
+test('only what the program prints back is shown, in its style, and across the end of a row', async (t) => {
+  const { box, host, probe } = await probed(t);
+  await typeSlowly(host, probe, 'secret');
+  await probe.print('.');
+  await host.waitForText('.');
+  expect(host.output).not.toMatch(/ecret/);
+
+  const { columns } = (await box.call('pane.list')).panes[0];
+  for (const [row, before, word] of [
+    [3, '\x1b[3;1H', 'plain'],
+    [5, '\x1b[5;1H\x1b[31m', 'crimson'],
+    [7, `\x1b[m\x1b[7;${columns - 2}H`, 'wrapped'],
+  ]) {
+    await probe.print(before);
+    await host.waitFor(`the cursor in row ${row}`, () => host.cursor.y === row - 1);
+    for (const character of word) {
+      const from = JSON.stringify(host.cursor);
+      await typeSlowly(host, probe, character);
+      await probe.print(character);
+      await host.waitFor('its echo', (screen) => JSON.stringify(host.cursor) !== from || /wra$/m.test(screen));
+    }
+  }
+  await expectInStep(box, host);
+  expect(host.cell(host.find('plain')).isFgDefault()).toBe(true);
+  const { x, y } = host.find('crimson');
+  expect([0, 1, 2, 3, 4, 5, 6].map((at) => host.cell({ x: x + at, y }).getFgColor())).toEqual(new Array(7).fill(1));
 });
