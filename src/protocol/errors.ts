@@ -40,11 +40,6 @@ export type ErrorData = Record<string, unknown>;
 export class ProgramaError extends Error {
   override readonly name = 'ProgramaError';
 
-  /** By name, since each bundle has its own copy of this class. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    return value instanceof Error && value.name === 'ProgramaError';
-  }
-
   constructor(
     readonly code: ErrorCode,
     message: string,

@@ -1,4 +1,4 @@
-import { ProgramaError } from '../../protocol/errors.ts';
+import type { ProgramaError } from '../../protocol/errors.ts';
 import type { Size } from '../../protocol/geometry.ts';
 import type { App } from '../ui/app.ts';
 import { announceCopy } from './clipboard.ts';
@@ -129,7 +129,7 @@ export class HistoryView {
     try {
       return await work;
     } catch (error) {
-      if (error instanceof ProgramaError && error.code === 'not_found') this.close();
+      if ((error as ProgramaError).code === 'not_found') this.close();
       throw error;
     }
   }

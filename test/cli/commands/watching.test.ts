@@ -10,7 +10,9 @@ test('search prints as grep does, and wait-surface says how it ended', async (t)
   expect(await ok('search -i two')).toBe('surface:2:1: Two');
   expect(await ok('search -C 1 --regex ^T')).toBe('surface:2-0- one\nsurface:2:1: Two\nsurface:2-2- three');
   expect(await fails('search Two --surface surface:1')).toBe('');
-  expect(await fails('wait-surface')).toBe('Error: wait-surface requires exactly one of --pattern, --exit');
+  expect(await fails('wait-surface')).toBe(
+    'Error: wait-surface requires exactly one of --pattern, --exit, --agent-state, --program-state',
+  );
   expect(await fails('wait-surface --exit --timeout 0.05')).toMatch(/^Error: timeout: /);
 
   // It fails whether the tab closes before its request or after.

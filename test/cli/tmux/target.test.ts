@@ -17,7 +17,7 @@ test('targets name sessions, workspaces and panes as in tmux', async (t) => {
   await box.call('workspace.rename', { workspace_id: 'workspace:1', title: 'editor' });
 
   const context = new Context(readGlobals(['--socket', box.socketPath, '--window', 'work']).globals);
-  t.onTestFinished(() => context.close());
+  t.onTestFinished(async () => (await context.connect()).close());
   const outcome = (target: string) =>
     findTarget(context, target, 'pane').then(
       ({ surface }) => Number(surface.ref.split(':')[1]),

@@ -11,7 +11,7 @@ test('clearing takes only the finished helpers that shared the terminals of one 
     addHelper(state, { source: 'socket', host: 'x', workspaceId: workspace.id, state: 'failed', task, ...more });
   add('finished');
   add('running', { state: 'working' });
-  add('spawned', { placement: 'nested_workspace' });
+  add('spawned', { placement: 'nested_workspace', parentWorkspaceId: 'parent' });
   add('elsewhere', { workspaceId: 'other' });
   surface.agent.records = Object.entries({ '': 'done', a: 'done', b: 'error', c: 'working' }).map(([id, state]) => ({
     id,
