@@ -6,7 +6,7 @@ export const FLOOD_READ_BYTES = 1024;
 const ECHO_WAIT_MS = 3;
 /** After this long without a key, a person has stopped typing. */
 export const TYPING_PAUSE_MS = 500;
-/** While a person types, a flood in another pane rests after each burst, which holds it to about 5 MB a second. */
+/** While a person types, a flood in another pane rests after each burst, which holds it below 8 MB a second. */
 const BURST_BYTES = 16 * 1024;
 const BURST_REST_MS = 2;
 
