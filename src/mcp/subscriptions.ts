@@ -19,7 +19,7 @@ class ResourceWatch {
   /** The resource as it last looked. Undefined while it does not exist. */
   private seen: string | undefined;
   private followsOutput = false;
-  private hasPrinted = false;
+  private hasChanged = false;
   private isStale = false;
   private isRefreshing = false;
 
@@ -44,10 +44,12 @@ class ResourceWatch {
 
   private async setUp(client: SocketClient): Promise<void> {
     client.onEvent = ({ event }) => {
-      this.hasPrinted ||= event === 'output';
+      this.hasChanged ||= event === 'output';
       void this.refresh();
     };
     await client.call('subscribe', { classes: ['tree'] });
+    // Another server's resource is a new one, even if it reads the same.
+    this.hasChanged ||= this.client !== undefined;
     this.client = client;
     this.followsOutput = false;
     void this.refresh();
@@ -66,8 +68,8 @@ class ResourceWatch {
   }
 
   private async compare(client: SocketClient): Promise<void> {
-    const { address, hasPrinted } = this;
-    this.hasPrinted = false;
+    const { address, hasChanged } = this;
+    this.hasChanged = false;
     let now: string | undefined;
     try {
       // After a restart, the surface may appear later than the server.
@@ -79,7 +81,7 @@ class ResourceWatch {
     } catch (error) {
       if (!hasCode(error, 'not_found')) throw error;
     }
-    if ((hasPrinted || now !== this.seen) && !this.controller.signal.aborted) this.notify();
+    if ((hasChanged || now !== this.seen) && !this.controller.signal.aborted) this.notify();
     this.seen = now;
   }
 
