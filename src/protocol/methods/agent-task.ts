@@ -24,7 +24,7 @@ export const agentTaskMethods = [
     name: 'agent.task.start',
     description: 'Show a helper (a subagent or subtask) in the sidebar. It starts no program.',
     ...reports,
-    params: {
+    params: () => ({
       ...place,
       host,
       agent_id: helperId.optional().describe('A new UUID. Default: one is made'),
@@ -32,36 +32,41 @@ export const agentTaskMethods = [
       ...about,
       state: unfinished.default('working'),
       placement: helper.shape.placement.default('runs_with_parent'),
-    },
+    }),
     result: { agent: helper },
   }),
   defineMethod({
     name: 'agent.task.update',
     description: 'Change a helper that has not finished.',
     ...changes,
-    params: { agent_id: helperId, state: helper.shape.state.optional(), ...about, summary, ...place },
+    params: () => ({ agent_id: helperId, state: helper.shape.state.optional(), ...about, summary, ...place }),
     result: { agent: helper },
   }),
   defineMethod({
     name: 'agent.task.finish',
     description: 'Mark a helper as finished, with its report. It ends no program.',
     ...changes,
-    params: { agent_id: helperId, state: final.default('completed'), summary },
+    params: () => ({ agent_id: helperId, state: final.default('completed'), summary }),
     result: { agent: helper },
   }),
   defineMethod({
     name: 'agent.task.finish_session',
     description: "Mark all the unfinished helpers of an agent's session as finished.",
     ...changes,
-    params: { host, session: name, state: final.default('cancelled') },
-    result: { agents: z.array(helper), count },
+    params: () => ({ host, session: name, state: final.default('cancelled') }),
+    result: () => ({ agents: z.array(helper), count }),
   }),
   defineMethod({
     name: 'agent.task.list',
     description: 'List helpers (subagents) with their states and reports, oldest first.',
     effect: 'read',
-    params: { ...inWorkspace, parent_id: helperId.optional(), include_finished: z.boolean().default(true), ...paging },
-    result: { agents: z.array(helper), count: count.describe('On all pages'), ...nextPage },
+    params: () => ({
+      ...inWorkspace,
+      parent_id: helperId.optional(),
+      include_finished: z.boolean().default(true),
+      ...paging,
+    }),
+    result: () => ({ agents: z.array(helper), count: count.describe('On all pages'), ...nextPage }),
     tool: { listed: true },
   }),
   defineMethod({
@@ -76,7 +81,7 @@ export const agentTaskMethods = [
     name: 'agent.spawn',
     description: 'Start a helper agent in a new workspace, nested under its parent.',
     effect: 'write',
-    params: {
+    params: () => ({
       parent_workspace_id: workspaceId,
       parent_agent_id: helperId.optional(),
       host: name.default('programa'),
@@ -87,15 +92,15 @@ export const agentTaskMethods = [
       repository_path: repo.optional(),
       branch: execText.min(1).optional(),
       ...checkout,
-    },
-    result: {
+    }),
+    result: () => ({
       agent_id: text,
       agent: helper,
       ...allIds,
       focused: flag,
       worktree: worktreeShape.optional(),
       ...launchWarning,
-    },
+    }),
     tool: { listed: true, target: 'own' },
   }),
 ] as const;

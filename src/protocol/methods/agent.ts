@@ -22,33 +22,33 @@ export const agentMethods = [
     name: 'agent.prompt',
     description: 'Send a prompt to the coding agent in a terminal, and wait until it has finished.',
     effect: 'destructive',
-    params: {
+    params: () => ({
       text: z.string(),
       ...onSurface,
       timeout_ms: z.int().min(1).max(3_600_000).default(120_000),
       working_grace_ms: z.int().min(0).max(3_600_000).default(3000).describe('How long it may take to start'),
       force: z.boolean().default(false).describe('Even to a shell'),
-    },
+    }),
     aliases: { timeout: 'timeout_ms' },
-    result: {
+    result: () => ({
       ...surfaceIds,
       working_observed: flag,
       final_state: agentState.nullable(),
       warning: text.optional(),
       queued: flag.optional().describe('The agent was at work already, and may take the prompt up later'),
-    },
+    }),
     tool: { listed: true, target: 'explicit' },
   }),
   defineMethod({
     name: 'surface.report_agent_state',
     description: 'Report whether the agent in a terminal is working, blocked on a person, or idle.',
     ...reports,
-    params: {
+    params: () => ({
       ...named,
       state: agentState,
       source: z.enum(['hooks', 'inferred']).default('hooks').describe('inferred never overwrites hooks'),
       ...identity,
-    },
+    }),
     result: { ...ids, state: agentState, source: agentSource, ...identity },
   }),
   defineMethod({
@@ -62,7 +62,7 @@ export const agentMethods = [
     name: 'agent.event',
     description: "Report an event in an agent's session, which sets its state.",
     ...reports,
-    params: {
+    params: () => ({
       ...named,
       event_type: z.enum(AGENT_EVENT_TYPES),
       ...identity,
@@ -72,29 +72,31 @@ export const agentMethods = [
         .optional()
         .describe('What it is doing, or asking for'),
       resolution: short,
-    },
-    result: { ...ids, event_type: text, state: agentState.optional(), source: agentSource.optional() },
+    }),
+    result: () => ({ ...ids, event_type: text, state: agentState.optional(), source: agentSource.optional() }),
   }),
   defineMethod({
     name: 'agent.needs_input',
     description: 'Mark the agent in a terminal as blocked, and notify the person.',
     ...reports,
-    params: {
+    params: () => ({
       ...named,
       title: short,
       subtitle: short,
       body: textUpTo(16 * KIB).optional(),
       kind: z.enum(['permission', 'question']).optional(),
       ...identity,
-    },
+    }),
     result: ids,
   }),
   defineMethod({
     name: 'agent.detection.list',
     description: "List the manifests that read agents' states off their screens, and the files that were rejected.",
     effect: 'read',
-    params: { bundled: z.boolean().default(false).describe('The bundled ones, even those that a file replaces') },
-    result: {
+    params: () => ({
+      bundled: z.boolean().default(false).describe('The bundled ones, even those that a file replaces'),
+    }),
+    result: () => ({
       manifests: z.array(
         z.object({
           agent: text,
@@ -109,14 +111,17 @@ export const agentMethods = [
         }),
       ),
       rejected: z.array(z.object({ agent: text, path: text, reason: text })),
-    },
+    }),
   }),
   defineMethod({
     name: 'agent.detection.classify',
     description: "Try a detection manifest on a terminal's screen. It changes no state.",
     effect: 'read',
-    params: { ...onSurface, agent: textUpTo(64).min(1).optional().describe('Default: the one that is recognised') },
-    result: {
+    params: () => ({
+      ...onSurface,
+      agent: textUpTo(64).min(1).optional().describe('Default: the one that is recognised'),
+    }),
+    result: () => ({
       ...ids,
       requested_agent: maybeText,
       recognized_via: z.enum(['explicit', 'screen_pattern', 'process']).nullable(),
@@ -125,6 +130,6 @@ export const agentMethods = [
       bucket: bucket.nullable(),
       confidence: maybeText,
       matched_pattern: maybeText,
-    },
+    }),
   }),
 ] as const;

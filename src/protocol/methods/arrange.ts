@@ -9,20 +9,23 @@ export const arrangeMethods = [
     name: 'workspace.select_layout',
     description: "Arrange a workspace's panes in columns, in rows, around a main pane, or in a grid.",
     effect: 'write',
-    params: {
+    params: () => ({
       layout: z
         .enum([...LAYOUT_NAMES, 'next'])
         .describe('As in tmux: even-horizontal is side by side, and main-vertical has the first pane at the left'),
       ...inWorkspace,
-    },
-    result: { ...workspaceIds, layout: z.enum(LAYOUT_NAMES) },
+    }),
+    result: () => ({ ...workspaceIds, layout: z.enum(LAYOUT_NAMES) }),
     tool: { target: 'own' },
   }),
   defineMethod({
     name: 'workspace.reorder_panes',
     description: "Move a workspace's panes, with all their tabs, into each other's places.",
     effect: 'write',
-    params: { pane_ids: z.array(paneId).min(1).max(256).describe('Every pane, in the new order'), ...inWorkspace },
+    params: () => ({
+      pane_ids: z.array(paneId).min(1).max(256).describe('Every pane, in the new order'),
+      ...inWorkspace,
+    }),
     result: workspaceIds,
     tool: { target: 'own' },
   }),

@@ -17,11 +17,11 @@ export const bufferMethods = [
     name: 'buffer.set',
     description: 'Put text in a paste buffer, which becomes the newest.',
     effect: 'write',
-    params: {
+    params: () => ({
       text: z.string().min(1),
       name: name.optional().describe('Replaces a buffer of that name. Default: a new automatic buffer'),
       append: z.boolean().default(false).describe('Add to the end of the named buffer, or else of the newest'),
-    },
+    }),
     result: summary,
   }),
   defineMethod({
@@ -36,7 +36,7 @@ export const bufferMethods = [
     description: 'List the paste buffers, newest first.',
     effect: 'read',
     params: paging,
-    result: {
+    result: () => ({
       ...nextPage,
       buffers: z.array(
         z.object({
@@ -46,7 +46,7 @@ export const bufferMethods = [
           preview: text.describe('The first 1,000 characters'),
         }),
       ),
-    },
+    }),
   }),
   defineMethod({
     name: 'buffer.delete',
@@ -59,13 +59,13 @@ export const bufferMethods = [
     name: 'buffer.paste',
     description: 'Paste a buffer into a terminal.',
     effect: 'destructive',
-    params: {
+    params: () => ({
       ...orNewest,
       ...onSurface,
       bracketed: z.boolean().default(true).describe('Mark it as a paste, if the program asked for that'),
       separator: z.string().max(16).default('\r').describe('Sent for each line ending. Default: CR, as Enter'),
       delete: z.boolean().default(false).describe('Delete the buffer afterwards'),
-    },
+    }),
     result: { ...surfaceIds, ...summary },
     tool: { target: 'explicit' },
   }),

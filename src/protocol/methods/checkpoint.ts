@@ -9,13 +9,13 @@ export const checkpointMethods = [
     description: "List the copies of a repository's files that were saved as a terminal's agent began each turn.",
     effect: 'read',
     params: { ...onSurface, ...paging },
-    result: {
+    result: () => ({
       checkpoints: z
         .array(z.object({ id: text, created_at: count, kind: z.enum(['turn', 'before_revert']) }))
         .describe('Newest first'),
       skipped_reason: maybeText.describe('Why the last turn has no checkpoint'),
       ...nextPage,
-    },
+    }),
     tool: { target: 'own' },
   }),
   defineMethod({
@@ -23,17 +23,17 @@ export const checkpointMethods = [
     description:
       'Put the files back as they were at a checkpoint, and delete those made since. The present files are saved first, so it can be undone. The index, HEAD and ignored files stay.',
     effect: 'destructive',
-    params: {
+    params: () => ({
       ...onSurface,
       checkpoint_id: text.min(1).max(64).optional().describe('Default: the start of the last turn'),
       dry_run: flag.default(false).describe('Only report what would change'),
-    },
-    result: {
+    }),
+    result: () => ({
       checkpoint_id: text,
       restored: z.array(text),
       deleted: z.array(text),
       skipped: z.array(text).describe('Left as they are: something unsaved is in the way, or they cannot be written'),
       undo_checkpoint_id: maybeText.describe('Revert to this to undo. Null if nothing changed'),
-    },
+    }),
   }),
 ] as const;

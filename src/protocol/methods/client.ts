@@ -15,7 +15,7 @@ export const clientMethods = [
     name: 'client.hello',
     description: 'Agree on a version, and get what a client needs to size its pane area.',
     ...internal,
-    params: { protocol: z.int() },
+    params: () => ({ protocol: z.int() }),
     result: { settings: z.custom<Settings>(), preferences: z.custom<ClientPreferences>() },
   }),
   defineMethod({
@@ -23,14 +23,14 @@ export const clientMethods = [
     description: 'Start receiving the state and frames of a window.',
     ...internal,
     effect: 'focus',
-    params: {
+    params: () => ({
       ...inWindow,
       ...paneArea,
       create_in: text.optional().describe('If there is no window, open one in this directory'),
       read_only: z.boolean().default(false),
       detach_others: z.boolean().default(false),
       ssh_auth_sock: text.optional(),
-    },
+    }),
     result: windowIds,
   }),
   defineMethod({
@@ -46,23 +46,23 @@ export const clientMethods = [
     name: 'client.input',
     description: 'Pass on decoded keys, mouse reports and pastes.',
     ...oneWay,
-    params: { surface_id: text, events: z.array(z.unknown()) },
+    params: () => ({ surface_id: text, events: z.array(z.unknown()) }),
   }),
   defineMethod({
     name: 'client.paste_part',
     description: 'Pass on a piece of a paste, which may be larger than a request. The last piece delivers it.',
     ...oneWay,
-    params: { surface_id: surfaceId, text, last: z.boolean() },
+    params: () => ({ surface_id: surfaceId, text, last: z.boolean() }),
   }),
   defineMethod({
     name: 'client.report_host',
     description: "Report what has been learnt about the client's terminal.",
     ...oneWay,
-    params: {
+    params: () => ({
       focused: z.boolean().optional(),
       colors: z.record(text, z.int()).optional().describe('foreground, background, cursor or an index → 0xRRGGBB'),
       cell_pixels: z.object({ width: z.int(), height: z.int() }).optional(),
-    },
+    }),
   }),
   defineMethod({ name: 'client.ack', description: 'Confirm a frame that asked for it.', ...oneWay, params: {} }),
   defineMethod({
@@ -83,7 +83,7 @@ export const clientMethods = [
     name: 'client.move_divider',
     description: 'Move the divider of a split by some cells: right or down if positive.',
     ...internal,
-    params: { split_id: text, by: z.int(), held: z.boolean().default(false).describe('The drag goes on') },
+    params: () => ({ split_id: text, by: z.int(), held: z.boolean().default(false).describe('The drag goes on') }),
     result: {},
   }),
 ] as const;

@@ -14,20 +14,20 @@ export const commandMethods = [
       "Run a command in a terminal's shell, and get its output and status. Directory and variables carry over. " +
       'After a timeout it keeps running: see surface_commands.',
     effect: 'destructive',
-    params: {
+    params: () => ({
       command: execText.refine((command) => command.trim() !== '', 'must not be empty'),
       ...onSurface,
       timeout_ms: z.int().min(1).default(50_000),
       lines,
-    },
-    result: {
+    }),
+    result: () => ({
       ...surfaceIds,
       command_id: count,
       exit_code: exitCode.describe('Null if the shell went away without telling'),
       output: text,
       truncated: flag,
       duration_ms: count,
-    },
+    }),
     tool: { listed: true, target: 'explicit' },
   }),
   defineMethod({
@@ -36,14 +36,14 @@ export const commandMethods = [
       "List the commands that a terminal's shell has run, newest first, with their exit status. " +
       'Or get the output of one, and wait for it to finish.',
     effect: 'read',
-    params: {
+    params: () => ({
       ...onSurface,
       command_id: z.int().min(1).optional().describe('Only this command, with its output'),
       wait_ms: z.int().min(0).optional().describe('Wait up to this long for that command, or else the newest, to end'),
       lines,
       ...paging,
-    },
-    result: {
+    }),
+    result: () => ({
       ...surfaceIds,
       commands: z.array(
         z.object({
@@ -58,6 +58,6 @@ export const commandMethods = [
         }),
       ),
       ...nextPage,
-    },
+    }),
   }),
 ] as const;

@@ -15,12 +15,18 @@ export interface ToolPolicy {
   startsServer?: boolean;
 }
 
+/** Fields that make new schemas go in a function, so that a starting server does not pay for those of every method. */
+type Fields<Shape> = Shape | (() => Shape);
+
+const objectOf = <Shape extends z.ZodRawShape>(fields: Fields<Shape>): z.ZodObject<Shape> =>
+  z.object(typeof fields === 'function' ? fields() : fields);
+
 interface Declaration<Name extends string, Params extends z.ZodRawShape, Result extends z.ZodRawShape> {
   name: Name;
   description: string;
   effect: Effect;
-  params: Params;
-  result: Result;
+  params: Fields<Params>;
+  result: Fields<Result>;
   /** Other spellings of params: alias → name. */
   aliases?: Record<string, string>;
   /** False when the method has no MCP tool. */
@@ -53,13 +59,12 @@ export function defineMethod<
   let result: z.ZodObject<Result> | undefined;
   return {
     ...declaration,
-    // Built on first use, which keeps a hundred schemas out of start-up.
     get params() {
-      params ??= z.object(declaration.params);
+      params ??= objectOf(declaration.params);
       return params;
     },
     get result() {
-      result ??= z.object(declaration.result);
+      result ??= objectOf(declaration.result);
       return result;
     },
   };

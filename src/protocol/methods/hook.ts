@@ -15,7 +15,7 @@ export const hookMethods = [
     effect: 'write',
     displayOnly: true,
     tool: false,
-    params: {
+    params: () => ({
       surface_id: surfaceId,
       provider: text.min(1).max(64),
       event: z.enum([
@@ -45,8 +45,8 @@ export const hookMethods = [
       pid: pid.describe("The agent's process, if it tells"),
       hook_pid: pid.describe("The caller's process. The agent is looked for among its ancestors"),
       fired_at: z.number().optional().describe('When the hook started, in Unix seconds, to put late events in order'),
-    },
-    result: { accepted: flag, reason: maybe.describe('Why it was ignored') },
+    }),
+    result: () => ({ accepted: flag, reason: maybe.describe('Why it was ignored') }),
   }),
   defineMethod({
     name: 'client.helpers',

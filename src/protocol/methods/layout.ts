@@ -10,7 +10,11 @@ export const layoutMethods = [
     name: 'layout.save',
     description: "Save a workspace's splits, tabs and directories as a named layout. Commands are not saved.",
     effect: 'destructive',
-    params: { name, force: z.boolean().default(false).describe('Replace a layout of that name'), ...inWorkspace },
+    params: () => ({
+      name,
+      force: z.boolean().default(false).describe('Replace a layout of that name'),
+      ...inWorkspace,
+    }),
     result: { name: text, path: text },
     tool: { target: 'own' },
   }),
@@ -18,11 +22,11 @@ export const layoutMethods = [
     name: 'layout.apply',
     description: 'Open the panes of a saved layout in the background, and type its commands. No program is ended.',
     effect: 'write',
-    params: {
+    params: () => ({
       name,
       cwd: execText.optional().describe("Where the layout's relative directories start"),
       workspace_id: workspaceId.optional().describe('Rearrange this workspace. Default: open a new one'),
-    },
+    }),
     result: { ...workspaceIds, ...launchWarning },
   }),
   defineMethod({
@@ -30,7 +34,7 @@ export const layoutMethods = [
     description: 'List the saved layouts, by name.',
     effect: 'read',
     params: paging,
-    result: {
+    result: () => ({
       layouts: z.array(
         z.object({
           name: text,
@@ -39,6 +43,6 @@ export const layoutMethods = [
         }),
       ),
       ...nextPage,
-    },
+    }),
   }),
 ] as const;

@@ -9,11 +9,11 @@ export const markdownMethods = [
     name: 'markdown.open',
     description: "Split a surface's pane and show a markdown file in the new half. It follows the file. Focus stays.",
     effect: 'write',
-    params: {
+    params: () => ({
       path: execText.min(1).max(4096).describe('Absolute, or from ~. At most 1 MiB and 20,000 lines'),
       ...onSurface,
       direction: splitDirection.default('right'),
-    },
+    }),
     result: { ...allIds, ...pair('source_surface'), ...pair('source_pane'), ...pair('target_pane'), path: text },
     tool: false,
   }),

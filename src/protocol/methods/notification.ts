@@ -35,7 +35,7 @@ export const notificationMethods = [
     description: 'List notifications, newest first: those of one workspace, or all.',
     effect: 'read',
     params: { ...inWorkspace, ...paging },
-    result: {
+    result: () => ({
       notifications: z.array(
         z.object({
           id: text,
@@ -49,14 +49,14 @@ export const notificationMethods = [
         }),
       ),
       ...nextPage,
-    },
+    }),
   }),
   defineMethod({
     name: 'notification.mark_read',
     description: "Mark notifications as read: one, a workspace's, or all.",
     effect: 'write',
     displayOnly: true,
-    params: { notification_id: notificationId.optional(), ...inWorkspace },
+    params: () => ({ notification_id: notificationId.optional(), ...inWorkspace }),
     result: { marked: count },
   }),
   defineMethod({
@@ -73,7 +73,7 @@ export const notificationMethods = [
     effect: 'destructive',
     displayOnly: true,
     params: inWorkspace,
-    result: { ...pair('workspace', text.optional()), cleared: count },
+    result: () => ({ ...pair('workspace', text.optional()), cleared: count }),
     tool: { target: 'optional' },
   }),
   defineMethod({

@@ -22,20 +22,23 @@ export const paneMethods = [
     description: "List a workspace's panes, with their places and sizes in cells.",
     effect: 'read',
     params: inWorkspace,
-    result: {
+    result: () => ({
       ...workspaceIds,
       container_frame: z.object(size),
       panes: z.array(
         paneShape.extend({ columns: count, rows: count, frame: z.object({ x: count, y: count, ...size }) }),
       ),
-    },
+    }),
   }),
   defineMethod({
     name: 'pane.surfaces',
     description: "List a pane's tabs.",
     effect: 'read',
     params: onPane,
-    result: { ...paneIds, surfaces: z.array(z.object({ ...listed, title: text, type: surfaceKind, selected: flag })) },
+    result: () => ({
+      ...paneIds,
+      surfaces: z.array(z.object({ ...listed, title: text, type: surfaceKind, selected: flag })),
+    }),
   }),
   defineMethod({
     name: 'pane.focus',
@@ -63,26 +66,26 @@ export const paneMethods = [
     name: 'pane.resize',
     description: 'Grow a pane by pushing one of its borders outward.',
     effect: 'write',
-    params: {
+    params: () => ({
       direction: direction.describe('The border to push'),
       amount: z.int().min(1).default(1).describe('Cells'),
       ...onPane,
-    },
-    result: {
+    }),
+    result: () => ({
       ...paneIds,
       split_id: text,
       direction,
       amount: count,
       old_divider_position: z.number(),
       new_divider_position: z.number(),
-    },
+    }),
     tool: { target: 'own' },
   }),
   defineMethod({
     name: 'pane.zoom',
     description: 'Let the focused pane fill its workspace, or undo that.',
     effect: 'write',
-    params: { ...onPane, zoomed: z.boolean().optional().describe('Default: toggle') },
+    params: () => ({ ...onPane, zoomed: z.boolean().optional().describe('Default: toggle') }),
     result: { ...paneIds, zoomed: flag },
   }),
   defineMethod({

@@ -33,11 +33,11 @@ export const portMethods = [
     description: "List the TCP ports that each workspace's programs listen on, such as dev servers, with their pids.",
     effect: 'read',
     params: paging,
-    result: {
+    result: () => ({
       workspaces: z.array(workspacePorts).describe('Only those with a port'),
       left_running: z.array(leftRunning).describe('Still listening after their terminal closed. The 50 most recent'),
       ...nextPage,
-    },
+    }),
   }),
   defineMethod({
     name: 'ports.stop',
@@ -45,24 +45,24 @@ export const portMethods = [
       'Stop (kill) the process that listens on a port: SIGTERM now, and SIGKILL if it still runs 3 s later. ' +
       'Only a pid that ports_list shows is accepted.',
     effect: 'destructive',
-    params: {
+    params: () => ({
       pid: z.int().min(2).describe('From ports_list'),
       dry_run: flag.default(false).describe('Only report what would be stopped'),
-    },
-    result: { pid: count, command: text, ports: z.array(count), signaled: flag.describe('False in a dry run') },
+    }),
+    result: () => ({ pid: count, command: text, ports: z.array(count), signaled: flag.describe('False in a dry run') }),
   }),
   defineMethod({
     name: 'surface.ports_kick',
     description: 'Have the listening ports looked for again, within a second.',
     ...reports,
-    params: {
+    params: () => ({
       surface_id: surfaceId.optional(),
       ...inWorkspace,
       reason: z
         .enum(['command', 'refresh'])
         .default('command')
         .describe('command: something has started, so keep looking for a while. refresh: look once'),
-    },
+    }),
     result: { ...pair('workspace'), ...pair('surface'), reason: text },
   }),
 ] as const;

@@ -19,7 +19,7 @@ export const resumeMethods = [
       "Resume an agent's session that has ended, by typing its command into a terminal's shell. " +
       'It takes the newest that ended in that terminal, or else in its directory.',
     effect: 'destructive',
-    params: {
+    params: () => ({
       ...onSurface,
       session_id: sessionId.optional().describe('This session, and not the newest'),
       provider: text.refine(providerOf, `must be one of ${providers}`).optional().describe(`One of ${providers}`),
@@ -30,14 +30,14 @@ export const resumeMethods = [
         .min(1)
         .optional()
         .describe('If this process runs in that terminal, the command is typed once it has ended'),
-    },
-    result: {
+    }),
+    result: () => ({
       ...surfaceIds,
       command: text,
       provider: text,
       session_id: maybeText,
       agent_running: flag.describe('With print: an agent runs there, so typing would be refused'),
       queued: flag.describe('It will be typed once the caller has ended'),
-    },
+    }),
   }),
 ] as const;

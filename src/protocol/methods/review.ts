@@ -23,7 +23,12 @@ export const reviewMethods = [
     name: 'review.open',
     description: "Show the git changes of a terminal's repository in a review pane beside it.",
     effect: 'focus',
-    params: { ...onSurface, ...comparison, direction: splitDirection.default('right'), focus: flag.default(false) },
+    params: () => ({
+      ...onSurface,
+      ...comparison,
+      direction: splitDirection.default('right'),
+      focus: flag.default(false),
+    }),
     result: { ...allIds, ...pair('source_surface'), ...pair('source_pane'), mode, base_branch: text, ...counts },
   }),
   defineMethod({
@@ -38,13 +43,13 @@ export const reviewMethods = [
     description: 'Add a comment on lines of a changed file to a review pane.',
     effect: 'write',
     displayOnly: true,
-    params: {
+    params: () => ({
       ...onReview,
       file_path: text.min(1).describe("From the repository's root"),
       start_line: line.describe('From 1, in the new file'),
       end_line: line.optional().describe('Default: start_line'),
       text: commentText,
-    },
+    }),
     result: { comment_id: text },
   }),
   defineMethod({
@@ -52,7 +57,7 @@ export const reviewMethods = [
     description: 'Replace the text of an unsent review comment.',
     effect: 'write',
     displayOnly: true,
-    params: { ...onReview, comment_id: text.min(1), text: commentText },
+    params: () => ({ ...onReview, comment_id: text.min(1), text: commentText }),
     result: ok,
   }),
   defineMethod({
@@ -60,7 +65,7 @@ export const reviewMethods = [
     description: 'Delete an unsent review comment.',
     effect: 'destructive',
     displayOnly: true,
-    params: { ...onReview, comment_id: text.min(1) },
+    params: () => ({ ...onReview, comment_id: text.min(1) }),
     result: ok,
     tool: { target: 'optional' },
   }),
@@ -69,7 +74,7 @@ export const reviewMethods = [
     description: 'List the unsent comments of a review pane, by file and line.',
     effect: 'read',
     params: { ...onReview, ...paging },
-    result: {
+    result: () => ({
       comments: z.array(
         z.object({
           id: text,
@@ -82,18 +87,18 @@ export const reviewMethods = [
         }),
       ),
       ...nextPage,
-    },
+    }),
   }),
   defineMethod({
     name: 'review.send_comments',
     description: "Submit a review pane's comments to the agent in its terminal as one message, and then forget them.",
     effect: 'write',
     displayOnly: true,
-    params: {
+    params: () => ({
       ...onReview,
       preamble: commentText.default(DEFAULT_PREAMBLE),
       force: flag.default(false).describe('Send even to a shell at its prompt'),
-    },
+    }),
     result: { sent_count: count, ...pair('target_surface'), ...windowIds },
   }),
   defineMethod({

@@ -7,11 +7,11 @@ export const settingsMethods = [
     name: 'app.set_setting',
     description: "Change one setting in the settings file. The file's comments and layout stay.",
     effect: 'write',
-    params: {
+    params: () => ({
       key: text.describe('Dotted, like app.mouse'),
       value: z.union([z.boolean(), z.number(), z.string().max(4096)], 'must be a boolean, a number or a short string'),
-    },
-    result: { key: text, warnings: z.array(text).describe('What else is wrong in the file') },
+    }),
+    result: () => ({ key: text, warnings: z.array(text).describe('What else is wrong in the file') }),
     tool: false,
   }),
   defineMethod({

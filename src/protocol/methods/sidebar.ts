@@ -31,7 +31,7 @@ export const sidebarMethods = [
     name: 'workspace.set_status',
     description: "Show a short status in a workspace's sidebar row.",
     ...reports,
-    params: {
+    params: () => ({
       ...inWorkspace,
       key,
       value: textUpTo(16 * KIB),
@@ -41,7 +41,7 @@ export const sidebarMethods = [
       priority,
       format: z.enum(['plain', 'markdown', 'md']).default('plain'),
       pid: pid.optional(),
-    },
+    }),
     result: { ...ids, key: text, value: text },
     tool: { target: 'own', listed: true },
   }),
@@ -57,7 +57,7 @@ export const sidebarMethods = [
     description: "List a workspace's sidebar statuses, in the order shown.",
     ...reads,
     params: { ...inWorkspace, ...paging },
-    result: { ...ids, entries: z.array(status), ...nextPage },
+    result: () => ({ ...ids, entries: z.array(status), ...nextPage }),
   }),
   defineMethod({
     name: 'workspace.set_agent_pid',
@@ -77,24 +77,24 @@ export const sidebarMethods = [
     name: 'workspace.log',
     description: "Add a line to a workspace's log. The sidebar shows the latest.",
     ...reports,
-    params: {
+    params: () => ({
       ...inWorkspace,
       message: textUpTo(64 * KIB).min(1),
       source: shortText.optional().describe('Who says it'),
       level: level.default('info'),
-    },
+    }),
     result: { ...ids, message: text, level, source: maybeText },
   }),
   defineMethod({
     name: 'workspace.list_log',
     description: "List the last 50 lines of a workspace's sidebar log, oldest first.",
     ...reads,
-    params: {
+    params: () => ({
       ...inWorkspace,
       limit: z.int().min(0).optional().describe('Only the newest n'),
       offset: paging.offset.describe('Skip the newest n'),
-    },
-    result: { ...ids, entries: z.array(logEntry), ...nextPage },
+    }),
+    result: () => ({ ...ids, entries: z.array(logEntry), ...nextPage }),
   }),
   defineMethod({
     name: 'workspace.clear_log',
@@ -107,7 +107,7 @@ export const sidebarMethods = [
     name: 'workspace.set_progress',
     description: "Show a progress bar in a workspace's sidebar row.",
     ...reports,
-    params: { ...inWorkspace, value: z.number().describe('From 0 to 1'), label: shortText.optional() },
+    params: () => ({ ...inWorkspace, value: z.number().describe('From 0 to 1'), label: shortText.optional() }),
     result: { ...ids, ...progress.shape },
   }),
   defineMethod({
@@ -121,14 +121,14 @@ export const sidebarMethods = [
     name: 'workspace.report_meta_block',
     description: "Show a block of markdown in a workspace's sidebar row.",
     ...reports,
-    params: {
+    params: () => ({
       ...inWorkspace,
       key,
       markdown: textUpTo(256 * KIB)
         .min(1)
         .describe('A literal \\n or \\t is expanded'),
       priority,
-    },
+    }),
     result: { ...ids, ...block.shape },
   }),
   defineMethod({
@@ -143,7 +143,7 @@ export const sidebarMethods = [
     description: "List the markdown blocks of a workspace's sidebar row.",
     ...reads,
     params: { ...inWorkspace, ...paging },
-    result: { ...ids, blocks: z.array(block), ...nextPage },
+    result: () => ({ ...ids, blocks: z.array(block), ...nextPage }),
   }),
   defineMethod({
     name: 'workspace.reset_sidebar',
@@ -157,7 +157,7 @@ export const sidebarMethods = [
     description: "Get all of a workspace's sidebar row: directory, git branch, pull request, ports, statuses and log.",
     ...reads,
     params: inWorkspace,
-    result: {
+    result: () => ({
       ...ids,
       color: maybeText,
       cwd: text,
@@ -171,13 +171,13 @@ export const sidebarMethods = [
       metadata_blocks: z.array(block),
       log_count: count,
       recent_log_entries: z.array(logEntry).describe('The last 5'),
-    },
+    }),
   }),
   defineMethod({
     name: 'workspace.nest',
     description: 'Nest a workspace under another in the sidebar, as its last child.',
     effect: 'write',
-    params: { workspace_id: workspaceId, parent_workspace_id: workspaceId.describe('In the same window') },
+    params: () => ({ workspace_id: workspaceId, parent_workspace_id: workspaceId.describe('In the same window') }),
     result: { ...workspaceIds, ...pair('parent_workspace'), index: count },
   }),
   defineMethod({
@@ -191,7 +191,10 @@ export const sidebarMethods = [
     name: 'workspace.fold',
     description: 'Hide or show the workspaces that are nested under this one.',
     effect: 'write',
-    params: { workspace_id: workspaceId, folded: z.boolean().optional().describe('Default: the opposite of now') },
+    params: () => ({
+      workspace_id: workspaceId,
+      folded: z.boolean().optional().describe('Default: the opposite of now'),
+    }),
     result: { ...workspaceIds, folded: flag },
   }),
 ] as const;

@@ -40,13 +40,13 @@ export const storageMethods = [
     description: 'Measure the disk space of git worktrees and developer caches, and say which can be cleaned.',
     effect: 'read',
     params: paging,
-    result: {
+    result: () => ({
       ...found,
       total_bytes: count.describe('Of the worktrees on all pages, and the caches'),
       reclaimable_bytes: count.describe('Of those with no blocker'),
       volume: z.object({ available_bytes: count, total_bytes: count }).nullable().describe('Of the home folder'),
       ...nextPage,
-    },
+    }),
   }),
   defineMethod({
     name: 'storage.clean',
@@ -54,15 +54,15 @@ export const storageMethods = [
       'Free disk space: remove the worktrees that are merged, clean and unused, or else only what categories, items ' +
       'and paths select from storage.scan. Preview with dry_run, then pass the paths and items that it showed.',
     effect: 'destructive',
-    params: {
+    params: () => ({
       dry_run: off('Report what would be removed, and remove nothing'),
       include_external: off('Also worktrees that programa did not create'),
       ignore_grace_period: off('Also worktrees that were used lately, or that hold ignored files such as .env'),
       categories: selection('Categories of caches, or "worktrees"'),
       items: selection('Ids of caches'),
       paths: selection('Paths of worktrees'),
-    },
-    result: {
+    }),
+    result: () => ({
       dry_run: flag,
       removed: z.array(text),
       kept: z.array(z.object({ path: text, ...kept })),
@@ -70,7 +70,7 @@ export const storageMethods = [
       caches_removed: z.array(z.object({ id: text })),
       caches_kept: z.array(z.object({ id: text, ...kept })),
       caches_reclaimed_bytes: count,
-    },
+    }),
   }),
   defineMethod({
     name: 'client.storage',
@@ -85,7 +85,7 @@ export const storageMethods = [
     description: "The sizes of the open workspaces' directories.",
     effect: 'read',
     params: { refresh: flag },
-    result: { sessions: z.array(session) },
+    result: () => ({ sessions: z.array(session) }),
     tool: false,
   }),
 ] as const;

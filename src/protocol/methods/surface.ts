@@ -58,14 +58,14 @@ const position = {
 const tabAction = {
   description: 'Rename, colour, pin or mark a tab, close the tabs around it, or open one to its right.',
   effect: 'destructive',
-  params: {
+  params: () => ({
     action: z.string().describe(`One of ${TAB_ACTIONS.join(', ')}`),
     ...onSurface,
     title: title.optional().describe('For rename'),
     color: color.optional(),
     ...launch,
-  },
-  result: {
+  }),
+  result: () => ({
     ...allIds,
     ...pair('tab'),
     action: text,
@@ -77,7 +77,7 @@ const tabAction = {
     ...pair('created_surface', text.optional()),
     ...pair('created_tab', text.optional()),
     ...launchWarning,
-  },
+  }),
   tool: { target: 'explicit' },
 } as const;
 
@@ -87,7 +87,7 @@ export const surfaceMethods = [
     description: "List a workspace's surfaces: the tabs of all its panes.",
     effect: 'read',
     params: inWorkspace,
-    result: { ...workspaceIds, surfaces: z.array(surfaceShape) },
+    result: () => ({ ...workspaceIds, surfaces: z.array(surfaceShape) }),
   }),
   defineMethod({
     name: 'surface.current',
@@ -138,13 +138,13 @@ export const surfaceMethods = [
     name: 'surface.move',
     description: 'Move a tab beside another, or to a pane, workspace or window: the first of these that is given.',
     effect: 'write',
-    params: {
+    params: () => ({
       surface_id: surfaceId,
       ...position,
       pane_id: paneId.optional(),
       workspace_id: workspaceId.optional(),
       window_id: windowId.optional(),
-    },
+    }),
     result: allIds,
   }),
   defineMethod({
@@ -158,12 +158,12 @@ export const surfaceMethods = [
     name: 'surface.drag_to_split',
     description: 'Move a tab out of its pane, into a new pane beside it or beside another.',
     effect: 'write',
-    params: {
+    params: () => ({
       surface_id: surfaceId,
       direction: splitDirection,
       size: splitSize,
       target_pane_id: paneId.optional().describe("The pane to split. Default: the tab's own"),
-    },
+    }),
     result: allIds,
   }),
   defineMethod({ name: 'surface.action', ...tabAction }),
@@ -180,10 +180,10 @@ export const surfaceMethods = [
     description: "Check which of a workspace's programs still run, and get the exit codes of the others.",
     effect: 'read',
     params: inWorkspace,
-    result: {
+    result: () => ({
       ...workspaceIds,
       surfaces: z.array(z.object({ ...listed, type: surfaceKind, running: flag, exit_code: count.nullable() })),
-    },
+    }),
   }),
   defineMethod({
     name: 'surface.trigger_flash',
@@ -197,7 +197,7 @@ export const surfaceMethods = [
     name: 'surface.resolve_tty',
     description: 'Find the surface that owns a terminal device.',
     effect: 'read',
-    params: { tty: z.string().min(1).describe('Like /dev/pts/3 or pts/3') },
+    params: () => ({ tty: z.string().min(1).describe('Like /dev/pts/3 or pts/3') }),
     result: { ...pair('workspace'), ...pair('surface') },
   }),
 ] as const;

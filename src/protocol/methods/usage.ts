@@ -41,21 +41,21 @@ export const usageMethods = [
       'Read how much of the Claude and OpenAI rate limits (quota) is used, and when they reset. ' +
       'A provider that is not installed or signed in is left out.',
     effect: 'read',
-    params: { provider: provider.optional().describe('Only this one') },
-    result: { providers: z.array(providerLimits) },
+    params: () => ({ provider: provider.optional().describe('Only this one') }),
+    result: () => ({ providers: z.array(providerLimits) }),
   }),
   defineMethod({
     name: 'usage.tokens',
     description:
       'Count the tokens that Claude Code and Codex sessions have used, by workspace, from their transcripts.',
     effect: 'read',
-    params: { workspace_id: workspaceId.optional().describe('Only this workspace. Default: all') },
-    result: {
+    params: () => ({ workspace_id: workspaceId.optional().describe('Only this workspace. Default: all') }),
+    result: () => ({
       workspaces: z.array(
         z.object({ ...workspaceIds, title: text, sessions: z.array(session.extend({ tokens })), tokens }),
       ),
       tokens,
       skipped: z.array(session.extend({ reason: text })).describe('Sessions that could not be counted'),
-    },
+    }),
   }),
 ] as const;

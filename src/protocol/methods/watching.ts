@@ -15,7 +15,7 @@ export const watchingMethods = [
     description:
       'Wait until a terminal shows some text, its agent reaches a state, or its program exits. Give one condition. Nothing is missed.',
     effect: 'read',
-    params: {
+    params: () => ({
       ...onSurface,
       pattern: pattern.optional().describe('A regex. Text that is already there counts, as does typed text'),
       exit: z.boolean().optional(),
@@ -29,9 +29,9 @@ export const watchingMethods = [
         .describe('Of OSC 7501'),
       lines: z.int().min(1, 'must be greater than 0').default(2000).describe('How far back pattern looks'),
       timeout_ms: z.int().min(0).max(3_600_000).default(30_000),
-    },
+    }),
     aliases: { timeout: 'timeout_ms' },
-    result: {
+    result: () => ({
       ...surfaceIds,
       condition: text,
       waited: flag.describe('False if it was already true'),
@@ -41,14 +41,14 @@ export const watchingMethods = [
       source: agentSource.nullable().optional(),
       program_state: programState.optional(),
       exit_code: z.int().nullable().optional(),
-    },
+    }),
     tool: { listed: true },
   }),
   defineMethod({
     name: 'surface.search',
     description: 'Search the history and screen of every terminal, newest first. A target narrows it.',
     effect: 'read',
-    params: {
+    params: () => ({
       pattern,
       regex: z.boolean().default(false),
       ignore_case: z.boolean().default(false),
@@ -56,8 +56,8 @@ export const watchingMethods = [
       ...routing,
       limit: z.int().min(1).max(10_000).default(1000),
       offset: z.int().min(0).default(0),
-    },
-    result: {
+    }),
+    result: () => ({
       matches: z.array(
         z.object({
           ...pair('workspace'),
@@ -69,23 +69,23 @@ export const watchingMethods = [
         }),
       ),
       ...nextPage,
-    },
+    }),
     tool: { listed: true },
   }),
   defineMethod({
     name: 'subscribe',
     description: "Have events sent on this connection. It replaces the connection's last subscription.",
     effect: 'read',
-    params: {
+    params: () => ({
       classes: z.array(eventClass).min(1),
       surface_ids: z.array(surfaceId).max(1024).default([]).describe('Whose output to send'),
-    },
-    result: {
+    }),
+    result: () => ({
       subscription_id: text,
       classes: z.array(eventClass),
       surface_ids: z.array(text),
       max_queued_events: count,
-    },
+    }),
     tool: false,
   }),
   defineMethod({

@@ -12,7 +12,7 @@ export const windowMethods = [
     description: 'List the windows: the named sessions that clients attach to.',
     effect: 'read',
     params: {},
-    result: { windows: z.array(windowShape) },
+    result: () => ({ windows: z.array(windowShape) }),
   }),
   defineMethod({
     name: 'window.current',
@@ -25,12 +25,12 @@ export const windowMethods = [
     name: 'window.create',
     description: 'Open a window (a session) with one terminal, in the background.',
     effect: 'write',
-    params: {
+    params: () => ({
       name: windowName.optional(),
       cols: columns.optional().describe('Width of the pane area. Default 200'),
       rows: rows.optional().describe('Height of the pane area. Default 50'),
       ...newWorkspaceParams,
-    },
+    }),
     aliases: newWorkspaceAliases,
     result: { ...allIds, name: text, ...launchWarning },
     tool: { startsServer: true },
@@ -53,10 +53,10 @@ export const windowMethods = [
     name: 'window.detach',
     description: 'Detach clients from a window. Its programs keep running.',
     effect: 'write',
-    params: {
+    params: () => ({
       ...inWindow,
       all: z.boolean().default(false).describe('Every client of the window, not only the most recently used'),
-    },
+    }),
     result: { ...windowIds, detached: count },
     tool: { target: 'explicit' },
   }),

@@ -64,7 +64,7 @@ export const workspaceMethods = [
     description: "List a window's workspaces: the rows of its sidebar.",
     effect: 'read',
     params: inWindow,
-    result: { ...windowIds, workspaces: z.array(workspaceShape) },
+    result: () => ({ ...windowIds, workspaces: z.array(workspaceShape) }),
   }),
   defineMethod({
     name: 'workspace.current',
@@ -77,11 +77,11 @@ export const workspaceMethods = [
     name: 'workspace.create',
     description: 'Open a workspace with one terminal, in the background.',
     effect: 'write',
-    params: {
+    params: () => ({
       ...inWindow,
       ...newWorkspaceParams,
       typed_command: execText.optional().describe('Typed into the shell at its first prompt; the shell stays'),
-    },
+    }),
     aliases: newWorkspaceAliases,
     result: { ...allIds, ...launchWarning },
     tool: { listed: true, startsServer: true },
@@ -116,54 +116,54 @@ export const workspaceMethods = [
     name: 'workspace.rename',
     description: 'Give a workspace a fixed title in place of the automatic one.',
     effect: 'write',
-    params: { workspace_id: workspaceId, title: title.describe('Shown in the sidebar') },
+    params: () => ({ workspace_id: workspaceId, title: title.describe('Shown in the sidebar') }),
     result: { ...workspaceIds, title: text },
   }),
   defineMethod({
     name: 'workspace.reorder',
     description: 'Move a workspace in the sidebar. Give exactly one of index and the two anchors.',
     effect: 'write',
-    params: {
+    params: () => ({
       workspace_id: workspaceId,
       index: index.optional(),
       before_workspace_id: workspaceId.optional(),
       after_workspace_id: workspaceId.optional(),
-    },
+    }),
     result: { ...workspaceIds, index: count },
   }),
   defineMethod({
     name: 'workspace.move_to_window',
     description: 'Move a workspace to another window. Its programs keep running.',
     effect: 'write',
-    params: { workspace_id: workspaceId, window_id: windowId.describe('The destination: UUID, ref or name') },
+    params: () => ({ workspace_id: workspaceId, window_id: windowId.describe('The destination: UUID, ref or name') }),
     result: workspaceIds,
   }),
   defineMethod({
     name: 'workspace.equalize_splits',
     description: 'Make the panes of a workspace the same size.',
     effect: 'write',
-    params: {
+    params: () => ({
       ...inWorkspace,
       orientation: z
         .enum(['horizontal', 'vertical'])
         .optional()
         .describe('Only these splits; horizontal is side by side'),
-    },
-    result: { ...pair('workspace'), equalized: flag.describe('False if no split matched') },
+    }),
+    result: () => ({ ...pair('workspace'), equalized: flag.describe('False if no split matched') }),
     tool: { target: 'own' },
   }),
   defineMethod({
     name: 'workspace.action',
     description: 'Pin, rename, describe, colour, move or mark a workspace, or close the ones around it.',
     effect: 'destructive',
-    params: {
+    params: () => ({
       action: z.string().describe(`One of ${WORKSPACE_ACTIONS.join(', ')}`),
       ...inWorkspace,
       title: title.optional().describe('For rename'),
       description: description.optional().describe('For set_description'),
       color: color.optional(),
-    },
-    result: {
+    }),
+    result: () => ({
       ...workspaceIds,
       action: text,
       pinned: flag.optional(),
@@ -172,7 +172,7 @@ export const workspaceMethods = [
       index: count.optional(),
       closed: count.optional(),
       color: maybeText.optional(),
-    },
+    }),
     tool: { target: 'explicit' },
   }),
 ] as const;

@@ -28,7 +28,7 @@ export const worktreeMethods = [
       'Check a branch out in a new git worktree, an isolated copy of the repository, and open it as a background ' +
       'workspace. The branch is made if it does not exist.',
     effect: 'write',
-    params: {
+    params: () => ({
       repo,
       branch: someText,
       ...checkout,
@@ -37,7 +37,7 @@ export const worktreeMethods = [
       ...launch,
       cwd: execText.optional().describe("Directory to start in, from the worktree's root"),
       ...inWorkspace,
-    },
+    }),
     result: opened,
     tool: { target: 'own' },
   }),
@@ -45,7 +45,7 @@ export const worktreeMethods = [
     name: 'worktree.open',
     description: 'Open a git worktree, by path or branch, as a workspace. One that is open is reused.',
     effect: 'focus',
-    params: { ...oneWorktree, focus: z.boolean().default(false) },
+    params: () => ({ ...oneWorktree, focus: z.boolean().default(false) }),
     result: opened,
   }),
   defineMethod({
@@ -53,15 +53,15 @@ export const worktreeMethods = [
     description:
       'Delete a git worktree, by path or branch, with its ignored files, and close its workspace. The branch stays.',
     effect: 'destructive',
-    params: { ...oneWorktree, force: z.boolean().default(false).describe('Discard its uncommitted work') },
-    result: { removed: flag, closed_workspace_id: text.optional() },
+    params: () => ({ ...oneWorktree, force: z.boolean().default(false).describe('Discard its uncommitted work') }),
+    result: () => ({ removed: flag, closed_workspace_id: text.optional() }),
   }),
   defineMethod({
     name: 'worktree.list',
     description: "List a repository's git worktrees, its main checkout first.",
     effect: 'read',
     params: { repo, ...paging },
-    result: {
+    result: () => ({
       repo: text,
       worktrees: z.array(
         z.object({
@@ -73,6 +73,6 @@ export const worktreeMethods = [
         }),
       ),
       ...nextPage,
-    },
+    }),
   }),
 ] as const;
