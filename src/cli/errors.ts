@@ -11,7 +11,3 @@ export function describeFailure(error: unknown, dialect: Dialect): string {
   const isFromServer = error instanceof ProgramaError && error.code !== 'transport_error';
   return `Error: ${isFromServer ? `${error.code}: ` : ''}${messageOf(error)}`;
 }
-
-export function hasCode(error: unknown, code: ProgramaError['code']): boolean {
-  return error instanceof ProgramaError && error.code === code;
-}

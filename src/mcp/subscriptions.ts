@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SocketClient } from '../protocol/client.ts';
-import { messageOf, ProgramaError } from '../protocol/errors.ts';
+import { hasCode, messageOf } from '../protocol/errors.ts';
 import { stayConnected } from '../protocol/stay-connected.ts';
 import { log } from './log.ts';
 import { type Address, parseUri, readTree } from './resources.ts';
@@ -9,8 +9,6 @@ import { type Address, parseUri, readTree } from './resources.ts';
 const COALESCE_MS = 250;
 /** Enough of a terminal to show a change that printed nothing, such as a cleared history. */
 const COMPARED_LINES = 200;
-
-const hasCode = (error: unknown, code: string): boolean => error instanceof ProgramaError && error.code === code;
 
 /** Follows one resource, on a connection of its own, from one server to the next. */
 class ResourceWatch {

@@ -57,3 +57,10 @@ export function messageOf(error: unknown): string {
 export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
+
+/** By name and not by class, since each bundle has a `ProgramaError` of its own. */
+export const isProgramaError = (error: unknown): error is ProgramaError =>
+  error instanceof Error && error.name === 'ProgramaError';
+
+export const hasCode = <Code extends ErrorCode>(error: unknown, code: Code): error is ProgramaError & { code: Code } =>
+  isProgramaError(error) && error.code === code;

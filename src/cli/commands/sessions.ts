@@ -1,11 +1,11 @@
 import type { AttachRequest } from '../../protocol/attach-request.ts';
 import { isServerAbsent } from '../../protocol/client.ts';
+import { hasCode } from '../../protocol/errors.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
 import { workingDirectory } from '../../protocol/paths.ts';
 import { attach, prepareToAttach, requireTerminal } from '../attach.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
-import { hasCode } from '../errors.ts';
 import { counted, printable } from '../output.ts';
 import { offering, path, text, toggle, variables, wordList } from '../params.ts';
 import { hasTerminal } from '../stdio.ts';

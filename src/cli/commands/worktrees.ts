@@ -1,5 +1,5 @@
 import { AGENTS, type Provider, providerOf } from '../../protocol/agents.ts';
-import { ProgramaError } from '../../protocol/errors.ts';
+import { hasCode, ProgramaError } from '../../protocol/errors.ts';
 import type { ParamsOf, ResultOf } from '../../protocol/methods/index.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
@@ -53,7 +53,7 @@ async function openAll(context: Context, repo: string): Promise<void> {
     try {
       opened.push(await context.call('worktree.open', { ...context.target(), repo, path }));
     } catch (error) {
-      if (!(error instanceof ProgramaError && error.code === 'worktree_not_found')) throw error;
+      if (!hasCode(error, 'worktree_not_found')) throw error;
       printError(`Warning: ${printable(error.message)}`);
     }
   }

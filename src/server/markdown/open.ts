@@ -1,4 +1,4 @@
-import { ProgramaError } from '../../protocol/errors.ts';
+import { hasCode } from '../../protocol/errors.ts';
 import { newTab } from '../model/create.ts';
 import { insertSplit, planSplit, type SplitPlan } from '../model/insert.ts';
 import { placeAt } from '../model/order.ts';
@@ -23,7 +23,7 @@ function roomBeside({ settings }: Server, beside: Spot): SplitPlan | undefined {
   try {
     return planSplit(beside, { direction: 'right' }, settings.values['panes.max']);
   } catch (error) {
-    if (error instanceof ProgramaError && error.code === 'limit_reached') return undefined;
+    if (hasCode(error, 'limit_reached')) return undefined;
     throw error;
   }
 }

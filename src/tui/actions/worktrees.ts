@@ -1,4 +1,4 @@
-import type { ProgramaError } from '../../protocol/errors.ts';
+import { hasCode } from '../../protocol/errors.ts';
 import { abbreviateHome } from '../../protocol/paths.ts';
 import { confirm } from '../components/confirm.tsx';
 import { openPicker } from '../components/picker.tsx';
@@ -10,9 +10,6 @@ import type { Action } from './action.ts';
 import { stillRunning } from './closing.ts';
 
 /* Git can take long, so these calls do not hold back input. */
-
-/** Not by class, since the connection comes from the command line's bundle. */
-const hasCode = (error: unknown, code: string): error is ProgramaError => (error as ProgramaError).code === code;
 
 async function repoHere(app: App): Promise<string> {
   const { workspace } = await app.call('workspace.current', { window_id: app.state.window.id });

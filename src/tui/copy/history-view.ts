@@ -1,4 +1,4 @@
-import type { ProgramaError } from '../../protocol/errors.ts';
+import { hasCode } from '../../protocol/errors.ts';
 import type { Size } from '../../protocol/geometry.ts';
 import type { App } from '../ui/app.ts';
 import { announceCopy } from './clipboard.ts';
@@ -129,7 +129,7 @@ export class HistoryView {
     try {
       return await work;
     } catch (error) {
-      if ((error as ProgramaError).code === 'not_found') this.close();
+      if (hasCode(error, 'not_found')) this.close();
       throw error;
     }
   }

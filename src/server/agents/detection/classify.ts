@@ -1,4 +1,4 @@
-import { ProgramaError } from '../../../protocol/errors.ts';
+import { hasCode, ProgramaError } from '../../../protocol/errors.ts';
 import { screenLines } from '../../../vt/read.ts';
 import { type Pattern, regexPattern } from '../../search/pattern.ts';
 import { runQuickly, runSlowly } from '../../search/threads.ts';
@@ -79,7 +79,7 @@ export class Classifier {
       const [quick] = (await runQuickly('match', job)).matches;
       return (quick === undefined ? await runSlowly('match', job, NEVER, ({ matches }) => matches[0]) : quick) !== null;
     } catch (error) {
-      if (!(error instanceof ProgramaError) || error.code !== 'timeout') throw error;
+      if (!hasCode(error, 'timeout')) throw error;
       const reason = `${JSON.stringify(pattern.slice(0, 80))}: pattern takes too long`;
       this.manifests.reject(this.manifest, reason);
       throw new ProgramaError('timeout', `${this.manifest.path}: ${reason}`);

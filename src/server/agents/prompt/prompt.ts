@@ -1,4 +1,4 @@
-import { ProgramaError } from '../../../protocol/errors.ts';
+import { hasCode, ProgramaError } from '../../../protocol/errors.ts';
 import type { ParsedParamsOf, ResultOf } from '../../../protocol/methods/index.ts';
 import { isActive } from '../../model/agents.ts';
 import type { Server } from '../../server.ts';
@@ -48,7 +48,7 @@ export async function promptAgent(
       await Promise.race([finished, aborted.catch((error) => worked && Promise.reject(error))]);
     });
   } catch (error) {
-    if (callerSignal.aborted || !(error instanceof ProgramaError) || error.code !== 'cancelled') throw error;
+    if (callerSignal.aborted || !hasCode(error, 'cancelled')) throw error;
     const data = { timeout_ms, sent: isSent };
     if (!isSent && submission.isBehindDraft) {
       throw new ProgramaError('input_busy', `${surface.ref} holds half-typed input, so nothing was sent`, data);
