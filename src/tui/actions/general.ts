@@ -1,4 +1,4 @@
-import { showKeyHelp } from '../components/key-help.tsx';
+import { showKeyHelp } from '../components/keys/help.tsx';
 import type { Action } from './action.ts';
 import { openPalette } from './palette.ts';
 import { editSettings } from './settings.ts';

@@ -1,7 +1,7 @@
 import { barPlans } from '../components/bar/plans.tsx';
 import { dragPlans } from '../components/dragging/plans.tsx';
+import { prefixHintPlans } from '../components/keys/prefix-hint.tsx';
 import { NoticeBox } from '../components/notice-box.tsx';
-import { prefixHintPlans } from '../components/prefix-hint.tsx';
 import { sidebarPlans } from '../components/sidebar/plans.tsx';
 import { tabRowPlans } from '../components/tabs/plans.tsx';
 import { tagPlan } from '../components/tag.tsx';

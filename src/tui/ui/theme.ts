@@ -80,7 +80,7 @@ export function contrast(a: number, b: number): number {
 const isLight = (rgb: number): boolean => contrast(rgb, 0) > contrast(rgb, 0xffffff);
 
 /** `share` of the way from one colour to another. */
-export function blend(from: number, to: number, share: number): string {
+function blend(from: number, to: number, share: number): string {
   const target = channelsOf(to);
   const mixed = channelsOf(from).map((value, index) => Math.round(value + ((target[index] as number) - value) * share));
   return `#${Buffer.from(mixed).toString('hex')}`;

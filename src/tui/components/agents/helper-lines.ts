@@ -24,7 +24,7 @@ export function helperLines(helpers: HelperView[]): HelperLine[] {
 }
 
 /** Like `8s`, `2m 05s` or `1h 20m`. */
-export function runningTime({ startedAt, endedAt }: HelperView, now: number): string {
+function runningTime({ startedAt, endedAt }: HelperView, now: number): string {
   const seconds = Math.max(0, Math.floor((endedAt ?? now) - startedAt));
   if (seconds < 60) return `${seconds}s`;
   const [count, large, small] = seconds < 3600 ? [seconds, 'm', 's'] : [Math.floor(seconds / 60), 'h', 'm'];

@@ -48,13 +48,7 @@ function Row({ item, selected, width }: { item: NotificationView; selected: bool
 }
 
 /** It asks the server again whenever `summary` changes. */
-export function NotificationList({
-  summary,
-  close,
-}: {
-  summary: ClientState['notifications'];
-  close(): void;
-}): ReactNode {
+function NotificationList({ summary, close }: { summary: ClientState['notifications']; close(): void }): ReactNode {
   const app = useApp();
   const room = usePopoverRoom();
   const [found, setFound] = useState<{ items: NotificationView[]; loading?: boolean; error?: string }>({

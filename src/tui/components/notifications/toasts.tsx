@@ -18,7 +18,7 @@ const TOAST_WIDTH = 44;
 const ROWS_PER_TOAST = 14;
 const MAX_TOASTS = 3;
 
-export function Toast({ notification, jumpKeys }: { notification: NotificationView; jumpKeys: string }): ReactNode {
+function Toast({ notification, jumpKeys }: { notification: NotificationView; jumpKeys: string }): ReactNode {
   const { id, title, subtitle, body, workspaceTitle } = notification;
   const app = useApp();
   const theme = useTheme();

@@ -62,7 +62,7 @@ function Section({ limits, width, hasBars }: { limits: ProviderLimits; width: nu
   );
 }
 
-export function UsagePopover({ read, close }: UsageProps): ReactNode {
+function UsagePopover({ read, close }: UsageProps): ReactNode {
   const theme = useTheme();
   const room = usePopoverRoom();
   const { answers, isLoading, refresh } = useAnswers(read);

@@ -1,15 +1,15 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
 import stringWidth from 'string-width';
-import type { Chord, Keymap } from '../input/keymap.ts';
-import type { App } from '../ui/app.ts';
-import { useApp, useTheme } from '../ui/context.ts';
-import { placeWithin } from '../ui/popups.ts';
-import type { RegionPlan } from '../ui/regions.tsx';
-import { KeyCell, type KeyLine, keysWidthOf } from './key-grid.tsx';
-import { keyLabel } from './key-hints.tsx';
-import { keysAfter } from './key-series.ts';
-import { Popover, usePopoverRoom } from './popover.tsx';
+import type { Chord, Keymap } from '../../input/keymap.ts';
+import type { App } from '../../ui/app.ts';
+import { useApp, useTheme } from '../../ui/context.ts';
+import { placeWithin } from '../../ui/popups.ts';
+import type { RegionPlan } from '../../ui/regions.tsx';
+import { keyLabel } from '../key-hints.tsx';
+import { Popover, usePopoverRoom } from '../popover.tsx';
+import { KeyCell, type KeyLine, keysWidthOf } from './grid.tsx';
+import { keysAfter } from './series.ts';
 
 const WIDTH = 80;
 
@@ -58,7 +58,7 @@ interface ChoicesProps {
 }
 
 /** What can follow the keys so far. */
-export function Choices({ keymap, pending }: ChoicesProps): ReactNode {
+function Choices({ keymap, pending }: ChoicesProps): ReactNode {
   const app = useApp();
   const { ascii } = useTheme();
   const room = usePopoverRoom();

@@ -1,16 +1,16 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { clamp, type Size } from '../../protocol/geometry.ts';
-import { ACTION_GROUPS, type Action } from '../actions/action.ts';
-import { useKeys } from '../ink/keys.ts';
-import type { Keymap } from '../input/keymap.ts';
-import type { App } from '../ui/app.ts';
-import { useApp, useTheme } from '../ui/context.ts';
-import { KeyCell, type KeyLine, keysWidthOf } from './key-grid.tsx';
-import type { KeyHint } from './key-hints.tsx';
-import { keysAfter } from './key-series.ts';
-import { List } from './list.tsx';
-import { Popover, usePopoverRoom } from './popover.tsx';
+import { clamp, type Size } from '../../../protocol/geometry.ts';
+import { ACTION_GROUPS, type Action } from '../../actions/action.ts';
+import { useKeys } from '../../ink/keys.ts';
+import type { Keymap } from '../../input/keymap.ts';
+import type { App } from '../../ui/app.ts';
+import { useApp, useTheme } from '../../ui/context.ts';
+import type { KeyHint } from '../key-hints.tsx';
+import { List } from '../list.tsx';
+import { Popover, usePopoverRoom } from '../popover.tsx';
+import { KeyCell, type KeyLine, keysWidthOf } from './grid.tsx';
+import { keysAfter } from './series.ts';
 
 const COLUMN_WIDTH = 36;
 const MAX_COLUMNS = 4;
@@ -57,7 +57,7 @@ function columnsOf(sections: KeyLine[][], count: number): KeyLine[][] {
 
 const columnCount = (width: number): number => clamp(Math.floor(width / COLUMN_WIDTH), 1, MAX_COLUMNS);
 
-export function KeyHelp({ keymap, close }: { keymap: Keymap; close(): void }): ReactNode {
+function KeyHelp({ keymap, close }: { keymap: Keymap; close(): void }): ReactNode {
   const app = useApp();
   const theme = useTheme();
   const room = usePopoverRoom();

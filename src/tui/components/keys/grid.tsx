@@ -1,10 +1,10 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
 import stringWidth from 'string-width';
-import { runAction } from '../actions/action.ts';
-import { Hit } from '../ink/hit.tsx';
-import { useApp, useTheme } from '../ui/context.ts';
-import { Label } from './label.tsx';
+import { runAction } from '../../actions/action.ts';
+import { Hit } from '../../ink/hit.tsx';
+import { useApp, useTheme } from '../../ui/context.ts';
+import { Label } from '../label.tsx';
 
 /** A line of a table of keys. Without `keys` it is a heading. */
 export interface KeyLine {

@@ -1,5 +1,5 @@
-import type { Chord } from '../input/keymap.ts';
-import { keyLabel } from './key-hints.tsx';
+import type { Chord } from '../../input/keymap.ts';
+import { keyLabel } from '../key-hints.tsx';
 
 /** Several keys in little room: `0-9`, `C-←→↑↓`, `n p`. */
 function joined(keys: string[], ascii: boolean): string {
