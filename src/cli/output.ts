@@ -1,3 +1,4 @@
+import type { EndingTab } from '../protocol/methods/shapes.ts';
 import { printError, printLine } from './stdio.ts';
 
 export type IdFormat = 'refs' | 'uuids' | 'both';
@@ -67,6 +68,17 @@ export class Output {
   /** Plain: `OK`, and the handles of these objects. */
   ok<Name extends string = never>(result: object & WithIds<NoInfer<Name>>, ...names: Name[]): void {
     this.result(result, ['OK', ...names.map((name) => this.handle(result, name))].join(' '));
+  }
+
+  /** Prints what a `--dry-run` would end. False, and silent, for the result of a real run. */
+  preview(result: { would_end?: EndingTab[] }, ...firstLines: string[]): boolean {
+    if (!result.would_end) return false;
+    const rows = result.would_end.map((tab) => {
+      const running = tab.running.length ? `  running: ${tab.running.join(', ')}` : '';
+      return `Would end ${this.handle(tab, 'surface')}  "${tab.title}"${running}`;
+    });
+    this.result(result, rowsOr('Nothing would end', [...firstLines, ...rows].map(printable)));
+    return true;
   }
 
   /** `surface:3`, its UUID, or `surface:3 (<uuid>)`. */

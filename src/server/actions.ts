@@ -13,6 +13,13 @@ export function parseAction<Action extends string>(given: string, supported: rea
   throw new ProgramaError('invalid_params', message, { supported_actions: supported });
 }
 
+/** No other action may run unasked for a caller who only wanted a preview. */
+export function checkPreviewable(action: string, { dry_run }: { dry_run: boolean }): void {
+  if (dry_run && !action.startsWith('close_')) {
+    throw new ProgramaError('invalid_params', `dry_run is for the actions that close, not for ${action}`);
+  }
+}
+
 export function required<Value>(value: Value | undefined, name: string): Value {
   if (value === undefined) throw new ProgramaError('invalid_params', `this action requires ${name}`);
   return value;

@@ -59,6 +59,8 @@ export function launchParams(args: ValuesOf<typeof launch>): LaunchParams {
   return { cwd: args.cwd, env: args.env, argv: args.program, remain_on_exit: args['remain-on-exit'] };
 }
 
+export const dryRun = { 'dry-run': toggle('Only list the tabs that would end') };
+
 export const type = choice(['terminal', 'browser'], 'Only terminal is supported');
 export const size = text('cells|n%', 'The size of the new pane. Default: half');
 export const color = text('color', '#RRGGBB, or a name such as teal');

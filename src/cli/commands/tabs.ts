@@ -7,6 +7,7 @@ import { boolean, handle, operand, phrase, required, text, toggle } from '../par
 import {
   color,
   direction,
+  dryRun,
   index,
   inWorkspace,
   launch,
@@ -29,6 +30,7 @@ const position = {
 
 async function actOnTab({ call, out }: Context, params: ParamsOf<'tab.action'>): Promise<void> {
   const result = await call('tab.action', params);
+  if (out.preview(result)) return;
   const extras = pairs({ closed: result.closed, created: out.handle(result, 'created_tab') });
   out.result(result, `OK action=${result.action} ${out.handles(result, 'tab', 'workspace')} ${extras}`.trimEnd());
 }
@@ -113,10 +115,11 @@ export const tabs: Family = {
         color,
         ...onTab,
         ...launch,
+        ...dryRun,
       },
       run(args, context) {
-        const { action, title, color } = args;
-        return actOnTab(context, { ...context.target(args), ...launchParams(args), action, title, color });
+        const { action, title, color, 'dry-run': dry_run } = args;
+        return actOnTab(context, { ...context.target(args), ...launchParams(args), action, title, color, dry_run });
       },
     }),
     defineCommand({
@@ -173,23 +176,22 @@ export const tabs: Family = {
       name: 'respawn-surface',
       summary: "End a tab's program, and start it or another one in its place",
       example: 'respawn-surface --surface surface:3 -- npm run dev',
-      params: { ...named, ...launch },
+      params: { ...named, ...launch, ...dryRun },
       async run(args, { call, out }) {
-        out.ok(
-          await call('surface.respawn', { surface_id: args.surface, ...launchParams(args) }),
-          'surface',
-          'workspace',
-        );
+        const params = { surface_id: args.surface, ...launchParams(args), dry_run: args['dry-run'] };
+        const result = await call('surface.respawn', params);
+        if (!out.preview(result)) out.ok(result, 'surface', 'workspace');
       },
     }),
     defineCommand({
       name: 'close-surface',
       summary: 'Close a tab, and end its program',
       example: 'close-surface --surface surface:3',
-      params: { ...onSurface, cascade: toggle("If it is its workspace's last, close the workspace too") },
+      params: { ...onSurface, cascade: toggle("If it is its workspace's last, close the workspace too"), ...dryRun },
       async run(args, context) {
-        const params = { ...context.target(args), cascade: args.cascade };
-        context.out.ok(await context.call('surface.close', params), 'surface', 'workspace');
+        const params = { ...context.target(args), cascade: args.cascade, dry_run: args['dry-run'] };
+        const result = await context.call('surface.close', params);
+        if (!context.out.preview(result)) context.out.ok(result, 'surface', 'workspace');
       },
     }),
     defineCommand({

@@ -3,7 +3,7 @@ import { defineCommand, type Family } from '../command.ts';
 import { windowFlag } from '../globals.ts';
 import { row, rowsOr } from '../output.ts';
 import { phrase, required, text } from '../params.ts';
-import { inWindow, launch, launchParams } from './flags.ts';
+import { dryRun, inWindow, launch, launchParams } from './flags.ts';
 
 const named = { window: required(windowFlag('The window')) };
 
@@ -67,9 +67,10 @@ export const windows: Family = {
       name: 'close-window',
       summary: 'Close a window, and end its programs',
       example: 'close-window --window api',
-      params: named,
-      async run({ window }, { call, out }) {
-        out.ok(await call('window.close', { window_id: window }));
+      params: { ...named, ...dryRun },
+      async run({ window, 'dry-run': dry_run }, { call, out }) {
+        const result = await call('window.close', { window_id: window, dry_run });
+        if (!out.preview(result)) out.ok(result);
       },
     }),
   ],

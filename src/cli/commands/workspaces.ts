@@ -5,7 +5,7 @@ import { UsageError } from '../errors.ts';
 import { windowFlag } from '../globals.ts';
 import { pairs, row, rowsOr } from '../output.ts';
 import { handle, operand, path, phrase, required, text, toggle } from '../params.ts';
-import { color, index, inWindow, inWorkspace, launch, launchParams } from './flags.ts';
+import { color, dryRun, index, inWindow, inWorkspace, launch, launchParams } from './flags.ts';
 
 const named = { workspace: required(handle('workspace', 'The workspace')) };
 
@@ -152,11 +152,13 @@ export const workspaces: Family = {
         description: text('text', 'For set-description'),
         color,
         ...inWorkspace,
+        ...dryRun,
       },
       async run(args, context) {
         const { action, title, description, color } = args;
-        const params = { ...context.target(args), action, title, description, color };
+        const params = { ...context.target(args), action, title, description, color, dry_run: args['dry-run'] };
         const result = await context.call('workspace.action', params);
+        if (context.out.preview(result)) return;
         const handles = context.out.handles(result, 'workspace', 'window');
         const extras = pairs({ closed: result.closed, index: result.index, color: result.color });
         context.out.result(result, `OK action=${result.action} ${handles} ${extras}`.trimEnd());
@@ -166,10 +168,16 @@ export const workspaces: Family = {
       name: 'close-workspace',
       summary: 'Close a workspace, and end its programs',
       example: 'close-workspace --workspace workspace:2',
-      params: { ...named, cascade: toggle("If it is its window's last, close the window too"), ...inWindow },
+      params: { ...named, cascade: toggle("If it is its window's last, close the window too"), ...inWindow, ...dryRun },
       async run(args, context) {
-        const params = { ...context.target(args), workspace_id: args.workspace, cascade: args.cascade };
-        context.out.ok(await context.call('workspace.close', params), 'workspace');
+        const params = {
+          ...context.target(args),
+          workspace_id: args.workspace,
+          cascade: args.cascade,
+          dry_run: args['dry-run'],
+        };
+        const result = await context.call('workspace.close', params);
+        if (!context.out.preview(result)) context.out.ok(result, 'workspace');
       },
     }),
   ],

@@ -119,10 +119,16 @@ export const worktrees: Family = {
       name: 'worktree remove',
       summary: 'Delete a worktree and close its workspace. The branch stays',
       example: 'worktree remove fix/login',
-      params: { worktree: required(worktree), repo, force: toggle('Discard its uncommitted work') },
-      async run({ worktree, repo = absolutePath('.'), force }, context) {
+      params: {
+        worktree: required(worktree),
+        repo,
+        force: toggle('Discard its uncommitted work'),
+        'dry-run': toggle('Only say what would go'),
+      },
+      async run({ worktree, repo = absolutePath('.'), force, 'dry-run': dry_run }, context) {
         const which = await named(context, repo, worktree);
-        context.out.result(await context.call('worktree.remove', { ...which, repo, force }), 'OK removed=true');
+        const result = await context.call('worktree.remove', { ...which, repo, force, dry_run });
+        if (!context.out.preview(result, `Would delete ${result.path}`)) context.out.result(result, 'OK removed=true');
       },
     }),
     defineCommand({

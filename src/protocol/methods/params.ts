@@ -39,6 +39,8 @@ export const title = z.string().trim().min(1).max(1024);
 export const description = z.string().max(16 * 1024);
 export const cascade = z.boolean().default(false).describe('Also close the workspace or window that this empties');
 
+export const dryRun = { dry_run: z.boolean().default(false).describe('Only report what would end') };
+
 export const color = z
   .string()
   .refine(toHexColor, `must be #RRGGBB or one of ${Object.keys(NAMED_COLORS).join(', ')}`)

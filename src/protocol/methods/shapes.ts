@@ -29,6 +29,17 @@ export const launchWarning = {
   warning: text.optional().describe('Set when the shell or directory was missing, and another was used'),
 };
 
+const endingTab = z.object({
+  ...pair('surface'),
+  title: text,
+  running: z.array(text).describe('Its programs. None for an idle shell'),
+});
+
+export type EndingTab = z.infer<typeof endingTab>;
+
+/** In the result of a method that ends programs, beside its `dryRun` param. */
+export const wouldEnd = { would_end: z.array(endingTab).optional().describe('With dry_run: the tabs that would end') };
+
 export const listed = { id: text, ref: text, index: count };
 
 export const place = z.object({ ...allIds, ...pair('tab'), surface_type: surfaceKind });

@@ -3,6 +3,7 @@ import { defineMethod, STAYS_IN_WINDOW } from './define.ts';
 import {
   cascade,
   color,
+  dryRun,
   index,
   inWorkspace,
   launch,
@@ -30,6 +31,7 @@ import {
   surfaceShape,
   text,
   workspaceIds,
+  wouldEnd,
 } from './shapes.ts';
 
 export const TAB_ACTIONS = [
@@ -64,6 +66,7 @@ const tabAction = {
     title: title.optional().describe('For rename'),
     color: color.optional(),
     ...launch,
+    ...dryRun,
   }),
   result: () => ({
     ...allIds,
@@ -73,6 +76,7 @@ const tabAction = {
     color: maybeText.optional(),
     pinned: flag.optional(),
     closed: count.optional(),
+    ...wouldEnd,
     skipped_pinned: count.optional(),
     ...pair('created_surface', text.optional()),
     ...pair('created_tab', text.optional()),
@@ -123,16 +127,16 @@ export const surfaceMethods = [
     name: 'surface.close',
     description: 'Close a tab, and end its program.',
     effect: 'destructive',
-    params: { ...onSurface, cascade },
-    result: surfaceIds,
+    params: { ...onSurface, cascade, ...dryRun },
+    result: { ...surfaceIds, ...wouldEnd },
     tool: { listed: true, target: 'explicit' },
   }),
   defineMethod({
     name: 'surface.respawn',
     description: "End a terminal's program and start another under the same id: by default, the same one again.",
     effect: 'destructive',
-    params: { surface_id: surfaceId, ...launch },
-    result: { ...surfaceIds, ...launchWarning },
+    params: { surface_id: surfaceId, ...launch, ...dryRun },
+    result: { ...surfaceIds, ...launchWarning, ...wouldEnd },
   }),
   defineMethod({
     name: 'surface.move',

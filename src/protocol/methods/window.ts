@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineMethod } from './define.ts';
-import { columns, inWindow, rows, title, windowId } from './params.ts';
-import { allIds, count, launchWarning, text, windowIds, windowShape } from './shapes.ts';
+import { columns, dryRun, inWindow, rows, title, windowId } from './params.ts';
+import { allIds, count, launchWarning, text, windowIds, windowShape, wouldEnd } from './shapes.ts';
 import { newWorkspaceAliases, newWorkspaceParams } from './workspace.ts';
 
 const windowName = title.describe('Unique among windows. "." and ":" become "_"');
@@ -64,7 +64,7 @@ export const windowMethods = [
     name: 'window.close',
     description: 'Close a window, and end every program in it.',
     effect: 'destructive',
-    params: { window_id: windowId },
-    result: windowIds,
+    params: { window_id: windowId, ...dryRun },
+    result: { ...windowIds, ...wouldEnd },
   }),
 ] as const;

@@ -4,6 +4,7 @@ import {
   cascade,
   color,
   description,
+  dryRun,
   environment,
   execText,
   index,
@@ -25,6 +26,7 @@ import {
   windowIds,
   workspaceIds,
   workspaceShape,
+  wouldEnd,
 } from './shapes.ts';
 
 export const WORKSPACE_ACTIONS = [
@@ -108,8 +110,8 @@ export const workspaceMethods = [
     name: 'workspace.close',
     description: 'Close a workspace, and end every program in it. A pinned one is refused.',
     effect: 'destructive',
-    params: { workspace_id: workspaceId, cascade },
-    result: workspaceIds,
+    params: { workspace_id: workspaceId, cascade, ...dryRun },
+    result: { ...workspaceIds, ...wouldEnd },
     tool: { listed: true },
   }),
   defineMethod({
@@ -162,6 +164,7 @@ export const workspaceMethods = [
       title: title.optional().describe('For rename'),
       description: description.optional().describe('For set_description'),
       color: color.optional(),
+      ...dryRun,
     }),
     result: () => ({
       ...workspaceIds,
@@ -171,6 +174,7 @@ export const workspaceMethods = [
       description: maybeText.optional(),
       index: count.optional(),
       closed: count.optional(),
+      ...wouldEnd,
       color: maybeText.optional(),
     }),
     tool: { target: 'explicit' },

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineMethod } from './define.ts';
-import { execText, inWorkspace, launch, paging } from './params.ts';
-import { flag, maybeText, nextPage, pair, text, workspaceIds } from './shapes.ts';
+import { dryRun, execText, inWorkspace, launch, paging } from './params.ts';
+import { flag, maybeText, nextPage, pair, text, workspaceIds, wouldEnd } from './shapes.ts';
 
 const someText = execText.min(1);
 
@@ -53,8 +53,17 @@ export const worktreeMethods = [
     description:
       'Delete a git worktree, by path or branch, with its ignored files, and close its workspace. The branch stays.',
     effect: 'destructive',
-    params: () => ({ ...oneWorktree, force: z.boolean().default(false).describe('Discard its uncommitted work') }),
-    result: () => ({ removed: flag, closed_workspace_id: text.optional() }),
+    params: () => ({
+      ...oneWorktree,
+      force: z.boolean().default(false).describe('Discard its uncommitted work'),
+      ...dryRun,
+    }),
+    result: () => ({
+      removed: flag.describe('False with dry_run'),
+      path: text.optional().describe('With dry_run: the folder that would go'),
+      closed_workspace_id: text.optional(),
+      ...wouldEnd,
+    }),
   }),
   defineMethod({
     name: 'worktree.list',

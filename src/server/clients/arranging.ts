@@ -1,25 +1,13 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { windowIds } from '../ids.ts';
-import { processes } from '../machine/processes.ts';
 import { addWindow, newWorkspace, windowName } from '../model/create.ts';
 import { insertWorkspace } from '../model/insert.ts';
 import { familyOf } from '../model/nesting.ts';
 import { removeSurface, removeWorkspace } from '../model/remove.ts';
-import { isTerminal, surfacesOf } from '../model/state.ts';
+import { surfacesOf } from '../model/state.ts';
 import type { Handlers } from '../socket/context.ts';
-import type { Terminal } from '../terminals/terminal.ts';
+import { runningIn } from '../surfaces/ending.ts';
 import { writingClientOf } from './handlers.ts';
-
-const SHELL = /^((ba|z|da|k|mk|a|c|tc|xon|pw)?sh|fish|nu|elvish)$/;
-
-/** A shell at its prompt runs nothing, but it may have jobs in the background, or stopped. */
-async function runningIn({ pty, surface }: Terminal): Promise<string[]> {
-  if (!pty) return [];
-  const [front, children] = await Promise.all([processes.foregroundOf(pty.pid), processes.childrenOf(pty.pid)]);
-  const { argv = [], command } = surface.launch;
-  const isAtPrompt = front?.pid === pty.pid && SHELL.test(front.command) && argv.length <= 1 && !command;
-  return isAtPrompt ? children : [front?.command ?? surface.command];
-}
 
 export const arrangingHandlers = {
   'client.move_to_new_window': (context, params) => {
@@ -55,9 +43,7 @@ export const arrangingHandlers = {
       ...surface_ids.map((surface_id) => find.surface({ surface_id }).surface),
       ...workspace_ids.flatMap((workspace_id) => surfacesOf(find.workspace({ workspace_id }).workspace)),
     ];
-    const names = await Promise.all(
-      surfaces.filter(isTerminal).map((surface) => runningIn(server.terminals.of(surface))),
-    );
+    const names = await Promise.all(surfaces.map((surface) => runningIn(server, surface)));
     const unsentComments = surfaces.flatMap((surface) => (surface.type === 'review' ? surface.comments : [])).length;
     return { programs: [...new Set(names.flat())], unsentComments };
   },

@@ -11,6 +11,7 @@ import { allSpots, exitCodeOf, type Spot, type Surface, surfacesOf } from '../mo
 import type { Handlers } from '../socket/context.ts';
 import { checkClosable } from '../workspaces/handlers.ts';
 import { runTabAction } from './action.ts';
+import { previewEnding } from './ending.ts';
 import { type Opened, openSplit, openTab, respawn } from './open.ts';
 
 export function describeOpened({ spot, warning }: Opened): ResultOf<'surface.split'> {
@@ -56,7 +57,7 @@ export const surfaceHandlers = {
 
   'surface.create': ({ server, find }, params) => describeOpened(openTab(server, find.surface(params), params)),
 
-  'surface.close': ({ state, find }, params) => {
+  'surface.close': ({ server, state, find }, params) => {
     const spot = find.surface(params);
     if (surfacesOf(spot.workspace).length === 1) {
       if (!params.cascade) {
@@ -67,12 +68,15 @@ export const surfaceHandlers = {
       }
       checkClosable(spot, true);
     }
+    if (params.dry_run) return previewEnding(server, [spot.surface], surfaceIds(spot));
     removeSurface(state, spot);
     return surfaceIds(spot);
   },
 
   'surface.respawn': ({ server, find }, params) => {
-    const { spot, warning } = respawn(server, find.terminal(params), params);
+    const spot = find.terminal(params);
+    if (params.dry_run) return previewEnding(server, [spot.surface], surfaceIds(spot));
+    const { warning } = respawn(server, spot, params);
     return { ...surfaceIds(spot), warning };
   },
 

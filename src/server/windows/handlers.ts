@@ -2,7 +2,9 @@ import { describeWindow } from '../describe.ts';
 import { allIds, windowIds } from '../ids.ts';
 import { windowName } from '../model/create.ts';
 import { removeWindow } from '../model/remove.ts';
+import { surfacesOf } from '../model/state.ts';
 import type { Handlers } from '../socket/context.ts';
+import { previewEnding } from '../surfaces/ending.ts';
 import { openWindow } from '../surfaces/open.ts';
 
 export const windowHandlers = {
@@ -36,8 +38,9 @@ export const windowHandlers = {
     return { ...windowIds(window), detached: leaving.length };
   },
 
-  'window.close': ({ state, find }, target) => {
-    const window = find.window(target);
+  'window.close': ({ server, state, find }, params) => {
+    const window = find.window(params);
+    if (params.dry_run) return previewEnding(server, window.workspaces.flatMap(surfacesOf), windowIds(window));
     removeWindow(state, window);
     return windowIds(window);
   },

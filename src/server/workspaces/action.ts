@@ -1,14 +1,16 @@
 import { WORKSPACE_ACTIONS } from '../../protocol/methods/workspace.ts';
-import { labelActions, parseAction, required } from '../actions.ts';
+import { checkPreviewable, labelActions, parseAction, required } from '../actions.ts';
 import { workspaceIds } from '../ids.ts';
 import { placeAmongSiblings, regroup, siblingsOf } from '../model/nesting.ts';
 import { markSeen } from '../model/notifications.ts';
 import { removeWorkspace } from '../model/remove.ts';
-import { type Workspace, workspaceTitle } from '../model/state.ts';
+import { surfacesOf, type Workspace, workspaceTitle } from '../model/state.ts';
 import type { Handler } from '../socket/context.ts';
+import { previewEnding } from '../surfaces/ending.ts';
 
-export const runWorkspaceAction: Handler<'workspace.action'> = ({ state, find }, params) => {
+export const runWorkspaceAction: Handler<'workspace.action'> = ({ server, state, find }, params) => {
   const action = parseAction(params.action, WORKSPACE_ACTIONS);
+  checkPreviewable(action, params);
   const at = find.workspace(params);
   const { window, workspace } = at;
   const { workspaces } = window;
@@ -21,9 +23,9 @@ export const runWorkspaceAction: Handler<'workspace.action'> = ({ state, find },
     return { description };
   };
   const move = (to: number): { index: number } => ({ index: placeAmongSiblings(at, to) });
+  let closing: Workspace[] = [];
   const close = (others: Workspace[]): { closed: number } => {
-    const closing = others.filter((other) => other !== workspace && !other.pinned);
-    for (const other of closing) removeWorkspace(state, { window, workspace: other });
+    closing = others.filter((other) => other !== workspace && !other.pinned);
     return { closed: closing.length };
   };
 
@@ -38,8 +40,10 @@ export const runWorkspaceAction: Handler<'workspace.action'> = ({ state, find },
     close_above: () => close(workspaces.slice(0, index)),
     close_below: () => close(workspaces.slice(index)),
   };
-  const outcome = actions[action]();
+  const result = { ...workspaceIds(at), action, ...actions[action]() };
+  if (params.dry_run) return previewEnding(server, closing.flatMap(surfacesOf), result);
+  for (const other of closing) removeWorkspace(state, { window, workspace: other });
   if (action === 'pin' || action === 'unpin') regroup(window);
   if (action === 'mark_read') markSeen(state, workspace);
-  return { ...workspaceIds(at), action, ...outcome };
+  return result;
 };

@@ -9,9 +9,17 @@ import { hasSplit } from '../model/layout.ts';
 import { familyOf, isFoldedAway, placeWorkspace } from '../model/nesting.ts';
 import { indexFor, requireExactlyOne } from '../model/order.ts';
 import { removeWorkspace } from '../model/remove.ts';
-import { type InWorkspace, isTerminal, selectedWorkspace, type Window, type Workspace } from '../model/state.ts';
+import {
+  type InWorkspace,
+  isTerminal,
+  selectedWorkspace,
+  surfacesOf,
+  type Window,
+  type Workspace,
+} from '../model/state.ts';
 import { typeFirstCommand } from '../shell/first-command.ts';
 import type { FocusContext, Handlers } from '../socket/context.ts';
+import { previewEnding } from '../surfaces/ending.ts';
 import { openWorkspace } from '../surfaces/open.ts';
 import { runWorkspaceAction } from './action.ts';
 
@@ -76,9 +84,10 @@ export const workspaceHandlers = {
     return select(context, context.find.workspace({ workspace_id: previousId }));
   },
 
-  'workspace.close': ({ state, find }, params) => {
+  'workspace.close': ({ server, state, find }, params) => {
     const at = find.workspace(params);
     checkClosable(at, params.cascade);
+    if (params.dry_run) return previewEnding(server, surfacesOf(at.workspace), workspaceIds(at));
     removeWorkspace(state, at);
     return workspaceIds(at);
   },

@@ -2,7 +2,9 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import { pageOf } from '../../protocol/paging.ts';
 import { pairOf, workspaceIds } from '../ids.ts';
 import { removeWorkspace } from '../model/remove.ts';
+import { surfacesOf } from '../model/state.ts';
 import type { Handlers } from '../socket/context.ts';
+import { previewEnding } from '../surfaces/ending.ts';
 import { checkClosable } from '../workspaces/handlers.ts';
 import { createWorktree } from './create.ts';
 import { noteUse } from './records.ts';
@@ -52,10 +54,15 @@ export const worktreeHandlers = {
       const open = ownWorkspace(state, worktree.path);
       if (open) checkClosable(open, true);
       await checkRemovable(repo, worktree, params.force);
-      await deleteWorktree(repo, worktree.path);
+      const { path } = worktree;
+      if (params.dry_run) {
+        const own = ownWorkspace(state, path);
+        return previewEnding(server, own ? surfacesOf(own.workspace) : [], { removed: false, path });
+      }
+      await deleteWorktree(repo, path);
       server.storage.forget();
       // Last, since the caller may run in that workspace, and the server ends with its last one.
-      const closing = ownWorkspace(state, worktree.path);
+      const closing = ownWorkspace(state, path);
       if (closing) removeWorkspace(state, closing);
       return { removed: true, closed_workspace_id: closing?.workspace.id };
     }),

@@ -23,6 +23,10 @@ test('worktrees are created, listed, opened, cleaned and removed', async (t) => 
   const line = 'OK worktree workspace=workspace:2 path=~/.programa/worktrees/repo/fix-a branch=fix/a';
   expect(await run('worktree', 'create', 'fix/a', '--focus')).toBe(line);
   expect((await box.call('workspace.current')).workspace_ref).toBe('workspace:2');
+  expect(await run('worktree', 'remove', 'fix/a', '--dry-run')).toMatch(
+    /^Would delete ~\/.programa\/worktrees\/repo\/fix-a\nWould end surface:2 {2}"/,
+  );
+  expect(existsSync(join(box.home, '.programa/worktrees/repo/fix-a/.git'))).toBe(true);
   repo.git('worktree', 'add', '../theirs');
   expect((await run('worktree', 'list')).split('\n')).toEqual([
     '~/repo  (branch main)',

@@ -118,6 +118,7 @@ test.for(Object.keys(WORK))('removing keeps %s, unless forced', async (kind) => 
   WORK[kind](tree);
   const which = { repo: repo.path, path: tree.path };
   await api.fails('worktree_dirty', 'worktree.remove', which);
+  await api.fails('worktree_dirty', 'worktree.remove', { ...which, dry_run: true });
   expect(existsSync(join(tree.path, 'file.txt'))).toBe(true);
   await api.call('worktree.remove', { ...which, force: true });
   expect(existsSync(tree.path)).toBe(false);
