@@ -181,6 +181,18 @@ export interface LayoutView {
   focusedPaneId: string;
   /** The focused pane fills the area, and is the only one shown. */
   zoomed: boolean;
+  /** What is typed in one pane goes to all. */
+  synchronized: boolean;
+}
+
+/** A terminal over the panes. Rectangles are relative to the pane area, and equal if it has no border. */
+export interface PopupView {
+  id: string;
+  title: string;
+  frame: Rect;
+  content: Rect;
+  /** Set once its program has ended. */
+  exitCode: number | null;
 }
 
 export interface StorageProgress {
@@ -204,6 +216,7 @@ export interface ClientState {
   workspaces: WorkspaceView[];
   selectedWorkspaceId: string;
   layout: LayoutView;
+  popup?: PopupView;
   /** Of all windows. Whenever one of these changes, so has the answer to `client.notifications`. */
   notifications: { count: number; unreadCount: number; latestId: string | null };
   /** Of all windows, with those left running. `revision` grows whenever a listener comes, goes or loses its terminal. */

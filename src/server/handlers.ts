@@ -13,6 +13,7 @@ import { markdownHandlers } from './markdown/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
 import { arrangeHandlers } from './panes/arrange-handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
+import { popupHandlers } from './popups/handlers.ts';
 import { portHandlers } from './ports/handlers.ts';
 import { resumeHandlers } from './resume/handlers.ts';
 import { reviewHandlers } from './review/handlers.ts';
@@ -49,6 +50,7 @@ export const handlers: Required<Handlers> = {
   ...reportHandlers,
   ...portHandlers,
   ...arrangeHandlers,
+  ...popupHandlers,
   ...notificationHandlers,
   ...bufferHandlers,
   ...usageHandlers,

@@ -26,6 +26,9 @@ export interface Interface {
   cursor(): Cursor | null | undefined;
 }
 
+/** A terminal's screen, and where it is shown. */
+export type ScreenPlace = Pick<PaneView, 'content' | 'selectedTabId'>;
+
 export interface Ending {
   message: string;
   code: number;
@@ -90,6 +93,11 @@ export class Session {
     return panes.find(({ id }) => id === focusedPaneId) as PaneView;
   }
 
+  get popupScreen(): ScreenPlace | undefined {
+    const { popup } = this.state;
+    return popup && { content: popup.content, selectedTabId: popup.id };
+  }
+
   get visiblePanes(): PaneView[] {
     return this.state.layout.zoomed ? [this.focusedPane] : this.state.layout.panes;
   }
@@ -103,7 +111,7 @@ export class Session {
     return this.visiblePanes.find(({ content }) => contains(this.onHost(content), point));
   }
 
-  paneLayer({ content, selectedTabId }: PaneView): Layer {
+  paneLayer({ content, selectedTabId }: ScreenPlace): Layer {
     return { rect: this.onHost(content), rows: this.screens.of(selectedTabId).rows };
   }
 
@@ -186,7 +194,7 @@ export class Session {
   private receiveState(state: ClientState): void {
     this.latest = state;
     this.settings = state.settings;
-    this.screens.keepOnly(this.visiblePanes.map(({ selectedTabId }) => selectedTabId));
+    this.screens.keepOnly([...this.visiblePanes, this.popupScreen].flatMap((shown) => shown?.selectedTabId ?? []));
     this.host.enter();
     this.shareOutScreen();
     this.uiTimer ??= setTimeout(() => this.loadInterface(), INTERFACE_DELAY_MS);
@@ -219,7 +227,7 @@ export class Session {
     // A terminal that has not taken the last frame gets only the newest, once it has.
     if (this.latest && this.host.isReady) {
       this.layOut();
-      const pane = this.focusedPane;
+      const pane = this.popupScreen ?? this.focusedPane;
       const uiCursor = this.ui?.cursor();
       const cursor = uiCursor === undefined ? this.cursorOf(pane) : uiCursor;
       const keyFlags = this.screens.of(pane.selectedTabId).status?.keyFlags ?? 0;
@@ -229,7 +237,7 @@ export class Session {
     this.paintQueued = false;
   }
 
-  private cursorOf({ content, selectedTabId }: PaneView): Cursor | null {
+  private cursorOf({ content, selectedTabId }: ScreenPlace): Cursor | null {
     const { status } = this.screens.of(selectedTabId);
     if (!status) return null;
     const rect = this.onHost(content);

@@ -71,6 +71,7 @@ test('every tool gives a real result that fits its output schema, and only focus
   const broken = await call('pane_break', { surface_id: tab });
   await call('workspace_equalize_splits', { workspace_id });
   await call('workspace_select_layout', { workspace_id, layout: 'tiled' });
+  await call('workspace_synchronize_panes', { workspace_id, enabled: false });
   await call('workspace_reorder_panes', { workspace_id: broken.workspace_id, pane_ids: [broken.pane_id] });
   await call('workspace_rename', { workspace_id, title: 'Renamed' });
   await call('workspace_reorder', { workspace_id, index: 0 });

@@ -217,6 +217,7 @@ const SAMPLES = {
   'workspace.set_progress': onEach({ value: 1 }),
   'workspace.set_status': onEach({ key: 'k', value: 'v' }),
   'workspace.sidebar_state': onEach(),
+  'popup.close': onEach(),
   'workspace.fold': onWorkspace({}),
   'workspace.nest': ({ focused, workspace }) => [
     { workspace_id: focused.workspace_id, parent_workspace_id: workspace.workspace_id },
@@ -225,6 +226,7 @@ const SAMPLES = {
   'workspace.rename': onWorkspace({ title: 'renamed' }),
   'workspace.reorder_panes': ({ focused, pane }) => [{ pane_ids: [pane.pane_id, focused.pane_id] }],
   'workspace.select_layout': onEach({ layout: 'even-vertical' }),
+  'workspace.synchronize_panes': onEach(),
   'workspace.reorder': onWorkspace({ index: 0 }),
 };
 
@@ -233,7 +235,7 @@ const EXEMPT = ['system.shutdown'];
 
 const FOCUS_METHODS = [
   ...['window.focus', 'workspace.select', 'workspace.next', 'workspace.previous', 'workspace.last'],
-  ...['surface.focus', 'pane.focus', 'pane.last', 'review.open', 'worktree.open'],
+  ...['surface.focus', 'pane.focus', 'pane.last', 'review.open', 'worktree.open', 'popup.open'],
 ];
 
 /** Each window, workspace and pane with its children, and the one that has its focus. */

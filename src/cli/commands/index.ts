@@ -7,6 +7,7 @@ import { layouts } from './layouts.ts';
 import { markdown } from './markdown.ts';
 import { notifications } from './notifications.ts';
 import { panes } from './panes.ts';
+import { popups } from './popups.ts';
 import { ports } from './ports.ts';
 import { resume } from './resume.ts';
 import { review } from './review.ts';
@@ -34,6 +35,7 @@ export const families: readonly Family[] = [
   workspaces,
   panes,
   tabs,
+  popups,
   windows,
   layouts,
   review,

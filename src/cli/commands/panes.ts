@@ -122,6 +122,17 @@ export const panes: Family = {
       },
     }),
     defineCommand({
+      name: 'synchronize-panes',
+      summary: 'Type in all panes of a workspace at once, or stop that',
+      example: 'synchronize-panes on',
+      params: { state: operand(boolean('on or off. Default: the opposite of now')), ...inWorkspace },
+      async run(args, context) {
+        const params = { ...context.target(args), enabled: args.state };
+        const result = await context.call('workspace.synchronize_panes', params);
+        context.out.result(result, `OK ${context.out.handle(result, 'workspace')} synchronized=${result.enabled}`);
+      },
+    }),
+    defineCommand({
       name: 'swap-pane',
       summary: 'Trade the selected tabs of two panes',
       example: 'swap-pane --pane pane:1 --target-pane pane:2',

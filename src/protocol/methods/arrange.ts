@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { LAYOUT_NAMES } from '../layout-names.ts';
 import { defineMethod } from './define.ts';
 import { inWorkspace, paneId } from './params.ts';
-import { workspaceIds } from './shapes.ts';
+import { flag, workspaceIds } from './shapes.ts';
 
 export const arrangeMethods = [
   defineMethod({
@@ -28,5 +28,12 @@ export const arrangeMethods = [
     }),
     result: workspaceIds,
     tool: { target: 'own' },
+  }),
+  defineMethod({
+    name: 'workspace.synchronize_panes',
+    description: 'Have what a person types in one pane of a workspace go to all its panes, or stop that.',
+    effect: 'write',
+    params: () => ({ enabled: flag.optional().describe('Default: the opposite of now'), ...inWorkspace }),
+    result: () => ({ ...workspaceIds, enabled: flag }),
   }),
 ] as const;

@@ -16,6 +16,7 @@ import { markdownMethods } from './markdown.ts';
 import { notificationMethods } from './notification.ts';
 import { paneMethods } from './pane.ts';
 import type { routing } from './params.ts';
+import { popupMethods } from './popup.ts';
 import { portMethods } from './ports.ts';
 import { reportMethods } from './report.ts';
 import { resumeMethods } from './resume.ts';
@@ -46,6 +47,7 @@ const declarations = [
   ...reportMethods,
   ...portMethods,
   ...arrangeMethods,
+  ...popupMethods,
   ...notificationMethods,
   ...bufferMethods,
   ...usageMethods,

@@ -9,10 +9,11 @@ import {
   selectedWorkspace,
   type Window,
 } from '../model/state.ts';
+import type { Popup } from '../popups/popup.ts';
 import type { Server } from '../server.ts';
 import type { Connection } from '../socket/connection.ts';
 import type { Terminal } from '../terminals/terminal.ts';
-import { FrameSender } from './frame-sender.ts';
+import { FrameSender, type Shown } from './frame-sender.ts';
 import { clientState } from './view.ts';
 
 export interface ClientOptions {
@@ -36,8 +37,9 @@ export class AttachedClient {
   host: Host | undefined;
   /** While a divider is held, programs are not told of each step. */
   isDragging = false;
-  /** The terminal that its last input went to. */
+  /** The terminal that its last input went to, unless that was the popup. */
   inputTarget: Terminal | undefined;
+  popup: Popup | undefined;
   /** The pieces so far of a long paste. */
   pasteParts: string[] = [];
 
@@ -80,7 +82,7 @@ export class AttachedClient {
   }
 
   private sendView(): void {
-    const state = clientState(this.server, this.window);
+    const state = { ...clientState(this.server, this.window), popup: this.popup?.view };
     const { workspaces } = state;
     const before = this.sent;
     this.sent = {
@@ -95,10 +97,12 @@ export class AttachedClient {
   private sendScreens(): void {
     const workspace = selectedWorkspace(this.window);
     const panes = workspace.zoomed ? [focusedPane(workspace)] : workspace.panes;
-    const terminals = panes
+    const terminals: Shown[] = panes
       .map(selectedSurface)
       .filter(isTerminal)
       .map((surface) => this.server.terminals.of(surface));
+    this.popup?.fit();
+    if (this.popup) terminals.push(this.popup);
     for (const terminal of terminals) terminal.vt.watched = true;
     this.frames.show(terminals);
     this.frames.sendDue();

@@ -156,6 +156,7 @@ export class Clients {
   }
 
   private remove(client: AttachedClient): void {
+    client.popup?.close();
     client.frames.dispose();
     this.attached = this.attached.filter((other) => other !== client);
     // The window goes back to the size of a client that is still there.

@@ -1,6 +1,6 @@
 import type { ClientEvent, ScreenStatus, ScreenUpdate } from '../../protocol/client-events.ts';
+import type { VirtualTerminal } from '../../vt/terminal.ts';
 import type { Connection } from '../socket/connection.ts';
-import type { Terminal } from '../terminals/terminal.ts';
 import { TYPING_PAUSE_MS } from '../terminals/typing.ts';
 
 const FRAME_INTERVAL_MS = 16;
@@ -15,9 +15,15 @@ const ECHO_FRAMES = 3;
 /** A client confirms after this much, and is sent no more while two confirmations are due. */
 const ACK_CHARACTERS = 32 * 1024;
 
+/** A pane's terminal, or a popup. */
+export interface Shown {
+  readonly vt: VirtualTerminal;
+  readonly surface: { id: string };
+}
+
 /** What a client has of one screen. */
 interface Mirror {
-  terminal: Terminal;
+  terminal: Shown;
   rows: string[];
   status: ScreenStatus | undefined;
   isStale: boolean;
@@ -33,7 +39,7 @@ function sameStatus(a: ScreenStatus | undefined, b: ScreenStatus): boolean {
 
 /** Sends one client the changed rows of the screens that it shows. A slow client gets fewer frames, never a backlog. */
 export class FrameSender {
-  private mirrors = new Map<Terminal, Mirror>();
+  private mirrors = new Map<Shown, Mirror>();
   private timer: NodeJS.Timeout | undefined;
   private timerAt = 0;
   private unconfirmedCharacters = 0;
@@ -43,12 +49,12 @@ export class FrameSender {
 
   constructor(private readonly connection: Connection) {}
 
-  shows(terminal: Terminal): boolean {
+  shows(terminal: Shown): boolean {
     return this.mirrors.has(terminal);
   }
 
-  show(terminals: Terminal[]): void {
-    const fresh = (terminal: Terminal): Mirror => ({
+  show(terminals: Shown[]): void {
+    const fresh = (terminal: Shown): Mirror => ({
       terminal,
       rows: [],
       status: undefined,
@@ -59,6 +65,10 @@ export class FrameSender {
     this.mirrors = new Map(terminals.map((terminal) => [terminal, this.mirrors.get(terminal) ?? fresh(terminal)]));
   }
 
+  hide(terminal: Shown): void {
+    this.mirrors.delete(terminal);
+  }
+
   /** Forgets what the client has, so that it is all sent again. */
   reset(): void {
     const terminals = [...this.mirrors.keys()];
@@ -66,7 +76,7 @@ export class FrameSender {
     this.show(terminals);
   }
 
-  expectEcho(terminal: Terminal): void {
+  expectEcho(terminal: Shown): void {
     const mirror = this.mirrors.get(terminal);
     if (!mirror) return;
     mirror.echoFrames = ECHO_FRAMES;
@@ -81,17 +91,17 @@ export class FrameSender {
   }
 
   /** Whether the client has been sent this screen as it is now. */
-  isInStep(terminal: Terminal): boolean {
+  isInStep(terminal: Shown): boolean {
     return this.mirrors.get(terminal)?.isStale === false && !this.connection.isBacklogged;
   }
 
   /** Makes a screen due with the next `sendDue`. */
-  markResized(terminal: Terminal): void {
+  markResized(terminal: Shown): void {
     const mirror = this.mirrors.get(terminal);
     if (mirror) Object.assign(mirror, { isStale: true, nextFrameAt: 0 });
   }
 
-  screenChanged(terminal: Terminal): void {
+  screenChanged(terminal: Shown): void {
     const mirror = this.mirrors.get(terminal);
     if (!mirror) return;
     if (mirror.echoFrames > 0) {

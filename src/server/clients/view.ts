@@ -39,7 +39,7 @@ function tabView(server: Server, surface: Surface): TabView {
 }
 
 function layoutView(server: Server, at: InWorkspace): LayoutView {
-  const { panes, layout, focusedPaneId, zoomed } = at.workspace;
+  const { panes, layout, focusedPaneId, zoomed, synchronized = false } = at.workspace;
   const places = placePanes(at);
   const { frames, dividers } = arrange(layout, areaOf(at));
   return {
@@ -52,6 +52,7 @@ function layoutView(server: Server, at: InWorkspace): LayoutView {
     dividers,
     focusedPaneId,
     zoomed,
+    synchronized,
   };
 }
 

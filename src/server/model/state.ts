@@ -105,6 +105,8 @@ export interface Workspace extends Identity {
   previousPaneId: string | null;
   /** The focused pane fills the workspace. */
   zoomed: boolean;
+  /** What is typed in one pane goes to all. */
+  synchronized?: boolean;
 }
 
 export interface Window extends Identity {

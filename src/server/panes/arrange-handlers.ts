@@ -35,4 +35,10 @@ export const arrangeHandlers = {
     workspace.zoomed = false;
     return workspaceIds(at);
   },
+
+  'workspace.synchronize_panes': ({ find }, params) => {
+    const at = find.workspace(params);
+    at.workspace.synchronized = params.enabled ?? !at.workspace.synchronized;
+    return { ...workspaceIds(at), enabled: at.workspace.synchronized };
+  },
 } satisfies Handlers;

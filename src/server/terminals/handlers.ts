@@ -9,6 +9,7 @@ import { checkNotAwaitingApproval } from '../agents/prompt/guard.ts';
 import { gather } from '../gather.ts';
 import { surfaceIds } from '../ids.ts';
 import type { Target } from '../model/find.ts';
+import { synchronizedWith } from '../panes/synchronized.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -57,11 +58,13 @@ export const terminalHandlers = {
 
   'surface.send_keys': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
-    const { modes } = terminal.vt;
-    const once = Buffer.concat(params.keys.map((word) => KEY_FORMATS[params.format](word, modes)));
-    const length = once.length * params.repeat;
-    if (length > MAX_REQUEST_BYTES) throw new ProgramaError('invalid_params', 'the repeated keys are over 8 MiB');
-    if (length > 0) terminal.write(Buffer.alloc(length, once));
+    for (const each of [terminal, ...synchronizedWith(context.server, context.find.surface(params))]) {
+      const { modes } = each.vt;
+      const once = Buffer.concat(params.keys.map((word) => KEY_FORMATS[params.format](word, modes)));
+      const length = once.length * params.repeat;
+      if (length > MAX_REQUEST_BYTES) throw new ProgramaError('invalid_params', 'the repeated keys are over 8 MiB');
+      if (length > 0) each.write(Buffer.alloc(length, once));
+    }
     return ids;
   },
 

@@ -9,6 +9,9 @@ const PARSE_BUDGET_MS = 2;
 const STUCK_STRING_MS = 2000;
 const STUCK_STRING_GROWTH = 1024;
 
+/** A synchronized frame that is still open after this long is shown anyway. */
+const FRAME_TIMEOUT_MS = 500;
+
 interface Owner {
   readonly vt: VirtualTerminal;
   readonly pty: Pty | undefined;
@@ -20,6 +23,7 @@ export class OutputFeed {
   private catchUp: NodeJS.Immediate | undefined;
   private restTimer: NodeJS.Timeout | undefined;
   private stringTimer: NodeJS.Timeout | undefined;
+  private frameTimer: NodeJS.Timeout | undefined;
   private onCaughtUp: (() => void) | undefined;
   private readonly textListeners = new Set<(text: Buffer) => void>();
   /** Only while someone listens. */
@@ -45,6 +49,7 @@ export class OutputFeed {
       this.catchUp = setImmediate(() => this.carryOn());
     }
     if (!this.stringTimer) this.watchOpenString();
+    if (vt.screen.isSynchronized) this.limitFrame();
     if (this.printed) this.tellText(data);
     this.onParsed();
   }
@@ -91,7 +96,8 @@ export class OutputFeed {
     this.batch.drop();
     clearImmediate(this.catchUp);
     clearTimeout(this.stringTimer);
-    this.catchUp = this.stringTimer = this.onCaughtUp = undefined;
+    clearTimeout(this.frameTimer);
+    this.catchUp = this.stringTimer = this.frameTimer = this.onCaughtUp = undefined;
     this.owner.vt.screen.stream.abandon();
   }
 
@@ -108,6 +114,22 @@ export class OutputFeed {
     this.onCaughtUp = undefined;
     if (!this.isHeld) this.owner.pty?.resume();
     onCaughtUp?.();
+  }
+
+  private limitFrame(): void {
+    if (this.frameTimer) return;
+    const { vt } = this.owner;
+    const frame = vt.framesBegun;
+    this.frameTimer = setTimeout(() => {
+      this.frameTimer = undefined;
+      if (!vt.screen.isSynchronized) return;
+      if (frame !== vt.framesBegun) {
+        this.limitFrame();
+        return;
+      }
+      vt.screen.endSynchronizedFrame();
+      this.onParsed();
+    }, FRAME_TIMEOUT_MS);
   }
 
   private watchOpenString(): void {

@@ -22,8 +22,6 @@ import { Pty } from './pty.ts';
 const MAX_QUEUED_INPUT_BYTES = 64 * 1024 * 1024;
 /** A program that asks without reading the answers gets no more of them. */
 const MAX_QUEUED_REPLY_BYTES = 16 * 1024 * 1024;
-/** A synchronized frame that is still open after this long is shown anyway. */
-const FRAME_TIMEOUT_MS = 500;
 const CTRL_C = 3;
 const OPTIONS = { version: `programa ${RELEASE}`, conformance: process.env.PROGRAMA_CONFORMANCE === '1' };
 
@@ -46,7 +44,6 @@ export class Terminal {
   readonly agent: AgentTracker;
 
   private readonly outputListeners = new Set<() => void>();
-  private frameTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly server: Server,
@@ -133,7 +130,6 @@ export class Terminal {
     this.lifecycle.emit('close');
     if (this.pty) this.server.terminals.hangUp(this.pty);
     this.pty = undefined;
-    clearTimeout(this.frameTimer);
     this.feed.abandon();
     this.shell.reset(null);
     this.agent.reset();
@@ -146,24 +142,8 @@ export class Terminal {
     this.lastOutputTurn = ++outputTurns;
     this.server.clients.screenChanged(this);
     for (const listener of this.outputListeners) listener();
-    if (this.vt.screen.isSynchronized) this.limitFrame();
     this.foreground.checkSoon();
     this.server.terminals.housekeeper.noteOutput(this);
-  }
-
-  private limitFrame(): void {
-    if (this.frameTimer) return;
-    const frame = this.vt.framesBegun;
-    this.frameTimer = setTimeout(() => {
-      this.frameTimer = undefined;
-      if (!this.vt.screen.isSynchronized) return;
-      if (frame !== this.vt.framesBegun) {
-        this.limitFrame();
-        return;
-      }
-      this.vt.screen.endSynchronizedFrame();
-      this.server.clients.screenChanged(this);
-    }, FRAME_TIMEOUT_MS);
   }
 
   private handleExit(code: number): void {

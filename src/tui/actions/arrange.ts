@@ -67,6 +67,15 @@ export const arrangeActions: Action[] = [
     keywords: 'equalize balance size',
     run: (app) => app.call('workspace.equalize_splits', { workspace_id: app.workspace.id }),
   },
+  {
+    id: 'pane.synchronize',
+    title: 'Synchronize the panes, or stop',
+    group: 'Panes',
+    keys: [],
+    keywords: 'broadcast type in all input',
+    unavailable: (app) => (app.state.layout.synchronized ? undefined : needsTwoPanes(app)),
+    run: (app) => app.call('workspace.synchronize_panes', { workspace_id: app.workspace.id }),
+  },
   { ...common, id: 'layout.next', title: 'Next layout', keys: ['Space'], run: (app) => selectLayout(app, 'next') },
   ...LAYOUT_NAMES.map(
     (name, index): Action => ({

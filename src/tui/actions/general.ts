@@ -16,6 +16,15 @@ export const generalActions: Action[] = [
     keywords: 'open config preferences settings.json bindings',
     run: editSettings,
   },
+  {
+    id: 'popup.shell',
+    title: 'Shell in a popup',
+    group,
+    keys: [],
+    keywords: 'floating scratch terminal',
+    // The reply comes when it closes, so input cannot wait for it.
+    run: ({ session, state }) => session.server.call('popup.open', { window_id: state.window.id }),
+  },
   { id: 'client.redraw', title: 'Redraw', group, keys: ['r'], run: ({ session }) => session.redraw() },
   { id: 'client.suspend', title: 'Suspend', group, keys: ['C-z'], run: ({ session }) => session.host.suspend() },
 ];

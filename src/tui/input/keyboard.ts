@@ -102,6 +102,7 @@ export class Keyboard {
       // So that a key can be tried straight from the help.
       while (app.popups.top) app.popups.top.close();
     }
+    if (app.terminalPopup.takeKey(event)) return true;
     if (name !== undefined) return this.takeBound(name);
     this.disarm();
     return false;
@@ -149,6 +150,7 @@ export class Keyboard {
   }
 
   private toProgram(event: KeyEvent | PasteEvent | RawEvent): void {
-    this.app.paneInput.send(this.app.session.focusedPane.selectedTabId, event);
+    const { popupScreen, focusedPane } = this.app.session;
+    this.app.paneInput.send((popupScreen ?? focusedPane).selectedTabId, event);
   }
 }

@@ -103,6 +103,7 @@ export class Mouse {
     const { app } = this;
     const top = this.layerAt(event);
     const { family } = app.popups;
+    if (family.length === 0 && app.terminalPopup.takeMouse(event)) return;
     const isOutsidePopup =
       family.length > 0 && !family.some(({ key, covers }) => top === app.regions.get(key) || covers?.(event));
     const hits = top instanceof Region && !isOutsidePopup ? top.hitsAt(event) : [];

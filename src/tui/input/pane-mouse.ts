@@ -4,6 +4,7 @@ import { type MouseEvent, SHIFT } from '../../vt/input/events.ts';
 import { press } from '../../vt/input/keys.ts';
 import { MouseSelection, WHEEL_ROWS } from '../copy/mouse-selection.ts';
 import { pasteBuffer } from '../copy/paste-buffers.tsx';
+import type { ScreenPlace } from '../session.ts';
 import type { App } from '../ui/app.ts';
 import { showsTerminal } from '../ui/bodies.ts';
 
@@ -28,9 +29,9 @@ export function mouseInPane(app: App, pane: PaneView, event: MouseEvent, clicks:
 
   // Shift takes the mouse back from a program, as in most terminals.
   if (mouseModeOf(app, pane) !== 0 && !app.history.of(pane) && !(event.mods & SHIFT)) {
-    report(app, pane, event);
+    reportMouse(app, pane, event);
     // A release that was lost is made up, and does not know its button.
-    return (next) => report(app, pane, next.action === 'release' ? { ...next, button: event.button } : next);
+    return (next) => reportMouse(app, pane, next.action === 'release' ? { ...next, button: event.button } : next);
   }
   if (event.action !== 'press') return undefined;
   if (event.button === 'left') {
@@ -43,10 +44,10 @@ export function mouseInPane(app: App, pane: PaneView, event: MouseEvent, clicks:
   return undefined;
 }
 
-const mouseModeOf = ({ session }: App, pane: PaneView): number =>
+const mouseModeOf = ({ session }: App, pane: ScreenPlace): number =>
   session.screens.of(pane.selectedTabId).status?.mouse ?? 0;
 
-function report(app: App, pane: PaneView, event: MouseEvent): void {
+export function reportMouse(app: App, pane: ScreenPlace, event: MouseEvent): void {
   if (event.button === 'none' && event.action === 'move' && mouseModeOf(app, pane) !== 1003) return;
   const rect = app.session.onHost(pane.content);
   const x = clamp(event.x - rect.x, 0, rect.width - 1);

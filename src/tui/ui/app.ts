@@ -9,6 +9,7 @@ import { HistoryViews } from '../copy/history-views.ts';
 import { Keyboard } from '../input/keyboard.ts';
 import { Mouse } from '../input/mouse.ts';
 import { PaneInput } from '../input/pane-input.ts';
+import { TerminalPopup } from '../popup/terminal-popup.tsx';
 import type { Interface, Session } from '../session.ts';
 import { PaneBodies } from './bodies.ts';
 import { Chrome } from './chrome.ts';
@@ -33,6 +34,7 @@ export class App implements Interface {
     () => this.session.invalidate(),
     () => this.notices.makeWay(),
   );
+  readonly terminalPopup = new TerminalPopup(this);
   readonly notices = new Notices(() => this.session.invalidate());
   readonly chrome: Chrome;
   /** As last laid out, bottom first. */
@@ -137,7 +139,9 @@ export class App implements Interface {
     const panes = session.visiblePanes.map(
       (pane) => this.bodies.layerOf(pane) ?? this.history.layerOf(pane) ?? session.paneLayer(pane),
     );
-    const regions = this.regions.update([...chromePlans(this), ...floatingPlans(this)], theme);
+    const below = [...chromePlans(this), ...this.terminalPopup.plans()];
+    const regions: Layer[] = this.regions.update([...below, ...floatingPlans(this)], theme);
+    regions.splice(below.length, 0, ...this.terminalPopup.layers());
     this.stack = [...panes, ...dividerLayers(this), ...flashLayers(this), ...landingLayers(this), ...regions];
     session.host.setTitle(`${this.workspace.title} - ${this.state.window.name}`);
     return this.stack;
@@ -156,6 +160,7 @@ export class App implements Interface {
 
   cursor(): Cursor | null | undefined {
     const { top } = this.popups;
+    if (!top && this.state.popup) return this.state.popup.exitCode === null ? undefined : null;
     if (!top) return this.history.cursor();
     const caret = this.regions.get(top.key)?.caret;
     return caret ? { ...caret, shape: 0 } : null;

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PaneView, TabView } from '../../../protocol/client-events.ts';
 import { clamp } from '../../../protocol/geometry.ts';
+import { runActionById } from '../../actions/action.ts';
 import { splitPane, toggleZoom } from '../../actions/panes.ts';
 import { closeTabs, newTab, openTabMenu, renameTab, type TabInPane } from '../../actions/tabs.ts';
 import { Hit } from '../../ink/hit.tsx';
@@ -25,6 +26,8 @@ export interface TabRowProps {
   width: number;
   focused: boolean;
   zoomed: boolean;
+  /** What is typed in any pane goes to this one too. */
+  synchronized?: boolean;
   minimal: boolean;
   flashing: boolean;
   /** Why a control cannot be used. */
@@ -67,6 +70,15 @@ function controlSpan(control: Control, { app, theme, hover, pane, zoomed, obstac
   const hit = { id: control, hint: () => actionHint(app, control, title), onClick: run };
   if (control === 'pane.zoom' && zoomed) return button(glyph, hit, hover, theme, theme.accent);
   return button(glyph, hit, hover, theme);
+}
+
+function synchronizedTag({ app, theme, width }: Drawing): Span {
+  const hit = {
+    id: 'synchronized',
+    hint: () => 'Your keys go to every pane. Click to stop',
+    onClick: () => runActionById(app, 'pane.synchronize'),
+  };
+  return { text: width >= 24 ? ' SYNC ' : 'S', color: theme.onAccent, background: theme.warning, bold: true, hit };
 }
 
 function oneTab(tab: TabView, index: number, titleWidth: number, drawing: Drawing): Span[] {
@@ -125,6 +137,7 @@ export function TabRow(props: TabRowProps): ReactNode {
   const controls = controlsFor(width, pane.tabs.length, props.minimal);
   const plus = pane.tabs.length > 1 && controls[0] === 'tab.new' ? controls.splice(0, 1) : [];
   const tag: Span[] = props.zoomed && width >= 60 ? [{ text: ' zoomed', color: theme.accent }] : [];
+  if (props.synchronized) tag.push(synchronizedTag(drawing));
   const room = Math.max(0, width - (controls.length + plus.length) * CONTROL_WIDTH - widthOf(tag));
   const tabs = allTabs(room, drawing);
   const { shown, startOf, scrollBy } = useTabScroll(pane, tabs, room);
