@@ -55,8 +55,11 @@ test('the palette makes a worktree, and asks twice before it discards work', asy
   await host.waitForNoText('A new branch starts');
 
   const file = box.write(join('.programa/worktrees/repo/side', 'new.txt'), '');
+  host.type('echo up-$((6 * 7)); sleep 600\r');
+  await host.waitForText('up-42');
+  await expect.poll(async () => JSON.stringify(await box.call('surface.list', {}))).toContain('"title":"sleep"');
   await run('Remove this worktree');
-  await host.waitForText('Remove the worktree side?');
+  await host.waitForText(/Remove the worktree side\?.*sleep is still running/s);
   host.press('y');
   await host.waitForText('Discard the work in side?');
   expect(existsSync(file)).toBe(true);

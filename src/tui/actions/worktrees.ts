@@ -64,7 +64,7 @@ async function choose(app: App): Promise<void> {
 
 async function askToRemove(app: App): Promise<void> {
   const { id, title, worktreePath: path = '' } = app.workspace;
-  const { programs } = await app.call('client.running', { workspace_id: id });
+  const { programs } = await app.call('client.running', { workspace_ids: [id] });
   const remove = async (force: boolean): Promise<void> => {
     try {
       await app.session.server.call('worktree.remove', { repo: path, path, force });
