@@ -115,8 +115,6 @@ export interface WorkspaceView {
   color: string | null;
   pinned: boolean;
   unread: boolean;
-  /** With `~` for the home folder. */
-  directory: string;
   tabCount: number;
   /** The row that it is nested under, which comes before it in the list. */
   parentId: string | null;

@@ -86,7 +86,7 @@ function rowView(state: State, workspace: Workspace, depth: number, inbox: Inbox
     color,
     pinned,
     unread: unreadCount > 0 || workspace.unread || surfaces.some(({ unread }) => unread),
-    directory: (locations[0] as LocationView).directory,
+
     tabCount: surfaces.length,
     parentId,
     depth,

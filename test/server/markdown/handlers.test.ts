@@ -3,6 +3,7 @@ import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sharedServer } from '../support.ts';
+import { attachViewer } from '../viewer.ts';
 
 const api = sharedServer();
 const documentOf = async ({ surface_id }) => (await api.call('client.document', { surface_id })).document;
@@ -93,4 +94,11 @@ test.for([[[]], [['open']]])('programa markdown %s', async ([words], t) => {
   const path = api.box.write('cli.md', 'text');
   const printed = await api.box.ok('markdown', ...words, path, '--direction', 'down', '--surface', surface_id);
   expect(printed.trim().replace(/:\d+/g, '')).toBe(`OK surface=surface pane=pane path=${path}`);
+});
+
+test('a workspace that has only a document is still shown', async (t) => {
+  const { source, opened } = await open(t, 'plan.md', '# Plan');
+  const viewer = await attachViewer(api.box, source.window_id);
+  await api.call('surface.close', { surface_id: source.surface_id });
+  await viewer.shows(opened.workspace_id, { title: 'plan.md', tabCount: 1, locations: [] });
 });

@@ -51,7 +51,7 @@ export const workspace = (title: string, changes: Partial<WorkspaceView> = {}) =
     color: null,
     pinned: false,
     unread: false,
-    directory: '~',
+
     tabCount: 1,
     parentId: null,
     depth: 0,
