@@ -40,3 +40,16 @@ test('a click on a hit behind another tab puts the cursor on the match, and the 
   host.press('n');
   await expectCursorOn('needle-two');
 });
+
+test('prefix f finds a tab by the text on its screen, after those with that name', async (t) => {
+  const { box, host } = await withTabs(t, ['front']);
+  await addTab(box, 'refused');
+  const surface_id = await addTab(box, 'database', { argv: ['sh', '-c', 'echo connection Refused: 5432; cat'] });
+  await box.call('surface.wait', { surface_id, pattern: '5432' });
+  await box.call('markdown.open', { path: box.write('notes.md', 'text') });
+
+  host.type('\x02frefused');
+  await host.waitFor('both, the name first', (screen) => /refused {2}0 .*\n.*database {2}Refused: 5432/.test(screen));
+  host.type(': 54\r');
+  await expect.poll(async () => (await box.call('system.identify')).focused.surface_id).toBe(surface_id);
+});

@@ -3,13 +3,13 @@ import { prompt } from '../components/prompt.tsx';
 import { ScreenPreview } from '../components/screen-preview.tsx';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';
-import { listPlaces, type Place, type Places } from './places.ts';
+import { listPlaces, type Place } from './places.ts';
+import { readScreens, withScreenMatches } from './screen-matches.ts';
 import { closeSession, newSession, renameSession } from './session.ts';
 
 type Choice = PickerItem & Partial<Place>;
 
-async function choose(app: App, kind: keyof Places, options: PickerOptions<Choice>): Promise<void> {
-  const items = (await listPlaces(app))[kind];
+function choose(app: App, items: Place[], options: PickerOptions<Choice>): void {
   openPicker<Choice>(app, {
     ...options,
     items,
@@ -19,14 +19,28 @@ async function choose(app: App, kind: keyof Places, options: PickerOptions<Choic
   });
 }
 
-function chooseSession(app: App): Promise<void> {
+async function chooseWorkspace(app: App): Promise<void> {
+  choose(app, (await listPlaces(app)).workspaces, { title: 'Workspaces', placeholder: 'Find a workspace' });
+}
+
+async function findTab(app: App): Promise<void> {
+  const { tabs } = await listPlaces(app);
+  const screens = await readScreens(app, tabs);
+  choose(app, tabs, {
+    title: 'Tabs',
+    placeholder: 'Find a tab by title, directory, or text on its screen',
+    amend: (found, query) => withScreenMatches(found, screens, query),
+  });
+}
+
+async function chooseSession(app: App): Promise<void> {
   const orCreate = (found: readonly Choice[], query: string): readonly Choice[] => {
     const name = query.trim();
     if (found.some(({ label }) => label === name)) return found;
     const label = name ? `New session "${name}"` : 'New session';
     return [...found, { label, glyph: app.theme.glyphs.add, run: () => newSession(app, name) }];
   };
-  return choose(app, 'sessions', {
+  choose(app, (await listPlaces(app)).sessions, {
     title: 'Sessions',
     placeholder: 'Find a session, or name a new one',
     amend: orCreate,
@@ -54,7 +68,7 @@ export const chooserActions: Action[] = [
     group: 'Workspaces',
     keys: ['w'],
     keywords: 'switch list window',
-    run: (app) => choose(app, 'workspaces', { title: 'Workspaces', placeholder: 'Find a workspace' }),
+    run: chooseWorkspace,
   },
   {
     id: 'tab.find',
@@ -62,7 +76,7 @@ export const chooserActions: Action[] = [
     group: 'Tabs',
     keys: ['f'],
     keywords: 'switch choose',
-    run: (app) => choose(app, 'tabs', { title: 'Tabs', placeholder: 'Find a tab by title, workspace or directory' }),
+    run: findTab,
   },
   {
     id: 'session.choose',
