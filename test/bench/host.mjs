@@ -1,3 +1,4 @@
+import { writeSync } from 'node:fs';
 import { spawn } from 'node-pty';
 
 const ANSWERS = [
@@ -23,8 +24,9 @@ export class Host {
     });
   }
 
+  /** node-pty's own write waits for a thread, by when the descriptor may have closed, or be the next terminal's. */
   type(text) {
-    if (!this.#closed) this.pty.write(text);
+    if (!this.#closed && !this.pty._socket.destroyed) writeSync(this.pty.fd, text);
   }
 
   /** The time at which the glyph is next drawn. */
