@@ -111,6 +111,14 @@ test('BEL and OSC 9, 99 and 777 notify from a pane that nobody sees, and name it
   expect((await api.call('workspace.sidebar_state', { workspace_id: made.workspace_id })).progress.value).toBe(0.6);
 });
 
+test('a sequence that is wrapped to pass through tmux counts, and leaves no text', async (t) => {
+  const wrapped = (inner: string) => String.raw`\033Ptmux;${inner.replaceAll('\\033', '\\033\\033')}\033\\`;
+  const sequences = [String.raw`\033]9;nine\a`, String.raw`\033]777;notify;Seven;text\033\\`].map(wrapped);
+  const made = await api.script(t, `printf 'a${sequences.join('')}b'`);
+  expect(await api.output(made)).toBe('ab');
+  expect((await list(made)).reverse()).toMatchObject([{ body: 'nine' }, { title: 'Seven', body: 'text' }]);
+});
+
 test('an OSC 99 query is answered', async (t) => {
   const made = await api.script(
     t,
