@@ -49,6 +49,8 @@ export class ProgramaError extends Error {
   }
 }
 
+export const cancelledError = (): ProgramaError => new ProgramaError('cancelled', 'the request was cancelled');
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -2,7 +2,7 @@ import { providerOf } from '../../protocol/agents.ts';
 import type { Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import { chooseSession } from './choose.ts';
-import { hasRunningAgent, refuseIfAgentRuns, typeCommand } from './typing.ts';
+import { hasRunningAgent, refuseIfAgentRuns, typeCommand } from './type-command.ts';
 
 export const resumeHandlers = {
   'agent.resume': async (context, params) => {
@@ -10,9 +10,9 @@ export const resumeHandlers = {
     const { terminal, ids } = findTerminal(context, params);
     if (!params.print) refuseIfAgentRuns(terminal);
     const chosen = chooseSession(server, terminal, { id: params.session_id, provider: providerOf(params.provider) });
-    const typing = { command: chosen.command, force: params.force, callerPid: params.caller_pid };
+    const request = { command: chosen.command, force: params.force, callerPid: params.caller_pid };
     const agent_running = hasRunningAgent(terminal);
-    const queued = !params.print && (await typeCommand(server, terminal, typing, context.signal));
+    const queued = !params.print && (await typeCommand(server, terminal, request, context.signal));
     return { ...ids, ...chosen, agent_running, queued };
   },
 } satisfies Handlers;

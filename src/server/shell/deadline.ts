@@ -1,4 +1,4 @@
-import { ProgramaError } from '../../protocol/errors.ts';
+import { cancelledError } from '../../protocol/errors.ts';
 
 /** About 25 days. Node would fire a longer timer at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -13,7 +13,7 @@ export async function withDeadline<Result>(
   const { signal } = controller;
   const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
   aborted.catch(() => {});
-  const abort = (): void => controller.abort(new ProgramaError('cancelled', 'the request was cancelled'));
+  const abort = (): void => controller.abort(cancelledError());
   const timer = setTimeout(abort, Math.min(milliseconds, MAX_TIMER_MS));
   callerSignal.addEventListener('abort', abort);
   try {

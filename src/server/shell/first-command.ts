@@ -9,8 +9,6 @@ export async function typeFirstCommand(server: Server, surface: TerminalSurface,
     await server.terminals.of(surface).shell.runs.typeAtPrompt(command.trimEnd());
   } catch (error) {
     const spot = server.find.spotOf(surface.id);
-    if (!spot) return;
-    server.notifier.post(spot, { title: 'A command was not run', subtitle: messageOf(error), body: command });
-    server.publish();
+    if (spot) server.notifier.post(spot, { title: 'A command was not run', subtitle: messageOf(error), body: command });
   }
 }

@@ -1,12 +1,12 @@
-import { encodePaste } from '../../vt/input/paste.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { moveCursorBackTo } from '../../vt/xterm/cursor-line.ts';
 import { isAlive } from '../machine/alive.ts';
 import { type Foreground, processes } from '../machine/processes.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { CommandRecord } from './command-log.ts';
+import { enterLine, takesPaste } from './enter-line.ts';
 import { RunFile } from './run-file.ts';
-import { exitCodeIn, hasLineEditor, isInteractiveShell, mayReplaceShell } from './shell-process.ts';
+import { exitCodeIn, isInteractiveShell, mayReplaceShell } from './shell-process.ts';
 
 const CHECK_DELAY_MS = 200;
 const MAX_TITLE_LENGTH = 60;
@@ -36,10 +36,9 @@ export class Run {
   type(): void {
     const { terminal } = this;
     const { command } = this.shellProcess;
-    const isPasted = terminal.vt.modes.bracketedPaste && hasLineEditor(command);
-    // Pasted, it is text even in vi's command mode. The space keeps it out of most histories; fish strips a pasted one.
+    // The space keeps it out of most histories; fish strips a pasted one.
     const [typed, pasted] = command.startsWith('fish') ? [' ', ''] : ['', ' '];
-    terminal.write(Buffer.from(`${typed}${encodePaste(pasted + this.file.line, isPasted)}\r`));
+    enterLine(terminal, pasted + this.file.line, takesPaste(terminal, command), typed);
   }
 
   handleMark([step, status]: string[]): void {

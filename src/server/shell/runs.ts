@@ -1,11 +1,10 @@
 import { ProgramaError } from '../../protocol/errors.ts';
-import { encodePaste } from '../../vt/input/paste.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { CommandOutput, CommandRecord } from './command-log.ts';
 import { withDeadline } from './deadline.ts';
+import { enterLine, takesPaste } from './enter-line.ts';
 import { PromptWait } from './readiness.ts';
 import { Run } from './run.ts';
-import { hasLineEditor } from './shell-process.ts';
 
 /** A shell that has not started on a typed line by now never will: something else has read it. */
 const START_TIMEOUT_MS = 15_000;
@@ -58,10 +57,9 @@ export class Runs {
   typeAtPrompt(command: string): Promise<void> {
     const { terminal } = this;
     const typed = this.lastTurn.then(() =>
-      new PromptWait(terminal).whenReady(AbortSignal.timeout(PROMPT_TIMEOUT_MS), (shell) => {
-        const isPasted = terminal.vt.modes.bracketedPaste && hasLineEditor(shell.command);
-        terminal.write(Buffer.from(`${encodePaste(command, isPasted)}\r`));
-      }),
+      new PromptWait(terminal).whenReady(AbortSignal.timeout(PROMPT_TIMEOUT_MS), (shell) =>
+        enterLine(terminal, command, takesPaste(terminal, shell.command)),
+      ),
     );
     this.lastTurn = typed.catch(() => {});
     return typed;

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { ProgramaError } from '../../protocol/errors.ts';
+import { cancelledError, ProgramaError } from '../../protocol/errors.ts';
 import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, type RequestId } from '../../protocol/frames.ts';
 import { adopt, readingInto, writeText } from '../../protocol/socket-io.ts';
 
@@ -116,8 +116,7 @@ export class Connection {
 
   cancel(id: RequestId): boolean {
     const matching = [...this.running].filter((request) => request.id === id);
-    for (const { controller } of matching)
-      controller.abort(new ProgramaError('cancelled', 'the request was cancelled'));
+    for (const { controller } of matching) controller.abort(cancelledError());
     return matching.length > 0;
   }
 

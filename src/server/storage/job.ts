@@ -1,5 +1,5 @@
 import type { StorageProgress } from '../../protocol/client-events.ts';
-import { ProgramaError } from '../../protocol/errors.ts';
+import { cancelledError } from '../../protocol/errors.ts';
 import { oneLine } from '../sidebar/one-line.ts';
 
 /** Long work that goes item by item. It tells how far it is, and stops between two items once it is cancelled. */
@@ -23,6 +23,6 @@ export class Job {
   }
 
   checkWanted(): void {
-    if (this.signal?.aborted) throw new ProgramaError('cancelled', 'the request was cancelled');
+    if (this.signal?.aborted) throw cancelledError();
   }
 }

@@ -115,6 +115,15 @@ test.for(['bash', 'zsh', 'fish'])('typed in %s itself, it resumes at the next pr
   await resumedWith(cwd, 'resume', 'mine');
 });
 
+test('dash gets no paste, even if a program has left pastes on', async (t) => {
+  const { surface_id, cwd, ended, type } = await pane(t, { shell: 'dash' });
+  await ended('left-on');
+  await type("printf '\\033[?2004h%s\\n' on-$((6 * 7))\r");
+  await box.waitForText({ surface_id }, 'on-42');
+  await api.call('agent.resume', { surface_id, force: true });
+  await resumedWith(cwd, 'resume', 'left-on');
+});
+
 test('tells the person if the prompt does not come back', async (t) => {
   const { ended, type } = await pane(t);
   await ended('mine');

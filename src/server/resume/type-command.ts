@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { encodePaste } from '../../vt/input/paste.ts';
 import { agentName } from '../agents/view.ts';
 import { isAlive } from '../machine/alive.ts';
 import { processes } from '../machine/processes.ts';
 import type { Server } from '../server.ts';
 import { withDeadline } from '../shell/deadline.ts';
+import { enterLine, takesPaste } from '../shell/enter-line.ts';
 import { PromptWait } from '../shell/readiness.ts';
 import { isInteractiveShell } from '../shell/shell-process.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -15,7 +15,7 @@ const CALLER_CHECK_MS = 20;
 /** Without a line editor, the terminal itself holds the line. That of macOS drops what is past this. */
 const MAX_UNEDITED_LINE_BYTES = 1023;
 
-export interface Typing {
+interface ResumeRequest {
   command: string;
   force: boolean;
   callerPid: number | undefined;
@@ -35,19 +35,19 @@ export function refuseIfAgentRuns(terminal: Terminal): void {
     throw refusal(terminal, `${agentName(terminal.agent.data) ?? 'an agent'} is still running there`);
 }
 
-function type(terminal: Terminal, command: string): void {
-  const { shell, vt } = terminal;
-  const { bracketedPaste } = vt.modes;
+function type(terminal: Terminal, command: string, isPasted: boolean): void {
+  const { shell } = terminal;
   refuseIfAgentRuns(terminal);
   if (shell.typed.isHalfTyped || shell.awaitsRestOfCommand) throw refusal(terminal, 'a line is half typed there');
-  if (!bracketedPaste && Buffer.byteLength(command) > MAX_UNEDITED_LINE_BYTES)
+  if (!isPasted && Buffer.byteLength(command) > MAX_UNEDITED_LINE_BYTES)
     throw refusal(terminal, 'the command is too long to type into its shell');
-  // Pasted, it is text even in vi's command mode, and meets no abbreviation or key binding.
-  terminal.write(Buffer.from(`${encodePaste(command, bracketedPaste)}\r`));
+  enterLine(terminal, command, isPasted);
 }
 
 async function typeAtPrompt(terminal: Terminal, command: string, signal: AbortSignal): Promise<void> {
-  await new PromptWait(terminal).whenReady(signal, () => type(terminal, command));
+  await new PromptWait(terminal).whenReady(signal, (shell) =>
+    type(terminal, command, takesPaste(terminal, shell.command)),
+  );
 }
 
 /** A shell in front may hold the start of a command, which only a wait for its prompt can tell. */
@@ -55,7 +55,7 @@ async function typeByForce(terminal: Terminal, command: string, signal: AbortSig
   const leader = terminal.pty && (await processes.foregroundOf(terminal.pty.pid));
   const isBusy = terminal.shell.state === 'commandRunning' && leader?.pid === terminal.pty?.pid;
   if (leader && isInteractiveShell(leader) && !isBusy) await typeAtPrompt(terminal, command, signal);
-  else type(terminal, command);
+  else type(terminal, command, terminal.vt.modes.bracketedPaste);
 }
 
 async function runsIn({ pty }: Terminal, pid: number | undefined): Promise<boolean> {
@@ -75,7 +75,11 @@ function withinTime(
 }
 
 /** The caller has had its answer, so a failure goes to the person. */
-async function typeAfterCaller(server: Server, terminal: Terminal, { command, callerPid }: Typing): Promise<void> {
+async function typeAfterCaller(
+  server: Server,
+  terminal: Terminal,
+  { command, callerPid }: ResumeRequest,
+): Promise<void> {
   try {
     await withinTime(terminal, new AbortController().signal, async (signal) => {
       while (isAlive(callerPid as number)) await sleep(CALLER_CHECK_MS, undefined, { signal });
@@ -93,10 +97,10 @@ async function typeAfterCaller(server: Server, terminal: Terminal, { command, ca
 export async function typeCommand(
   server: Server,
   terminal: Terminal,
-  typing: Typing,
+  request: ResumeRequest,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const { command, force, callerPid } = typing;
+  const { command, force, callerPid } = request;
   const isQueued = terminal.shell.state !== 'promptIdle' && (await runsIn(terminal, callerPid));
   const { state } = terminal.shell;
   if (!force && state === 'unknown')
@@ -106,7 +110,7 @@ export async function typeCommand(
   if (claimed.has(terminal)) throw refusal(terminal, 'another resume is under way');
   claimed.add(terminal);
   if (isQueued) {
-    void typeAfterCaller(server, terminal, typing);
+    void typeAfterCaller(server, terminal, request);
     return true;
   }
   const work = force ? typeByForce : typeAtPrompt;
