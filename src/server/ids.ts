@@ -27,6 +27,13 @@ export function surfaceIds(spot: Spot): WorkspaceIds & Pair<'surface'> {
   return { ...workspaceIds(spot), ...pairOf('surface', spot.surface) };
 }
 
+/** What a report or a match says of its place: without the window. */
+export type SpotIds = Pair<'workspace' | 'surface'>;
+
+export function spotIds({ workspace, surface }: Pick<Spot, 'workspace' | 'surface'>): SpotIds {
+  return { ...pairOf('workspace', workspace), ...pairOf('surface', surface) };
+}
+
 export function allIds(spot: Spot): WorkspaceIds & Pair<'pane' | 'surface'> {
   return { ...paneIds(spot), ...pairOf('surface', spot.surface) };
 }

@@ -1,8 +1,8 @@
 import type { AgentEventType } from '../../protocol/agents.ts';
-import { pairOf } from '../ids.ts';
+import { spotIds } from '../ids.ts';
 import { hookClaim, nowInSeconds, publicState } from '../model/agents.ts';
 import type { Target } from '../model/find.ts';
-import { type Spot, surfaceTitle } from '../model/state.ts';
+import { surfaceTitle } from '../model/state.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import { needOf } from './announcer.ts';
@@ -24,13 +24,6 @@ const MEANINGS: Record<AgentEventType, Pick<HookEvent, 'event' | 'kind'>> = {
   'user-input.requested': { event: 'blocked', kind: 'question' },
   'user-input.resolved': { event: 'working' },
 };
-
-type Ids = Record<`${'workspace' | 'surface'}_${'id' | 'ref'}`, string>;
-
-const idsOf = ({ workspace, surface }: Spot): Ids => ({
-  ...pairOf('workspace', workspace),
-  ...pairOf('surface', surface),
-});
 
 /** Returns why the event was ignored, if it was. It takes effect at once unless its process has to be looked into. */
 async function report(context: Context, target: Target, event: HookEvent): Promise<string | undefined> {
@@ -61,7 +54,7 @@ export const agentHandlers = {
     const spot = context.find.surface(params);
     await report(context, params, { ...MEANINGS[event_type], provider, session_id, pid, text });
     const claim = hookClaim(spot.surface.agent);
-    return { ...idsOf(spot), event_type, state: claim ? publicState(claim.state) : undefined, source: claim?.source };
+    return { ...spotIds(spot), event_type, state: claim ? publicState(claim.state) : undefined, source: claim?.source };
   },
 
   'agent.needs_input': async (context, params) => {
@@ -69,10 +62,10 @@ export const agentHandlers = {
     const spot = context.find.surface(params);
     const { terminal } = findTerminal(context, params);
     const event = { event: 'blocked', kind, provider, session_id, pid, text: params.body, quietly: true } as const;
-    if (await report(context, params, event)) return idsOf(spot);
+    if (await report(context, params, event)) return spotIds(spot);
     const title = params.title || agentName(spot.surface.agent) || surfaceTitle(spot.surface);
     terminal.agent.announcer.asked = context.server.notifier.post(spot, { title, subtitle, body });
-    return idsOf(spot);
+    return spotIds(spot);
   },
 
   'surface.report_agent_state': async (context, params) => {
@@ -85,7 +78,7 @@ export const agentHandlers = {
       agent.data.screen = { state, kind: null, message: null, source, updatedAt: nowInSeconds() };
       agent.update();
     }
-    return { ...idsOf(spot), state, source, provider, session_id, pid };
+    return { ...spotIds(spot), state, source, provider, session_id, pid };
   },
 
   'surface.clear_agent_state': (context, target) => {
@@ -94,7 +87,7 @@ export const agentHandlers = {
     agent.data.screen = null;
     agent.data.records = agent.data.records.filter(({ id }) => id !== '');
     agent.update();
-    return idsOf(context.find.surface(target));
+    return spotIds(context.find.surface(target));
   },
 
   'agent.prompt': async (context, params) => {

@@ -1,5 +1,6 @@
 import { pageOf } from '../../protocol/paging.ts';
 import { encodePaste } from '../../vt/input/paste.ts';
+import { cut } from '../sidebar/one-line.ts';
 import type { Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import type { PasteBuffer } from './buffers.ts';
@@ -23,7 +24,7 @@ export const bufferHandlers = {
       ...summaryOf(buffer),
       automatic: buffer.automatic,
       created_at: buffer.createdAt.toISOString(),
-      preview: buffer.text.slice(0, PREVIEW_LENGTH).replace(/[\ud800-\udbff]$/, ''),
+      preview: cut(buffer.text, PREVIEW_LENGTH),
     }));
     return { buffers, nextOffset };
   },

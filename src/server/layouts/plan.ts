@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { Rect, Size } from '../../protocol/geometry.ts';
 import { expandHome } from '../../protocol/paths.ts';
-import { arrange, MIN_COLUMNS, MIN_ROWS } from '../model/arrange.ts';
+import { arrange, MIN_PANE_TEXT } from '../model/arrange.ts';
 import { newId } from '../model/create.ts';
 import { type Layout, paneIdsOf, withoutPane } from '../model/layout.ts';
 import { isTerminal, type Pane, type Workspace } from '../model/state.ts';
@@ -89,7 +89,7 @@ export function planLayout(server: Server, saved: SavedNode, { base, area, works
   const { width, height } = arrange(tree, area).frames.get(tree.id) as Rect;
   if (paneIdsOf(tree).length > 1 && (width > area.width || height > area.height)) {
     const sizes = `it needs ${width}x${height} cells, and the window has ${area.width}x${area.height}`;
-    throw refuse(`no space for the layout: ${sizes}. Each pane needs ${MIN_COLUMNS} columns and ${MIN_ROWS} rows`);
+    throw refuse(`no space for the layout: ${sizes}. Each pane needs ${MIN_PANE_TEXT}`);
   }
   return { tree, slots };
 }

@@ -1,15 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { errnoOf } from '../../protocol/errors.ts';
-
-/** A process that has ended still answers signals until its parent collects it. */
-function isZombie(pid: number): boolean {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-    return stat[stat.lastIndexOf(')') + 2] === 'Z';
-  } catch {
-    return false;
-  }
-}
+import { readStat } from './proc-files.ts';
 
 export function isAlive(pid: number): boolean {
   try {
@@ -17,5 +7,6 @@ export function isAlive(pid: number): boolean {
   } catch (error) {
     return errnoOf(error) === 'EPERM';
   }
-  return !isZombie(pid);
+  // One that has ended still answers signals.
+  return !readStat(pid)?.isZombie;
 }

@@ -2,35 +2,18 @@ import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { commandName } from './command-name.ts';
 import { listeningByProc } from './listening.ts';
+import { attempt, childPidsOf, readProcFile, readStat } from './proc-files.ts';
 import { hangUpFrom, type ProcessDetails, type ProcessRow, ProcessTable } from './process-table.ts';
 import type { Foreground, ProcessBackEnd } from './processes.ts';
 import { psBackEnd } from './ps.ts';
 
-/** Indexes among the fields of `stat` that follow the name. */
-const FIELD = { state: 0, parent: 1, group: 2, terminal: 4, foregroundGroup: 5, startTicks: 19 };
 const MS_PER_TICK = 10;
 const DELETED = / \(deleted\)$/;
 /** Reading this many takes a millisecond or two. Then the panes get their turn. */
 const PROCESSES_PER_TURN = 64;
 
-/** Processes end, and other users' are closed to us, at any moment. */
-export function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-function readStat(pid: number): { name: string; fields: string[] } | undefined {
-  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  if (!stat) return undefined;
-  const end = stat.lastIndexOf(')');
-  return { name: stat.slice(stat.indexOf('(') + 1, end), fields: stat.slice(end + 2).split(' ') };
-}
-
 function describe(pid: number): Foreground | undefined {
-  const [argv0, ...args] = attempt(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.split('\0') ?? [];
+  const [argv0, ...args] = readProcFile(pid, 'cmdline')?.split('\0') ?? [];
   if (!argv0) return undefined;
   const directory = attempt(() => readlinkSync(`/proc/${pid}/cwd`))?.replace(DELETED, '');
   return { pid, command: commandName(argv0), args: args.slice(0, -1), directory };
@@ -39,31 +22,20 @@ function describe(pid: number): Foreground | undefined {
 function foregroundNow(pid: number): Foreground | undefined {
   // Between fork and exec the child is still a copy of the server, in the server's directory.
   if (attempt(() => readFileSync(`/proc/${pid}/cmdline`).equals(readFileSync('/proc/self/cmdline')))) return undefined;
-  const group = Number(readStat(pid)?.fields[FIELD.foregroundGroup]);
+  const group = readStat(pid)?.foregroundGroup ?? 0;
   return (group > 0 ? describe(group) : undefined) ?? describe(pid);
 }
 
 async function childrenOf(pid: number): Promise<string[]> {
-  const pids = attempt(() => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'))?.match(/\d+/g);
-  if (pids !== undefined) return (pids ?? []).flatMap((child) => describe(Number(child))?.command ?? []);
-  // Not every kernel is built with that file.
-  return psBackEnd.childrenOf(pid);
+  return childPidsOf(pid)?.flatMap((child) => describe(child)?.command ?? []) ?? psBackEnd.childrenOf(pid);
 }
 
 function rowOf(pid: number): ProcessRow | undefined {
   const stat = readStat(pid);
   const uid = attempt(() => statSync(`/proc/${pid}`).uid);
-  if (!stat || uid === undefined || stat.fields[FIELD.state] === 'Z') return undefined;
-  const { name, fields } = stat;
-  return {
-    pid,
-    parentPid: Number(fields[FIELD.parent]),
-    groupId: Number(fields[FIELD.group]),
-    uid,
-    name,
-    terminal: fields[FIELD.terminal] === '0' ? undefined : fields[FIELD.terminal],
-    startTime: Number(fields[FIELD.startTicks]) * MS_PER_TICK,
-  };
+  if (!stat || uid === undefined || stat.isZombie) return undefined;
+  const { name, parent, group, terminal, startTicks } = stat;
+  return { pid, parentPid: parent, groupId: group, uid, name, terminal, startTime: startTicks * MS_PER_TICK };
 }
 
 async function table(): Promise<ProcessTable> {
@@ -80,7 +52,7 @@ async function detailsOf(pid: number, variableNames: string[]): Promise<ProcessD
   // Off the event loop, since these two wait for a process that is stuck in the kernel.
   const read = (name: string): Promise<string> => readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => '');
   const [commandLine, environment] = await Promise.all([read('cmdline'), read('environ')]);
-  const status = attempt(() => readFileSync(`/proc/${pid}/status`, 'utf8'));
+  const status = readProcFile(pid, 'status');
   if (!status || !commandLine) return undefined;
   const entries = environment.split('\0');
   const valueFor = (name: string): string | undefined =>

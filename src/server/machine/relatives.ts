@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { attempt } from './proc.ts';
+import { childPidsOf, readProcFile, readStat } from './proc-files.ts';
 import { outputOf } from './ps.ts';
 
 export interface Relative {
@@ -18,18 +17,15 @@ interface Table {
   childrenOf(pid: number): number[];
 }
 
-const read = (path: string): string | undefined => attempt(() => readFileSync(`/proc/${path}`, 'utf8'));
-
 export async function procTable(): Promise<Table> {
   return {
     get(pid): Relative | undefined {
-      const stat = read(`${pid}/stat`);
+      const stat = readStat(pid);
       if (!stat) return undefined;
-      const [, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-      const argv = (read(`${pid}/cmdline`) ?? '').split('\0').filter(Boolean);
-      return { pid, parent: Number(parent), group: Number(group), argv };
+      const argv = (readProcFile(pid, 'cmdline') ?? '').split('\0').filter(Boolean);
+      return { pid, parent: stat.parent, group: stat.group, argv };
     },
-    childrenOf: (pid) => read(`${pid}/task/${pid}/children`)?.match(/\d+/g)?.map(Number) ?? [],
+    childrenOf: (pid) => childPidsOf(pid) ?? [],
   };
 }
 

@@ -6,6 +6,8 @@ import type { InWorkspace } from './state.ts';
 export const MIN_COLUMNS = 10;
 export const MIN_ROWS = 3;
 export const TAB_ROW = 1;
+/** What each pane needs, for a refusal. */
+export const MIN_PANE_TEXT = `${MIN_COLUMNS} columns and ${MIN_ROWS} rows`;
 
 /** Panes side by side have a column between them. Stacked ones need nothing: the lower one's tab row divides them. */
 export const gapOf = (axis: Axis): number => (axis === 'horizontal' ? 1 : 0);

@@ -1,7 +1,7 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { axisOf, type Direction, type Rect } from '../../protocol/geometry.ts';
 import type { Settings } from '../../protocol/settings.ts';
-import { areaOf, arrange, gapOf, hasRoomToSplit, lengthOf, MIN_COLUMNS, MIN_ROWS, TAB_ROW } from './arrange.ts';
+import { areaOf, arrange, gapOf, hasRoomToSplit, lengthOf, MIN_PANE_TEXT, TAB_ROW } from './arrange.ts';
 import { lowestFree, newId, newPane } from './create.ts';
 import { paneIdsOf, withSplit } from './layout.ts';
 import { placeWorkspace } from './nesting.ts';
@@ -66,7 +66,7 @@ export function planSplit(
     ? Math.floor((room * amount) / 100)
     : amount + (axis === 'vertical' ? TAB_ROW : 0);
   if (!hasRoomToSplit(frame, axis, length)) {
-    throw refuse(`no space for new pane: each needs ${MIN_COLUMNS} columns and ${MIN_ROWS} rows`);
+    throw refuse(`no space for new pane: each needs ${MIN_PANE_TEXT}`);
   }
   // An even split stays even when the window grows.
   return { at, direction, share: size === '50%' ? 0.5 : length / room };

@@ -1,6 +1,6 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { workspaceIds } from '../ids.ts';
-import { areaOf, MIN_COLUMNS, MIN_ROWS } from '../model/arrange.ts';
+import { areaOf, MIN_PANE_TEXT } from '../model/arrange.ts';
 import { newId } from '../model/create.ts';
 import { nextPreset, presetLayout, withPaneOrder } from '../model/presets.ts';
 import type { Handlers } from '../socket/context.ts';
@@ -12,7 +12,7 @@ export const arrangeHandlers = {
     const name = params.layout === 'next' ? nextPreset(workspace.layout, areaOf(at), newId) : params.layout;
     const layout = name && presetLayout(workspace.layout, name, areaOf(at), newId);
     if (!name || !layout) {
-      const needs = `each pane needs ${MIN_COLUMNS} columns and ${MIN_ROWS} rows`;
+      const needs = `each pane needs ${MIN_PANE_TEXT}`;
       throw new ProgramaError('limit_reached', `no space for ${name ?? 'another layout'}: ${needs}`);
     }
     workspace.layout = layout;

@@ -1,7 +1,7 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { LeftRunning, WorkspacePorts } from '../../protocol/methods/ports.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { pairOf } from '../ids.ts';
+import { pairOf, spotIds } from '../ids.ts';
 import { allWorkspaces, surfacesOf, type Workspace, workspaceTitle } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { findReported } from '../sidebar/handlers.ts';
@@ -91,9 +91,9 @@ export const portHandlers = {
   },
 
   'surface.ports_kick'({ server, find }, { reason, ...target }) {
-    const { workspace, surface } = findReported(find, target);
-    if (reason === 'command') server.ports.noteCommand(surface.id);
+    const spot = findReported(find, target);
+    if (reason === 'command') server.ports.noteCommand(spot.surface.id);
     else server.ports.scanSoon();
-    return { ...pairOf('workspace', workspace), ...pairOf('surface', surface), reason };
+    return { ...spotIds(spot), reason };
   },
 } satisfies Handlers;

@@ -9,6 +9,7 @@ import type { AgentSession } from '../model/agents.ts';
 import type { Server } from '../server.ts';
 import { isInteractiveShell } from '../shell/shell-process.ts';
 import type { Terminal } from '../terminals/terminal.ts';
+import { WorkQueue } from '../work-queue.ts';
 import { Leftovers, type Look } from './leftovers.ts';
 
 const LOOK_EVERY_MS = 10_000;
@@ -36,7 +37,7 @@ export class Reaper {
   /** By the agent's pid. */
   private readonly followed = new Map<number, Leftovers>();
   private readonly considered = new WeakSet<AgentSession>();
-  private lastTurn: Promise<void> = Promise.resolve();
+  private readonly turns = new WorkQueue(1);
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -56,8 +57,7 @@ export class Reaper {
   }
 
   private inTurn(work: () => Promise<void>): Promise<void> {
-    this.lastTurn = this.lastTurn.then(work).catch((error: unknown) => this.server.log.error('reaper', error));
-    return this.lastTurn;
+    return this.turns.run(work).catch((error: unknown) => this.server.log.error('reaper', error));
   }
 
   private async consider(terminal: Terminal): Promise<void> {

@@ -1,12 +1,11 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { parsePatch, type StructuredPatch } from 'diff';
 import type { DiffFile } from '../../protocol/review.ts';
+import { gather } from '../gather.ts';
 
 export const FILE_START = '\ndiff --git ';
 export const BINARY = 'Binary file';
 export const TOO_LARGE = 'Too large to show';
 const MAX_FILE_LINES = 50_000;
-const SLICE_MS = 4;
 /** No line of a file can begin like this, since each has a sign before it. */
 const HUNK_HEADING = /\n@@ [^@\n]*@@ ?([^\n]*)/g;
 const KINDS: Record<string, string> = { '120000': 'Symbolic link', '160000': 'Submodule' };
@@ -45,15 +44,9 @@ function parseFile(text: string): DiffFile {
   };
 }
 
-/** The output of `git diff`, a few files at a time. */
-export async function parseDiff(text: string): Promise<DiffFile[]> {
-  const files: DiffFile[] = [];
-  let sliceStart = performance.now();
-  for (const part of `\n${text}`.split(FILE_START).slice(1)) {
-    files.push(parseFile(`${FILE_START.trimStart()}${part}\n`));
-    if (performance.now() - sliceStart < SLICE_MS) continue;
-    await nextTurn();
-    sliceStart = performance.now();
-  }
-  return files;
+function* filesIn(text: string): Generator<DiffFile> {
+  for (const part of `\n${text}`.split(FILE_START).slice(1)) yield parseFile(`${FILE_START.trimStart()}${part}\n`);
 }
+
+/** The output of `git diff`, a few files at a time. */
+export const parseDiff = async (text: string): Promise<DiffFile[]> => gather(filesIn(text), (files) => files);

@@ -2,7 +2,7 @@ import type { ParsedParamsOf, ResultOf } from '../../protocol/methods/index.ts';
 import { literalSource } from '../../vt/find-text.ts';
 import type { Chunk } from '../../vt/history.ts';
 import { HistorySnapshot } from '../../vt/snapshot.ts';
-import { pairOf } from '../ids.ts';
+import { spotIds } from '../ids.ts';
 import type { Spot } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { type Pattern, regexPattern } from './pattern.ts';
@@ -71,7 +71,7 @@ export class Search {
   }
 
   /** Returns how many the page had room for. */
-  private async add({ workspace, surface }: Spot, snapshot: HistorySnapshot, ids: number[]): Promise<number> {
+  private async add(spot: Spot, snapshot: HistorySnapshot, ids: number[]): Promise<number> {
     if (ids.length === 0) return 0;
     const { context } = this.params;
     const { firstId, lastId } = snapshot.outline;
@@ -86,7 +86,7 @@ export class Search {
     const lines = await runQuickly('read', { chunks, ids: wanted }, this.signal);
     const textOf = (id: number): string => lines.get(id) ?? '';
 
-    const place = { ...pairOf('workspace', workspace), ...pairOf('surface', surface) };
+    const place = spotIds(spot);
     for (const [index, line] of ids.entries()) {
       if (this.characters > MAX_PAGE_CHARACTERS) return index;
       const before = range(line - context, line - 1).map(textOf);

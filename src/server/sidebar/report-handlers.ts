@@ -1,4 +1,4 @@
-import { pairOf } from '../ids.ts';
+import { pairOf, type SpotIds, spotIds } from '../ids.ts';
 import { asTerminal, type Target } from '../model/find.ts';
 import { distinctPorts, ttyPath } from '../model/reports.ts';
 import { type Surface, surfacesOf } from '../model/state.ts';
@@ -17,14 +17,12 @@ const SHELL_STATES = {
   clear: 'unknown',
 } as const;
 
-type Ids = Record<`${'workspace' | 'surface'}_${'id' | 'ref'}`, string>;
-
 function onSurface<Params extends Target, Result>(
   act: (surface: Surface, params: Params, context: Context) => Result,
-): (context: Context, params: Params) => Result & Ids {
+): (context: Context, params: Params) => Result & SpotIds {
   return (context, params) => {
-    const { workspace, surface } = findReported(context.find, params);
-    return { ...pairOf('workspace', workspace), ...pairOf('surface', surface), ...act(surface, params, context) };
+    const spot = findReported(context.find, params);
+    return { ...spotIds(spot), ...act(spot.surface, params, context) };
   };
 }
 

@@ -86,7 +86,6 @@ function rowView(state: State, workspace: Workspace, depth: number, inbox: Inbox
     color,
     pinned,
     unread: unreadCount > 0 || workspace.unread || surfaces.some(({ unread }) => unread),
-
     tabCount: surfaces.length,
     parentId,
     depth,

@@ -1,7 +1,7 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { describeSurface } from '../describe.ts';
-import { allIds, pairOf, surfaceIds, workspaceIds } from '../ids.ts';
+import { allIds, spotIds, surfaceIds, workspaceIds } from '../ids.ts';
 import type { Finder } from '../model/find.ts';
 import { insertSplit, moveSurface, planSplit } from '../model/insert.ts';
 import { type Position, requireExactlyOne } from '../model/order.ts';
@@ -145,6 +145,6 @@ export const surfaceHandlers = {
       spots.find(({ surface }) => server.terminals.get(surface.id)?.pty?.tty === path) ??
       spots.find(({ surface }) => surface.reports.tty === path);
     if (!spot) throw new ProgramaError('not_found', `no surface is on ${path}`);
-    return { ...pairOf('workspace', spot.workspace), ...pairOf('surface', spot.surface) };
+    return spotIds(spot);
   },
 } satisfies Handlers;

@@ -1,5 +1,5 @@
 import { ProgramaError } from '../../../protocol/errors.ts';
-import { pairOf } from '../../ids.ts';
+import { spotIds } from '../../ids.ts';
 import type { Server } from '../../server.ts';
 import type { Handlers } from '../../socket/context.ts';
 import { findTerminal } from '../../terminals/handlers.ts';
@@ -51,14 +51,13 @@ export const detectionHandlers = {
   'agent.detection.classify': async (context, { agent, ...target }) => {
     const { server, find } = context;
     const { terminal } = findTerminal(context, target);
-    const { workspace, surface } = find.surface(target);
+    const spot = find.surface(target);
     const sample = sampleOf(terminal);
     server.manifests.reload();
     const { manifest, via } = await choose(server, terminal, sample, agent);
     const verdict = manifest && (await new Classifier(server.manifests, manifest).classify(sample));
     return {
-      ...pairOf('workspace', workspace),
-      ...pairOf('surface', surface),
+      ...spotIds(spot),
       requested_agent: agent ?? null,
       recognized_via: via,
       agent: manifest?.agent ?? null,
