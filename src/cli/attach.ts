@@ -1,11 +1,16 @@
 import type { AttachRequest } from '../protocol/attach-request.ts';
 import type { SocketClient } from '../protocol/client.ts';
+import type { Endpoint } from '../protocol/endpoint.ts';
 import { packagePath } from '../protocol/paths.ts';
 import type { Context } from './context.ts';
 import { hasTerminal } from './stdio.ts';
 
 interface ClientBundle {
-  runClient(connection: SocketClient | Promise<SocketClient>, request: AttachRequest): Promise<number>;
+  runClient(
+    connection: SocketClient | Promise<SocketClient>,
+    request: AttachRequest,
+    endpoint: Endpoint,
+  ): Promise<number>;
 }
 
 export function requireTerminal(): void {
@@ -28,5 +33,5 @@ export function prepareToAttach(context: Context): Promise<ClientBundle> {
 /** Hands the terminal to the client, until it detaches. */
 export async function attach(context: Context, request: AttachRequest): Promise<void> {
   const { runClient } = await prepareToAttach(context);
-  process.exit(await runClient(context.connectOrStart(), request));
+  process.exit(await runClient(context.connectOrStart(), request, context.endpoint));
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { SocketClient } from '../protocol/client.ts';
+import type { SocketClient } from '../protocol/client.ts';
+import { type Endpoint, localEndpoint } from '../protocol/endpoint.ts';
 import { chooseSocket, type SocketChoice } from '../protocol/paths.ts';
-import { connectOrStart } from '../protocol/start-server.ts';
 import type { Globals } from './globals.ts';
 import { Output } from './output.ts';
 
@@ -28,6 +28,7 @@ const realPath = (path: string): string => (existsSync(path) ? realpathSync(path
 /** What a running command has to work with: the server, the caller's place in it, and the output. */
 export class Context {
   readonly socket: SocketChoice;
+  readonly endpoint: Endpoint;
   readonly out: Output;
   exitCode = 0;
   /** Other commands of a `;` chain come after this one. */
@@ -40,16 +41,17 @@ export class Context {
 
   constructor(readonly globals: Globals) {
     this.socket = chooseSocket({ socket: globals.socket, name: globals.L });
+    this.endpoint = localEndpoint(this.socket.path);
     this.out = new Output(globals.json ?? false, globals['id-format']);
   }
 
   connect(): Promise<SocketClient> {
-    this.connection ??= SocketClient.connect(this.socket.path);
+    this.connection ??= this.endpoint.connect();
     return this.connection;
   }
 
   connectOrStart(): Promise<SocketClient> {
-    this.connection ??= connectOrStart(this.socket.path);
+    this.connection ??= this.endpoint.connect({ start: true });
     return this.connection;
   }
 

@@ -10,6 +10,7 @@ import {
   SubscribeRequestSchema,
   UnsubscribeRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
+import { localEndpoint } from '../protocol/endpoint.ts';
 import { publicMethods } from '../protocol/methods/index.ts';
 import type { SocketChoice } from '../protocol/paths.ts';
 import { RELEASE } from '../protocol/release.ts';
@@ -55,7 +56,7 @@ export class ToolServer {
   ) {
     this.connection = new Connection(socket.path);
     const notify = (uri: string): void => void this.mcp.sendResourceUpdated({ uri });
-    this.subscriptions = new Subscriptions(socket.path, () => this.connection.open(), notify);
+    this.subscriptions = new Subscriptions(localEndpoint(socket.path), () => this.connection.open(), notify);
     this.catalog = new Catalog(options);
     for (const tool of [...methodTools(publicMethods, this.connection), ...catalogTools(this.catalog)]) {
       this.catalog.add(tool);

@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SocketClient } from '../protocol/client.ts';
+import type { Endpoint } from '../protocol/endpoint.ts';
 import { hasCode, messageOf } from '../protocol/errors.ts';
-import { stayConnected } from '../protocol/stay-connected.ts';
+import { stayConnected } from '../protocol/reconnect.ts';
 import { log } from './log.ts';
 import { type Address, parseUri, readTree } from './resources.ts';
 
@@ -27,13 +28,13 @@ class ResourceWatch {
   ) {}
 
   /** Fails if the server has no such resource. With no server, it waits for one. */
-  async start(socketPath: string, open: () => Promise<SocketClient>): Promise<void> {
+  async start(endpoint: Endpoint, open: () => Promise<SocketClient>): Promise<void> {
     try {
       this.seen = await this.look(await open());
     } catch (error) {
       if (!hasCode(error, 'transport_error')) throw error;
     }
-    stayConnected(socketPath, (client) => this.setUp(client), this.controller.signal).catch(report);
+    stayConnected(endpoint, (client) => this.setUp(client), this.controller.signal).catch(report);
   }
 
   stop(): void {
@@ -100,7 +101,7 @@ export class Subscriptions {
   private readonly watches = new Map<string, ResourceWatch>();
 
   constructor(
-    private readonly socketPath: string,
+    private readonly endpoint: Endpoint,
     private readonly open: () => Promise<SocketClient>,
     private readonly notify: (uri: string) => void,
   ) {}
@@ -110,7 +111,7 @@ export class Subscriptions {
     const watch = new ResourceWatch(parseUri(uri), () => this.notify(uri));
     this.watches.set(uri, watch);
     try {
-      await watch.start(this.socketPath, this.open);
+      await watch.start(this.endpoint, this.open);
     } catch (error) {
       this.remove(uri);
       throw error;

@@ -1,5 +1,5 @@
 import { connect as connectSocket, type Socket } from 'node:net';
-import { errnoOf, ProgramaError } from './errors.ts';
+import { errnoOf, isProgramaError, ProgramaError } from './errors.ts';
 import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, TYPED_BYTE, TYPED_MARK } from './frames.ts';
 import type { MethodName, ParamsOf, ResultOf } from './methods/index.ts';
 import { checkSocketPath } from './paths.ts';
@@ -137,5 +137,5 @@ function connectionError(path: string, error: Error): ProgramaError {
 }
 
 export function isServerAbsent(error: unknown): boolean {
-  return error instanceof ProgramaError && (error.data?.errno === 'ENOENT' || error.data?.errno === 'ECONNREFUSED');
+  return isProgramaError(error) && (error.data?.errno === 'ENOENT' || error.data?.errno === 'ECONNREFUSED');
 }

@@ -1,10 +1,13 @@
 import { readlinkSync } from 'node:fs';
 import type { AttachRequest } from '../protocol/attach-request.ts';
 import type { SocketClient } from '../protocol/client.ts';
+import type { Endpoint } from '../protocol/endpoint.ts';
 import { ProgramaError } from '../protocol/errors.ts';
+import type { ParamsOf } from '../protocol/methods/index.ts';
 import { workingDirectory } from '../protocol/paths.ts';
 import { CLIENT_PROTOCOL_VERSION } from '../protocol/release.ts';
 import { HostTerminal } from './host/terminal.ts';
+import { stayAttached } from './link/stay-attached.ts';
 import { Session } from './session.ts';
 
 /** Whether this terminal is one of the server's own panes, where a client would show itself for ever. */
@@ -25,6 +28,7 @@ async function isOwnPane(server: SocketClient): Promise<boolean> {
 export async function runClient(
   connecting: SocketClient | Promise<SocketClient>,
   request: AttachRequest,
+  endpoint: Endpoint,
 ): Promise<number> {
   const host = new HostTerminal();
   try {
@@ -41,21 +45,26 @@ export async function runClient(
       );
     }
 
-    const session = new Session(server, host, hello.settings, hello.preferences);
+    const session = new Session(host, hello.settings, hello.preferences);
     // Read afresh for each call: until we are attached, the server cannot be told of a resize.
     const size = (): { cols: number; rows: number } => {
       const { width, height } = session.areas.windowSize;
       return { cols: width, rows: height };
     };
+    const attach = async (client: SocketClient, params: Partial<ParamsOf<'client.attach'>>): Promise<void> => {
+      const asked = size();
+      session.server.use(client);
+      const own = { read_only: request.readOnly, ssh_auth_sock: process.env.SSH_AUTH_SOCK };
+      await client.call('client.attach', { ...params, ...asked, ...own });
+      if (size().cols !== asked.cols || size().rows !== asked.rows) client.tell('client.resize', size());
+    };
     const created = request.create && (await server.call('window.create', { ...request.create, ...size() }));
-    await server.call('client.attach', {
+    await attach(server, {
       window_id: created ? created.window_id : request.window,
-      ...size(),
       create_in: request.createIfNone ? workingDirectory() : undefined,
-      read_only: request.readOnly,
       detach_others: request.detachOthers,
-      ssh_auth_sock: process.env.SSH_AUTH_SOCK,
     });
+    void stayAttached(session, endpoint, server, (client, window_id) => attach(client, { window_id }));
     const { message, code } = await session.ended;
     await host.answered();
     host.close(`[${message}]\r\n`);

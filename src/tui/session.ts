@@ -1,15 +1,17 @@
 import { loadBundle } from '../protocol/bundles.ts';
-import type { SocketClient } from '../protocol/client.ts';
 import type { ClientEvent, ClientPreferences, ClientState, PaneView } from '../protocol/client-events.ts';
 import { withRows } from '../protocol/client-events.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { contains, intersection, type Point, type Rect, translated } from '../protocol/geometry.ts';
 import { collectOnlyWhenFull, keepNurserySmall } from '../protocol/heap.ts';
+import type { ParamsOf } from '../protocol/methods/index.ts';
 import type { Settings } from '../protocol/settings.ts';
 import type { InputEvent } from '../vt/input/events.ts';
 import { type Areas, areasOf } from './areas.ts';
 import { Compositor, type Cursor, type Layer } from './compositor/compositor.ts';
 import type { HostTerminal } from './host/terminal.ts';
+import { type Resumption, ServerLink } from './link/server-link.ts';
+import type { Outage } from './link/stay-attached.ts';
 import { Screens } from './screens.ts';
 
 /** Loading Ink keeps the thread busy, so it waits until there is something to look at, but no longer than this. */
@@ -20,6 +22,8 @@ const ENDING_SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGTERM: 15 } as cons
 export interface Interface {
   handleInput(events: InputEvent[]): void;
   handleEvent(event: ClientEvent): void;
+  interrupted(outage: Outage): void;
+  resumed(resumption: Resumption): void;
   /** All layers, bottom first. Called when the state, the size or the interface itself has changed. */
   layers(): Layer[];
   /** Undefined leaves the cursor to the focused pane; null hides it. */
@@ -36,12 +40,16 @@ export interface Ending {
 
 /** An attached client's core: it keeps what the server sends, and paints it. */
 export class Session {
+  readonly server = new ServerLink();
   readonly screens = new Screens();
   readonly compositor: Compositor;
   readonly ended: Promise<Ending>;
   areas: Areas;
   /** Counts the changes to anything but the panes' cells. */
   revision = 0;
+  /** Set while there is no connection. */
+  outage: Outage | undefined;
+  hasEnded = false;
   end: (ending: Ending) => void = () => {};
 
   private latest: ClientState | undefined;
@@ -49,11 +57,12 @@ export class Session {
   private uiTimer: NodeJS.Timeout | undefined;
   private uiRequested = false;
   private readonly earlyInput: InputEvent[][] = [];
+  /** All that the host has said of itself, which a new connection is told again. */
+  private hostReport: ParamsOf<'client.report_host'> = {};
   private layersAreStale = true;
   private paintQueued = false;
 
   constructor(
-    readonly server: SocketClient,
     readonly host: HostTerminal,
     private settings: Settings,
     public preferences: ClientPreferences,
@@ -61,18 +70,17 @@ export class Session {
     this.areas = areasOf(host.size, settings, preferences);
     this.compositor = new Compositor(host.features);
     this.ended = new Promise((resolve) => {
-      this.end = resolve;
+      this.end = (ending) => {
+        this.hasEnded = true;
+        resolve(ending);
+      };
     });
-    server.onEvent = (event) => this.receive(event as ClientEvent);
-    server.onClose = () => this.end({ message: 'lost the server', code: 1 });
+    this.server.onEvent = (event) => this.receive(event as ClientEvent);
     host.listen({
       input: (events) => (this.ui ? this.ui.handleInput(events) : this.earlyInput.push(events)),
       resize: () => this.redraw(),
       drain: () => this.paintSoon(),
-      report: (report) => {
-        server.tell('client.report_host', report);
-        this.invalidate();
-      },
+      report: (report) => this.reportHost(report),
       hangUp: () => this.end({ message: 'lost the terminal', code: 1 }),
     });
     for (const [signal, number] of Object.entries(ENDING_SIGNALS)) {
@@ -86,6 +94,10 @@ export class Session {
   /** Nothing reads it before the first one has come. */
   get state(): ClientState {
     return this.latest as ClientState;
+  }
+
+  get windowId(): string | undefined {
+    return this.latest?.window.id;
   }
 
   get focusedPane(): PaneView {
@@ -119,6 +131,25 @@ export class Session {
     this.preferences = { ...this.preferences, ...changes };
     this.server.tell('client.remember', { preferences: this.preferences });
     this.shareOutScreen();
+  }
+
+  reportHost(report: ParamsOf<'client.report_host'>): void {
+    Object.assign(this.hostReport, report);
+    this.server.tell('client.report_host', report);
+    this.invalidate();
+  }
+
+  interrupted(outage: Outage): void {
+    this.outage = outage;
+    this.ui?.interrupted(outage);
+    this.invalidate();
+  }
+
+  resumed(resumption: Resumption): void {
+    this.outage = undefined;
+    this.reportHost(this.hostReport);
+    this.redraw();
+    this.ui?.resumed(resumption);
   }
 
   /** Has the layers gathered again before the next paint. */
@@ -218,6 +249,7 @@ export class Session {
     collectOnlyWhenFull();
     void loadBundle<typeof import('./ui/app.ts')>('tui-app').then(({ App }) => {
       this.ui = new App(this);
+      if (this.outage) this.ui.interrupted(this.outage);
       this.invalidate();
       this.ui.handleInput(this.earlyInput.splice(0).flat());
     });

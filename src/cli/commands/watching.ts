@@ -140,8 +140,8 @@ export const watching: Family = {
         const lost = `lost the connection to the server on ${context.socket.path}`;
         if (args['no-reconnect']) throw new ProgramaError('transport_error', lost);
         printError(`Warning: ${lost}; waiting for it to come back`);
-        const { stayConnected } = await import('../../protocol/stay-connected.ts');
-        await stayConnected(context.socket.path, (client) => subscribe(client).then(() => printError('Reconnected')));
+        const { stayConnected } = await import('../../protocol/reconnect.ts');
+        await stayConnected(context.endpoint, (client) => subscribe(client).then(() => printError('Reconnected')));
       },
     }),
   ],

@@ -34,6 +34,16 @@ export const clientMethods = [
     result: windowIds,
   }),
   defineMethod({
+    name: 'client.resume',
+    description: "After attaching: take the place of this client's last connection, and learn what input came on it.",
+    ...internal,
+    params: () => ({ client_id: z.string().max(100), inputs_sent: z.int().min(0) }),
+    result: () => ({
+      inputs_received: z.int().describe('A server that is new to the client cannot know, and takes all as received'),
+      is_new: z.boolean(),
+    }),
+  }),
+  defineMethod({
     name: 'client.switch',
     description: 'Show another window on this client.',
     ...internal,

@@ -14,6 +14,7 @@ import type { Server } from '../server.ts';
 import type { Connection } from '../socket/connection.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { FrameSender, type Shown } from './frame-sender.ts';
+import type { InputTally } from './input-tallies.ts';
 import { clientState } from './view.ts';
 
 export interface ClientOptions {
@@ -40,6 +41,7 @@ export class AttachedClient {
   /** The terminal that its last input went to, unless that was the popup. */
   inputTarget: Terminal | undefined;
   popup: Popup | undefined;
+  inputTally: InputTally = { count: 0 };
   /** The pieces so far of a long paste. */
   pasteParts: string[] = [];
 

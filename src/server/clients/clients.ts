@@ -6,6 +6,7 @@ import type { Server } from '../server.ts';
 import type { Connection } from '../socket/connection.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { AttachedClient, type ClientOptions } from './attached-client.ts';
+import { InputTallies } from './input-tallies.ts';
 import { SshAgentLink } from './ssh-agent.ts';
 
 /** However fast titles and statuses change, clients lay out their interface no more often than this. */
@@ -18,6 +19,7 @@ type ExitReason = Extract<ClientEvent, { event: 'client.exit' }>['reason'];
 /** The attached clients, and what they have in common. */
 export class Clients {
   readonly sshAgent: SshAgentLink;
+  readonly inputTallies = new InputTallies();
   preferences: ClientPreferences = {};
   /** The terminal of the client last used that has described its own. It outlasts that client. */
   host = UNKNOWN_HOST;

@@ -48,6 +48,17 @@ export const clientHandlers = {
     return windowIds(window);
   },
 
+  'client.resume': (context, { client_id, inputs_sent }) => {
+    const { clients } = context.server;
+    const client = clientOf(context);
+    const { tally, isNew, former } = clients.inputTallies.claim(client_id, client.connection, inputs_sent);
+    // Or input that is still on its way there would come twice.
+    const ghost = former && clients.on(former);
+    if (ghost && ghost !== client) clients.dismiss(ghost, 'detached');
+    client.inputTally = tally;
+    return { inputs_received: tally.count, is_new: isNew };
+  },
+
   'client.switch': (context, target) => {
     const window = context.find.window(target);
     context.server.clients.show(clientOf(context), window);

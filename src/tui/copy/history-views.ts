@@ -42,6 +42,14 @@ export class HistoryViews {
     });
   }
 
+  /** Snapshots end with their connection. Each view takes a new one and stays in its place, or closes. */
+  reopen(): void {
+    for (const view of this.views.values()) {
+      if (view.isOverScreen) view.close();
+      else view.refresh().catch(() => view.close());
+    }
+  }
+
   forget({ surfaceId }: HistoryView): void {
     this.views.delete(surfaceId);
   }

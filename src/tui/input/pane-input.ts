@@ -1,9 +1,7 @@
-import type { SocketClient } from '../../protocol/client.ts';
 import type { InputEvent, KeyEvent } from '../../vt/input/events.ts';
+import type { ServerLink } from '../link/server-link.ts';
 import type { Session } from '../session.ts';
 
-/** Even if JSON escapes every character, a piece stays well under the largest request. */
-const PASTE_PART_LENGTH = 256 * 1024;
 const MAX_BATCH = 4096;
 
 function isPlainCharacter(event: InputEvent): event is KeyEvent {
@@ -18,7 +16,7 @@ export class PaneInput {
 
   /** The session's revision when a plain character last went to a program, if nothing has come since. */
   private runRevision = -1;
-  private readonly server: SocketClient;
+  private readonly server: ServerLink;
 
   constructor(private readonly session: Session) {
     this.server = session.server;
@@ -30,7 +28,7 @@ export class PaneInput {
   /** A character goes where the one before it went, if nothing has changed. True if it was sent. */
   continueRun(event: InputEvent): boolean {
     if (this.runRevision !== this.session.revision || !isPlainCharacter(event)) return false;
-    this.server.type(event.key);
+    this.server.type(this.surfaceId, event);
     return true;
   }
 
@@ -42,22 +40,13 @@ export class PaneInput {
     if (surfaceId !== this.surfaceId || this.batch.length >= MAX_BATCH || event.type === 'paste') this.flush();
     this.surfaceId = surfaceId;
     this.runRevision = isPlainCharacter(event) ? this.session.revision : -1;
-    if (event.type === 'paste') this.paste(event.text);
+    if (event.type === 'paste') this.server.send({ surfaceId, events: [event] });
     else this.batch.push(event);
   }
 
   flush(): void {
     if (this.batch.length === 0) return;
-    this.server.tell('client.input', { surface_id: this.surfaceId, events: this.batch });
+    this.server.send({ surfaceId: this.surfaceId, events: this.batch });
     this.batch = [];
-  }
-
-  private paste(text: string): void {
-    let start = 0;
-    do {
-      const part = text.slice(start, start + PASTE_PART_LENGTH);
-      start += PASTE_PART_LENGTH;
-      this.server.tell('client.paste_part', { surface_id: this.surfaceId, text: part, last: start >= text.length });
-    } while (start < text.length);
   }
 }

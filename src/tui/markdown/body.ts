@@ -57,6 +57,10 @@ export class MarkdownBody implements PaneBody {
     await this.fetching;
   }
 
+  forgetRevision(): void {
+    this.revision = -1;
+  }
+
   draw(tab: TabView, size: Size, focused: boolean): Cells[] {
     const { page, document, pattern, selection } = this;
     const { theme } = this.app;

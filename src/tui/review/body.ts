@@ -60,6 +60,10 @@ export class ReviewBody implements PaneBody {
     await this.fetching;
   }
 
+  forgetRevision(): void {
+    this.revision = -1;
+  }
+
   draw(tab: TabView, { width, height }: Size, focused: boolean): Cells[] {
     const { view, scroller, digits } = this;
     const { theme } = this.app;

@@ -9,6 +9,8 @@ import { HistoryViews } from '../copy/history-views.ts';
 import { Keyboard } from '../input/keyboard.ts';
 import { Mouse } from '../input/mouse.ts';
 import { PaneInput } from '../input/pane-input.ts';
+import type { Resumption } from '../link/server-link.ts';
+import type { Outage } from '../link/stay-attached.ts';
 import { TerminalPopup } from '../popup/terminal-popup.tsx';
 import type { Interface, Session } from '../session.ts';
 import { PaneBodies } from './bodies.ts';
@@ -16,6 +18,7 @@ import { Chrome } from './chrome.ts';
 import { dividerLayers, flashLayers } from './dividers.ts';
 import { Notices } from './notices.ts';
 import { Popups } from './popups.ts';
+import { Reconnecting } from './reconnecting.tsx';
 import { Regions } from './regions.tsx';
 import { chromePlans, floatingPlans } from './scene.tsx';
 import { type Theme, type ThemeInput, themeFor } from './theme.ts';
@@ -36,6 +39,7 @@ export class App implements Interface {
   );
   readonly terminalPopup = new TerminalPopup(this);
   readonly notices = new Notices(() => this.session.invalidate());
+  readonly reconnecting = new Reconnecting(this);
   readonly chrome: Chrome;
   /** As last laid out, bottom first. */
   stack: Layer[] = [];
@@ -105,6 +109,10 @@ export class App implements Interface {
   }
 
   handleInput(events: InputEvent[]): void {
+    if (this.session.outage) {
+      this.reconnecting.hold(this.heldInput.splice(0).concat(events));
+      return;
+    }
     if (events.length === 1 && this.callsInFlight === 0 && this.paneInput.continueRun(events[0] as InputEvent)) {
       this.regions.pacer.noteKey();
       return;
@@ -132,6 +140,16 @@ export class App implements Interface {
   handleEvent(event: ClientEvent): void {
     if (event.event === 'client.state') this.stateChanged();
     this.chrome.handleEvent(event);
+  }
+
+  interrupted({ since }: Outage): void {
+    this.reconnecting.begin(since);
+  }
+
+  resumed(resumption: Resumption): void {
+    this.bodies.refetch();
+    this.history.reopen();
+    this.handleInput(this.reconnecting.end(resumption));
   }
 
   layers(): Layer[] {

@@ -13,6 +13,8 @@ export interface PaneBody {
   readonly isReady: boolean;
   /** Settles once it has the tab's content, or cannot get it. */
   load(tab: TabView): Promise<void>;
+  /** Has the next `load` ask the server, whatever the tab's revision. */
+  forgetRevision(): void;
   /** Called for every layout, so it keeps whatever is costly. */
   draw(tab: TabView, size: Size, focused: boolean): Cells[];
   press(key: KeyPress, tab: TabView): unknown;
@@ -65,6 +67,11 @@ export class PaneBodies {
     };
     if (body?.isReady) act(body);
     else app.attempt(() => app.holdInput(async () => act(await this.whenReady(pane))));
+  }
+
+  /** Another server counts revisions anew, and an answer may have been lost. */
+  refetch(): void {
+    for (const body of this.bodies.values()) body.forgetRevision();
   }
 
   press(pane: PaneView, key: KeyPress): void {

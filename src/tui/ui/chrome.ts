@@ -38,8 +38,7 @@ export class Chrome {
 
   setHostFocused(focused: boolean): void {
     this.hostFocused = focused;
-    this.app.session.server.tell('client.report_host', { focused });
-    this.app.session.invalidate();
+    this.app.session.reportHost({ focused });
   }
 
   /** For what shows an elapsed time. With none on the screen, no timer runs. */

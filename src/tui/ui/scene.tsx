@@ -48,5 +48,6 @@ export function floatingPlans(app: App): RegionPlan[] {
   // A toast never hides a popup. A notice may, since it can be about that popup.
   const news = [...noticePlans(app), ...chrome.toasts.plans(screen, NOTICE_KEY)];
   const over = popups.top ? news.splice(0, app.notices.current ? 1 : 0) : [];
+  over.push(...app.reconnecting.plans());
   return [...news, ...prefixHintPlans(app), ...popups.plans(screen), ...over, ...dragPlans(app), ...hints];
 }

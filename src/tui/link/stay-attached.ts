@@ -1,0 +1,63 @@
+import type { SocketClient } from '../../protocol/client.ts';
+import type { Endpoint } from '../../protocol/endpoint.ts';
+import { hasCode, messageOf } from '../../protocol/errors.ts';
+import { reconnect } from '../../protocol/reconnect.ts';
+import { CLIENT_PROTOCOL_VERSION } from '../../protocol/release.ts';
+import type { Ending, Session } from '../session.ts';
+
+/** On this machine, a server that takes longer to come back is not coming. A network is waited for without end. */
+const LOCAL_PATIENCE_MS = 30_000;
+
+/** The time without a server. */
+export interface Outage {
+  host: string | undefined;
+  /** By the wall clock, which goes on while a laptop sleeps. */
+  since: number;
+  /** Why the last attempt failed. */
+  reason?: string;
+}
+
+/** Attaches a connection to a window. */
+export type Attach = (client: SocketClient, windowId: string | undefined) => Promise<unknown>;
+
+function endingFor(error: unknown): Ending {
+  // Its window has closed meanwhile.
+  if (hasCode(error, 'not_found')) return { message: 'exited', code: 0 };
+  if (hasCode(error, 'version_mismatch')) return { message: `${error.message}; run programa again`, code: 1 };
+  const isPlainLoss = hasCode(error, 'transport_error') || (error as Error).name === 'AbortError';
+  return { message: isPlainLoss ? 'lost the server' : `lost the server: ${messageOf(error)}`, code: 1 };
+}
+
+/** Attaches again each time that the connection ends, until the session does. */
+export async function stayAttached(
+  session: Session,
+  endpoint: Endpoint,
+  first: SocketClient,
+  attach: Attach,
+): Promise<void> {
+  const { host } = endpoint;
+  const comeBack = async (client: SocketClient): Promise<SocketClient> => {
+    await client.call('client.hello', { protocol: CLIENT_PROTOCOL_VERSION });
+    await attach(client, session.windowId);
+    session.resumed(await session.server.resume(client));
+    return client;
+  };
+  try {
+    // If it fails, the connection has ended or the server is stopping, and the loop hears of that.
+    await session.server.resume(first).catch(() => first.close());
+    for (let client = first; ; ) {
+      await client.ended;
+      if (session.hasEnded) return;
+      const outage: Outage = { host, since: Date.now() };
+      session.interrupted(outage);
+      client = await reconnect(endpoint, comeBack, {
+        // The other machine may have been rebooted, and a new server brings its work back.
+        start: host !== undefined,
+        signal: host ? undefined : AbortSignal.timeout(LOCAL_PATIENCE_MS),
+        onFailure: ({ message }) => session.interrupted({ ...outage, reason: message }),
+      });
+    }
+  } catch (error) {
+    session.end(endingFor(error));
+  }
+}
