@@ -11,7 +11,7 @@ import { tableBlock } from './table.ts';
 export type Block = (width: number) => Cells[];
 
 /** The blocks of a text in one look, by their source, so that its next version costs only what has changed. */
-export type StyledBlocks = Map<string, Block[]>;
+export type StyledBlocks = Map<string, Block>;
 
 /** What a block takes from those around it. */
 interface Setting {
@@ -144,16 +144,26 @@ function keepingRows(block: Block): Block {
   };
 }
 
+/** A long text opens sooner if a block is read and styled only when it is first wrapped. */
+function styledOnDemand({ key, read }: Source, setting: Setting, known: StyledBlocks): Block {
+  let block: Block | undefined;
+  return (width) => {
+    if (!block) {
+      const { token, isWhole } = read();
+      block = keepingRows(stacked(blocksOf([token], setting), false));
+      if (isWhole) known.set(key, block);
+    }
+    return block(width);
+  };
+}
+
 function restyle(sources: Source[], setting: Setting, known: StyledBlocks): Block[] {
   const earlier = new Map(known);
   known.clear();
-  // All are read before any is styled, which would use up the lexer's time.
-  const fresh = sources.map(({ key, read }) => (earlier.has(key) ? undefined : read()));
-  return sources.flatMap(({ key }, index) => {
-    const { token, isWhole = true } = fresh[index] ?? {};
-    const blocks = token ? blocksOf([token], setting).map(keepingRows) : (earlier.get(key) ?? []);
-    if (isWhole) known.set(key, blocks);
-    return blocks;
+  return sources.map((source) => {
+    const block = earlier.get(source.key);
+    if (block) known.set(source.key, block);
+    return block ?? styledOnDemand(source, setting, known);
   });
 }
 

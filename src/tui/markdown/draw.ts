@@ -74,7 +74,7 @@ function footer({ page, document, focused }: Picture, width: number, look: Look)
 export function drawPane(picture: Picture, size: Size, look: Look): Cells[] {
   const { page, document } = picture;
   const area = textArea(size);
-  const thumbSize = Math.max(1, Math.round(page.height ** 2 / page.rows.length));
+  const thumbSize = Math.max(1, Math.round(page.height ** 2 / page.length));
   const thumbTop = Math.round((page.top / page.lastTop) * (page.height - thumbSize));
   const rows = Array.from({ length: size.height }, emptyCells);
   for (let slot = 0; slot < area.height; slot++) {

@@ -5,14 +5,31 @@ import { Lexer, type Token } from 'marked';
 const MAX_INLINE_LENGTH = 8000;
 const BUDGET_MS = 1500;
 const FRONT_MATTER = /^---\n([\w-]+:[\s\S]*?)\n---(?:\n|$)/;
+/** Blank lines, and the addresses of links. */
+const UNSEEN = new Set(['space', 'def']);
 
 class BoundedLexer extends Lexer {
-  private readonly deadline = performance.now() + BUDGET_MS;
+  private leftMs = BUDGET_MS;
+  private deadline = 0;
   /** The text of each list of inline tokens that is yet to be filled. */
   private unread = new Map<Token[], string>();
 
-  get isLate(): boolean {
+  private get isLate(): boolean {
     return performance.now() > this.deadline;
+  }
+
+  get hasTimeLeft(): boolean {
+    return this.leftMs > 0;
+  }
+
+  /** Only this time counts, since a block is read when someone scrolls to it. */
+  onTheClock<Result>(work: () => Result): Result {
+    this.deadline = performance.now() + this.leftMs;
+    try {
+      return work();
+    } finally {
+      this.leftMs = this.deadline - performance.now();
+    }
   }
 
   /** Blocks alone, which is the smaller part of the work. */
@@ -56,14 +73,20 @@ export interface Source {
 export function lex(text: string): Source[] {
   const [head = '', matter] = FRONT_MATTER.exec(text) ?? [];
   const lexer = new BoundedLexer();
-  const tokens = [...(matter ? [asCode(matter)] : []), ...lexer.outline(text.slice(head.length))];
+  const outline = lexer.onTheClock(() => lexer.outline(text.slice(head.length)));
+  const tokens = [...(matter ? [asCode(matter)] : []), ...outline.filter(({ type }) => !UNSEEN.has(type))];
   // A link's address may be defined anywhere in the text.
   const links = createHash('sha256').update(JSON.stringify(lexer.tokens.links)).digest('base64');
   return tokens.map((token) => ({
     key: `${token.type} ${token.raw.includes('[') ? links : ''} ${token.raw}`,
     read() {
-      lexer.complete(token);
-      return { token, isWhole: !lexer.isLate };
+      try {
+        lexer.onTheClock(() => lexer.complete(token));
+        return { token, isWhole: lexer.hasTimeLeft };
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        return { token: asCode(token.raw), isWhole: true };
+      }
     },
   }));
 }

@@ -1,21 +1,30 @@
-import { clamp, type Point } from '../../protocol/geometry.ts';
+import type { Point } from '../../protocol/geometry.ts';
 import { type Cells, emptyCells } from '../../vt/cells.ts';
 import { matchesIn } from '../../vt/find-text.ts';
 import type { Block } from './blocks.ts';
 
+/** Rows are wrapped this far past the view, so the length of an ordinary document is known from the start. */
+const ROWS_AHEAD = 1000;
+
 /** A document wrapped to a width, and how far one person has scrolled it. */
 export class Page {
+  /** Those that have been wrapped so far. */
   rows: Cells[] = [];
   top = 0;
   height = 1;
 
   private blocks: Block[] = [];
   private width = 0;
-  /** The first row of each block, and then the end. */
-  private starts = [0];
+  /** The first row of each block that has been wrapped. */
+  private starts: number[] = [];
+
+  /** In rows. It is an estimate until the last block has been wrapped. */
+  get length(): number {
+    return Math.round((this.rows.length * this.blocks.length) / Math.max(1, this.starts.length));
+  }
 
   get lastTop(): number {
-    return Math.max(0, this.rows.length - this.height);
+    return Math.max(0, this.length - this.height);
   }
 
   /** New text leaves the page on its row. At a new width, the same words stay at the top. */
@@ -25,7 +34,8 @@ export class Page {
       const index = this.starts.findLastIndex((start) => start <= this.top);
       const [from, length] = this.extentOf(index);
       const isRewrap = blocks === this.blocks;
-      this.wrap(blocks, width);
+      Object.assign(this, { blocks, width, rows: [], starts: [] });
+      if (isRewrap) this.wrapWhile(() => this.starts.length <= index + 1);
       const [newFrom, newLength] = this.extentOf(index);
       if (isRewrap) this.top = newFrom + Math.floor(((this.top - from) * newLength) / length);
     }
@@ -33,11 +43,14 @@ export class Page {
   }
 
   scroll(rows: number): void {
-    this.top = clamp(this.top + rows, 0, this.lastTop);
+    const top = Math.max(0, this.top + rows);
+    this.wrapWhile(() => this.rows.length < top + this.height + ROWS_AHEAD);
+    this.top = Math.min(top, this.lastTop);
   }
 
   /** The next row that has a match, going round at the ends. */
   find(pattern: string, from: number, step: 1 | -1): number | undefined {
+    this.wrapWhile(() => true);
     const { length } = this.rows;
     for (let distance = 1; distance <= length; distance++) {
       const y = (from + distance * step + 2 * length) % length;
@@ -70,16 +83,15 @@ export class Page {
 
   private extentOf(index: number): [from: number, length: number] {
     const from = this.starts[index] ?? 0;
-    return [from, Math.max(1, (this.starts[index + 1] ?? 0) - from)];
+    return [from, Math.max(1, (this.starts[index + 1] ?? this.rows.length) - from)];
   }
 
-  private wrap(blocks: Block[], width: number): void {
-    Object.assign(this, { blocks, width, rows: [], starts: [] });
-    for (const block of blocks) {
-      if (this.rows.length > 0) this.rows.push(emptyCells());
-      this.starts.push(this.rows.length);
-      for (const row of block(width)) this.rows.push(row);
+  private wrapWhile(isWanted: () => boolean): void {
+    const { blocks, rows, starts, width } = this;
+    for (let block = blocks[starts.length]; block && isWanted(); block = blocks[starts.length]) {
+      if (rows.length > 0) rows.push(emptyCells());
+      starts.push(rows.length);
+      for (const row of block(width)) rows.push(row);
     }
-    this.starts.push(this.rows.length);
   }
 }

@@ -92,3 +92,18 @@ test('the same paragraph stays at the top when the width changes', () => {
   page.fit(blocks, 20, 5);
   expect(textOf(page.rows[page.top])).toMatch(/^p20 /);
 });
+
+test('a long text is styled only as far as it is read, and its end can still be reached and searched', () => {
+  const text = Array.from({ length: 5000 }, (_, index) => `*p${index}*`).join('\n\n');
+  const opened = () => {
+    const [page, known] = [new Page(), new Map()];
+    page.fit(styleMarkdown(text, lookOf(PLAIN), known), 40, 10);
+    return { page, known };
+  };
+  const { page, known } = opened();
+  expect(known.size).toBeLessThan(1000);
+  expect(page.length / 9999).toBeCloseTo(1, 2);
+  page.scroll(Number.MAX_SAFE_INTEGER);
+  expect([page.length, textOf(page.rows[page.top + 9])]).toEqual([9999, 'p4999']);
+  expect(opened().page.find('p4000', 0, 1)).toBe(8000);
+});
