@@ -1,4 +1,5 @@
 import type { AgentView, WaitingAgentView } from './agents.ts';
+import type { ClientRequest } from './client-requests.ts';
 import type { Axis, Rect } from './geometry.ts';
 import type { Settings } from './settings.ts';
 
@@ -275,6 +276,8 @@ export type ClientEvent =
   | { event: 'client.redraw' }
   | { event: 'client.flash'; paneId: string; workspaceId: string }
   | { event: 'client.bell' }
+  /** `client.answer` must follow. */
+  | { event: 'client.request'; id: number; request: ClientRequest }
   /** Goes to every client. `inView`: it is about the surface that has this client's focus. */
   | { event: 'client.notification'; notification: NotificationView; inView: boolean }
   | { event: 'client.clipboard'; base64: string }

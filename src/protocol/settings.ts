@@ -21,6 +21,19 @@ export const bindingRow = z.union(
 /** A key after the prefix, a whole chord, or null for none. */
 export type Binding = z.output<typeof bindingRow>;
 
+const tmuxCommand = z
+  .string()
+  .min(1)
+  .max(16 * 1024);
+
+export const tmuxBindingRow = z.union(
+  [tmuxCommand, z.strictObject({ command: tmuxCommand, repeat: z.boolean().optional() }), z.null()],
+  'expected a tmux command, an object with "command" and "repeat", or null',
+);
+
+/** A tmux command, or null to take away what the key does. */
+export type TmuxBinding = z.output<typeof tmuxBindingRow>;
+
 /** One row for each setting: type, range, default and help. In the file, dots are nested objects. */
 export const settingRows = {
   'panes.max': z.int().min(1).max(256).default(16).describe('The most panes that a workspace can hold'),
@@ -56,6 +69,10 @@ export const settingRows = {
     .record(z.string(), bindingRow)
     .default({})
     .describe('For each action id: a key after the prefix, an array for a whole chord, or null for no key'),
+  'shortcuts.tmuxBindings': z
+    .record(z.string(), tmuxBindingRow)
+    .default({})
+    .describe('For each table and key, like `prefix g`: a [tmux command](from-tmux.md#binding-commands), or null'),
   'automation.claudeCodeIntegration': on('Have Claude Code report its state, with no set-up. Applies to new terminals'),
   'notifications.command': z
     .string()

@@ -6,6 +6,7 @@ import { bufferHandlers } from './buffers/handlers.ts';
 import { checkpointHandlers } from './checkpoints/handlers.ts';
 import { arrangingHandlers } from './clients/arranging.ts';
 import { clientHandlers } from './clients/handlers.ts';
+import { interactionHandlers } from './clients/interaction.ts';
 import { eventHandlers } from './events/handlers.ts';
 import { historyHandlers } from './history/handlers.ts';
 import { layoutHandlers } from './layouts/handlers.ts';
@@ -68,4 +69,5 @@ export const handlers: Required<Handlers> = {
   ...detectionHandlers,
   ...clientHandlers,
   ...arrangingHandlers,
+  ...interactionHandlers,
 };

@@ -59,6 +59,7 @@ export class Session {
   private readonly earlyInput: InputEvent[][] = [];
   /** All that the host has said of itself, which a new connection is told again. */
   private hostReport: ParamsOf<'client.report_host'> = {};
+  private readonly earlyRequests: ClientEvent[] = [];
   private layersAreStale = true;
   private paintQueued = false;
 
@@ -207,6 +208,9 @@ export class Session {
       case 'client.redraw':
         this.redraw();
         break;
+      case 'client.request':
+        if (!this.ui) this.earlyRequests.push(event);
+        break;
       case 'client.bell':
         this.host.write('\x07');
         break;
@@ -251,6 +255,7 @@ export class Session {
       this.ui = new App(this);
       if (this.outage) this.ui.interrupted(this.outage);
       this.invalidate();
+      for (const event of this.earlyRequests.splice(0)) this.ui.handleEvent(event);
       this.ui.handleInput(this.earlyInput.splice(0).flat());
     });
   }

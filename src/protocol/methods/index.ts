@@ -11,6 +11,7 @@ import { commandMethods } from './commands.ts';
 import type { Method } from './define.ts';
 import { historyMethods } from './history.ts';
 import { hookMethods } from './hook.ts';
+import { interactionMethods } from './interaction.ts';
 import { layoutMethods } from './layout.ts';
 import { markdownMethods } from './markdown.ts';
 import { notificationMethods } from './notification.ts';
@@ -65,6 +66,7 @@ const declarations = [
   ...hookMethods,
   ...clientMethods,
   ...arrangingMethods,
+  ...interactionMethods,
 ] as const;
 
 export const methods: readonly Method[] = declarations;

@@ -1,5 +1,6 @@
 import type { ClientEvent } from '../../protocol/client-events.ts';
 import type { Host } from '../../vt/host.ts';
+import { openWaitingCopyMode } from '../history/copy-mode.ts';
 import {
   focusedPane,
   focusedSurface,
@@ -15,6 +16,7 @@ import type { Connection } from '../socket/connection.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { FrameSender, type Shown } from './frame-sender.ts';
 import type { InputTally } from './input-tallies.ts';
+import { Requests } from './requests.ts';
 import { clientState } from './view.ts';
 
 export interface ClientOptions {
@@ -28,6 +30,7 @@ export interface ClientOptions {
 /** A person's terminal, showing one window. */
 export class AttachedClient {
   readonly frames: FrameSender;
+  readonly requests: Requests;
   readonly readOnly: boolean;
   readonly sshAuthSock: string | undefined;
   cols: number;
@@ -58,6 +61,7 @@ export class AttachedClient {
   ) {
     ({ cols: this.cols, rows: this.rows, readOnly: this.readOnly, sshAuthSock: this.sshAuthSock } = options);
     this.frames = new FrameSender(connection);
+    this.requests = new Requests(connection);
     connection.onDrain = () => server.clients.stateChanged();
   }
 
@@ -99,14 +103,15 @@ export class AttachedClient {
   private sendScreens(): void {
     const workspace = selectedWorkspace(this.window);
     const panes = workspace.zoomed ? [focusedPane(workspace)] : workspace.panes;
-    const terminals: Shown[] = panes
+    const terminals = panes
       .map(selectedSurface)
       .filter(isTerminal)
       .map((surface) => this.server.terminals.of(surface));
     this.popup?.fit();
-    if (this.popup) terminals.push(this.popup);
-    for (const terminal of terminals) terminal.vt.watched = true;
-    this.frames.show(terminals);
+    const shown: Shown[] = this.popup ? [...terminals, this.popup] : terminals;
+    for (const { vt } of shown) vt.watched = true;
+    for (const terminal of terminals) openWaitingCopyMode(this, terminal);
+    this.frames.show(shown);
     this.frames.sendDue();
   }
 }

@@ -159,6 +159,7 @@ export class Clients {
 
   private remove(client: AttachedClient): void {
     client.popup?.close();
+    client.requests.abandon();
     client.frames.dispose();
     this.attached = this.attached.filter((other) => other !== client);
     // The window goes back to the size of a client that is still there.

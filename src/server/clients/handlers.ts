@@ -11,7 +11,7 @@ import type { AttachedClient } from './attached-client.ts';
 import { deliver } from './input.ts';
 import { previewOf } from './preview.ts';
 
-function clientOf({ server, connection }: Context): AttachedClient {
+export function clientOf({ server, connection }: Context): AttachedClient {
   const client = server.clients.on(connection);
   if (!client) throw new ProgramaError('invalid_state', 'this connection is not attached');
   return client;

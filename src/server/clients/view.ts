@@ -12,6 +12,7 @@ import {
 } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { rowViews } from '../sidebar/view.ts';
+import { clientSettings } from './settings.ts';
 
 /* The model, as an attached client needs it. */
 
@@ -73,7 +74,7 @@ export function clientState(server: Server, window: Window): ClientState {
     ports: ports.summary,
     waitingAgents: waitingAgents(state),
     storage: storage.view,
-    settings: settings.values,
+    settings: clientSettings(server),
     settingsWarnings: settings.warnings,
     bindingLines: settings.bindingLines,
   };

@@ -2,17 +2,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { HistorySnapshot } from '../../vt/snapshot.ts';
 import { MAX_BUFFER_BYTES, tooLargeError } from '../buffers/buffers.ts';
-import type { Connection } from '../socket/connection.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
-import type { Terminal } from '../terminals/terminal.ts';
+import { snapshots } from './copy-mode.ts';
 
 /** A snapshot waits a moment for a synchronized frame to end, or it would hold half of one still. */
 const FRAME_RETRY_MS = 5;
 const FRAME_TRIES = 40;
-
-/** Weak on both keys, so a snapshot goes with its terminal or with its client. */
-const snapshots = new WeakMap<Terminal, WeakMap<Connection, HistorySnapshot>>();
 
 function snapshotOf(context: Context, target: { surface_id: string }): HistorySnapshot {
   const snapshot = snapshots.get(findTerminal(context, target).terminal)?.get(context.connection);

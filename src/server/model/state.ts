@@ -1,5 +1,6 @@
 import type { ObjectKind } from '../../protocol/handles.ts';
 import type { CommentView, ReviewMode } from '../../protocol/review.ts';
+import type { TmuxBinding } from '../../protocol/settings.ts';
 import type { SurfaceAgent } from './agents.ts';
 import type { Helper } from './helpers.ts';
 import type { Layout } from './layout.ts';
@@ -129,6 +130,8 @@ export interface State {
   notifications: Notification[];
   /** Oldest first. Those of OSC 7501 are kept as their surfaces' records instead. */
   helpers: Helper[];
+  /** What `bind-key` and `unbind-key` have done, by table and key. */
+  tmuxBindings?: Record<string, TmuxBinding>;
 }
 
 export interface InWorkspace {

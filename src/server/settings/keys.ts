@@ -1,4 +1,5 @@
 import { type Binding, PREFIX } from '../../protocol/settings.ts';
+import { KEY_TABLES, splitBindingName } from '../../protocol/tmux-keys.ts';
 import { formatKey, parseKeyChord, parseTmuxKey } from '../../vt/input/key-names.ts';
 
 /** The one name that clients know a key by, whether it is written `C-a`, `^A` or `ctrl+a`. Throws if it is no key. */
@@ -7,6 +8,14 @@ export function keyName(written: string): string {
   if (!key)
     throw new Error(`${JSON.stringify(written.slice(0, 40))} is not a key. Write one like x, C-a, M-Left or F5`);
   return formatKey(key);
+}
+
+/** A table and a key, with the key under its one name. Throws if either is unknown. */
+export function checkedBindingName(name: string): string {
+  const [table, key] = splitBindingName(name);
+  if (!KEY_TABLES.includes(table))
+    throw new Error(`expected a table and a key, like "prefix g". The tables are ${KEY_TABLES.join(', ')}`);
+  return `${table} ${keyName(key)}`;
 }
 
 /** No program could be used without these. */

@@ -11,10 +11,13 @@ import {
   type SettingKey,
   type Settings,
   settingRows,
+  type TmuxBinding,
+  tmuxBindingRow,
 } from '../../protocol/settings.ts';
-import { checkedBinding, keyName } from './keys.ts';
+import { checkedBinding, checkedBindingName, keyName } from './keys.ts';
 
 const BINDINGS = 'shortcuts.bindings';
+const TMUX_BINDINGS = 'shortcuts.tmuxBindings';
 
 export interface ParsedSettings {
   values: Settings;
@@ -32,7 +35,7 @@ export interface Entry {
 }
 
 const isGroup = (key: string): boolean =>
-  key === BINDINGS || Object.keys(settingRows).some((name) => name.startsWith(`${key}.`));
+  key === BINDINGS || key === TMUX_BINDINGS || Object.keys(settingRows).some((name) => name.startsWith(`${key}.`));
 
 /** `{"app": {"mouse": false}}` and `{"app.mouse": false}` give the same entry. */
 export function entriesOf(object: Node | undefined, prefix = ''): Entry[] {
@@ -68,6 +71,7 @@ export function parseSettings(text: string, lastGood: Settings): ParsedSettings 
 
   const values: Record<string, unknown> = defaultSettings();
   const bindings = new Map<string, Binding>();
+  const tmuxBindings = new Map<string, TmuxBinding>();
   const bindingLines = new Map<string, number>();
   const lines = new Map<string, number>();
   const warnings: string[] = [];
@@ -82,10 +86,17 @@ export function parseSettings(text: string, lastGood: Settings): ParsedSettings 
         bindingLines.set(id, line);
         if (Object.hasOwn(lastGood[BINDINGS], id)) bindings.set(id, lastGood[BINDINGS][id] as Binding);
         bindings.set(id, checkedBinding(checked(bindingRow, getNodeValue(value))));
+      } else if (key.startsWith(`${TMUX_BINDINGS}.`)) {
+        const name = checkedBindingName(key.slice(TMUX_BINDINGS.length + 1));
+        const last = lastGood[TMUX_BINDINGS][name];
+        if (last !== undefined) tmuxBindings.set(name, last);
+        tmuxBindings.set(name, checked(tmuxBindingRow, getNodeValue(value)));
       } else if (isGroup(key)) {
         const kept = Object.entries(lastGood).filter(([name]) => name.startsWith(`${key}.`));
         Object.assign(values, Object.fromEntries(kept));
         if (BINDINGS.startsWith(key)) for (const entry of Object.entries(lastGood[BINDINGS])) bindings.set(...entry);
+        if (TMUX_BINDINGS.startsWith(key))
+          for (const entry of Object.entries(lastGood[TMUX_BINDINGS])) tmuxBindings.set(...entry);
         warn(`${key}: expected an object`);
       } else if (isSettingKey(key)) {
         values[key] = lastGood[key];
@@ -98,5 +109,6 @@ export function parseSettings(text: string, lastGood: Settings): ParsedSettings 
     }
   }
   values[BINDINGS] = Object.fromEntries(bindings);
+  values[TMUX_BINDINGS] = Object.fromEntries(tmuxBindings);
   return { values: values as Settings, warnings, bindingLines: Object.fromEntries(bindingLines) };
 }

@@ -29,6 +29,11 @@ export class CopyKeys {
 
   constructor(private readonly view: HistoryView) {}
 
+  /** The next key is a character to search for or jump to. */
+  get awaitsText(): boolean {
+    return this.awaited !== undefined || this.view.search.prompt !== undefined;
+  }
+
   press(keys: ModeKeys, key: KeyPress): unknown {
     const { view, awaited } = this;
     const { search } = view;
@@ -45,12 +50,17 @@ export class CopyKeys {
       this.count = Math.min(MAX_COUNT, this.count * 10 + Number(name));
       return undefined;
     }
-    const count = this.count || 1;
-    this.count = 0;
-    return this.run(keys, name, count);
+    return this.run(keys, name, this.takeCount());
   }
 
-  private run(keys: ModeKeys, name: string, count: number): unknown {
+  takeCount(): number {
+    const count = this.count || 1;
+    this.count = 0;
+    return count;
+  }
+
+  /** Does what a key does by default. */
+  run(keys: ModeKeys, name: string, count: number): unknown {
     const { view, lastJump } = this;
     const { copy, leave, searchDown, searchUp } = KEYS[keys];
     const command = COMMANDS[keys][name];

@@ -92,14 +92,15 @@ export class HistoryView {
   }
 
   /** Fills a paste buffer and the clipboard with the selection, if there is one. */
-  copySelection(): Promise<void> {
+  copySelection(): Promise<string | undefined> {
     return this.app.holdInput(async () => {
       const selection = await this.guarded(this.port.text.read(() => this.port.selection));
-      if (!selection) return;
+      if (!selection) return undefined;
       const { text } = await this.guarded(
         this.app.call('client.history_copy', { surface_id: this.surfaceId, ...selection }),
       );
       if (text) announceCopy(this.app, text);
+      return text || undefined;
     });
   }
 

@@ -4,6 +4,7 @@ import { matchesIn } from '../../vt/find-text.ts';
 import type { KeyEvent, PasteEvent, RawEvent } from '../../vt/input/events.ts';
 import type { Cursor, Layer } from '../compositor/compositor.ts';
 import { keyPressOf } from '../ink/keys.ts';
+import type { ScreenPlace } from '../session.ts';
 import type { App } from '../ui/app.ts';
 import { modeKeysFor, pageRows } from './commands.ts';
 import { HistoryView, openText } from './history-view.ts';
@@ -23,12 +24,12 @@ export class HistoryViews {
 
   constructor(private readonly app: App) {}
 
-  of({ selectedTabId }: PaneView): HistoryView | undefined {
+  of({ selectedTabId }: ScreenPlace): HistoryView | undefined {
     return this.views.get(selectedTabId);
   }
 
   /** Acts on a pane's view, which is opened first if there is none. Input waits meanwhile. */
-  use(pane: PaneView, work: (view: HistoryView) => unknown): unknown {
+  use(pane: ScreenPlace, work: (view: HistoryView) => unknown): unknown {
     const known = this.of(pane);
     if (known) return work(known);
     // Keys that were typed before must reach the server before the snapshot is taken.
@@ -54,10 +55,10 @@ export class HistoryViews {
     this.views.delete(surfaceId);
   }
 
-  /** In the focused pane. A view that was already scrolled stays where it is. */
-  enterCopyMode(then?: (port: Viewport) => void): unknown {
+  /** A view that was already scrolled stays where it is. */
+  enterCopyMode(then?: (port: Viewport) => void, pane: ScreenPlace = this.app.session.focusedPane): unknown {
     const keys = modeKeysFor(this.app.state.settings['terminal.modeKeys'], process.env);
-    return this.use(this.app.session.focusedPane, (view) =>
+    return this.use(pane, (view) =>
       view.change((port) => {
         if (!port.keys) port.unselect();
         port.keys = keys;
@@ -78,7 +79,7 @@ export class HistoryViews {
     const isScrolled = !view.isOverScreen;
     const pages = PAGE_KEYS[key.name];
     if (keys) {
-      app.attempt(() => view.copyKeys.press(keys, key));
+      if (!app.tmux.pressInCopyMode(view, key.name)) app.attempt(() => view.copyKeys.press(keys, key));
       app.session.invalidate();
     } else if (pages && isScrolled) {
       app.attempt(() => view.scroll(pages * pageRows(view.port)));
@@ -108,7 +109,7 @@ export class HistoryViews {
   }
 
   /** A pane may be cut off, for a larger client. Copy mode then rewraps; the mouse needs the rows as they were shown. */
-  private sizeOf(pane: PaneView): Size {
+  private sizeOf(pane: ScreenPlace): Size {
     const { width, height } = this.app.session.onHost(pane.content);
     return { width: this.of(pane)?.port.keys ? width : pane.content.width, height };
   }

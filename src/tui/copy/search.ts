@@ -59,6 +59,14 @@ export class Search {
     }
   }
 
+  /** A whole search at once. Without a pattern, it asks for one. */
+  async start(pattern: string, backward: boolean, repeats: number): Promise<void> {
+    if (!pattern) return this.begin(backward);
+    this.backward = backward;
+    this.view.port.pattern = this.view.app.history.lastPattern = pattern;
+    await this.again(false, repeats);
+  }
+
   /** To the next match of the last search, or the previous one if `reversed`. */
   again(reversed: boolean, repeats: number): Promise<void> {
     const { view } = this;

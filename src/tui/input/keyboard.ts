@@ -37,7 +37,12 @@ export class Keyboard {
     const keymap =
       known && isDeepStrictEqual(known.settings, settings)
         ? known.keymap
-        : new Keymap(actions, settings['shortcuts.prefix'], settings['shortcuts.bindings']);
+        : new Keymap(
+            actions,
+            settings['shortcuts.prefix'],
+            settings['shortcuts.bindings'],
+            settings['shortcuts.tmuxBindings'],
+          );
     this.known = { settings, keymap };
     return keymap;
   }

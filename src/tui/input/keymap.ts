@@ -1,4 +1,5 @@
-import { type Binding, PREFIX } from '../../protocol/settings.ts';
+import { type Binding, PREFIX, type TmuxBinding } from '../../protocol/settings.ts';
+import { actionIdFor, readBinding, splitBindingName } from '../../protocol/tmux-keys.ts';
 import type { Action } from '../actions/action.ts';
 
 /** Keys pressed one after another, from the very first: `['C-b', '%']`. */
@@ -18,17 +19,27 @@ const startsWith = (chord: Chord, start: Chord): boolean => start.every((key, in
 /** If one begins the other, only one of them could ever run. */
 const clashes = (a: Chord, b: Chord): boolean => startsWith(a, b) || startsWith(b, a);
 
+const commandAction = (id: string, command: string): Action => ({
+  id,
+  title: command,
+  group: 'General',
+  keys: [],
+  unlisted: true,
+  run: (app) => app.tmux.runBound(command),
+});
+
 /** Which keys run which action: the defaults, and a person's bindings over them. */
 export class Keymap {
   readonly problems: BindingProblem[] = [];
 
-  private readonly bound: Bound[] = [];
+  private bound: Bound[] = [];
   private readonly firstKeys: Set<string>;
 
   constructor(
-    readonly actions: readonly Action[],
+    public actions: readonly Action[],
     readonly prefix: string,
     bindings: Record<string, Binding>,
+    tmuxBindings: Record<string, TmuxBinding> = {},
   ) {
     const rebound = new Set<string>();
     for (const [id, binding] of Object.entries(bindings)) {
@@ -45,6 +56,7 @@ export class Keymap {
         else this.bound.push({ chord, action });
       }
     }
+    for (const [name, binding] of Object.entries(tmuxBindings)) this.bindCommand(name, binding);
     this.firstKeys = new Set([prefix, ...this.bound.map(({ chord }) => chord[0] as string)]);
   }
 
@@ -74,6 +86,20 @@ export class Keymap {
 
   actionFor(chord: Chord): Action | undefined {
     return this.following(chord).find((bound) => bound.chord.length === chord.length)?.action;
+  }
+
+  /** As in tmux, it takes the key from whatever had it, and an action that it stands for keeps its other keys. */
+  private bindCommand(name: string, binding: TmuxBinding): void {
+    const [table, key] = splitBindingName(name);
+    if (table !== 'prefix' && (table !== 'root' || key === this.prefix)) return;
+    const chord = table === 'root' ? [key] : [this.prefix, key];
+    this.bound = this.bound.filter((other) => !clashes(other.chord, chord));
+    if (binding === null) return;
+    const { command, repeat } = readBinding(binding);
+    const known = this.action(actionIdFor(command) ?? '');
+    const action = known ?? commandAction(name, command);
+    if (!known) this.actions = [...this.actions, action];
+    this.bound.unshift({ chord, action: { ...action, repeats: repeat } });
   }
 
   /** Returns what is wrong with it, if anything. */

@@ -13,6 +13,7 @@ import type { Resumption } from '../link/server-link.ts';
 import type { Outage } from '../link/stay-attached.ts';
 import { TerminalPopup } from '../popup/terminal-popup.tsx';
 import type { Interface, Session } from '../session.ts';
+import { TmuxCommands } from '../tmux/commands.ts';
 import { PaneBodies } from './bodies.ts';
 import { Chrome } from './chrome.ts';
 import { dividerLayers, flashLayers } from './dividers.ts';
@@ -38,6 +39,7 @@ export class App implements Interface {
     () => this.notices.makeWay(),
   );
   readonly terminalPopup = new TerminalPopup(this);
+  readonly tmux = new TmuxCommands(this);
   readonly notices = new Notices(() => this.session.invalidate());
   readonly reconnecting = new Reconnecting(this);
   readonly chrome: Chrome;
@@ -140,6 +142,7 @@ export class App implements Interface {
   handleEvent(event: ClientEvent): void {
     if (event.event === 'client.state') this.stateChanged();
     this.chrome.handleEvent(event);
+    this.tmux.handleEvent(event);
   }
 
   interrupted({ since }: Outage): void {

@@ -50,10 +50,10 @@ export class Popups {
       if (!this.stack.includes(popup)) return;
       this.closeChildren(popup);
       this.stack = this.stack.filter((other) => other !== popup);
-      options.onClose?.();
+      popup.onClose?.();
       this.onChange();
     };
-    const popup = { ...options, key: `popup-${++this.opened}`, close };
+    const popup: Popup = { ...options, key: `popup-${++this.opened}`, close };
     this.stack.push(popup);
     this.onOpen();
     this.onChange();

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { TMUX_EQUIVALENTS } from '../../../src/protocol/tmux-keys.ts';
 import { keyName } from '../../../src/server/settings/keys.ts';
 import { actions } from '../../../src/tui/actions/index.ts';
 import { Keymap } from '../../../src/tui/input/keymap.ts';
@@ -32,4 +33,9 @@ test.for([
 
 test('two actions can trade keys', () => {
   expect(new Keymap(actions, 'C-b', { 'pane.splitRight': '"', 'pane.splitDown': '%' }).problems).toEqual([]);
+});
+
+test("tmux's commands stand for actions that exist, with the keys that those have", () => {
+  const keysOf = (wanted) => actions.find(({ id }) => id === wanted)?.keys;
+  for (const [id, key] of TMUX_EQUIVALENTS) expect(keysOf(id), id).toEqual(key ? [key] : []);
 });

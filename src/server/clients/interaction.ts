@@ -1,0 +1,72 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { packagePath } from '../../protocol/paths.ts';
+import { runCopyCommand } from '../history/copy-mode.ts';
+import { runProgram } from '../machine/run.ts';
+import { checkedBindingName } from '../settings/keys.ts';
+import type { Handlers } from '../socket/context.ts';
+import { paneEnvironment } from '../terminals/environment.ts';
+import { findTerminal } from '../terminals/handlers.ts';
+import { resolveProgram } from '../terminals/program.ts';
+import { clientOf, writingClientOf } from './handlers.ts';
+import { findPerson, personFor } from './person.ts';
+import { clientSettings } from './settings.ts';
+
+const MAX_BINDINGS = 2000;
+const MAX_OUTPUT_BYTES = 1024 * 1024;
+const NO_TIMEOUT = 0;
+
+export const interactionHandlers = {
+  'client.ask': (context, { request, ...target }) =>
+    personFor(context, context.find.window(target)).requests.ask(request),
+
+  'client.answer': (context, { id, text, error }) => {
+    clientOf(context).requests.answer(id, { text, error });
+    return {};
+  },
+
+  'client.copy_mode': (context, { command, argument, count, ...target }) => {
+    const person = findPerson(context, context.find.window(target));
+    return runCopyCommand(context.server, findTerminal(context, target).terminal, person, { command, argument, count });
+  },
+
+  'client.run_tmux': async (context, { command }) => {
+    const { server, find } = context;
+    const client = writingClientOf(context);
+    // So that a command which means "the client" finds this one.
+    if (server.clients.activate(client)) server.settle();
+    const spot = find.surface({ window_id: client.window.id });
+    const { directory: cwd } = resolveProgram({}, server.terminals.directoryOf(spot.surface), server.settings.values);
+    const args = [packagePath('bin', 'programa'), 'tmux', 'source-file', '-'];
+    const { exitCode, stdout, stderr } = await runProgram(process.execPath, args, {
+      cwd,
+      env: paneEnvironment(server, spot, cwd, undefined),
+      extendEnv: false,
+      input: Buffer.from(command),
+      timeout: NO_TIMEOUT,
+      maxBuffer: MAX_OUTPUT_BYTES,
+    });
+    return { failed: exitCode !== 0, stdout, stderr };
+  },
+
+  'client.bind_keys': ({ server, state }, { bindings }) => {
+    const changes = Object.entries(bindings).map(([name, binding]) => [checkedName(name), binding]);
+    const all = { ...state.tmuxBindings, ...Object.fromEntries(changes) };
+    if (Object.keys(all).length > MAX_BINDINGS)
+      throw new ProgramaError('limit_reached', `at most ${MAX_BINDINGS} keys can be bound`);
+    if (changes.length > 0) state.tmuxBindings = all;
+    const settings = clientSettings(server);
+    return {
+      prefix: settings['shortcuts.prefix'],
+      actionKeys: settings['shortcuts.bindings'],
+      bindings: settings['shortcuts.tmuxBindings'],
+    };
+  },
+} satisfies Handlers;
+
+function checkedName(name: string): string {
+  try {
+    return checkedBindingName(name);
+  } catch (error) {
+    throw new ProgramaError('invalid_params', (error as Error).message);
+  }
+}
