@@ -125,6 +125,7 @@ await Promise.all([
   // Given `fetch`, Yoga reads its own inline WebAssembly through it, which loads a whole HTTP client.
   esModule('tui-app', 'src/tui/ui/app.ts', {}, { fetch: 'undefined' }),
   precompiled('tui', 'src/tui/main.ts'),
+  precompiled('tmux', 'src/cli/tmux/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),
   esModule('cli-completion', 'src/cli/completion/main.ts'),
   esModule('setup', 'src/setup/main.ts'),

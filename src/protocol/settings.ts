@@ -46,6 +46,13 @@ export const settingRows = {
     .enum(['afterCurrent', 'top', 'end'])
     .default('afterCurrent')
     .describe('Where a new workspace goes in the sidebar'),
+  'app.firstWorkspaceNumber': z
+    .int()
+    .min(0)
+    .max(999)
+    .default(0)
+    .describe("The number of a window's first workspace, as tmux's `base-index`"),
+  'app.tmuxShim': off('Give new terminals a `tmux` that drives programa, and set `TMUX` in them'),
   'app.mouse': on('Use the mouse. When off, it is left to your terminal'),
   'app.asciiOnly': off('Draw the interface with ASCII characters alone'),
   'app.minimalMode': off('Hide the pane header controls and the one-line bar'),

@@ -28,6 +28,7 @@ import { storageHandlers } from './storage/handlers.ts';
 import { surfaceHandlers } from './surfaces/handlers.ts';
 import { systemHandlers } from './system/handlers.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
+import { tmuxHandlers } from './tmux/handlers.ts';
 import { usageHandlers } from './usage/handlers.ts';
 import { waitHandlers } from './waiting/handlers.ts';
 import { windowHandlers } from './windows/handlers.ts';
@@ -67,6 +68,7 @@ export const handlers: Required<Handlers> = {
   ...agentHandlers,
   ...agentTaskHandlers,
   ...detectionHandlers,
+  ...tmuxHandlers,
   ...clientHandlers,
   ...arrangingHandlers,
   ...interactionHandlers,

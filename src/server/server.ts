@@ -26,6 +26,7 @@ import { Dispatcher } from './socket/dispatch.ts';
 import { Listener } from './socket/listener.ts';
 import { Storage } from './storage/storage.ts';
 import { Terminals } from './terminals/terminals.ts';
+import { TmuxSupport } from './tmux/tmux.ts';
 
 /** How long a server with no window waits for someone to connect and open one. */
 const UNUSED_GRACE_MS = 3000;
@@ -41,6 +42,7 @@ export class Server {
   readonly agentEvents: AgentEvents;
   readonly endedSessions: SessionsFile;
   readonly reaper: Reaper;
+  readonly tmux: TmuxSupport;
   readonly manifests = new Manifests();
   readonly events = new Events(this);
   readonly checkpoints: Checkpoints;
@@ -69,6 +71,7 @@ export class Server {
     this.reviews = new Reviews(this);
     this.endedSessions = recordEndedSessions(this);
     this.reaper = new Reaper(this);
+    this.tmux = new TmuxSupport(this);
     this.terminals = new Terminals(this);
     this.clients = new Clients(this);
     this.dispatcher = new Dispatcher(this, handlers);
@@ -99,6 +102,7 @@ export class Server {
     followSurfaces(this.state);
     this.clients.followMoves();
     followHelpers(this.state);
+    this.tmux.matchModel();
     this.terminals.matchModel();
     this.checkpoints.matchModel();
     this.reviews.matchModel();

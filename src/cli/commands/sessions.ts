@@ -12,6 +12,7 @@ import { hasTerminal } from '../stdio.ts';
 import { sessionName } from '../tmux/names.ts';
 import { tmuxCount } from '../tmux/parse.ts';
 import { findTarget } from '../tmux/target.ts';
+import { tmux } from './tmux.ts';
 
 const t = offering('window', text('session', 'The session: a name, the start of one, a pattern or an id'));
 
@@ -181,5 +182,6 @@ export const sessions: Family = {
         context.out.result(result);
       },
     }),
+    tmux,
   ],
 };

@@ -2,6 +2,7 @@ import type { Command, ParsedWords } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { flagLabel, flagsOf, operandsOf, type Param, type Params, valued } from '../params.ts';
 
+type Named = Pick<Command, 'name' | 'aliases'>;
 type FlagFault = 'unknown' | 'missing' | 'extra';
 
 /** Reads flags as getopt does: they cluster, take attached values, and end at `--` or the first operand. */
@@ -86,12 +87,12 @@ export function splitChain(words: string[]): string[][] {
 }
 
 /** The commands that a word can mean: the one with that name or alias, else all whose names start with it. */
-export function commandsMatching(commands: readonly Command[], word: string): Command[] {
+export function commandsMatching<Item extends Named>(commands: readonly Item[], word: string): Item[] {
   const exact = commands.find(({ name, aliases }) => name === word || aliases?.includes(word));
   return exact ? [exact] : commands.filter(({ name }) => word && name.startsWith(word));
 }
 
-export function findTmuxCommand(commands: readonly Command[], word: string): Command {
+export function findTmuxCommand<Item extends Named>(commands: readonly Item[], word: string): Item {
   const matches = commandsMatching(commands, word);
   if (!matches[0]) throw new UsageError(`unknown command: ${word}`);
   if (!matches[1]) return matches[0];

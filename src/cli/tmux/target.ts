@@ -1,19 +1,44 @@
 import { isUuid, kindOfRef } from '../../protocol/handles.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
-import type { Context } from '../context.ts';
+import type { Context, Target } from '../context.ts';
 import { findByName } from './names.ts';
 
 // In this file the words are tmux's: its session is our window, and its window is our workspace.
-type Session = ResultOf<'system.tree'>['windows'][number];
-type Window = Session['workspaces'][number];
-type Pane = Window['panes'][number];
-type Surface = Pane['surfaces'][number];
+interface Surface {
+  id: string;
+  ref: string;
+  selected: boolean;
+}
 
-export interface Found {
-  session: Session;
-  window: Window;
-  pane: Pane;
-  surface: Surface;
+interface Pane extends Pick<Surface, 'id' | 'ref'> {
+  index: number;
+  focused: boolean;
+  /** It was the one before. Only the dialect's tree says so. */
+  previous?: boolean;
+  surfaces: Surface[];
+}
+
+interface Window extends Surface {
+  number: number;
+  title: string;
+  previous?: boolean;
+  panes: Pane[];
+}
+
+interface Session extends Pick<Surface, 'id' | 'ref'> {
+  name: string;
+  key: boolean;
+  workspaces: Window[];
+}
+
+type WindowOf<Tree extends Session> = Tree['workspaces'][number];
+type PaneOf<Tree extends Session> = WindowOf<Tree>['panes'][number];
+
+export interface Found<Tree extends Session = Session> {
+  session: Tree;
+  window: WindowOf<Tree>;
+  pane: PaneOf<Tree>;
+  surface: PaneOf<Tree>['surfaces'][number];
 }
 
 export type TargetKind = 'session' | 'window' | 'pane';
@@ -25,9 +50,27 @@ const ID_KINDS: Record<string, TargetKind> = { $: 'session', '@': 'window', '%':
 const KINDS_OF_REFS = { window: 'session', workspace: 'window', pane: 'pane', surface: 'pane' } as const;
 
 /** Finds what `session:window.pane`, an id or a ref names. A bare word is read as a `kind` first. */
-export async function findTarget(context: Context, target: string | undefined, kind: TargetKind): Promise<Found> {
-  const { windows: sessions } = await context.call('system.tree', { all_windows: true });
-  const finder = new Finder(context, sessions);
+export async function findTarget(
+  context: Context,
+  target: string | undefined,
+  kind: TargetKind,
+): Promise<Found<ResultOf<'system.tree'>['windows'][number]>> {
+  const { windows } = await context.call('system.tree', { all_windows: true });
+  return findIn(context, windows, target, kind, [context.target()]);
+}
+
+/** The same, in a tree that is at hand. What the target leaves out is taken from the first of `here` that still exists. */
+export async function findIn<Tree extends Session>(
+  context: Context,
+  sessions: Tree[],
+  target: string | undefined,
+  kind: TargetKind,
+  here: Target[],
+): Promise<Found<Tree>> {
+  return (await search(new Finder(context, sessions, here), target, kind)) as Found<Tree>;
+}
+
+async function search(finder: Finder, target: string | undefined, kind: TargetKind): Promise<Found> {
   if (target && (isUuid(target) || kindOfRef(target))) {
     const refKind = kindOfRef(target);
     return finder.byHandle(target) ?? missing(refKind ? KINDS_OF_REFS[refKind] : kind, target);
@@ -39,18 +82,25 @@ function missing(kind: TargetKind, name: string): never {
   throw new Error(`can't find ${kind}: ${name.replace(/^=/, '')}`);
 }
 
-function splitTarget(target: string, kind: TargetKind): Parts {
+export function splitTarget(target: string, kind: TargetKind): Parts {
   if (!/[:.]/.test(target)) return { [ID_KINDS[target.charAt(0)] ?? kind]: target };
   const [, session, window, pane] = /^(?:([^:]*):)?([^.]*)(?:\.(.*))?$/s.exec(target) ?? [];
   return { session, window, pane };
 }
 
-const inPane = (session: Session, window: Window, pane?: Pane): Found | undefined => {
+const inPane = <Tree extends Session>(
+  session: Tree,
+  window: WindowOf<Tree>,
+  pane?: PaneOf<Tree>,
+): Found<Tree> | undefined => {
   const surface = pane?.surfaces.find(({ selected }) => selected);
   return pane && surface && { session, window, pane, surface };
 };
 
-const inWindow = (session: Session, window?: Window): Found | undefined =>
+export const placesOfPanes = <Tree extends Session>(session: Tree, window: WindowOf<Tree>): Found<Tree>[] =>
+  window.panes.flatMap((pane) => inPane(session, window, pane) ?? []);
+
+export const inWindow = <Tree extends Session>(session: Tree, window?: WindowOf<Tree>): Found<Tree> | undefined =>
   window &&
   inPane(
     session,
@@ -58,7 +108,7 @@ const inWindow = (session: Session, window?: Window): Found | undefined =>
     window.panes.find(({ focused }) => focused),
   );
 
-const inSession = (session?: Session): Found | undefined =>
+export const inSession = <Tree extends Session>(session?: Tree): Found<Tree> | undefined =>
   session &&
   inWindow(
     session,
@@ -73,10 +123,18 @@ function byOffset<Item>(items: Item[], from: Item, word: string): Item | undefin
   return sign ? items.at((items.indexOf(from) + Number(sign + (steps || 1))) % items.length) : undefined;
 }
 
+const isLast = (word: string): boolean => word === '!' || word === '{last}';
+
+function previousOf<Item extends { previous?: boolean }>(items: Item[], word: string): Item | undefined {
+  if (items[0]?.previous === undefined) throw new Error(`unsupported target: ${word}`);
+  return items.find(({ previous }) => previous);
+}
+
 class Finder {
   constructor(
     private readonly context: Context,
     private readonly sessions: Session[],
+    private readonly here: Target[],
   ) {}
 
   async byParts({ session, window, pane }: Parts): Promise<Found> {
@@ -110,7 +168,9 @@ class Finder {
 
   /** Where a command without a target acts. */
   private current(): Found {
-    const { surface_id, workspace_id, window_id } = this.context.target();
+    const exists = ({ surface_id, workspace_id, window_id }: Target): unknown =>
+      this.byHandle(surface_id ?? workspace_id ?? window_id ?? '');
+    const { surface_id, workspace_id, window_id } = this.here.find(exists) ?? this.here.at(-1) ?? {};
     const handle = surface_id ?? workspace_id;
     if (handle) return this.byHandle(handle) ?? missing(surface_id ? 'pane' : 'window', handle);
     if (window_id) return this.byHandle(window_id) ?? this.session(`=${window_id}`) ?? missing('session', window_id);
@@ -155,7 +215,7 @@ class Finder {
       const found = this.byId(word);
       return found?.session === session ? found : undefined;
     }
-    if (word === '!' || word === '{last}') throw new Error(`unsupported target: ${word}`);
+    if (isLast(word)) return inWindow(session, previousOf(session.workspaces, word));
     const windows = session.workspaces.toSorted((a, b) => a.number - b.number);
     const token = ALIASES[word] ?? word;
     if (token === '^' || token === '$') return inWindow(session, windows.at(token === '^' ? 0 : -1));
@@ -175,8 +235,7 @@ class Finder {
     const pane = /^\d+$/.test(word)
       ? window.panes.find(({ index }) => index === Number(word))
       : (byOffset(window.panes, from.pane, word) ?? (await this.paneAtEdge(window, word)));
-    if (word === '!' || word === '{last}') throw new Error(`unsupported target: ${word}`);
-    return inPane(session, window, pane);
+    return inPane(session, window, isLast(word) ? previousOf(window.panes, word) : pane);
   }
 
   /** The pane at the middle of an edge, like `{top}`, or in a corner, like `{top-left}`. */

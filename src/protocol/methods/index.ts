@@ -28,6 +28,7 @@ import { storageMethods } from './storage.ts';
 import { surfaceMethods } from './surface.ts';
 import { systemMethods } from './system.ts';
 import { terminalMethods } from './terminal.ts';
+import { tmuxMethods } from './tmux.ts';
 import { usageMethods } from './usage.ts';
 import { watchingMethods } from './watching.ts';
 import { windowMethods } from './window.ts';
@@ -64,6 +65,7 @@ const declarations = [
   ...agentMethods,
   ...agentTaskMethods,
   ...hookMethods,
+  ...tmuxMethods,
   ...clientMethods,
   ...arrangingMethods,
   ...interactionMethods,
@@ -71,8 +73,8 @@ const declarations = [
 
 export const methods: readonly Method[] = declarations;
 
-/** All but `client.*` and `hook.*`, which are internal. */
-export const publicMethods: readonly Method[] = methods.filter(({ name }) => !/^(client|hook)\./.test(name));
+/** All but `client.*`, `hook.*` and `tmux.*`, which are internal. */
+export const publicMethods: readonly Method[] = methods.filter(({ name }) => !/^(client|hook|tmux)\./.test(name));
 
 type Declared = { [M in (typeof declarations)[number] as M['name']]: M };
 type Routing = z.input<z.ZodObject<typeof routing>>;

@@ -68,10 +68,8 @@ export const execText = z
   .refine((text) => !text.includes('\0'), 'must not hold a NUL character')
   .refine((text) => Buffer.byteLength(text) <= MAX_EXEC_TEXT_BYTES, 'must be at most 127 KiB');
 
-export const environment = z.record(
-  execText.refine((name) => name !== '' && !name.includes('='), 'is not a variable name'),
-  execText,
-);
+export const variableName = execText.refine((name) => name !== '' && !name.includes('='), 'is not a variable name');
+export const environment = z.record(variableName, execText);
 
 export const launch = {
   cwd: execText.optional().describe('Directory to start in. Default: that of the terminal it comes from'),

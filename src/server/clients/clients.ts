@@ -26,6 +26,8 @@ export class Clients {
 
   /** A window made while nobody was attached. As in tmux, the next client goes there unless it names another. */
   awaitingId: string | undefined;
+  /** The number in the ref of the newest window when a client was last used. */
+  lastWindowAtUse = 0;
 
   /** The one last used comes first. */
   private attached: AttachedClient[] = [];
@@ -64,6 +66,7 @@ export class Clients {
     if (client.readOnly) return false;
     const { window, cols, rows } = client;
     this.awaitingId = undefined;
+    this.lastWindowAtUse = this.server.state.lastRefs.window;
     makeCurrent(this.server.state, window);
     this.sshAgent.pointAt(client.sshAuthSock);
     if (this.attached[0] === client && window.cols === cols && window.rows === rows) return false;

@@ -6,6 +6,7 @@ import { noAgent } from './agents.ts';
 import { emptyReports, emptySidebar } from './reports.ts';
 import {
   allWorkspaces,
+  focusedSurface,
   type Identity,
   type Launch,
   type Pane,
@@ -16,6 +17,7 @@ import {
   type Window,
   type Workspace,
 } from './state.ts';
+import { tmuxOption } from './tmux.ts';
 
 export const newId = (): string => randomUUID().toUpperCase();
 
@@ -23,9 +25,9 @@ function identify(state: State, kind: ObjectKind): Identity {
   return { id: newId(), ref: `${kind}:${++state.lastRefs[kind]}` };
 }
 
-export function lowestFree(taken: number[]): number {
+export function lowestFree(taken: number[], from = 0): number {
   const used = new Set(taken);
-  let number = 0;
+  let number = from;
   while (used.has(number)) number++;
   return number;
 }
@@ -95,7 +97,7 @@ export function addWindow(
   size: { cols: number; rows: number },
   workspace: Workspace,
 ): Window {
-  workspace.number = 0;
+  workspace.number = Number(tmuxOption(state, 'base-index'));
   const window = {
     ...identify(state, 'window'),
     name,
@@ -103,6 +105,9 @@ export function addWindow(
     workspaces: [workspace],
     selectedId: workspace.id,
     previousId: null,
+    firstNumber: workspace.number,
+    createdAt: Date.now(),
+    directory: focusedSurface(workspace).directory,
   };
   state.windows.push(window);
   state.recentWindowIds.push(window.id);

@@ -27,7 +27,10 @@ export function insertWorkspace(
 ): void {
   const { workspaces } = window;
   const indexes = { top: 0, end: workspaces.length, afterCurrent: workspaces.indexOf(selectedWorkspace(window)) + 1 };
-  workspace.number = lowestFree(workspaces.map(({ number }) => number));
+  workspace.number = lowestFree(
+    workspaces.map(({ number }) => number),
+    window.firstNumber,
+  );
   workspaces.push(workspace);
   placeWorkspace({ window, workspace }, indexes[placement]);
 }

@@ -6,6 +6,7 @@ import type { Helper } from './helpers.ts';
 import type { Layout } from './layout.ts';
 import type { Notification } from './notifications.ts';
 import type { Sidebar, SurfaceReports } from './reports.ts';
+import type { TmuxData, TmuxGlobals } from './tmux.ts';
 
 /* The model is plain data. The functions of this folder change it, and touch no process, socket or file. */
 
@@ -38,6 +39,7 @@ export interface Tab extends Identity {
   unread: boolean;
   reports: SurfaceReports;
   agent: SurfaceAgent;
+  tmux?: TmuxData;
 }
 
 export interface TerminalSurface extends Tab {
@@ -106,6 +108,7 @@ export interface Workspace extends Identity {
   previousPaneId: string | null;
   /** The focused pane fills the workspace. */
   zoomed: boolean;
+  tmux?: TmuxData;
   /** What is typed in one pane goes to all. */
   synchronized?: boolean;
 }
@@ -119,6 +122,13 @@ export interface Window extends Identity {
   workspaces: Workspace[];
   selectedId: string;
   previousId: string | null;
+  /** Its workspaces are numbered from this. Default 0. */
+  firstNumber?: number;
+  /** Unix time, in milliseconds. */
+  createdAt?: number;
+  /** Where its first terminal started. */
+  directory?: string;
+  tmux?: TmuxData;
 }
 
 export interface State {
@@ -132,6 +142,7 @@ export interface State {
   helpers: Helper[];
   /** What `bind-key` and `unbind-key` have done, by table and key. */
   tmuxBindings?: Record<string, TmuxBinding>;
+  tmux?: TmuxGlobals;
 }
 
 export interface InWorkspace {

@@ -1,0 +1,170 @@
+import {
+  OPTIONS,
+  type OptionRow,
+  type OptionScope,
+  type OptionValues,
+  optionRow,
+  SCOPES,
+} from '../../../protocol/tmux/options.ts';
+import type { TmuxSnapshot } from '../../../protocol/tmux/snapshot.ts';
+import type { Args, TmuxCommand } from '../command.ts';
+import { commandsMatching } from '../parse.ts';
+import { quoteWord } from '../script.ts';
+import type { Place, Tmux } from '../tmux.ts';
+
+const MAX_NUMBER = 2 ** 31 - 1;
+
+/** The set of options that a command's flags pick out. */
+interface Level {
+  scope: OptionScope;
+  /** None for a global set. */
+  place?: Place;
+  own: OptionValues;
+  inherited: OptionValues;
+}
+
+/** `name` is whole, and `index` is like `[2]` or empty. */
+function readName(word: string): { name: string; index: string } {
+  const [, start = '', index = ''] = /^(.*?)(\[\d+\])?$/s.exec(word) ?? [];
+  if (start.startsWith('@')) return { name: start, index };
+  const known = SCOPES.flatMap((scope) => Object.keys(OPTIONS[scope])).map((name) => ({ name }));
+  const [only, another] = commandsMatching(known, start.replace(/color\b/, 'colour'));
+  if (!only || another) throw new Error(`${only ? 'ambiguous' : 'invalid'} option: ${word}`);
+  return { name: only.name, index };
+}
+
+function globalValues(scope: OptionScope, { options }: TmuxSnapshot): OptionValues {
+  const rows = scope === 'window' || scope === 'pane' ? { ...OPTIONS.window, ...OPTIONS.pane } : OPTIONS[scope];
+  const set = options[scope === 'pane' ? 'window' : scope];
+  const defaults = Object.entries(rows).flatMap(([name, row]) => {
+    if (row.type !== 'array') return [[name, options.settings[name] ?? row.default]];
+    return keysOf(name, set).length ? [] : Object.entries(arrayItems(name, row.default, 0));
+  });
+  return { ...Object.fromEntries(defaults), ...set };
+}
+
+async function findLevel(args: Args, tmux: Tmux, name: string | undefined, forWindow: boolean): Promise<Level> {
+  const byFlags = args.has('s') ? 'server' : args.has('p') ? 'pane' : forWindow || args.has('w') ? 'window' : 'session';
+  const declared = optionRow(name ?? '')?.scope;
+  const scope = declared === 'pane' && byFlags !== 'pane' ? 'window' : (declared ?? byFlags);
+  const globals = globalValues(scope, await tmux.snapshot());
+  if (scope === 'server' || args.has('g')) return { scope, own: globals, inherited: {} };
+  const target = args.get('t');
+  const place = await tmux.findIfAny(target, forWindow ? 'window' : 'pane');
+  if (!place) throw new Error(target === undefined ? `no current ${scope}` : `no such ${scope}: ${target}`);
+  const { options: own } = scope === 'pane' ? place.surface : place[scope];
+  return { scope, place, own, inherited: { ...globals, ...(scope === 'pane' && place.window.options) } };
+}
+
+const keysOf = (name: string, values: OptionValues): string[] =>
+  Object.keys(values).filter((key) => key === name || key.startsWith(`${name}[`));
+
+function arrayItems(name: string, text: string, first: number): OptionValues {
+  const items = text.split(name === 'update-environment' ? /[ ,]/ : ',').filter(Boolean);
+  return Object.fromEntries(items.map((item, index) => [`${name}[${first + index}]`, item]));
+}
+
+/** With no value, a flag or one of a choice's first two is turned over. */
+function checkedValue(row: OptionRow, value: string | undefined, old: string): string {
+  const { type, choices = ['off', 'on'] } = row;
+  if (!value && (type === 'flag' || (type === 'choice' && value === undefined))) {
+    return choices[1 - choices.indexOf(old)] ?? old;
+  }
+  if (value === undefined) throw new Error('empty value');
+  if (type === 'flag') {
+    if (!/^(on|yes|1|off|no|0)$/i.test(value)) throw new Error(`bad value: ${value}`);
+    return /^(on|yes|1)$/i.test(value) ? 'on' : 'off';
+  }
+  if (type === 'choice' && !choices.includes(value)) throw new Error(`unknown value: ${value}`);
+  if (type !== 'number') return value;
+  const fault = !/^[-+]?\d+$/.test(value)
+    ? 'invalid'
+    : Number(value) < 0
+      ? 'too small'
+      : Number(value) > MAX_NUMBER && 'too large';
+  if (fault) throw new Error(`value is ${fault}: ${value}`);
+  return String(Number(value));
+}
+
+function changesFor(args: Args, word: string, value: string | undefined, level: Level): Record<string, string | null> {
+  const { name, index } = readName(word);
+  const { own, inherited } = level;
+  const key = name + index;
+  const row = optionRow(name) ?? { type: 'text', default: '' };
+  if (index && row.type !== 'array') throw new Error(`not an array: ${word}`);
+  const existing = keysOf(key, own);
+  const cleared = Object.fromEntries(existing.map((each) => [each, null]));
+  if (args.has('u') || args.has('U')) return cleared;
+  if (args.has('o') && existing.length) throw new Error(`already set: ${word}`);
+  const checked = checkedValue(row, value, own[key] ?? inherited[key] ?? '');
+  if (row.type === 'array' && !index) {
+    if (!args.has('a')) return { ...cleared, ...arrayItems(name, checked, 0) };
+    const last = Math.max(-1, ...existing.map((each) => Number(each.slice(name.length + 1, -1))));
+    return {
+      ...Object.fromEntries(existing.map((each) => [each, own[each] as string])),
+      ...arrayItems(name, checked, last + 1),
+    };
+  }
+  const start = args.has('a') && (row.type === 'text' || index) ? (own[key] ?? '') : '';
+  return { [key]: start + (start && /^[^@].*-style$/.test(name) ? ',' : '') + checked };
+}
+
+/** `-q` hides the faults of a name or a target, but not those of a value. */
+const quietly = (args: Args, error: unknown): void => {
+  if (
+    !args.has('q') ||
+    !/^(invalid option|ambiguous option|no such|no current|already set)/.test((error as Error).message)
+  )
+    throw error;
+};
+
+async function setOption(args: Args, tmux: Tmux, forWindow: boolean): Promise<void> {
+  const place = await tmux.findIfAny(args.get('t'), forWindow ? 'window' : 'pane');
+  const [written = '', given] = args.operands;
+  const word = await tmux.expand(written, place);
+  const value = given !== undefined && args.has('F') ? await tmux.expand(given, place) : given;
+  const level = await findLevel(args, tmux, readName(word).name, forWindow);
+  const values = changesFor(args, word, value, level);
+  await tmux.call('tmux.set_options', { scope: level.scope, surface_id: level.place?.surface.id, values });
+}
+
+async function showOptions(args: Args, tmux: Tmux, forWindow: boolean): Promise<void> {
+  const [word] = args.operands;
+  const { name, index = '' } = word === undefined ? {} : readName(word);
+  const { own, inherited } = await findLevel(args, tmux, name, forWindow);
+  const values = { ...(args.has('A') && inherited), ...own };
+  const byName = new Intl.Collator('en', { numeric: true }).compare;
+  const keys = name ? keysOf(name + index, values) : Object.keys(values);
+  if (name?.startsWith('@') && !keys.length) throw new Error(`invalid option: ${word}`);
+  for (const key of keys.length > 1 ? keys.sort(byName) : keys) {
+    const value = values[key] as string;
+    tmux.printLine(args.has('v') ? value : `${key}${key in own ? '' : '*'} ${quoteWord(value)}`);
+  }
+}
+
+export const optionCommands: TmuxCommand[] = [
+  {
+    name: 'set-option',
+    alias: 'set',
+    usage: '[-aFgopqsuUw] [-t target-pane] option [value]',
+    run: (args, tmux) => setOption(args, tmux, false).catch((error) => quietly(args, error)),
+  },
+  {
+    name: 'set-window-option',
+    alias: 'setw',
+    usage: '[-aFgoqu] [-t target-window] option [value]',
+    run: (args, tmux) => setOption(args, tmux, true).catch((error) => quietly(args, error)),
+  },
+  {
+    name: 'show-options',
+    alias: 'show',
+    usage: '[-AgHpqsvw] [-t target-pane] [option]',
+    run: (args, tmux) => showOptions(args, tmux, false).catch((error) => quietly(args, error)),
+  },
+  {
+    name: 'show-window-options',
+    alias: 'showw',
+    usage: '[-gv] [-t target-window] [option]',
+    run: (args, tmux) => showOptions(args, tmux, true),
+  },
+];

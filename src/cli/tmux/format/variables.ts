@@ -1,0 +1,147 @@
+import { hostname, userInfo } from 'node:os';
+import { effectiveOption, optionRow } from '../../../protocol/tmux/options.ts';
+import { numberOf, type TmuxClient, type TmuxSnapshot } from '../../../protocol/tmux/snapshot.ts';
+import { layoutString } from '../layout-string.ts';
+import { quoteWord } from '../script.ts';
+import type { Place } from '../tmux.ts';
+
+export const TMUX_VERSION = '3.6a';
+
+/** What a format is about. Variables of a part that is missing are empty. */
+export interface Subject extends Partial<Place> {
+  client?: TmuxClient;
+  extra?: Record<string, string>;
+}
+
+export interface Scope extends Subject {
+  snapshot: TmuxSnapshot;
+  socketPath: string;
+}
+
+type Value = string | number | boolean | null | undefined;
+type Table<From> = Record<string, (from: From) => Value>;
+
+const ofServer: Table<Scope> = {
+  host: () => hostname(),
+  host_short: () => hostname().split('.')[0],
+  pid: ({ snapshot }) => snapshot.pid,
+  server_sessions: ({ snapshot }) => snapshot.sessions.length,
+  socket_path: ({ socketPath }) => socketPath,
+  start_time: ({ snapshot }) => snapshot.started,
+  uid: () => process.getuid?.(),
+  user: () => userInfo().username,
+  version: () => TMUX_VERSION,
+};
+
+const ofClient: Table<Scope & { client: TmuxClient }> = {
+  client_control_mode: () => false,
+  client_flags: ({ client }) => `attached,${client.readOnly ? 'read-only,' : ''}UTF-8`,
+  client_height: ({ client }) => client.rows,
+  client_name: ({ client }) => client.name,
+  client_readonly: ({ client }) => client.readOnly,
+  client_session: ({ client, snapshot }) => snapshot.sessions.find(({ id }) => id === client.sessionId)?.name,
+  client_termname: () => 'xterm-256color',
+  client_termtype: () => 'programa',
+  client_tty: ({ client }) => client.name,
+  client_utf8: () => true,
+  client_width: ({ client }) => client.cols,
+};
+
+type Placed = Scope & Place;
+
+const clientCount = ({ snapshot, session }: Placed): number =>
+  snapshot.clients.filter(({ sessionId }) => sessionId === session.id).length;
+const windowFlags = ({ window }: Placed): string =>
+  `${window.selected ? '*' : ''}${window.previous ? '-' : ''}${window.zoomed ? 'Z' : ''}`;
+
+const ofPlace: Table<Placed> = {
+  session_attached: clientCount,
+  session_created: ({ session }) => session.created,
+  session_grouped: () => false,
+  session_id: ({ session }) => `$${numberOf(session)}`,
+  session_many_attached: (at) => clientCount(at) > 1,
+  session_name: ({ session }) => session.name,
+  session_path: ({ session }) => session.directory,
+  session_windows: ({ session }) => session.workspaces.length,
+  active_window_index: ({ session }) => session.workspaces.find(({ selected }) => selected)?.number,
+  last_window_index: ({ session }) => session.workspaces.at(-1)?.number,
+
+  window_active: ({ window }) => window.selected,
+  window_active_clients: (at) => (at.window.selected ? clientCount(at) : 0),
+  window_end_flag: ({ session, window }) => window === session.workspaces.at(-1),
+  window_flags: windowFlags,
+  window_height: ({ session }) => session.rows,
+  window_id: ({ window }) => `@${numberOf(window)}`,
+  window_index: ({ window }) => window.number,
+  window_last_flag: ({ window }) => window.previous,
+  window_layout: ({ window }) => layoutString(window.layout),
+  window_linked: () => false,
+  window_name: ({ window }) => window.title,
+  window_panes: ({ window }) => window.panes.length,
+  window_raw_flags: windowFlags,
+  window_start_flag: ({ session, window }) => window === session.workspaces[0],
+  window_visible_layout: ({ window, pane, surface }) =>
+    layoutString(window.zoomed ? { ...pane.frame, pane: numberOf(surface) } : window.layout),
+  window_width: ({ session }) => session.cols,
+  window_zoomed_flag: ({ window }) => window.zoomed,
+
+  pane_active: ({ pane, surface }) => pane.focused && surface.selected,
+  pane_at_bottom: ({ pane: { frame }, session }) => frame.y + frame.height >= session.rows,
+  pane_at_left: ({ pane }) => pane.frame.x === 0,
+  pane_at_right: ({ pane: { frame }, session }) => frame.x + frame.width >= session.cols,
+  pane_at_top: ({ pane }) => pane.frame.y === 0,
+  pane_bottom: ({ pane: { content } }) => content.y + content.height - 1,
+  pane_current_command: ({ surface }) => surface.command,
+  pane_current_path: ({ surface }) => surface.directory,
+  pane_dead: ({ surface }) => surface.exitCode !== null,
+  pane_dead_status: ({ surface }) => surface.exitCode,
+  pane_height: ({ pane }) => pane.content.height,
+  pane_id: ({ surface }) => `%${numberOf(surface)}`,
+  pane_in_mode: ({ surface }) => surface.terminal?.isInMode ?? false,
+  pane_index: ({ pane }) => pane.index,
+  pane_input_off: () => false,
+  pane_last: ({ pane }) => pane.previous,
+  pane_left: ({ pane }) => pane.content.x,
+  pane_marked: () => false,
+  pane_mode: ({ surface }) => (surface.terminal?.isInMode ? 'copy-mode' : ''),
+  pane_pid: ({ surface }) => surface.terminal?.pid,
+  pane_pipe: ({ surface }) => surface.terminal?.isPiped ?? false,
+  pane_right: ({ pane: { content } }) => content.x + content.width - 1,
+  pane_start_command: ({ surface }) => surface.startCommand.map(quoteWord).join(' '),
+  pane_start_path: ({ surface }) => surface.startDirectory,
+  pane_synchronized: (at) => lookUp('synchronize-panes', at),
+  pane_title: ({ surface }) => surface.title ?? hostname(),
+  pane_top: ({ pane }) => pane.content.y,
+  pane_tty: ({ surface }) => surface.terminal?.tty,
+  pane_width: ({ pane }) => pane.content.width,
+
+  alternate_on: ({ surface }) => surface.terminal?.isAlternate ?? false,
+  cursor_flag: ({ surface }) => surface.terminal?.cursor.visible ?? false,
+  cursor_x: ({ surface }) => surface.terminal?.cursor.x ?? 0,
+  cursor_y: ({ surface }) => surface.terminal?.cursor.y ?? 0,
+  history_limit: ({ snapshot }) => snapshot.options.settings['history-limit'],
+  history_size: ({ surface }) => surface.terminal?.historySize ?? 0,
+};
+
+export const variableNames = (): string[] => Object.keys({ ...ofServer, ...ofClient, ...ofPlace }).sort();
+
+const entry = <Item>(table: Record<string, Item> | undefined, name: string): Item | undefined =>
+  table && Object.hasOwn(table, name) ? table[name] : undefined;
+
+/** An option, else a variable, else a variable of the environment. */
+export function lookUp(name: string, scope: Scope): string | undefined {
+  const { snapshot, session, window, surface } = scope;
+  const own = { session: session?.options, window: window?.options, pane: surface?.options };
+  const option = effectiveOption(name, snapshot.options, own);
+  if (option !== undefined) return optionRow(name)?.type === 'flag' ? String(Number(option === 'on')) : option;
+
+  const client = scope.client ?? snapshot.clients.find(({ sessionId }) => sessionId === session?.id);
+  const value =
+    entry(scope.extra, name) ??
+    entry(ofServer, name)?.(scope) ??
+    (surface && entry(ofPlace, name)?.(scope as Placed)) ??
+    (client && entry(ofClient, name)?.({ ...scope, client })) ??
+    [...(session?.environment ?? []), ...snapshot.environment].find((variable) => variable.name === name)?.value;
+  if (value === undefined || value === null) return undefined;
+  return String(typeof value === 'boolean' ? Number(value) : value);
+}

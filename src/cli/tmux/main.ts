@@ -1,0 +1,57 @@
+import { isHandle } from '../../protocol/handles.ts';
+import { Context } from '../context.ts';
+import { UsageError } from '../errors.ts';
+import { type Globals, readGlobals } from '../globals.ts';
+import { text, toggle } from '../params.ts';
+import { printError, printLine } from '../stdio.ts';
+import { TMUX_VERSION } from './format/variables.ts';
+import { scanFlags, splitChain } from './parse.ts';
+import { Tmux } from './tmux.ts';
+
+const USAGE = 'usage: tmux [-2luvNV] [-f file] [-L socket-name] [-S socket-path] [-T features] [command [flags]]';
+
+/** Those that describe a terminal or ask for logs change nothing here. */
+const FLAGS = Object.fromEntries([
+  ...[...'2luvNVh'].map((letter) => [letter, toggle('')]),
+  ...[...'fLST'].map((letter) => [letter, text('value', '')]),
+]);
+
+function callerOf(context: Context): string | undefined {
+  const { TMUX = '', TMUX_PANE = '' } = process.env;
+  // Inside real tmux, TMUX_PANE is one of its panes.
+  if (TMUX.split(',')[0] === context.socket.path && /^%\d+$/.test(TMUX_PANE)) return `surface:${TMUX_PANE.slice(1)}`;
+  const own = context.caller()?.surface_id;
+  return own && isHandle('surface', own) ? own : undefined;
+}
+
+async function run(argv: string[], globals: Globals): Promise<number> {
+  const { flags, operands } = scanFlags(FLAGS, argv[0] === '--help' ? ['-h'] : argv, (fault, flag) => {
+    return new UsageError(
+      `tmux: ${fault === 'missing' ? `${flag} expects an argument` : `unknown flag ${flag}`}\n${USAGE}`,
+    );
+  });
+  if (flags.has('V') || flags.has('h')) {
+    printLine(flags.has('V') ? `tmux ${TMUX_VERSION}` : `${USAGE}\n'tmux list-commands' lists the commands.`);
+    return 0;
+  }
+  const named = flags.has('S') || flags.has('L');
+  const context = new Context(
+    named ? { ...globals, socket: flags.get('S')?.at(-1), L: flags.get('L')?.at(-1) } : globals,
+  );
+  const tmux = new Tmux(context, callerOf(context));
+  const steps = tmux.parse(operands.length ? splitChain(operands) : [['new-session']]);
+  if (!flags.has('N') && steps.some(({ command }) => command.startsServer)) await context.connectOrStart();
+  await tmux.run(steps);
+  await context.finale?.();
+  return tmux.exitCode;
+}
+
+/** `programa tmux …`. */
+export async function runTmux(argv: string[], globals = readGlobals([]).globals): Promise<never> {
+  try {
+    process.exit(await run(argv, globals));
+  } catch (error) {
+    printError((error as Error).message);
+    process.exit(1);
+  }
+}

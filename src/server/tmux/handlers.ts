@@ -1,0 +1,33 @@
+import { tmuxData, tmuxGlobals } from '../model/tmux.ts';
+import type { Handlers } from '../socket/context.ts';
+import { findForegrounds, takeSnapshot } from './snapshot.ts';
+
+export const tmuxHandlers = {
+  'tmux.snapshot': async ({ server }, { caller, live }) => ({
+    snapshot: takeSnapshot(server, caller, live ? await findForegrounds(server) : new Map()),
+  }),
+
+  'tmux.set_options': ({ state, find }, { scope, values, surface_id }) => {
+    let options = tmuxGlobals(state).options[scope === 'pane' ? 'window' : scope];
+    if (surface_id && scope !== 'server') {
+      const { window, workspace, surface } = find.surface({ surface_id });
+      const data = tmuxData({ session: window, window: workspace, pane: surface }[scope]);
+      options = data.options ??= {};
+      if (values['automatic-rename'] === 'on') workspace.customTitle = null;
+    }
+    for (const [name, value] of Object.entries(values)) {
+      if (value === null) delete options[name];
+      else options[name] = value;
+    }
+    return {};
+  },
+
+  'tmux.set_environment': ({ state, find }, { window_id, name, value, hidden }) => {
+    const globals = tmuxGlobals(state);
+    const owner = window_id ? tmuxData(find.window({ window_id })) : globals;
+    owner.environment = owner.environment?.filter((variable) => variable.name !== name) ?? [];
+    if (value !== undefined) owner.environment.push({ name, value, hidden });
+    else if (!window_id && !globals.unset.includes(name)) globals.unset.push(name);
+    return {};
+  },
+} satisfies Handlers;

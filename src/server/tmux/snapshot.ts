@@ -1,0 +1,137 @@
+import {
+  numberOf,
+  type TmuxPane,
+  type TmuxSession,
+  type TmuxSnapshot,
+  type TmuxSurface,
+  type TmuxWindow,
+} from '../../protocol/tmux/snapshot.ts';
+import { isBeingBrowsed } from '../history/handlers.ts';
+import { type Foreground, processes } from '../machine/processes.ts';
+import { type PanePlace, placePanes } from '../model/arrange.ts';
+import {
+  exitCodeOf,
+  focusedSurface,
+  type InWorkspace,
+  isTerminal,
+  type Surface,
+  selectedWorkspace,
+  surfaceTitle,
+  type Window,
+} from '../model/state.ts';
+import { tmuxGlobals, tmuxOption } from '../model/tmux.ts';
+import type { Server } from '../server.ts';
+import { cellsOf } from './cells.ts';
+import { globalEnvironment } from './environment.ts';
+
+/** By surface id. */
+type Foregrounds = Map<string, Foreground | undefined>;
+
+export async function findForegrounds({ terminals }: Server): Promise<Foregrounds> {
+  const entries = [...terminals.all()].map(
+    async ({ surface, pty }) => [surface.id, pty && (await processes.foregroundOf(pty.pid))] as const,
+  );
+  return new Map(await Promise.all(entries));
+}
+
+function describeSurface(server: Server, surface: Surface, selected: boolean, front?: Foreground): TmuxSurface {
+  const { id, ref, customTitle } = surface;
+  const common = { id, ref, selected, exitCode: exitCodeOf(surface), options: surface.tmux?.options ?? {} };
+  const directory = front?.directory ?? surface.directory;
+  if (!isTerminal(surface)) {
+    const title = surfaceTitle(surface);
+    return { ...common, title, command: surface.type, directory, startCommand: [], startDirectory: directory };
+  }
+  const terminal = server.terminals.of(surface);
+  const { screen, history } = terminal.vt;
+  const { argv, command, cwd = directory } = surface.launch;
+  return {
+    ...common,
+    title: customTitle ?? surface.programTitle,
+    command: front?.command ?? surface.command,
+    directory,
+    startCommand: argv ?? (command ? [command] : []),
+    startDirectory: cwd,
+    terminal: {
+      pid: terminal.pty?.pid,
+      tty: terminal.pty?.tty,
+      cursor: screen.cursor,
+      historySize: history.endId - history.firstId,
+      isAlternate: screen.isAlternate,
+      isInMode: server.clients.all().some(({ connection }) => isBeingBrowsed(terminal, connection)),
+      isPiped: server.tmux.pipes.has(terminal),
+    },
+  };
+}
+
+function describeWindow(server: Server, at: InWorkspace, foregrounds: Foregrounds): TmuxWindow {
+  const { window, workspace } = at;
+  const places = placePanes(at);
+  const firstIndex = Number(tmuxOption(server.state, 'pane-base-index', at));
+  const panes = workspace.panes.map(
+    ({ id, ref, surfaces, selectedId }, index): TmuxPane => ({
+      id,
+      ref,
+      index: firstIndex + index,
+      focused: id === workspace.focusedPaneId,
+      previous: id === workspace.previousPaneId,
+      ...(places[index] as PanePlace),
+      surfaces: surfaces.map((tab) => describeSurface(server, tab, tab.id === selectedId, foregrounds.get(tab.id))),
+    }),
+  );
+  const { id, ref, number, zoomed, customTitle } = workspace;
+  const focused = focusedSurface(workspace);
+  return {
+    id,
+    ref,
+    number,
+    zoomed,
+    title: customTitle ?? (isTerminal(focused) ? focused.command : surfaceTitle(focused)),
+    selected: id === window.selectedId,
+    previous: id === window.previousId,
+    layout: cellsOf(at),
+    options: { ...(customTitle !== null && { 'automatic-rename': 'off' }), ...workspace.tmux?.options },
+    panes,
+  };
+}
+
+/** As in tmux, a session counts as used when it is made. */
+function mostRecent({ state, clients, find }: Server): Window | undefined {
+  return state.windows.findLast((window) => numberOf(window) > clients.lastWindowAtUse) ?? find.currentWindow;
+}
+
+export function takeSnapshot(server: Server, caller: string | undefined, foregrounds: Foregrounds): TmuxSnapshot {
+  const { state } = server;
+  const recent = mostRecent(server);
+  const sessions = state.windows.map((window): TmuxSession => {
+    const { id, ref, name, cols, rows, createdAt = 0 } = window;
+    return {
+      id,
+      ref,
+      name,
+      cols,
+      rows,
+      key: window === recent,
+      created: Math.floor(createdAt / 1000),
+      directory: window.directory ?? focusedSurface(selectedWorkspace(window)).directory,
+      options: window.tmux?.options ?? {},
+      environment: window.tmux?.environment ?? [],
+      workspaces: window.workspaces
+        .map((workspace) => describeWindow(server, { window, workspace }, foregrounds))
+        .sort((a, b) => a.number - b.number),
+    };
+  });
+  return {
+    pid: process.pid,
+    started: Math.floor(performance.timeOrigin / 1000),
+    options: tmuxGlobals(state).options,
+    environment: globalEnvironment(state),
+    sessions: sessions.sort((a, b) => (a.name < b.name ? -1 : 1)),
+    recentIds: state.recentWindowIds,
+    clients: server.clients.all().map((client) => {
+      const { window, cols, rows, readOnly } = client;
+      return { name: server.tmux.nameOf(client), sessionId: window.id, cols, rows, readOnly };
+    }),
+    callerId: caller && server.tmux.currentOf(caller),
+  };
+}

@@ -1,0 +1,61 @@
+import type { Settings } from '../../protocol/settings.ts';
+import type { OptionValues } from '../../protocol/tmux/options.ts';
+import type { AttachedClient } from '../clients/attached-client.ts';
+import { focusedSurface, selectedWorkspace, type Window } from '../model/state.ts';
+import { tmuxGlobals, tmuxOption } from '../model/tmux.ts';
+import type { Server } from '../server.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+
+/** The options whose defaults are settings of ours. */
+function optionsFrom(settings: Settings): OptionValues {
+  const modeKeys = settings['terminal.modeKeys'];
+  return {
+    'base-index': String(settings['app.firstWorkspaceNumber']),
+    'default-shell': settings['terminal.shell'] || process.env.SHELL || '/bin/sh',
+    'history-limit': String(settings['terminal.scrollbackLines']),
+    ...(modeKeys !== 'auto' && { 'mode-keys': modeKeys }),
+    mouse: settings['app.mouse'] ? 'on' : 'off',
+    prefix: settings['shortcuts.prefix'],
+  };
+}
+
+/** What the tmux dialect keeps in the server, besides the model. */
+export class TmuxSupport {
+  readonly pipes = new Set<Terminal>();
+  private readonly clientNames = new WeakMap<AttachedClient, string>();
+  private clientCount = 0;
+  /** The last selection that a tmux command made in a window, and the pane that the command ran in. */
+  private readonly selections = new WeakMap<Window, { callerId: string; selectedId: string }>();
+
+  constructor(private readonly server: Server) {
+    this.matchModel();
+  }
+
+  matchModel(): void {
+    const { state, settings } = this.server;
+    tmuxGlobals(state).options.settings = optionsFrom(settings.values);
+    for (const window of state.windows) window.firstNumber = Number(tmuxOption(state, 'base-index', { window }));
+  }
+
+  nameOf(client: AttachedClient): string {
+    if (!this.clientNames.has(client)) this.clientNames.set(client, `client-${++this.clientCount}`);
+    return this.clientNames.get(client) as string;
+  }
+
+  noteSelection(caller: string, window: Window): void {
+    const callerId = this.server.find.spotOf(caller)?.surface.id;
+    if (callerId) this.selections.set(window, { callerId, selectedId: focusedSurface(selectedWorkspace(window)).id });
+  }
+
+  /**
+   * Where a command from this pane acts. A script that splits and then types means the new pane, as in tmux. But an
+   * agent's commands must not follow a person around, so it is the caller's own pane once anyone else has moved focus.
+   */
+  currentOf(caller: string): string | undefined {
+    const spot = this.server.find.spotOf(caller);
+    if (!spot) return undefined;
+    const { callerId, selectedId } = this.selections.get(spot.window) ?? {};
+    const holds = callerId === spot.surface.id && selectedId === focusedSurface(selectedWorkspace(spot.window)).id;
+    return holds ? selectedId : spot.surface.id;
+  }
+}
