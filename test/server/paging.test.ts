@@ -20,3 +20,18 @@ test.for([
   const pages = list === 'workspace.list_log' ? [second, first] : [first, second];
   expect(pages.flatMap((page) => page[field])).toEqual(whole[field]);
 });
+
+test.for([
+  ['window', 'windows'],
+  ['workspace', 'workspaces'],
+  ['surface', 'surfaces'],
+])('the pages of %s.list add up to the whole', async ([kind, field]) => {
+  const target = kind === 'window' ? {} : { workspace_id: 'workspace:1' };
+  await api.call(`${kind}.create`, target);
+  const list = (page = {}) => api.call(`${kind}.list`, { ...target, ...page });
+  const places = (...pages) => pages.flatMap((page) => page[field].map(({ ref, index }) => ({ ref, index })));
+  const first = await list({ limit: 1 });
+  const second = await list({ offset: first.nextOffset });
+  expect([first.nextOffset, second.nextOffset]).toEqual([1, undefined]);
+  expect(places(first, second)).toEqual(places(await list()));
+});

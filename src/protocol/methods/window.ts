@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineMethod } from './define.ts';
-import { columns, dryRun, inWindow, rows, title, windowId } from './params.ts';
-import { allIds, count, launchWarning, text, windowIds, windowShape, wouldEnd } from './shapes.ts';
+import { columns, dryRun, inWindow, paging, rows, title, windowId } from './params.ts';
+import { allIds, count, launchWarning, nextPage, text, windowIds, windowShape, wouldEnd } from './shapes.ts';
 import { newWorkspaceAliases, newWorkspaceParams } from './workspace.ts';
 
 const windowName = title.describe('Unique among windows. "." and ":" become "_"');
@@ -11,8 +11,9 @@ export const windowMethods = [
     name: 'window.list',
     description: 'List the windows: the named sessions that clients attach to.',
     effect: 'read',
-    params: {},
-    result: () => ({ windows: z.array(windowShape) }),
+    params: paging,
+    result: () => ({ windows: z.array(windowShape), ...nextPage }),
+    tool: { wholeByDefault: true },
   }),
   defineMethod({
     name: 'window.current',

@@ -1,5 +1,6 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
+import { pageOf } from '../../protocol/paging.ts';
 import { describeSurface } from '../describe.ts';
 import { allIds, spotIds, surfaceIds, workspaceIds } from '../ids.ts';
 import type { Finder } from '../model/find.ts';
@@ -39,7 +40,8 @@ export const surfaceHandlers = {
   'surface.list': ({ find }, target) => {
     const at = find.workspace(target);
     const spots = at.workspace.panes.flatMap((pane) => pane.surfaces.map((surface) => ({ ...at, pane, surface })));
-    return { ...workspaceIds(at), surfaces: spots.map(describeSurface) };
+    const { items, nextOffset } = pageOf(spots.map(describeSurface), target);
+    return { ...workspaceIds(at), surfaces: items, nextOffset };
   },
 
   'surface.current': ({ find }, target) => {

@@ -1,3 +1,4 @@
+import { pageOf } from '../../protocol/paging.ts';
 import { describeWindow } from '../describe.ts';
 import { allIds, windowIds } from '../ids.ts';
 import { windowName } from '../model/create.ts';
@@ -8,7 +9,10 @@ import { previewEnding } from '../surfaces/ending.ts';
 import { openWindow } from '../surfaces/open.ts';
 
 export const windowHandlers = {
-  'window.list': ({ server, state }) => ({ windows: state.windows.map((window) => describeWindow(server, window)) }),
+  'window.list': ({ server, state }, params) => {
+    const { items, nextOffset } = pageOf(state.windows, params);
+    return { windows: items.map((window) => describeWindow(server, window)), nextOffset };
+  },
 
   'window.current': ({ find }, target) => windowIds(find.window(target)),
 

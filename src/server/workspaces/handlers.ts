@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../protocol/errors.ts';
+import { pageOf } from '../../protocol/paging.ts';
 import { describeWorkspace } from '../describe.ts';
 import { allIds, pairOf, windowIds, workspaceIds } from '../ids.ts';
 import { areaOf, equalized } from '../model/arrange.ts';
@@ -55,8 +56,9 @@ export const workspaceHandlers = {
   'workspace.list': ({ server, find }, target) => {
     server.ports.noteRequest();
     const window = find.window(target);
-    const workspaces = window.workspaces.map((workspace) => describeWorkspace(server, { window, workspace }));
-    return { ...windowIds(window), workspaces };
+    const { items, nextOffset } = pageOf(window.workspaces, target);
+    const workspaces = items.map((workspace) => describeWorkspace(server, { window, workspace }));
+    return { ...windowIds(window), workspaces, nextOffset };
   },
 
   'workspace.current': ({ server, find }, target) => {
