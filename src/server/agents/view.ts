@@ -44,9 +44,9 @@ export function agentView({ agent }: Surface): AgentView | null {
   };
 }
 
-/** A helper at work makes its row say so, even when the agent that started it rests. */
-function helperAsAgent(helper: Helper): AgentView {
-  const provider = providerOf(helper.host) ?? null;
+/** A helper at work makes its row say so, even when the agent that started it rests. That agent keeps its logo there. */
+function helperAsAgent(helper: Helper, agents: AgentView[]): AgentView {
+  const provider = providerOf(helper.host) ?? agents.find((agent) => agent.provider)?.provider ?? null;
   return {
     provider,
     name: provider && AGENTS[provider].name,
@@ -64,10 +64,11 @@ const sharesTerminal = ({ placement }: Helper): boolean => placement === 'runs_w
 export function rowAgents(state: State, workspace: Workspace): Pick<WorkspaceView, 'agent' | 'helpers'> {
   const helpers = helpersOf(state, workspace);
   const agents = surfacesByFocus(workspace).flatMap((surface) => agentView(surface) ?? []);
+  const running = helpers.filter((helper) => !isFinished(helper)).map((helper) => helperAsAgent(helper, agents));
   const shared = helpers.filter(sharesTerminal);
   const finished = shared.filter(isFinished).length;
   return {
-    agent: mostUrgent([...agents, ...helpers.filter((helper) => !isFinished(helper)).map(helperAsAgent)]) ?? null,
+    agent: mostUrgent([...agents, ...running]) ?? null,
     helpers: { running: shared.length - finished, finished },
   };
 }

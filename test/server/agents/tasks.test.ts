@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { which } from '../../support/sandbox.ts';
 import { sharedServer, UNKNOWN_ID } from '../support.ts';
+import { attachViewer } from '../viewer.ts';
 import { shellPane } from './support.ts';
 
 const api = sharedServer({ shell: which('bash') });
@@ -57,4 +58,12 @@ test('past 256 helpers a finished one makes room, and with none finished nothing
   await api.fails('not_found', 'agent.task.finish', { agent_id: first.agent.id });
   await api.call('window.close', { window_id });
   expect(await api.call('agent.task.list', { include_finished: false })).toMatchObject({ count: 0 });
+});
+
+test("a script's helper makes the row say Working, under the logo of the agent that rests there", async (t) => {
+  const { window_id, workspace_id, surface_id } = await api.window(t);
+  const viewer = await attachViewer(api.box, window_id);
+  await api.call('surface.report_agent_state', { surface_id, state: 'idle', provider: 'codex' });
+  await api.call('agent.task.start', { workspace_id, host: 'script' });
+  await viewer.shows(workspace_id, { agent: { provider: 'codex', state: 'working' } });
 });
