@@ -1,6 +1,7 @@
 import { openHelpers } from '../components/agents/helpers-popover.tsx';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';
+import { goToSurface } from './go-to.ts';
 
 /** The surfaces that the key has led to since the person last went somewhere by other means. */
 const tours = new WeakMap<App, string[]>();
@@ -14,8 +15,7 @@ async function goToWaitingAgent(app: App): Promise<void> {
   const next = fresh ?? others[0];
   if (!next) return app.notices.show(`No ${app.state.waitingAgents.length > 0 ? 'other ' : ''}agent is waiting`);
   tours.set(app, [...(fresh ? seen : []), next.surfaceId]);
-  const { window_id } = await app.call('surface.focus', { surface_id: next.surfaceId });
-  if (window_id !== app.state.window.id) await app.call('client.switch', { window_id });
+  await goToSurface(app, next.surfaceId);
 }
 
 export const agentActions: Action[] = [

@@ -6,6 +6,7 @@ import type { Action } from './action.ts';
 import { listPlaces, type Place } from './places.ts';
 import { readScreens, withScreenMatches } from './screen-matches.ts';
 import { closeSession, newSession, renameSession } from './session.ts';
+import { selectByNumber } from './workspaces.ts';
 
 type Choice = PickerItem & Partial<Place>;
 
@@ -53,9 +54,8 @@ async function chooseSession(app: App): Promise<void> {
 
 function askForNumber(app: App): void {
   const onSubmit = (text: string): unknown => {
-    const workspace = app.state.workspaces.find(({ number }) => String(number) === text.trim());
-    if (!workspace) throw new Error(text.trim() ? `There is no workspace ${text}` : 'Type a number');
-    return app.call('workspace.select', { workspace_id: workspace.id });
+    if (!text.trim()) throw new Error('Type a number');
+    return selectByNumber(app, text.trim());
   };
   prompt(app, { title: 'Go to a workspace', placeholder: 'Its number', verb: 'go', onSubmit });
 }

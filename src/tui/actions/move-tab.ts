@@ -1,7 +1,8 @@
-import type { PaneView, TabView } from '../../protocol/client-events.ts';
+import type { PaneView } from '../../protocol/client-events.ts';
 import { axisOf, type Direction } from '../../protocol/geometry.ts';
 import { openPicker, type PickerItem } from '../components/picker.tsx';
 import type { App } from '../ui/app.ts';
+import { selectedTab } from '../ui/bodies.ts';
 import { splitObstacle } from './obstacles.ts';
 import type { TabInPane } from './tabs.ts';
 
@@ -76,8 +77,7 @@ export function pickTabDestination(app: App, from: TabInPane): void {
   const { layout, workspaces, windows, window } = app.state;
   const item = (label: string, detail: string, to: TabDestination): PickerItem[] =>
     moveObstacle(app, from, to) ? [] : [{ label, detail, run: () => moveTab(app, from, to) }];
-  const titleOf = ({ tabs, selectedTabId }: PaneView): string =>
-    (tabs.find(({ id }) => id === selectedTabId) as TabView).title;
+  const titleOf = (pane: PaneView): string => selectedTab(pane).title;
   const nameOf = (pane: PaneView): string =>
     pane.id === from.pane.id ? 'this pane' : `pane ${layout.panes.indexOf(pane)}, ${titleOf(pane)}`;
   const splits = (pane: PaneView): PickerItem[] =>

@@ -3,23 +3,20 @@ import { openNotificationList } from '../components/notifications/notification-l
 import { openStorage } from '../components/storage/panel.tsx';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';
+import { goToSurface, goToWorkspace } from './go-to.ts';
 
 /** Goes to the tab that a notification came from, wherever it is by now, or else to its workspace. */
 export async function jumpTo(app: App, seen: NotificationView): Promise<void> {
   app.chrome.toasts.dismiss(({ id }) => id === seen.id);
   const { notifications } = await app.call('client.notifications', {});
   const current = notifications.find(({ id }) => id === seen.id);
+  const { surfaceId, workspaceId } = current ?? seen;
   if (seen.opens === 'storage') {
     app.session.setPreferences({ sidebarHidden: false });
     openStorage(app);
-    if (current) await app.call('notification.mark_read', { notification_id: current.id });
-    return;
+  } else {
+    await (surfaceId ? goToSurface(app, surfaceId) : goToWorkspace(app, workspaceId));
   }
-  const { surfaceId, workspaceId } = current ?? seen;
-  const { window_id } = surfaceId
-    ? await app.call('surface.focus', { surface_id: surfaceId })
-    : await app.call('workspace.select', { workspace_id: workspaceId });
-  if (window_id !== app.state.window.id) await app.call('client.switch', { window_id });
   if (current) await app.call('notification.mark_read', { notification_id: current.id });
 }
 

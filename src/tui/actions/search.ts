@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { matcherFor } from '../../vt/find-text.ts';
-import { safeText } from '../../vt/safe-text.ts';
 import { openPicker, type PickerItem } from '../components/picker.tsx';
+import { gap, shownText, sliceSpans, widthOf } from '../components/spans.ts';
 import { showHistoryAt } from '../copy/history-views.ts';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';
@@ -12,17 +12,11 @@ const MAX_WIDTH = 132;
 const MAX_PLACE_WIDTH = 30;
 const MAX_LABEL_LENGTH = 400;
 
-const graphemes = new Intl.Segmenter();
-
 /** Cut, or filled with spaces, to exactly this many cells. */
 function fitted(text: string, width: number, ellipsis: string): string {
-  let shown = safeText(text);
-  if (stringWidth(shown) > width) {
-    const kept = Array.from(graphemes.segment(shown.slice(0, 4 * width)), ({ segment }) => segment);
-    while (kept.length > 0 && stringWidth(kept.join('') + ellipsis) > width) kept.pop();
-    shown = kept.join('') + ellipsis;
-  }
-  return shown + ' '.repeat(Math.max(0, width - stringWidth(shown)));
+  const whole = [{ text }];
+  const kept = widthOf(whole) > width ? [...sliceSpans(whole, 0, width - ellipsis.length), { text: ellipsis }] : whole;
+  return [...kept, gap(width - widthOf(kept))].map((span) => shownText(span.text)).join('');
 }
 
 /** The line from where its first match is sure to be in view, with every match marked. */

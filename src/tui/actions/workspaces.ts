@@ -9,8 +9,8 @@ export async function newWorkspace(app: App): Promise<void> {
   await app.call('workspace.select', { workspace_id });
 }
 
-function selectByNumber(app: App, wanted: number): unknown {
-  const workspace = app.state.workspaces.find(({ number }) => number === wanted);
+export function selectByNumber(app: App, wanted: string): unknown {
+  const workspace = app.state.workspaces.find(({ number }) => String(number) === wanted);
   if (!workspace) throw new Error(`There is no workspace ${wanted}`);
   return app.call('workspace.select', { workspace_id: workspace.id });
 }
@@ -48,7 +48,7 @@ export const workspaceActions: Action[] = [
       keys: [String(number)],
       series: 'Workspace by number',
       unlisted: true,
-      run: (app) => selectByNumber(app, number),
+      run: (app) => selectByNumber(app, String(number)),
     }),
   ),
 ];

@@ -8,6 +8,7 @@ import { openStorage } from '../components/storage/panel.tsx';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';
 import { stillRunning } from './closing.ts';
+import { goToWorkspace } from './go-to.ts';
 
 /* Git can take long, so these calls do not hold back input. */
 
@@ -16,10 +17,8 @@ async function repoHere(app: App): Promise<string> {
   return workspace.current_directory ?? '~';
 }
 
-async function show(app: App, opened: { window_id: string; workspace_id: string; warning?: string }): Promise<void> {
-  const { window_id, workspace_id, warning } = opened;
-  await app.call('workspace.select', { workspace_id });
-  if (window_id !== app.state.window.id) await app.call('client.switch', { window_id });
+async function show(app: App, { workspace_id, warning }: { workspace_id: string; warning?: string }): Promise<void> {
+  await goToWorkspace(app, workspace_id);
   if (warning) app.notices.show(warning);
 }
 

@@ -4,6 +4,7 @@ import { clamp } from '../../protocol/geometry.ts';
 import { Hit, type Pointer } from '../ink/hit.tsx';
 import { useKeys } from '../ink/keys.ts';
 import { useTheme } from '../ui/context.ts';
+import { hasThumb } from '../ui/scroll-thumb.ts';
 import { Label } from './label.tsx';
 
 const WHEEL_ROWS = 3;
@@ -94,12 +95,9 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
   });
   if (items.length === 0) return <Placeholder {...props} height={height} />;
 
-  const thumbSize = Math.max(1, Math.round((height * height) / items.length));
-  const thumbTop = Math.round((top / Math.max(1, lastTop)) * (height - thumbSize));
   const row = (item: Item, slot: number): ReactNode => {
     const index = top + slot;
     const isSelected = index === selected;
-    const hasThumb = lastTop > 0 && slot >= thumbTop && slot < thumbTop + thumbSize;
     const handlers = isSelectable(item) && {
       onHover: () => onSelect?.(index, 'pointer'),
       onClick: () => (onActivate ? onActivate(item, index) : onSelect?.(index, 'pointer')),
@@ -120,7 +118,7 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
           {children(item, isSelected)}
         </Box>
         <Box width={1} flexShrink={0}>
-          {hasThumb && <Text color={theme.faint}>{theme.glyphs.scrollThumb}</Text>}
+          {hasThumb(slot, top, height, items.length) && <Text color={theme.faint}>{theme.glyphs.scrollThumb}</Text>}
         </Box>
       </Hit>
     );

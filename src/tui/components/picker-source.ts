@@ -4,6 +4,7 @@ import type { AgentView } from '../../protocol/agents.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import type { InkColor } from '../ui/theme.ts';
+import type { Fetched } from './use-fetched.ts';
 
 /** A search starts once typing has paused for this long. */
 const SEARCH_DELAY_MS = 80;
@@ -43,12 +44,6 @@ export interface PickerSource<Item> {
   search?(query: string, signal: AbortSignal): Promise<readonly Item[]>;
 }
 
-export interface Found<Item> {
-  items: readonly Item[];
-  loading: boolean;
-  error?: string;
-}
-
 /** Best first. A match in the label counts for more than one in the detail or keywords. */
 export function fuzzyMatches<Item extends PickerItem>(items: readonly Item[], query: string): readonly Item[] {
   if (query.trim() === '') return items;
@@ -68,9 +63,9 @@ export function fuzzyMatches<Item extends PickerItem>(items: readonly Item[], qu
     .map((result) => ({ ...result.obj, matches: [...(result[0]?.indexes ?? [])] }));
 }
 
-export function useFound<Item extends PickerItem>({ items, search }: PickerSource<Item>, query: string): Found<Item> {
+export function useFound<Item extends PickerItem>({ items, search }: PickerSource<Item>, query: string): Fetched<Item> {
   const load = typeof items === 'function' ? items : search;
-  const [loaded, setLoaded] = useState<Found<Item>>({ items: [], loading: load !== undefined });
+  const [loaded, setLoaded] = useState<Fetched<Item>>({ items: [], loading: load !== undefined });
   const asked = search ? query : '';
   useEffect(() => {
     if (!load) return;

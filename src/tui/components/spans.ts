@@ -36,6 +36,10 @@ const cellsOf = (text: string): number => (NARROW.test(text) ? text.length : str
 export const widthOf = (spans: Span[]): number => spans.reduce((sum, { text }) => sum + cellsOf(shownText(text)), 0);
 export const gap = (cells = 1): Span => ({ text: ' '.repeat(Math.max(0, cells)) });
 
+/** Of the forms of one thing, the first that there is room for, if any. */
+export const firstFitting = (forms: Span[], room: number): Span[] =>
+  forms.filter((span) => widthOf([span]) <= room).slice(0, 1);
+
 /** Gives spans whatever they do not set themselves. */
 export const styled = (spans: Span[], style: Omit<Span, 'text'>): Span[] =>
   spans.map((span) => ({ ...style, ...span }));

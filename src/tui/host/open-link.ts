@@ -8,6 +8,13 @@ export function openerFor(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): st
   return env.DISPLAY || env.WAYLAND_DISPLAY ? 'xdg-open' : undefined;
 }
 
+export const portUrl = (port: number): string => `http://localhost:${port}`;
+
+export function copyLink(app: App, address: string): void {
+  copyToClipboard(app, address);
+  app.notices.show(`Copied ${address}`);
+}
+
 /** Opens a web address, or else copies it. */
 export async function openLink(app: App, address: string): Promise<void> {
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) throw new Error(`Not a web address: ${address}`);
@@ -19,6 +26,5 @@ export async function openLink(app: App, address: string): Promise<void> {
     if (!(await execa(opener, [href], { stdio: 'ignore', detached: true, cleanup: false, reject: false })).failed)
       return;
   }
-  copyToClipboard(app, href);
-  app.notices.show(`Copied ${href}`);
+  copyLink(app, href);
 }

@@ -1,9 +1,10 @@
 import type { DocumentView } from '../../protocol/client-events.ts';
 import type { Point, Size } from '../../protocol/geometry.ts';
-import { type Cells, emptyCells, sliceCells, WIDE_TAIL } from '../../vt/cells.ts';
+import { type Cells, emptyCells } from '../../vt/cells.ts';
 import { matchesIn } from '../../vt/find-text.ts';
 import { INVERSE } from '../../vt/style.ts';
-import { blanks, cellsOf, joined, lengthOf, padded, restyled } from './lines.ts';
+import { hasThumb } from '../ui/scroll-thumb.ts';
+import { blanks, cellsOf, joined, keepingEnd, lengthOf, padded, restyled } from './lines.ts';
 import { finished, type Look } from './look.ts';
 import type { Page } from './page.ts';
 
@@ -58,15 +59,7 @@ function footer({ page, document, focused }: Picture, width: number, look: Look)
   const right =
     focused && width - lengthOf(keys) - lengthOf(place) >= (path ? MIN_NAME_WIDTH : 0) ? joined(keys, place) : place;
   const room = width - lengthOf(right);
-  let name = cellsOf(path ?? '', look.muted);
-  if (lengthOf(name) > room) {
-    // The end of a path says the most.
-    const from = lengthOf(name) - room + 1;
-    name = joined(
-      cellsOf(look.theme.glyphs.ellipsis, look.muted),
-      sliceCells(name, from + Number(name.glyphs[from] === WIDE_TAIL)),
-    );
-  }
+  const name = keepingEnd(cellsOf(path ?? '', look.muted), room, cellsOf(look.theme.glyphs.ellipsis, look.muted));
   return joined(padded(name, room), right);
 }
 
@@ -74,14 +67,11 @@ function footer({ page, document, focused }: Picture, width: number, look: Look)
 export function drawPane(picture: Picture, size: Size, look: Look): Cells[] {
   const { page, document } = picture;
   const area = textArea(size);
-  const thumbSize = Math.max(1, Math.round(page.height ** 2 / page.length));
-  const thumbTop = Math.round((page.top / page.lastTop) * (page.height - thumbSize));
   const rows = Array.from({ length: size.height }, emptyCells);
   for (let slot = 0; slot < area.height; slot++) {
     const y = page.top + slot;
     const row = joined(blanks(area.x), marked(page.rows[y] ?? emptyCells(), y, picture, look));
-    const hasThumb = page.lastTop > 0 && slot >= thumbTop && slot < thumbTop + thumbSize;
-    rows[area.y + slot] = hasThumb
+    rows[area.y + slot] = hasThumb(slot, page.top, page.height, page.length)
       ? joined(padded(row, size.width - 1), cellsOf(look.theme.glyphs.scrollThumb, look.faint))
       : row;
   }

@@ -56,6 +56,13 @@ export function joined(...parts: Cells[]): Cells {
 export const padded = (cells: Cells, width: number, style = PLAIN): Cells =>
   joined(cells, blanks(width - lengthOf(cells), style));
 
+/** At most this wide. It loses its start, since the end of a path says the most. */
+export function keepingEnd(cells: Cells, width: number, ellipsis: Cells): Cells {
+  if (lengthOf(cells) <= width) return cells;
+  const from = lengthOf(cells) - width + lengthOf(ellipsis);
+  return joined(ellipsis, sliceCells(cells, from + Number(cells.glyphs[from] === WIDE_TAIL)));
+}
+
 /** The cells in a range get another style. */
 export function restyled(cells: Cells, change: (style: Style) => Style, from = 0, to = lengthOf(cells)): Cells {
   return { ...cells, styles: cells.styles.map((style, x) => (x >= from && x < to ? change(style) : style)) };

@@ -1,5 +1,6 @@
 import type { Point } from '../../protocol/geometry.ts';
 import { commentsMessage, type ReviewView } from '../../protocol/review.ts';
+import { matcherFor } from '../../vt/find-text.ts';
 import { closeTabs } from '../actions/tabs.ts';
 import { openMenu } from '../components/menu.tsx';
 import { openPicker } from '../components/picker.tsx';
@@ -71,11 +72,10 @@ function pickFile(body: ReviewBody): void {
   openPicker(body.app, { title: 'Changed files', empty: 'No changes', items });
 }
 
-/** Case matters only if the text has a capital. */
 function findNext({ app, scroller, pattern }: ReviewBody, by: 1 | -1): void {
   if (!pattern) return;
-  const fold = (text: string): string => (pattern === pattern.toLowerCase() ? text.toLowerCase() : text);
-  const matches = (item: Item): boolean => item.kind === 'line' && fold(item.text).includes(pattern);
+  const matcher = matcherFor(pattern);
+  const matches = (item: Item): boolean => item.kind === 'line' && item.text.search(matcher) >= 0;
   const index = scroller.next(by, matches) ?? scroller.next(by, matches, by > 0 ? -1 : scroller.items.length);
   if (index === undefined) app.notices.show(`Not found: ${pattern}`);
   scroller.moveTo(index);

@@ -1,9 +1,19 @@
 import { counted } from '../../protocol/counted.ts';
 import { clamp } from '../../protocol/geometry.ts';
 import { type CommentView, type DiffFile, linesLabel } from '../../protocol/review.ts';
-import { type Cells, emptyCells, sliceCells, WIDE_TAIL } from '../../vt/cells.ts';
+import { type Cells, emptyCells, sliceCells } from '../../vt/cells.ts';
 import { BOLD, ITALIC, type Style } from '../../vt/style.ts';
-import { addText, blanks, cellsOf, joined, lengthOf, padded, restyled, wrapWords } from '../markdown/lines.ts';
+import {
+  addText,
+  blanks,
+  cellsOf,
+  joined,
+  keepingEnd,
+  lengthOf,
+  padded,
+  restyled,
+  wrapWords,
+} from '../markdown/lines.ts';
 import { styleOf } from '../markdown/look.ts';
 import type { InkColor, Theme } from '../ui/theme.ts';
 import type { Item, LineItem } from './items.ts';
@@ -108,19 +118,13 @@ export class Styler {
     const counts = this.counts(file, background);
     const muted = styleOf(theme.muted, background);
     const split = file.path.lastIndexOf('/') + 1;
-    let name = addText(
+    const path = addText(
       cellsOf(file.path.slice(0, split), muted),
       file.path.slice(split),
       styleOf(undefined, background, flags),
     );
     const room = Math.max(2, width - lengthOf(letter) - lengthOf(counts));
-    if (lengthOf(name) > room) {
-      const from = lengthOf(name) - room + 1;
-      name = joined(
-        cellsOf(theme.glyphs.ellipsis, muted),
-        sliceCells(name, from + Number(name.glyphs[from] === WIDE_TAIL)),
-      );
-    }
+    const name = keepingEnd(path, room, cellsOf(theme.glyphs.ellipsis, muted));
     return joined(letter, padded(name, room, muted), counts);
   }
 

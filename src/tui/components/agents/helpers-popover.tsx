@@ -8,11 +8,13 @@ import { useKeys } from '../../ink/keys.ts';
 import { Excerpt } from '../../markdown/excerpt.tsx';
 import type { App } from '../../ui/app.ts';
 import { useApp, useTheme } from '../../ui/context.ts';
+import type { InkColor } from '../../ui/theme.ts';
 import type { KeyHint } from '../key-hints.tsx';
 import { Label } from '../label.tsx';
 import { List } from '../list.tsx';
 import { Popover, usePopoverRoom } from '../popover.tsx';
 import { button, SpanLine, useHover } from '../span-line.tsx';
+import { SpanRow } from '../span-row.tsx';
 import { gap, type Span, styled, widthOf } from '../spans.ts';
 import { detailSpans, type HelperLine, helperLines, isRunning, titleSpans } from './helper-lines.ts';
 
@@ -67,18 +69,16 @@ export function Helpers({ helpers, now, error, onCopy, onOpen, onClear }: Helper
   };
   const row = ({ kind, helper }: HelperLine, selected: boolean): ReactNode => {
     if (!helper) return heading('Finished', [action('Clear', onClear)]);
-    const background = selected ? theme.selection : undefined;
-    const spans =
-      kind === 'title'
-        ? titleSpans(helper, { width, now, background, bold: helper === shown }, theme)
-        : detailSpans(helper, width, theme);
     const show = (): void => {
       setShownId(helper.id);
       setLitId(helper.id);
     };
-    return (
-      <SpanLine spans={styled(spans, { hit: { id: 'row', onClick: show } })} width={width} background={background} />
-    );
+    const spansOn = (background: InkColor): Span[] => {
+      const look = { width, now, background, bold: helper === shown };
+      const spans = kind === 'title' ? titleSpans(helper, look, theme) : detailSpans(helper, width, theme);
+      return styled(spans, { hit: { id: 'row', onClick: show } });
+    };
+    return <SpanRow selected={selected} width={width} spansOn={spansOn} />;
   };
 
   const lines = helperLines(helpers);

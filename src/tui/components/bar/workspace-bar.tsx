@@ -6,7 +6,7 @@ import { useApp, useTheme } from '../../ui/context.ts';
 import type { Theme } from '../../ui/theme.ts';
 import { askingButton } from '../agents/asking.ts';
 import { logoOf, needsInput, stateMark } from '../agents/look.ts';
-import { helpButton, notificationsButton, portsButton, windowButton } from '../sidebar/frame.tsx';
+import { helpButton, notificationsButton, portsButton, windowButton } from '../buttons.ts';
 import { unreadBadge, workspaceHandlers } from '../sidebar/row.tsx';
 import { actionHit, button, SpanLine, useHover } from '../span-line.tsx';
 import { fitted, gap, legible, type Span, spread, styled, widthOf } from '../spans.ts';

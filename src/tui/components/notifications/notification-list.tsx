@@ -1,18 +1,19 @@
 import { Box } from 'ink';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ClientState, NotificationView } from '../../../protocol/client-events.ts';
-import { messageOf } from '../../../protocol/errors.ts';
 import { clamp } from '../../../protocol/geometry.ts';
 import { jumpTo } from '../../actions/notifications.ts';
 import { useKeys } from '../../ink/keys.ts';
 import type { App } from '../../ui/app.ts';
 import { useApp, useTheme } from '../../ui/context.ts';
+import type { InkColor, Theme } from '../../ui/theme.ts';
 import { elapsedSince } from '../elapsed.ts';
 import type { KeyHint } from '../key-hints.tsx';
 import { List } from '../list.tsx';
 import { Popover, Rule, usePopoverRoom } from '../popover.tsx';
-import { SpanLine } from '../span-line.tsx';
-import { fitted, gap, spread } from '../spans.ts';
+import { SpanRow } from '../span-row.tsx';
+import { fitted, gap, type Span, spread } from '../spans.ts';
+import { useFetched } from '../use-fetched.ts';
 import { Wrapped } from './wrapped.tsx';
 
 const MAX_ROWS = 14;
@@ -25,9 +26,7 @@ const HINTS: KeyHint[] = [
   ['Escape', 'close'],
 ];
 
-function Row({ item, selected, width }: { item: NotificationView; selected: boolean; width: number }): ReactNode {
-  const theme = useTheme();
-  const background = selected ? theme.selection : undefined;
+function spansOf(item: NotificationView, width: number, theme: Theme, background: InkColor): Span[] {
   const left = [
     { text: ` ${item.isRead ? ' ' : theme.glyphs.dot} `, color: theme.accent },
     { text: item.title, bold: !item.isRead },
@@ -38,33 +37,20 @@ function Row({ item, selected, width }: { item: NotificationView; selected: bool
     ...fitted([{ text: item.workspaceTitle, color: theme.muted }], width >> 2, theme, background),
     { text: `${elapsedSince(item.createdAt).padStart(5)} `, color: theme.muted },
   ];
-  return (
-    <SpanLine
-      spans={spread(left, width >= 30 ? right : [], width, theme, background)}
-      width={width}
-      background={background}
-    />
-  );
+  return spread(left, width >= 30 ? right : [], width, theme, background);
 }
 
 /** It asks the server again whenever `summary` changes. */
 function NotificationList({ summary, close }: { summary: ClientState['notifications']; close(): void }): ReactNode {
   const app = useApp();
+  const theme = useTheme();
   const room = usePopoverRoom();
-  const [found, setFound] = useState<{ items: NotificationView[]; loading?: boolean; error?: string }>({
-    items: [],
-    loading: true,
-  });
+  const { count, unreadCount, latestId } = summary;
+  const fetchAll = async (): Promise<NotificationView[]> => (await app.call('client.notifications', {})).notifications;
+  const [found, setFound] = useFetched(fetchAll, [count, unreadCount, latestId]);
+  const { items } = found;
   // By id, so that a newcomer does not slip under the person's finger. By index once that one has gone.
   const [chosen, setChosen] = useState({ id: '', index: 0 });
-  const { items } = found;
-  const { count, unreadCount, latestId } = summary;
-  useEffect(() => {
-    app.call('client.notifications', {}).then(
-      ({ notifications }) => setFound({ items: notifications }),
-      (error: unknown) => setFound({ items: [], error: messageOf(error) }),
-    );
-  }, [app, count, unreadCount, latestId]);
 
   const index = items.findIndex(({ id }) => id === chosen.id);
   const selected = index >= 0 ? index : Math.min(chosen.index, items.length - 1);
@@ -86,6 +72,7 @@ function NotificationList({ summary, close }: { summary: ClientState['notificati
     app.attempt(() => jumpTo(app, item));
   };
 
+  const width = Math.max(1, room.width - 2);
   const hasPreview = current && room.height >= 12;
   const height = clamp(
     Math.max(items.length, 3),
@@ -103,7 +90,13 @@ function NotificationList({ summary, close }: { summary: ClientState['notificati
         onActivate={go}
         empty="No notifications"
       >
-        {(item, isSelected) => <Row item={item} selected={isSelected} width={Math.max(1, room.width - 2)} />}
+        {(item, isSelected) => (
+          <SpanRow
+            selected={isSelected}
+            width={width}
+            spansOn={(background) => spansOf(item, width, theme, background)}
+          />
+        )}
       </List>
       {hasPreview && (
         <Box flexDirection="column" height={PREVIEW_LINES + 1}>

@@ -1,11 +1,10 @@
 import { Box } from 'ink';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ClientState } from '../../../protocol/client-events.ts';
 import { counted } from '../../../protocol/counted.ts';
-import { messageOf } from '../../../protocol/errors.ts';
 import { clamp, type Point } from '../../../protocol/geometry.ts';
-import { copyToClipboard } from '../../copy/clipboard.ts';
-import { openLink } from '../../host/open-link.ts';
+import { goToSurface } from '../../actions/go-to.ts';
+import { copyLink, openLink, portUrl } from '../../host/open-link.ts';
 import { useKeys } from '../../ink/keys.ts';
 import type { App } from '../../ui/app.ts';
 import { useApp, useTheme } from '../../ui/context.ts';
@@ -14,8 +13,9 @@ import type { KeyHint } from '../key-hints.tsx';
 import { List } from '../list.tsx';
 import { type MenuItem, openMenu } from '../menu.tsx';
 import { Popover, usePopoverRoom } from '../popover.tsx';
-import { SpanLine } from '../span-line.tsx';
-import { isPortRow, type Line, linesOf, type PortRow, spansOf, urlOf } from './rows.ts';
+import { SpanRow } from '../span-row.tsx';
+import { useFetched } from '../use-fetched.ts';
+import { isPortRow, type Line, linesOf, type PortRow, spansOf } from './rows.ts';
 
 const MAX_ROWS = 20;
 
@@ -24,16 +24,6 @@ interface RowAction extends MenuItem {
   /** In the panel's border. */
   word: string;
   run(): unknown;
-}
-
-function copyUrl(app: App, url: string): void {
-  copyToClipboard(app, url);
-  app.notices.show(`Copied ${url}`);
-}
-
-async function reveal(app: App, surface_id: string): Promise<void> {
-  const { window_id } = await app.call('surface.focus', { surface_id });
-  if (window_id !== app.state.window.id) await app.call('client.switch', { window_id });
 }
 
 function askToStop(app: App, { pid, command, port }: PortRow): void {
@@ -47,19 +37,19 @@ function askToStop(app: App, { pid, command, port }: PortRow): void {
 
 function actionsOn(app: App, row: PortRow, close: () => void): RowAction[] {
   const { surfaceId } = row;
-  const url = urlOf(row.port);
+  const url = portUrl(row.port);
   const revealing = (id: string): RowAction => ({
     label: 'Reveal in workspace',
     hint: 'r',
     word: 'reveal',
     run() {
       close();
-      return reveal(app, id);
+      return goToSurface(app, id);
     },
   });
   return [
     { label: 'Open in browser', hint: 'o', word: 'open', run: () => openLink(app, url) },
-    { label: 'Copy URL', hint: 'c', word: 'copy URL', run: () => copyUrl(app, url) },
+    { label: 'Copy URL', hint: 'c', word: 'copy URL', run: () => copyLink(app, url) },
     ...(surfaceId ? [revealing(surfaceId)] : []),
     { label: 'Stop', hint: 'x', word: 'stop', danger: true, run: () => askToStop(app, row) },
   ];
@@ -70,18 +60,9 @@ function PortsPanel({ summary, close }: { summary: ClientState['ports']; close()
   const app = useApp();
   const theme = useTheme();
   const room = usePopoverRoom();
-  const [found, setFound] = useState<{ items: Line[]; loading?: boolean; error?: string }>({
-    items: [],
-    loading: true,
-  });
+  const [found] = useFetched(() => app.session.server.call('ports.list', {}).then(linesOf), [summary.revision]);
   // By id, so that a newcomer does not slip under the person's finger. By index once that one has gone.
   const [chosen, setChosen] = useState({ id: '', index: 0 });
-  useEffect(() => {
-    app.session.server.call('ports.list', {}).then(
-      (result) => setFound({ items: linesOf(result) }),
-      (error: unknown) => setFound({ items: [], error: messageOf(error) }),
-    );
-  }, [app, summary.revision]);
 
   const { items } = found;
   const rows = items.filter(isPortRow);
@@ -115,10 +96,13 @@ function PortsPanel({ summary, close }: { summary: ClientState['ports']; close()
           onRightClick={showMenu}
           empty="Nothing is listening"
         >
-          {(line, isSelected) => {
-            const background = isSelected ? theme.selection : undefined;
-            return <SpanLine spans={spansOf(line, width, theme, background)} width={width} background={background} />;
-          }}
+          {(line, isSelected) => (
+            <SpanRow
+              selected={isSelected}
+              width={width}
+              spansOn={(background) => spansOf(line, width, theme, background)}
+            />
+          )}
         </List>
       </Box>
     </Popover>

@@ -24,7 +24,6 @@ interface Heading {
 export type Line = PortRow | Heading;
 
 export const isPortRow = (line: Line | undefined): line is PortRow => line !== undefined && 'port' in line;
-export const urlOf = (port: number): string => `http://localhost:${port}`;
 
 export function linesOf({ workspaces, left_running }: ResultOf<'ports.list'>): Line[] {
   const rowOf = (port: number, of: { pid: number; command: string; command_line: string }, title: string): PortRow => ({

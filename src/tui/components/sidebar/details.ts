@@ -8,6 +8,7 @@ import type {
 } from '../../../protocol/client-events.ts';
 import { counted } from '../../../protocol/counted.ts';
 import { clamp } from '../../../protocol/geometry.ts';
+import { portUrl } from '../../host/open-link.ts';
 import { graphemesOf } from '../../ink/to-cells.ts';
 import type { InkColor, Theme } from '../../ui/theme.ts';
 import { statePill } from '../agents/look.ts';
@@ -145,9 +146,7 @@ function pullRequestLine({ number, label, url, state, checks }: PullRequestView,
 }
 
 const portsLine = (ports: number[], theme: Theme): Span[] =>
-  ports
-    .flatMap((port) => [{ text: `:${port}`, link: `http://localhost:${port}`, color: theme.accent }, gap()])
-    .slice(0, -1);
+  ports.flatMap((port) => [{ text: `:${port}`, link: portUrl(port), color: theme.accent }, gap()]).slice(0, -1);
 
 interface DetailOptions {
   background?: InkColor;

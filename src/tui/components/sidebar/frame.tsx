@@ -1,18 +1,16 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { counted } from '../../../protocol/counted.ts';
 import type { Size } from '../../../protocol/geometry.ts';
 import { newWorkspace } from '../../actions/workspaces.ts';
 import { Hit } from '../../ink/hit.tsx';
 import { dragSidebarEdge } from '../../input/divider-drag.ts';
-import type { App } from '../../ui/app.ts';
 import { useApp, useTheme } from '../../ui/context.ts';
-import type { Theme } from '../../ui/theme.ts';
 import { askingButton } from '../agents/asking.ts';
 import { alarm } from '../agents/look.ts';
+import { helpButton, notificationsButton, portsButton, windowButton } from '../buttons.ts';
 import { actionItem, openMenu } from '../menu.tsx';
-import { actionHit, button, type Hover, SpanLine, useHover } from '../span-line.tsx';
-import { gap, type Span, spread, widthOf } from '../spans.ts';
+import { actionHit, button, SpanLine, useHover } from '../span-line.tsx';
+import { gap, spread, widthOf } from '../spans.ts';
 import { type FreeSpace, storageButton } from '../storage/button.ts';
 
 /* What surrounds the sidebar's rows. */
@@ -23,34 +21,6 @@ export interface Hidden {
   unread: boolean;
   /** How many of them need input. */
   asking: number;
-}
-
-export function notificationsButton(app: App, unreadCount: number, hover: Hover, theme: Theme): Span {
-  const hit = actionHit(app, 'notifications.list');
-  if (unreadCount === 0) return button(theme.glyphs.ring, hit, hover, theme);
-  return { ...button(`${theme.glyphs.dot} ${unreadCount}`, hit, hover, theme, theme.accent), bold: true };
-}
-
-/** It has its word where there is room, and none of it shows while nothing listens. */
-export function portsButton(app: App, count: number, room: number, hover: Hover, theme: Theme): Span[] {
-  const forms = count > 0 ? [counted(count, 'port'), String(count)] : [];
-  const buttons = forms.map((text) =>
-    button(`${theme.glyphs.ports} ${text}`, actionHit(app, 'ports.show'), hover, theme),
-  );
-  return buttons.filter((span) => widthOf([span]) <= room).slice(0, 1);
-}
-
-/** `keys` opens the help, like `C-b ?`. */
-export const helpButton = (app: App, keys: string, hover: Hover, theme: Theme): Span =>
-  button(keys ? `${keys} keys` : 'keys', actionHit(app, 'help.keys'), hover, theme);
-
-export function windowButton(app: App, name: string): Span {
-  // A bare number would read as a workspace's.
-  return {
-    text: /^\d+$/.test(name) ? ` session ${name}` : ` ${name}`,
-    bold: true,
-    hit: actionHit(app, 'session.choose'),
-  };
 }
 
 function MoreLine({ hidden, step, width }: { hidden: Hidden; step: -1 | 1; width: number }): ReactNode {

@@ -3,7 +3,7 @@ import { GB, sizeText } from '../../../protocol/sizes.ts';
 import type { App } from '../../ui/app.ts';
 import type { Theme } from '../../ui/theme.ts';
 import { actionHit, button, type Hover } from '../span-line.tsx';
-import { type Span, widthOf } from '../spans.ts';
+import { firstFitting, type Span } from '../spans.ts';
 
 export interface FreeSpace {
   /** Like `112G`. */
@@ -27,6 +27,6 @@ export function storageButton(
 ): Span[] {
   const [mark, color] = space?.isLow ? ['!', theme.warning] : [theme.glyphs.drive];
   const forms = space ? [`${mark} ${space.text}`, mark] : [mark];
-  const fitting = forms.map((text) => button(text, actionHit(app, 'storage.show'), hover, theme, color));
-  return fitting.filter((span) => widthOf([span]) <= room).slice(0, 1);
+  const buttons = forms.map((text) => button(text, actionHit(app, 'storage.show'), hover, theme, color));
+  return firstFitting(buttons, room);
 }

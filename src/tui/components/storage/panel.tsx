@@ -6,11 +6,12 @@ import { sizeText } from '../../../protocol/sizes.ts';
 import { useKeys } from '../../ink/keys.ts';
 import type { App } from '../../ui/app.ts';
 import { useApp, useTheme } from '../../ui/context.ts';
-import type { Theme } from '../../ui/theme.ts';
+import type { InkColor, Theme } from '../../ui/theme.ts';
 import type { KeyHint } from '../key-hints.tsx';
 import { List } from '../list.tsx';
 import { Popover, usePopoverRoom } from '../popover.tsx';
 import { SpanLine } from '../span-line.tsx';
+import { SpanRow } from '../span-row.tsx';
 import { fitted, gap, type Span, spread, widthOf } from '../spans.ts';
 import { freeSpaceOf } from './button.ts';
 import { type Row, storageRows } from './rows.ts';
@@ -40,10 +41,9 @@ function volumeSpans({ volume }: StorageView, isLow: boolean, width: number, the
   ];
 }
 
-function rowSpans(row: Row, isSelected: boolean, width: number, theme: Theme): Span[] {
+function rowSpans(row: Row, isSelected: boolean, width: number, theme: Theme, background: InkColor): Span[] {
   const isHeading = row.kind === 'heading';
   const color = row.kind === 'item' || isHeading ? undefined : theme.muted;
-  const background = isSelected ? theme.selection : undefined;
   const whole = [gap(INDENTS[row.kind]), { text: row.name, bold: isHeading, color }];
   const name = row.note ? fitted(whole, Math.max(NAME_WIDTH, width >> 1), theme, background) : whole;
   const left = [...name, gap(Math.max(2, NAME_WIDTH - widthOf(name))), { text: row.note ?? '', color: theme.muted }];
@@ -113,7 +113,13 @@ function StoragePanel({ view, isLow, close }: { view: StorageView; isLow: boolea
           loading={storage.doing !== undefined}
           empty="Nothing has been scanned"
         >
-          {(row, isSelected) => <SpanLine spans={rowSpans(row, isSelected, width + 2, theme)} width={width + 2} />}
+          {(row, isSelected) => (
+            <SpanRow
+              selected={isSelected}
+              width={width + 2}
+              spansOn={(background) => rowSpans(row, isSelected, width + 2, theme, background)}
+            />
+          )}
         </List>
         {line([statusSpan(storage, view, rows[selected], theme)])}
       </Box>

@@ -2,6 +2,7 @@ import type { PaneView } from '../../../protocol/client-events.ts';
 import { PINNED_TAB, splitObstacle } from '../../actions/obstacles.ts';
 import { needsTwoPanes } from '../../actions/panes.ts';
 import type { App } from '../../ui/app.ts';
+import { selectedTab } from '../../ui/bodies.ts';
 import { fixedAt, type RegionPlan } from '../../ui/regions.tsx';
 import { TabRow } from './tab-row.tsx';
 
@@ -10,7 +11,6 @@ export function tabRowPlans(app: App, pane: PaneView): RegionPlan[] {
   const rect = session.onHost({ ...pane.frame, height: pane.content.y - pane.frame.y });
   if (rect.width === 0 || rect.height === 0) return [];
   const landing = chrome.drag?.landing;
-  const isPinned = pane.tabs.some(({ id, pinned }) => pinned && id === pane.selectedTabId);
   const look = {
     width: rect.width,
     focused: pane.id === state.layout.focusedPaneId,
@@ -22,7 +22,7 @@ export function tabRowPlans(app: App, pane: PaneView): RegionPlan[] {
       'pane.splitRight': splitObstacle(app, pane, 'horizontal'),
       'pane.splitDown': splitObstacle(app, pane, 'vertical'),
       'pane.zoom': needsTwoPanes(app),
-      'tab.close': isPinned ? PINNED_TAB : undefined,
+      'tab.close': selectedTab(pane).pinned ? PINNED_TAB : undefined,
     },
     landingIndex: landing?.kind === 'tabs' && landing.paneId === pane.id ? landing.index : undefined,
   };

@@ -6,6 +6,7 @@ import { splitPane, toggleZoom } from '../../actions/panes.ts';
 import { closeTabs, newTab, openTabMenu, renameTab, type TabInPane } from '../../actions/tabs.ts';
 import { Hit } from '../../ink/hit.tsx';
 import type { App } from '../../ui/app.ts';
+import { selectedTab } from '../../ui/bodies.ts';
 import { useApp, useTheme } from '../../ui/context.ts';
 import type { Theme } from '../../ui/theme.ts';
 import { dragTab } from '../dragging/tab-drag.ts';
@@ -42,10 +43,7 @@ interface Drawing extends TabRowProps {
   hover: Hover;
 }
 
-const selectedOf = (pane: PaneView): TabInPane => ({
-  pane,
-  tab: pane.tabs.find(({ id }) => id === pane.selectedTabId) as TabView,
-});
+const selectedOf = (pane: PaneView): TabInPane => ({ pane, tab: selectedTab(pane) });
 
 function controlSpan(control: Control, { app, theme, hover, pane, zoomed, obstacles }: Drawing): Span {
   const { glyphs } = theme;
