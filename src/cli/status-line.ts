@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { CLAUDE_WINDOWS, RECORDED_LIMITS_VERSION, recordedLimitsPath } from '../protocol/claude-limits.ts';
 import { numberAt, parseJson, textAt } from '../protocol/json-value.ts';
 import { claudeFolder } from '../protocol/paths.ts';
-import { readTextFile, replaceFile } from '../protocol/text-file.ts';
+import { MAX_AGENT_SETTINGS_BYTES, readTextFile, replaceFile } from '../protocol/text-file.ts';
 
 /** Set for the user's command, which may well call us in its turn. */
 const NESTED = 'PROGRAMA_IN_STATUSLINE';
@@ -27,7 +27,8 @@ function recordLimits(status: unknown): void {
 
 function commandIn(settingsFile: string): string | undefined {
   try {
-    return textAt(parseJson(readTextFile(settingsFile)?.text ?? ''), 'statusLine', 'command');
+    const text = readTextFile(settingsFile, MAX_AGENT_SETTINGS_BYTES)?.text ?? '';
+    return textAt(parseJson(text), 'statusLine', 'command');
   } catch {
     return undefined;
   }

@@ -45,3 +45,10 @@ test('a command that calls programa statusline runs once', async (t) => {
   box.write('.claude/settings.json', settings('programa statusline; echo mine'));
   expect((await status(box, '{}')).stdout).toBe('mine\n');
 });
+
+test('finds the command in settings that years of saved permissions have made long', async (t) => {
+  const box = sandbox(t);
+  const allow = Array.from({ length: 20_000 }, (_, index) => `Bash(npm run task-${index})`);
+  box.write('.claude/settings.json', JSON.stringify({ permissions: { allow }, statusLine: { command: 'echo mine' } }));
+  expect((await status(box, '{}')).stdout).toBe('mine\n');
+});

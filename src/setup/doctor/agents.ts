@@ -3,14 +3,13 @@ import type { IntegrationStatus } from '../../cli/commands/integrations.ts';
 import { AGENTS } from '../../protocol/agents.ts';
 import { findExecutable, isWrapperFolder } from '../../protocol/executables.ts';
 import { parseObject } from '../../protocol/jsonc.ts';
-import { readTextFile } from '../../protocol/text-file.ts';
-import { MAX_FILE_BYTES } from '../integrations/changes.ts';
+import { MAX_AGENT_SETTINGS_BYTES, readTextFile } from '../../protocol/text-file.ts';
 import { memberOf } from '../integrations/json-edit.ts';
 import { listIntegrations } from '../integrations/status.ts';
 import { type Check, type Finding, ok, warning } from './check.ts';
 
 function disablesHooks(settingsFile: string): boolean {
-  const root = parseObject(readTextFile(settingsFile, MAX_FILE_BYTES)?.text ?? '');
+  const root = parseObject(readTextFile(settingsFile, MAX_AGENT_SETTINGS_BYTES)?.text ?? '');
   return memberOf(root, 'disableAllHooks')?.value === true;
 }
 

@@ -3,12 +3,16 @@ import { dirname } from 'node:path';
 import type { Direction } from '../../cli/commands/integrations.ts';
 import type { HookAgent } from '../../cli/hooks/agents.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { decodeFile, readTextFile, replaceFile, resolveLinks, type TextFile } from '../../protocol/text-file.ts';
+import {
+  decodeFile,
+  MAX_AGENT_SETTINGS_BYTES,
+  readTextFile,
+  replaceFile,
+  resolveLinks,
+  type TextFile,
+} from '../../protocol/text-file.ts';
 import { dropReceipt, emptyReceipt, type Receipt, readReceipt, saveReceipt } from './receipts.ts';
 import { type Target, targetsOf } from './targets.ts';
-
-/** Years of saved permissions make a long file. */
-export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 /** One file's text before and after. Undefined means that there is no file. */
 export interface Change {
@@ -33,7 +37,7 @@ function outermostMissing(folder: string): string | undefined {
 }
 
 function plan({ path, editor, isOwnFile }: Target, direction: Direction): Change {
-  const before = readTextFile(path, MAX_FILE_BYTES);
+  const before = readTextFile(path, MAX_AGENT_SETTINGS_BYTES);
   const text = before?.text ?? '';
   const wasPresent = editor.isPresent(text);
   const receipt = wasPresent ? readReceipt(path) : emptyReceipt();
@@ -76,7 +80,7 @@ function apply({ path, before, after, receipt }: Change, direction: Direction): 
 export function applyChanges(changes: Change[], direction: Direction): void {
   // An agent may have saved its settings while the question was on the screen.
   for (const { path, before } of changes) {
-    if (naming(path, () => readTextFile(path, MAX_FILE_BYTES))?.text !== before?.text) {
+    if (naming(path, () => readTextFile(path, MAX_AGENT_SETTINGS_BYTES))?.text !== before?.text) {
       throw new Error(`${path} changed meanwhile, so nothing was written; run the command again`);
     }
   }
