@@ -16,10 +16,6 @@ function snapshotOf(context: Context, target: { surface_id: string }): HistorySn
   return snapshot;
 }
 
-/** That client has scrolled back in the terminal, or has it in copy mode. */
-export const isBeingBrowsed = (terminal: Terminal, connection: Connection): boolean =>
-  snapshots.get(terminal)?.has(connection) ?? false;
-
 export const historyHandlers = {
   'client.history_open': async (context, target) => {
     const { terminal } = findTerminal(context, target);

@@ -6,7 +6,7 @@ import {
   type TmuxSurface,
   type TmuxWindow,
 } from '../../protocol/tmux/snapshot.ts';
-import { isBeingBrowsed } from '../history/handlers.ts';
+import { isInCopyMode } from '../history/copy-mode.ts';
 import { type Foreground, processes } from '../machine/processes.ts';
 import { type PanePlace, placePanes } from '../model/arrange.ts';
 import {
@@ -58,7 +58,7 @@ function describeSurface(server: Server, surface: Surface, selected: boolean, fr
       cursor: screen.cursor,
       historySize: history.endId - history.firstId,
       isAlternate: screen.isAlternate,
-      isInMode: server.clients.all().some(({ connection }) => isBeingBrowsed(terminal, connection)),
+      isInMode: isInCopyMode(server, terminal),
       isPiped: server.tmux.pipes.has(terminal),
     },
   };
