@@ -26,6 +26,7 @@ const CAPABILITIES = new Map<string, string | true>([
   ['Se', '\x1b[0 q'],
   ['Ms', '\x1b]52;%p1%s;%p2%s\x07'],
   ['Sync', '\x1b[?2026%?%p1%{1}%-%tl%eh%;'],
+  ['Pst', '\x1b]7501;%p1%s\x1b\\'],
   ['BE', '\x1b[?2004h'],
   ['BD', '\x1b[?2004l'],
   ['PS', '\x1b[200~'],

@@ -27,6 +27,7 @@ test.for([
     `\x1bP+q${hex('Co')};${hex('Tc')};${hex('no')}\x1b\\`,
     '\x1bP1+r436F=323536\x1b\\\x1bP1+r5463\x1b\\\x1bP0+r6E6F\x1b\\',
   ],
+  ['XTGETTCAP of program status', '\x1bP+q507374\x1b\\', '\x1bP1+r507374=1B5D373530313B25703125731B5C\x1b\\'],
   ['sizes', '\x1b[14t\x1b[16t\x1b[18t\x1b[19t', '\x1b[4;80;160t\x1b[6;16;8t\x1b[8;5;20t\x1b[9;5;20t'],
   [
     'a mixture, in order',
