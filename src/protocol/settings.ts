@@ -110,7 +110,7 @@ export const settingRows = {
     .number()
     .min(0)
     .default(24)
-    .describe('How long a worktree must have been unused before that'),
+    .describe('How long a worktree must have been unused before it is removed automatically'),
   'storage.lowDiskWarningGB': z
     .number()
     .min(0)
