@@ -1,5 +1,5 @@
 import { ErrorCode as RpcCode } from '@modelcontextprotocol/sdk/types.js';
-import { type ErrorCode, type ErrorData, messageOf, ProgramaError } from '../protocol/errors.ts';
+import { type ErrorCode, type ErrorData, isProgramaError, messageOf, ProgramaError } from '../protocol/errors.ts';
 import { capResult } from './size-cap.ts';
 
 const MAX_MESSAGE_LENGTH = 4000;
@@ -36,10 +36,6 @@ interface Failure {
   text: string;
   data?: ErrorData;
 }
-
-/** By name, since a custom tool may throw the class from its own copy of the package. */
-const isProgramaError = (error: unknown): error is ProgramaError =>
-  error instanceof Error && error.name === 'ProgramaError';
 
 export function failureOf(error: unknown): Failure {
   const { code, data } = isProgramaError(error) ? error : { code: 'internal_error' as const, data: undefined };

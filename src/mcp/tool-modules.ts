@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { errnoOf, messageOf } from '../protocol/errors.ts';
+import { isJsonObject } from '../protocol/json-value.ts';
 import { configFolder, expandHome } from '../protocol/paths.ts';
 import { log } from './log.ts';
-import { isJsonObject } from './tools/tool.ts';
 
 /** Clients give up on a server that does not answer within about ten seconds. */
 const LOAD_TIMEOUT_MS = 5000;

@@ -1,3 +1,4 @@
+import type { ScreenStatus } from '../vt/screen-status.ts';
 import type { AgentView, WaitingAgentView } from './agents.ts';
 import type { ClientRequest } from './client-requests.ts';
 import type { Axis, Rect } from './geometry.ts';
@@ -232,22 +233,6 @@ export interface ClientState {
 export function withRows(state: ClientState, rows: WorkspaceView[]): ClientState {
   const changed = new Map(rows.map((row) => [row.id, row]));
   return { ...state, workspaces: state.workspaces.map((row) => changed.get(row.id) ?? row) };
-}
-
-/** The part of a terminal's state, other than its rows, that a client needs. */
-export interface ScreenStatus {
-  cols: number;
-  rows: number;
-  cursorX: number;
-  cursorY: number;
-  cursorVisible: boolean;
-  /** As in DECSCUSR; 0 is the host's default. */
-  cursorShape: number;
-  alternate: boolean;
-  /** The mouse mode that the program asked for: 9, 1000, 1002 or 1003, else 0. */
-  mouse: number;
-  /** The kitty keyboard flags that the program asked for. */
-  keyFlags: number;
 }
 
 export interface ScreenUpdate {

@@ -60,7 +60,7 @@ export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-/** By name and not by class, since each bundle has a `ProgramaError` of its own. */
+/** By name and not by class, since each bundle, and each copy of the package, has a `ProgramaError` of its own. */
 export const isProgramaError = (error: unknown): error is ProgramaError =>
   error instanceof Error && error.name === 'ProgramaError';
 

@@ -1,3 +1,8 @@
+export type JsonObject = Record<string, unknown>;
+
+export const isJsonObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 /** Undefined if the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {

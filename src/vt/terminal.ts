@@ -9,6 +9,7 @@ import { Marks } from './marks.ts';
 import { Palette } from './palette.ts';
 import { joinRows, resizeScreen } from './reflow.ts';
 import { answerChecksums, answerQueries, sizeNotice, themeReport, windowReport } from './reports.ts';
+import type { ScreenStatus } from './screen-status.ts';
 import { Titles, type TitlesState } from './titles.ts';
 import { FOCUS_EVENTS, REVERSE_VIDEO, SIZE_NOTICES, SYNCHRONIZED_OUTPUT, THEME_NOTICES } from './xterm/modes.ts';
 import { Screen, type ScreenState } from './xterm/screen.ts';
@@ -41,18 +42,6 @@ export interface TerminalState {
   host: Host;
   focused: boolean;
   promptIds: number[];
-}
-
-export interface ScreenStatus {
-  cols: number;
-  rows: number;
-  cursorX: number;
-  cursorY: number;
-  cursorVisible: boolean;
-  cursorShape: number;
-  alternate: boolean;
-  mouse: number;
-  keyFlags: number;
 }
 
 /** What there is to show. It is never caught in the middle of a synchronized frame. */

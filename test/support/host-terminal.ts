@@ -1,9 +1,9 @@
 import xterm from '@xterm/headless';
 import { type IPty, spawn } from 'node-pty';
 import { encodeInput } from '../../src/vt/input/encode.ts';
-import { DEFAULT_INPUT_MODES } from '../../src/vt/input/events.ts';
 import { parseTmuxKey } from '../../src/vt/input/key-names.ts';
 import { unicodeProvider } from '../../src/vt/width.ts';
+import { DEFAULT_INPUT_MODES } from './input-modes.ts';
 
 const WAIT_TIMEOUT_MS = 30_000;
 const BUTTONS = { left: 0, middle: 1, right: 2, none: 3, wheelUp: 64, wheelDown: 65, wheelLeft: 66, wheelRight: 67 };

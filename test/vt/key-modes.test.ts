@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_INPUT_MODES } from '../../src/vt/input/events.ts';
+import { DEFAULT_INPUT_MODES } from '../support/input-modes.ts';
 import { open } from './support.ts';
 
 test.for([

@@ -1,7 +1,8 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { JsonObject } from '../../protocol/json-value.ts';
 import { failureOf } from '../failures.ts';
 import { capResult } from '../size-cap.ts';
-import type { JsonObject, Tool } from './tool.ts';
+import type { Tool } from './tool.ts';
 
 const textBlock = (text: string): { type: 'text'; text: string } => ({ type: 'text', text });
 

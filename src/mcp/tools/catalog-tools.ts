@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { ProgramaError } from '../../protocol/errors.ts';
+import type { JsonObject } from '../../protocol/json-value.ts';
 import { pageOf } from '../../protocol/paging.ts';
 import { plainWords } from '../../protocol/plain-words.ts';
 import { Refusal } from '../failures.ts';
@@ -7,7 +8,7 @@ import { runTool } from './call.ts';
 import type { Catalog } from './catalog.ts';
 import { inputSchemaOf, outputSchemaOf } from './json-schema.ts';
 import { searchTools, summaryOf } from './search.ts';
-import { DEFAULT_PAGE_SIZE, type JsonObject, listingOf, type Tool, withoutNulls } from './tool.ts';
+import { DEFAULT_PAGE_SIZE, listingOf, type Tool, withoutNulls } from './tool.ts';
 import { describeIssues } from './validate.ts';
 
 const GROUP = 'tool';

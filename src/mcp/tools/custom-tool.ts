@@ -1,11 +1,12 @@
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import * as z from 'zod';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
+import { isJsonObject, type JsonObject } from '../../protocol/json-value.ts';
 import { publicMethods } from '../../protocol/methods/index.ts';
 import type { Connection } from '../connection.ts';
 import type { Client, StandardSchema, StandardValidator, ToolDefinition } from '../exports/types.ts';
 import { allowingCuts } from './json-schema.ts';
-import { FOCUS_PREFIX, isJsonObject, type JsonObject, type ObjectSchema, type Tool } from './tool.ts';
+import { FOCUS_PREFIX, type ObjectSchema, type Tool } from './tool.ts';
 import { describeIssues, validate } from './validate.ts';
 
 const definitionSchema = z.strictObject({

@@ -1,17 +1,11 @@
 import * as z from 'zod';
+import type { JsonObject } from '../../protocol/json-value.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import type { Connection } from '../connection.ts';
 import { findOwnPane } from '../own-pane.ts';
 import { inputSchemaOf, outputSchemaOf } from './json-schema.ts';
 import { targetRuleOf } from './targets.ts';
-import {
-  DEFAULT_PAGE_SIZE,
-  FOCUS_PREFIX,
-  type JsonObject,
-  type ObjectSchema,
-  type Tool,
-  withoutNulls,
-} from './tool.ts';
+import { DEFAULT_PAGE_SIZE, FOCUS_PREFIX, type ObjectSchema, type Tool, withoutNulls } from './tool.ts';
 
 /** One tool for each method that does not opt out. */
 export function methodTools(methods: readonly Method[], connection: Connection): Tool[] {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { ProgramaError } from '../../protocol/errors.ts';
+import type { JsonObject } from '../../protocol/json-value.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import type { Place } from '../../protocol/methods/shapes.ts';
 import type { OwnPane } from '../own-pane.ts';
-import type { JsonObject } from './tool.ts';
 
 /** How a tool differs from its method in choosing what to act on. */
 export interface TargetRule {

@@ -1,6 +1,5 @@
+import type { JsonObject } from '../../protocol/json-value.ts';
 import type { Effect } from '../../protocol/methods/define.ts';
-
-export type JsonObject = Record<string, unknown>;
 
 export interface ObjectSchema {
   type: 'object';
@@ -26,9 +25,6 @@ export interface Tool {
 
 export const FOCUS_PREFIX = 'focus_';
 export const DEFAULT_PAGE_SIZE = 50;
-
-export const isJsonObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Null means omitted, as it does on the socket. */
 export const withoutNulls = (args: JsonObject): JsonObject =>

@@ -2,17 +2,13 @@ import { isUtf8 } from 'node:buffer';
 import * as z from 'zod';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import type { RequestId } from '../../protocol/frames.ts';
+import { isJsonObject, type JsonObject } from '../../protocol/json-value.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import { routing } from '../../protocol/methods/params.ts';
 import { plainWords } from '../../protocol/plain-words.ts';
 
-type Fields = Record<string, unknown>;
-
-const isObject = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Undefined for a blank line. */
-export function parseFrame(line: Buffer): Fields | undefined {
+export function parseFrame(line: Buffer): JsonObject | undefined {
   if (!isUtf8(line)) throw new ProgramaError('invalid_utf8', 'the request is not valid UTF-8');
   // Trimming also drops a BOM.
   const text = line.toString().trim();
@@ -23,17 +19,17 @@ export function parseFrame(line: Buffer): Fields | undefined {
   } catch (error) {
     throw new ProgramaError('parse_error', `the request is not valid JSON: ${messageOf(error)}`);
   }
-  if (!isObject(frame)) throw new ProgramaError('invalid_request', 'a request must be a JSON object');
+  if (!isJsonObject(frame)) throw new ProgramaError('invalid_request', 'a request must be a JSON object');
   return frame;
 }
 
-export const idOf = ({ id }: Fields): RequestId => (typeof id === 'string' || typeof id === 'number' ? id : null);
+export const idOf = ({ id }: JsonObject): RequestId => (typeof id === 'string' || typeof id === 'number' ? id : null);
 
-export function callOf({ method, params }: Fields): { name: string; params: Fields } {
+export function callOf({ method, params }: JsonObject): { name: string; params: JsonObject } {
   if (typeof method !== 'string' || method === '')
     throw new ProgramaError('invalid_request', 'the request has no method');
   const given = params ?? {};
-  if (!isObject(given)) throw new ProgramaError('invalid_request', 'params must be an object');
+  if (!isJsonObject(given)) throw new ProgramaError('invalid_request', 'params must be an object');
   return { name: method, params: given };
 }
 
@@ -64,10 +60,10 @@ function schemaOf(method: Method): z.ZodObject {
 }
 
 /** The params under their own names, in their own types, with defaults. */
-export function parseParams(method: Method, given: Fields): Fields {
+export function parseParams(method: Method, given: JsonObject): JsonObject {
   const schema = schemaOf(method);
   const { shape } = schema;
-  const params: Fields = {};
+  const params: JsonObject = {};
   for (const key in given) {
     const alias = method.aliases && Object.hasOwn(method.aliases, key) ? method.aliases[key] : undefined;
     const name = alias ?? (key === 'tab_id' ? 'surface_id' : key);

@@ -69,7 +69,6 @@ export class Keymap {
     return this.bound.find(({ action }) => action.id === actionId)?.chord;
   }
 
-  /** False for all that is plain typing. */
   /** Whether some plain character begins a chord, so that typing cannot be taken for granted. */
   get takesCharacters(): boolean {
     return [...this.firstKeys].some((key) => key.length === 1 || key === 'Space');

@@ -1,13 +1,8 @@
 import { InputDecoder } from '../../../src/vt/input/decode.ts';
 import { encodeInput } from '../../../src/vt/input/encode.ts';
-import {
-  DEFAULT_INPUT_MODES,
-  type HostEvent,
-  type InputEvent,
-  type InputModes,
-  type KeyEvent,
-} from '../../../src/vt/input/events.ts';
+import type { HostEvent, InputEvent, InputModes, KeyEvent } from '../../../src/vt/input/events.ts';
 import { formatKey, parseKeyChord } from '../../../src/vt/input/key-names.ts';
+import { DEFAULT_INPUT_MODES } from '../../support/input-modes.ts';
 
 export const SEEDED = { seed: 20_260_101, numRuns: 300 };
 
