@@ -55,6 +55,8 @@ export interface PaneView {
   selectedTabId: string;
   /** Whether it is large enough to be split in half. */
   hasRoom: Record<Axis, boolean>;
+  /** What is typed in it also goes to the other panes that have this. */
+  synchronized?: boolean;
 }
 
 export interface DividerView {
@@ -181,8 +183,6 @@ export interface LayoutView {
   focusedPaneId: string;
   /** The focused pane fills the area, and is the only one shown. */
   zoomed: boolean;
-  /** What is typed in one pane goes to all. */
-  synchronized: boolean;
 }
 
 /** A terminal over the panes. Rectangles are relative to the pane area, and equal if it has no border. */

@@ -36,5 +36,11 @@ export function intersection(a: Rect, b: Rect): Rect {
   return { x, y, width, height: Math.max(0, Math.min(a.y + a.height, b.y + b.height) - y) };
 }
 
+/** A number of cells, or a share of the room like `80%`, in cells. */
+export function cellsOfExtent(extent: number | string, room: number): number {
+  const amount = Number.parseInt(String(extent), 10);
+  return String(extent).endsWith('%') ? Math.floor((room * amount) / 100) : amount;
+}
+
 /** `low` wins when the bounds cross. */
 export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));

@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 
-const MAX_SETTINGS_BYTES = 256 * 1024;
+export const MAX_SETTINGS_BYTES = 256 * 1024;
 /** Years of saved permissions make a long file. */
 export const MAX_AGENT_SETTINGS_BYTES = 4 * 1024 * 1024;
 const MAX_LINKS = 40;

@@ -3,7 +3,7 @@ import { loadBundle } from '../../protocol/bundles.ts';
 import { packagePath, type SocketChoice } from '../../protocol/paths.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
-import { choice, operand, required, toggle } from '../params.ts';
+import { choice, operand, path, required, toggle } from '../params.ts';
 import { print } from '../stdio.ts';
 
 export type SkillsAction = 'install' | 'list' | 'uninstall';
@@ -17,6 +17,7 @@ export interface Report {
 
 interface SetupBundle {
   doctor(socket: SocketChoice): Promise<Report>;
+  importTmux(file: string | undefined, isDryRun: boolean): Promise<Report>;
   skills(action: SkillsAction, inProject: boolean): Promise<Report>;
 }
 
@@ -54,6 +55,17 @@ export const setup: Family = {
       example: 'completion zsh',
       params: { shell: required(operand(choice(['bash', 'zsh', 'fish'], 'bash, zsh or fish'))) },
       run: async ({ shell }) => print(readFileSync(packagePath('shell', 'completion', `programa.${shell}`), 'utf8')),
+    }),
+    defineCommand({
+      name: 'import-tmux',
+      summary: 'Turn the keys and the main options of a .tmux.conf into settings, and list what is left out',
+      details: 'It runs nothing in the file, and keeps the comments in your settings.',
+      example: 'import-tmux --dry-run',
+      params: {
+        file: operand(path('file', 'Default: ~/.tmux.conf and ~/.config/tmux/tmux.conf')),
+        'dry-run': toggle('Only say what would change'),
+      },
+      run: (args, context) => report(context, ({ importTmux }) => importTmux(args.file, args['dry-run'] ?? false)),
     }),
     skillsCommand('install', 'Install the skills that teach coding agents to use programa'),
     skillsCommand('list', 'List those skills, and whether they are installed'),

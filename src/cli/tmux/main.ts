@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { isHandle } from '../../protocol/handles.ts';
+import { FROM_CLIENT } from '../../protocol/tmux/keys.ts';
 import { Context } from '../context.ts';
 import { UsageError } from '../errors.ts';
 import { type Globals, readGlobals } from '../globals.ts';
@@ -22,6 +24,14 @@ function callerOf(context: Context): string | undefined {
   if (TMUX.split(',')[0] === context.socket.path && /^%\d+$/.test(TMUX_PANE)) return `surface:${TMUX_PANE.slice(1)}`;
   const own = context.caller()?.surface_id;
   return own && isHandle('surface', own) ? own : undefined;
+}
+
+async function runFromClient(globals: Globals): Promise<number> {
+  const context = new Context(globals);
+  const tmux = new Tmux(context, callerOf(context));
+  tmux.isFromClient = true;
+  await tmux.runScript(readFileSync(0, 'utf8'));
+  return tmux.exitCode;
 }
 
 async function run(argv: string[], globals: Globals): Promise<number> {
@@ -49,7 +59,7 @@ async function run(argv: string[], globals: Globals): Promise<number> {
 /** `programa tmux …`. */
 export async function runTmux(argv: string[], globals = readGlobals([]).globals): Promise<never> {
   try {
-    process.exit(await run(argv, globals));
+    process.exit(await (argv[0] === FROM_CLIENT ? runFromClient(globals) : run(argv, globals)));
   } catch (error) {
     printError((error as Error).message);
     process.exit(1);

@@ -20,7 +20,7 @@ function noteUse(server: Server, client: AttachedClient, terminal: Terminal): vo
 
 /** Each program gets the keys in its own encoding. The mouse points at one pane only. */
 function sendToSynchronized(server: Server, client: AttachedClient, from: Terminal, events: InputEvent[]): void {
-  if (!selectedWorkspace(client.window).synchronized) return;
+  if (selectedWorkspace(client.window).panes.length < 2) return;
   const spot = server.find.spotOf(from.surface.id);
   const typed = events.filter(({ type }) => type === 'key' || type === 'paste');
   if (spot && typed.length > 0) for (const terminal of synchronizedWith(server, spot)) terminal.send(typed);

@@ -1,5 +1,6 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { packagePath } from '../../protocol/paths.ts';
+import { FROM_CLIENT } from '../../protocol/tmux/keys.ts';
 import { runCopyCommand } from '../history/copy-mode.ts';
 import { runProgram } from '../machine/run.ts';
 import { checkedBindingName } from '../settings/keys.ts';
@@ -36,7 +37,7 @@ export const interactionHandlers = {
     if (server.clients.activate(client)) server.settle();
     const spot = find.surface({ window_id: client.window.id });
     const { directory: cwd } = resolveProgram({}, server.terminals.directoryOf(spot.surface), server.settings.values);
-    const args = [packagePath('bin', 'programa'), 'tmux', 'source-file', '-'];
+    const args = [packagePath('bin', 'programa'), 'tmux', FROM_CLIENT];
     const { exitCode, stdout, stderr } = await runProgram(process.execPath, args, {
       cwd,
       env: paneEnvironment(server, spot, cwd, undefined),
@@ -48,13 +49,13 @@ export const interactionHandlers = {
     return { failed: exitCode !== 0, stdout, stderr };
   },
 
-  'client.bind_keys': ({ server, state }, { bindings }) => {
+  'client.bind_keys': ({ server, state, find }, { bindings }) => {
     const changes = Object.entries(bindings).map(([name, binding]) => [checkedName(name), binding]);
     const all = { ...state.tmuxBindings, ...Object.fromEntries(changes) };
     if (Object.keys(all).length > MAX_BINDINGS)
       throw new ProgramaError('limit_reached', `at most ${MAX_BINDINGS} keys can be bound`);
     if (changes.length > 0) state.tmuxBindings = all;
-    const settings = clientSettings(server);
+    const settings = clientSettings(server, find.currentWindow);
     return {
       prefix: settings['shortcuts.prefix'],
       actionKeys: settings['shortcuts.bindings'],

@@ -1,7 +1,16 @@
 import type { Settings } from '../../protocol/settings.ts';
+import { selectedWorkspace, type Window } from '../model/state.ts';
+import { tmuxGlobals, tmuxOption } from '../model/tmux.ts';
 import type { Server } from '../server.ts';
 
-/** The settings that clients go by: those of the file, under what tmux commands have set since the server started. */
-export function clientSettings({ settings: { values }, state }: Server): Settings {
-  return { ...values, 'shortcuts.tmuxBindings': { ...values['shortcuts.tmuxBindings'], ...state.tmuxBindings } };
+/** The settings that a window's clients go by: those of the file, under what tmux commands have set. */
+export function clientSettings({ settings: { values }, state }: Server, window: Window | undefined): Settings {
+  const own = window && selectedWorkspace(window).tmux?.options;
+  const modeKeys = own?.['mode-keys'] ?? tmuxGlobals(state).options.window['mode-keys'];
+  return {
+    ...values,
+    'shortcuts.prefix': tmuxOption(state, 'prefix', { window }),
+    'shortcuts.tmuxBindings': { ...values['shortcuts.tmuxBindings'], ...state.tmuxBindings },
+    'terminal.modeKeys': modeKeys === 'vi' || modeKeys === 'emacs' ? modeKeys : values['terminal.modeKeys'],
+  };
 }

@@ -10,6 +10,7 @@ import {
   surfaceTitle,
   type Window,
 } from '../model/state.ts';
+import { isSynchronized } from '../panes/synchronized.ts';
 import type { Server } from '../server.ts';
 import { rowViews } from '../sidebar/view.ts';
 import { clientSettings } from './settings.ts';
@@ -40,20 +41,21 @@ function tabView(server: Server, surface: Surface): TabView {
 }
 
 function layoutView(server: Server, at: InWorkspace): LayoutView {
-  const { panes, layout, focusedPaneId, zoomed, synchronized = false } = at.workspace;
+  const { panes, layout, focusedPaneId, zoomed } = at.workspace;
   const places = placePanes(at);
   const { frames, dividers } = arrange(layout, areaOf(at));
   return {
-    panes: panes.map(({ id, surfaces, selectedId }, index) => {
+    panes: panes.map((pane, index) => {
+      const { id, surfaces, selectedId } = pane;
+      const synchronized = isSynchronized(server.state, { ...at, pane });
       const tabs = surfaces.map((surface) => tabView(server, surface));
       const frame = frames.get(id) as Rect;
       const hasRoom = { horizontal: hasRoomToSplit(frame, 'horizontal'), vertical: hasRoomToSplit(frame, 'vertical') };
-      return { id, ...(places[index] as PanePlace), tabs, selectedTabId: selectedId, hasRoom };
+      return { id, ...(places[index] as PanePlace), tabs, selectedTabId: selectedId, hasRoom, synchronized };
     }),
     dividers,
     focusedPaneId,
     zoomed,
-    synchronized,
   };
 }
 
@@ -74,7 +76,7 @@ export function clientState(server: Server, window: Window): ClientState {
     ports: ports.summary,
     waitingAgents: waitingAgents(state),
     storage: storage.view,
-    settings: clientSettings(server),
+    settings: clientSettings(server, window),
     settingsWarnings: settings.warnings,
     bindingLines: settings.bindingLines,
   };

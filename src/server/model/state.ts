@@ -109,8 +109,6 @@ export interface Workspace extends Identity {
   /** The focused pane fills the workspace. */
   zoomed: boolean;
   tmux?: TmuxData;
-  /** What is typed in one pane goes to all. */
-  synchronized?: boolean;
 }
 
 export interface Window extends Identity {

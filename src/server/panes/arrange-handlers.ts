@@ -3,7 +3,10 @@ import { workspaceIds } from '../ids.ts';
 import { areaOf, MIN_PANE_TEXT } from '../model/arrange.ts';
 import { newId } from '../model/create.ts';
 import { nextPreset, presetLayout, withPaneOrder } from '../model/presets.ts';
+import { surfacesOf } from '../model/state.ts';
+import { tmuxData, tmuxOption } from '../model/tmux.ts';
 import type { Handlers } from '../socket/context.ts';
+import { SYNCHRONIZE } from './synchronized.ts';
 
 export const arrangeHandlers = {
   'workspace.select_layout': ({ find }, params) => {
@@ -36,9 +39,13 @@ export const arrangeHandlers = {
     return workspaceIds(at);
   },
 
-  'workspace.synchronize_panes': ({ find }, params) => {
-    const at = find.workspace(params);
-    at.workspace.synchronized = params.enabled ?? !at.workspace.synchronized;
-    return { ...workspaceIds(at), enabled: at.workspace.synchronized };
+  'workspace.synchronize_panes': ({ state, find }, params) => {
+    const at = find.surface(params);
+    const { workspace } = at;
+    const enabled = params.enabled ?? tmuxOption(state, SYNCHRONIZE, at) !== 'on';
+    for (const surface of surfacesOf(workspace)) delete surface.tmux?.options?.[SYNCHRONIZE];
+    const data = tmuxData(workspace);
+    data.options = { ...data.options, [SYNCHRONIZE]: enabled ? 'on' : 'off' };
+    return { ...workspaceIds(at), enabled };
   },
 } satisfies Handlers;

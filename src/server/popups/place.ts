@@ -1,4 +1,4 @@
-import { clamp, type Rect, type Size } from '../../protocol/geometry.ts';
+import { cellsOfExtent, clamp, type Rect, type Size } from '../../protocol/geometry.ts';
 
 export interface Placement {
   /** Cells, or a share like `80%`. */
@@ -13,8 +13,7 @@ export interface Placement {
 const MIN_BORDERED = { width: 12, height: 5 };
 
 function span(wanted: number | string, at: number | undefined, room: number): [start: number, length: number] {
-  const amount = Number.parseInt(String(wanted), 10);
-  const length = clamp(String(wanted).endsWith('%') ? Math.floor((room * amount) / 100) : amount, 2, room);
+  const length = clamp(cellsOfExtent(wanted, room), 2, room);
   return [clamp(at ?? Math.floor((room - length) / 2), 0, room - length), length];
 }
 

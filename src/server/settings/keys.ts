@@ -1,5 +1,5 @@
 import { type Binding, PREFIX } from '../../protocol/settings.ts';
-import { KEY_TABLES, splitBindingName } from '../../protocol/tmux-keys.ts';
+import { KEY_TABLES, splitBindingName } from '../../protocol/tmux/keys.ts';
 import { formatKey, parseKeyChord, parseTmuxKey } from '../../vt/input/key-names.ts';
 
 /** The one name that clients know a key by, whether it is written `C-a`, `^A` or `ctrl+a`. Throws if it is no key. */

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { packagePath, settingsPath } from '../../protocol/paths.ts';
 import { defaultSettings, type SettingKey, type Settings } from '../../protocol/settings.ts';
-import { decodeFile, readTextFile, replaceFile } from '../../protocol/text-file.ts';
+import { decodeFile, readTextFile, replaceFile, type TextFile } from '../../protocol/text-file.ts';
 import type { Log } from '../log.ts';
 import { withSetting } from './edit.ts';
 import { parseSettings } from './parse.ts';
@@ -15,6 +15,9 @@ function template(): Buffer {
   const shortcuts = { prefix: defaultSettings()['shortcuts.prefix'], bindings: {} };
   return Buffer.from(`${JSON.stringify({ $schema, shortcuts }, null, 2)}\n`);
 }
+
+/** The file, or what a new one starts with. */
+export const readSettingsFile = (): TextFile => readTextFile(settingsPath()) ?? decodeFile(template());
 
 /** The settings in force, and what was wrong in their file. */
 export class SettingsStore {
@@ -50,7 +53,7 @@ export class SettingsStore {
   /** Writes one setting into the file. */
   set(key: SettingKey, value: unknown): void {
     try {
-      const { text, encode } = readTextFile(settingsPath()) ?? decodeFile(template());
+      const { text, encode } = readSettingsFile();
       replaceFile(settingsPath(), encode(withSetting(text, key, value)));
     } catch (error) {
       throw new ProgramaError('invalid_state', `settings.json was not changed: ${messageOf(error)}`);

@@ -1,6 +1,16 @@
+import { ProgramaError } from '../../protocol/errors.ts';
 import { tmuxData, tmuxGlobals } from '../model/tmux.ts';
+import { keyName } from '../settings/keys.ts';
 import type { Handlers } from '../socket/context.ts';
 import { findForegrounds, takeSnapshot } from './snapshot.ts';
+
+function prefixName(written: string): string {
+  try {
+    return keyName(written);
+  } catch {
+    throw new ProgramaError('invalid_params', `bad key: ${written}`);
+  }
+}
 
 export const tmuxHandlers = {
   'tmux.snapshot': async ({ server }, { caller, live }) => ({
@@ -8,6 +18,7 @@ export const tmuxHandlers = {
   }),
 
   'tmux.set_options': ({ state, find }, { scope, values, surface_id }) => {
+    if (values.prefix && values.prefix !== 'None') values.prefix = prefixName(values.prefix);
     let options = tmuxGlobals(state).options[scope === 'pane' ? 'window' : scope];
     if (surface_id && scope !== 'server') {
       const { window, workspace, surface } = find.surface({ surface_id });

@@ -73,7 +73,7 @@ export const arrangeActions: Action[] = [
     group: 'Panes',
     keys: [],
     keywords: 'broadcast type in all input',
-    unavailable: (app) => (app.state.layout.synchronized ? undefined : needsTwoPanes(app)),
+    unavailable: needsTwoPanes,
     run: (app) => app.call('workspace.synchronize_panes', { workspace_id: app.workspace.id }),
   },
   { ...common, id: 'layout.next', title: 'Next layout', keys: ['Space'], run: (app) => selectLayout(app, 'next') },

@@ -1,4 +1,5 @@
 import { openPicker, type PickerItem } from '../components/picker.tsx';
+import { withTmuxCommand } from '../tmux/palette-item.ts';
 import type { App } from '../ui/app.ts';
 import { ACTION_GROUPS } from './action.ts';
 import { listPlaces } from './places.ts';
@@ -34,5 +35,11 @@ export async function openPalette(app: App): Promise<void> {
     ...placeItems('sessions', 'session'),
     ...settingItems(app),
   ].sort((a, b) => Number(!!a.disabled) - Number(!!b.disabled));
-  openPicker(app, { title: 'Commands', placeholder: 'An action, a workspace, a tab or a setting', verb: 'run', items });
+  openPicker(app, {
+    title: 'Commands',
+    placeholder: 'An action, a workspace, a tab, a setting or a tmux command',
+    verb: 'run',
+    items,
+    amend: (found, query) => withTmuxCommand(app, found, query),
+  });
 }

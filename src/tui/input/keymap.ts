@@ -1,5 +1,5 @@
 import { type Binding, PREFIX, type TmuxBinding } from '../../protocol/settings.ts';
-import { actionIdFor, readBinding, splitBindingName } from '../../protocol/tmux-keys.ts';
+import { actionIdFor, readBinding, splitBindingName } from '../../protocol/tmux/keys.ts';
 import type { Action } from '../actions/action.ts';
 
 /** Keys pressed one after another, from the very first: `['C-b', '%']`. */

@@ -1,5 +1,5 @@
 import type { ClientEvent } from '../../protocol/client-events.ts';
-import { actionIdFor, readBinding } from '../../protocol/tmux-keys.ts';
+import { actionIdFor, readBinding } from '../../protocol/tmux/keys.ts';
 import { parseTmuxKey } from '../../vt/input/key-names.ts';
 import { runActionById } from '../actions/action.ts';
 import { openPicker } from '../components/picker.tsx';
@@ -37,7 +37,7 @@ export class TmuxCommands {
     this.holdInputFor(running);
     const { failed, stdout, stderr } = await running;
     if (stdout.trim()) this.showOutput(command, stdout);
-    if (stderr.trim()) app.notices.show(stderr.replace(/^-:1: /, ''), failed ? 'error' : 'info');
+    if (stderr.trim()) app.notices.show(stderr.trim(), failed ? 'error' : 'info');
   }
 
   /** False if the person has not bound that key of copy mode. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { TMUX_EQUIVALENTS } from '../../../src/protocol/tmux-keys.ts';
+import { TMUX_EQUIVALENTS } from '../../../src/protocol/tmux/keys.ts';
 import { keyName } from '../../../src/server/settings/keys.ts';
 import { actions } from '../../../src/tui/actions/index.ts';
 import { Keymap } from '../../../src/tui/input/keymap.ts';

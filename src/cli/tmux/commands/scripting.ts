@@ -1,5 +1,6 @@
 import type { TmuxCommand } from '../command.ts';
 import { variableNames } from '../format/variables.ts';
+import { showMessage } from './interactive.ts';
 
 const DEFAULT_MESSAGE = '[#S] #I:#W, current pane #P - (%H:%M %d-%b-%y)';
 
@@ -18,6 +19,7 @@ export const scriptingCommands: TmuxCommand[] = [
       const template = args.operands[0] ?? args.get('F') ?? DEFAULT_MESSAGE;
       const message = args.has('l') ? template : await tmux.expand(template, place, { withTime: true });
       if (args.has('p')) tmux.printLine(message);
+      else await showMessage(args, tmux, message, place);
     },
   },
 ];

@@ -15,7 +15,7 @@ export function tabRowPlans(app: App, pane: PaneView): RegionPlan[] {
     width: rect.width,
     focused: pane.id === state.layout.focusedPaneId,
     zoomed: state.layout.zoomed,
-    synchronized: state.layout.synchronized && !state.layout.zoomed,
+    synchronized: pane.synchronized,
     minimal: state.settings['app.minimalMode'],
     flashing: chrome.flashing?.paneId === pane.id,
     obstacles: {

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { PaneView, TabView } from '../../../protocol/client-events.ts';
 import { clamp } from '../../../protocol/geometry.ts';
-import { runActionById } from '../../actions/action.ts';
 import { splitPane, toggleZoom } from '../../actions/panes.ts';
 import { closeTabs, newTab, openTabMenu, renameTab, type TabInPane } from '../../actions/tabs.ts';
 import { Hit } from '../../ink/hit.tsx';
@@ -74,7 +73,7 @@ function synchronizedTag({ app, theme, width }: Drawing): Span {
   const hit = {
     id: 'synchronized',
     hint: () => 'Your keys go to every pane. Click to stop',
-    onClick: () => runActionById(app, 'pane.synchronize'),
+    onClick: () => app.call('workspace.synchronize_panes', { workspace_id: app.workspace.id, enabled: false }),
   };
   return { text: width >= 24 ? ' SYNC ' : 'S', color: theme.onAccent, background: theme.warning, bold: true, hit };
 }

@@ -1,9 +1,12 @@
-import { LAYOUT_NAMES } from './layout-names.ts';
-import type { TmuxBinding } from './settings.ts';
+import { LAYOUT_NAMES } from '../layout-names.ts';
+import type { TmuxBinding } from '../settings.ts';
 
 /* Keys that are bound to tmux commands. Each is named by its table and key, like `prefix |` or `root M-h`. */
 
 export const KEY_TABLES = ['prefix', 'root', 'copy-mode', 'copy-mode-vi'];
+
+/** In place of all arguments of `programa tmux`: the commands of a key or the palette come on standard input. */
+export const FROM_CLIENT = '--from-client';
 
 export function splitBindingName(name: string): [table: string, key: string] {
   const space = name.indexOf(' ');

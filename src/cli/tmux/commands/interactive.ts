@@ -1,0 +1,94 @@
+import type { ClientRequest } from '../../../protocol/client-requests.ts';
+import type { Target } from '../../context.ts';
+import type { Args, TmuxCommand } from '../command.ts';
+import { readScript } from '../script.ts';
+import type { Place, Tmux } from '../tmux.ts';
+
+/* Commands that show or ask a person something. */
+
+/** What leads the server to a client: the session of the one that is named, else the pane. */
+export async function targetNear(clientName: string | undefined, tmux: Tmux, place?: Place): Promise<Target> {
+  if (clientName === undefined) return { surface_id: place?.surface.id };
+  const client = (await tmux.snapshot()).clients.find(({ name }) => name === clientName);
+  if (!client) throw new Error(`can't find client: ${clientName}`);
+  return place?.session.id === client.sessionId ? { surface_id: place.surface.id } : { window_id: client.sessionId };
+}
+
+async function ask(
+  tmux: Tmux,
+  clientName: string | undefined,
+  request: Exclude<ClientRequest, { kind: 'copy' }>,
+  place?: Place,
+): Promise<string | undefined> {
+  const target = await targetNear(clientName, tmux, place ?? (await tmux.findIfAny(undefined, 'pane')));
+  return (await tmux.call('client.ask', { ...target, request })).text;
+}
+
+/** `display-message` without `-p`. With nobody to show it to, it does nothing. */
+export async function showMessage(args: Args, tmux: Tmux, text: string, place?: Place): Promise<void> {
+  if (!text || (await tmux.snapshot()).clients.every(({ readOnly }) => readOnly)) return;
+  const durationMs = Math.min(Number.parseInt(args.get('d') ?? '', 10), 2 ** 31 - 1);
+  const request = { kind: 'message', text: text.replace(/#\[[^\]]*\]/g, '') } as const;
+  await ask(tmux, args.get('c'), durationMs > 0 ? { ...request, durationMs } : request, place);
+}
+
+async function commandPrompt(args: Args, tmux: Tmux): Promise<unknown> {
+  const [template] = args.operands;
+  const client = args.get('t');
+  if (template === undefined && !args.has('p') && !args.has('I'))
+    return ask(tmux, client, { kind: 'action', id: 'palette.open' });
+  const place = await tmux.findIfAny(undefined, 'pane');
+  const lines = await readScript(template ?? '');
+  const initials = args.get('I')?.split(',') ?? [];
+  const answers: string[] = [];
+  for (const [index, label] of (args.get('p')?.split(',') ?? [lines[0]?.chain[0]?.[0] ?? 'Command']).entries()) {
+    const [title, initial] = [await tmux.expand(label, place), await tmux.expand(initials[index] ?? '', place)];
+    const answer = await ask(tmux, client, { kind: 'prompt', title: title.trim(), initial });
+    if (answer === undefined) return undefined;
+    answers.push(answer);
+  }
+  if (template === undefined) return tmux.runScript(answers[0] as string);
+  // Filled in after parsing, so that a quote or a semicolon in an answer stays text.
+  let next = 0;
+  const fill = (word: string): string =>
+    word.replace(/%%%?|%([1-9])/g, (mark, digit) => answers[digit ? digit - 1 : next++] ?? mark);
+  return tmux.run(tmux.parse(lines.flatMap(({ chain }) => chain.map((words) => words.map(fill)))));
+}
+
+async function confirmBefore(args: Args, tmux: Tmux): Promise<void> {
+  const command = args.operands[0] as string;
+  const template = args.get('p') ?? `Run ${command.replaceAll('#', '##')}?`;
+  const question = await tmux.expand(template, await tmux.findIfAny(undefined, 'pane'));
+  const answer = await ask(tmux, args.get('t'), { kind: 'confirm', question: question.replace(/\s*\(y\/n\)\s*$/, '') });
+  if (answer === undefined) tmux.exitCode = 1;
+  else await tmux.runScript(command);
+}
+
+/** A command that runs one of the client's own actions. */
+function action(described: Pick<TmuxCommand, 'name' | 'alias' | 'usage'>, idOf: (args: Args) => string): TmuxCommand {
+  const run = (args: Args, tmux: Tmux): Promise<unknown> =>
+    ask(tmux, described.usage.includes('target-client') ? args.get('t') : undefined, {
+      kind: 'action',
+      id: idOf(args),
+    });
+  return { ...described, run };
+}
+
+export const interactiveCommands: TmuxCommand[] = [
+  {
+    name: 'command-prompt',
+    usage: '[-I inputs] [-p prompts] [-t target-client] [-T prompt-type] [template]',
+    run: commandPrompt,
+  },
+  { name: 'confirm-before', alias: 'confirm', usage: '[-p prompt] [-t target-client] command', run: confirmBefore },
+  action({ name: 'choose-tree', usage: '[-GNswZ] [-O sort-order]' }, (args) =>
+    args.has('s') ? 'session.choose' : 'workspace.choose',
+  ),
+  action({ name: 'choose-buffer', usage: '[-NZ]' }, () => 'buffer.choose'),
+  action({ name: 'find-window', alias: 'findw', usage: '[-Z]' }, () => 'tab.find'),
+  action(
+    { name: 'display-panes', alias: 'displayp', usage: '[-b] [-d duration] [-t target-client]' },
+    () => 'pane.choose',
+  ),
+  action({ name: 'suspend-client', alias: 'suspendc', usage: '[-t target-client]' }, () => 'client.suspend'),
+];

@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Report } from '../../cli/commands/setup.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import { settingsPath } from '../../protocol/paths.ts';
+import { defaultSettings, type SettingKey, type Settings } from '../../protocol/settings.ts';
+import { MAX_SETTINGS_BYTES, replaceFile } from '../../protocol/text-file.ts';
+import { withSetting } from '../../server/settings/edit.ts';
+import { parseSettings } from '../../server/settings/parse.ts';
+import { readSettingsFile } from '../../server/settings/store.ts';
+import { safeText } from '../../vt/safe-text.ts';
+import { type Reading, readConfig } from './read.ts';
+import { dropPrefixHabits } from './translate.ts';
+
+const BINDINGS = 'shortcuts.tmuxBindings';
+const MAX_SHOWN_LENGTH = 100;
+
+interface Change {
+  key: SettingKey;
+  /** Of a binding: its table and key. */
+  entry?: string;
+  value: unknown;
+  was: unknown;
+}
+
+function usualFiles(): string[] {
+  const folders = [process.env.XDG_CONFIG_HOME, join(homedir(), '.config')];
+  const paths = [
+    join(homedir(), '.tmux.conf'),
+    ...folders.flatMap((folder) => (folder ? join(folder, 'tmux/tmux.conf') : [])),
+  ];
+  const found = paths.filter((path) => existsSync(path));
+  if (found.length === 0) throw new Error(`there is no ${[...new Set(paths)].join(' or ')}. Name a file`);
+  return found;
+}
+
+function changesFrom({ settings, bindings }: Reading, now: Settings): Change[] {
+  const changes: Change[] = [
+    ...[...settings].map(([key, value]) => ({ key, value, was: now[key] })),
+    ...[...bindings].map(([entry, value]): Change => ({ key: BINDINGS, entry, value, was: now[BINDINGS][entry] })),
+  ];
+  return changes.filter(({ value, was }) => !isDeepStrictEqual(value, was));
+}
+
+function describe({ files, leftOut }: Reading, changes: Change[], isDryRun: boolean): string {
+  const shown = (text: string): string =>
+    safeText(text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}...` : text);
+  const width = Math.max(0, ...changes.map(({ key, entry }) => (entry ?? key).length));
+  const lineOf = ({ key, entry, value, was }: Change): string => {
+    const before = was === undefined ? '' : `  (was ${shown(JSON.stringify(was))})`;
+    return `  ${(entry ?? key).padEnd(width)}  ${shown(JSON.stringify(value))}${before}`;
+  };
+  const heading = `${isDryRun ? 'Would change' : 'Changed'} ${settingsPath()}:`;
+  const lines = changes.length ? [heading, ...changes.map(lineOf)] : [`Nothing to change in ${settingsPath()}.`];
+  for (const file of files) {
+    const own = leftOut.filter((item) => item.file === file);
+    lines.push('', own.length ? `Left out of ${file}:` : `Nothing was left out of ${file}.`);
+    for (const { line, command, reason } of own) lines.push(`  ${line}: ${shown(command)}  (${shown(reason)})`);
+  }
+  return lines.join('\n');
+}
+
+export async function runImport(file: string | undefined, isDryRun: boolean): Promise<Report> {
+  const reading: Reading = { files: [], leftOut: [], settings: new Map(), bindings: new Map() };
+  for (const path of file ? [file] : usualFiles()) await readConfig(path, reading);
+  let changes: Change[];
+  try {
+    const { text, encode } = readSettingsFile();
+    const now = parseSettings(text, defaultSettings()).values;
+    dropPrefixHabits(reading, String(reading.settings.get('shortcuts.prefix') ?? now['shortcuts.prefix']));
+    changes = changesFrom(reading, now);
+    // Each goes in at the top, so the last goes in first.
+    const edited = changes.reduceRight((each, { key, entry, value }) => withSetting(each, key, value, entry), text);
+    if (Buffer.byteLength(edited) > MAX_SETTINGS_BYTES)
+      throw new Error(`it would be over ${MAX_SETTINGS_BYTES / 1024} KiB`);
+    if (!isDryRun && changes.length > 0) replaceFile(settingsPath(), encode(edited));
+  } catch (error) {
+    throw new Error(`${settingsPath()} was not changed: ${messageOf(error)}`);
+  }
+  const result = { files: reading.files, dry_run: isDryRun, changes, left_out: reading.leftOut };
+  return { result, text: describe(reading, changes, isDryRun), failed: false };
+}

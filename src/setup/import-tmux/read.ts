@@ -1,0 +1,80 @@
+import { realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { quoteWord, readScript } from '../../cli/tmux/script.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import { expandHome } from '../../protocol/paths.ts';
+import { readTextFile } from '../../protocol/text-file.ts';
+import { type Translation, translate } from './translate.ts';
+
+const MAX_FILE_BYTES = 1024 * 1024;
+
+export interface LeftOut {
+  file: string;
+  line: number;
+  command: string;
+  reason: string;
+}
+
+export interface Reading extends Translation {
+  files: string[];
+  leftOut: LeftOut[];
+}
+
+function textOf(file: string): string {
+  let text: string | undefined;
+  try {
+    text = readTextFile(file, MAX_FILE_BYTES)?.text;
+  } catch (error) {
+    throw new Error(`${file}: ${messageOf(error)}`);
+  }
+  if (text === undefined) throw new Error(`no such file: ${file}`);
+  if (text.includes('\0')) throw new Error(`${file}: it is not text`);
+  // No-break spaces come along when lines are copied from a web page.
+  return text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+}
+
+/** The first and last line of each outermost `%if`. */
+function conditionalSpans(lines: string[]): [number, number][] {
+  const spans: [number, number][] = [];
+  const open: number[] = [];
+  for (const [index, text] of lines.entries()) {
+    if (/^\s*%if\b/.test(text)) open.push(index + 1);
+    const start = /^\s*%endif\b/.test(text) && open.pop();
+    if (start && open.length === 0) spans.push([start, index + 1]);
+  }
+  return spans;
+}
+
+/** Reads a file and those that it sources, and runs none of it. Throws if that file cannot be read or parsed. */
+export async function readConfig(file: string, into: Reading): Promise<void> {
+  const text = textOf(file);
+  if (into.files.some((known) => realpathSync(known) === realpathSync(file))) return;
+  const script = await readScript(text, { file });
+  into.files.push(file);
+  const lines = text.split('\n');
+  const spans = conditionalSpans(lines);
+  const entries = [
+    ...spans.map(([line]) => ({ line, words: undefined })),
+    ...script
+      .filter(({ line }) => !spans.some(([first, last]) => line >= first && line <= last))
+      .flatMap(({ line, chain }) => chain.map((words) => ({ line, words }))),
+  ];
+  for (const { line, words } of entries.sort((a, b) => a.line - b.line)) {
+    try {
+      if (!words) throw new Error('conditions are not run, so nothing up to %endif is taken');
+      if (/^source(-file)?$/.test(words[0] as string)) await readSourced(words.slice(1), file, into);
+      // An assignment has done its work once the file is parsed.
+      else if (!/^\s*(%hidden\s+)?\w+=/.test(lines[line - 1] as string)) await translate(words, into);
+    } catch (error) {
+      const command = words?.map(quoteWord).join(' ') ?? (lines[line - 1] as string).trim();
+      into.leftOut.push({ file, line, command, reason: messageOf(error) });
+    }
+  }
+}
+
+async function readSourced(words: string[], from: string, into: Reading): Promise<void> {
+  for (const path of words.filter((word) => !word.startsWith('-'))) {
+    if (/[*?]|#\{/.test(path)) throw new Error('name those files to import them');
+    await readConfig(resolve(dirname(from), expandHome(path)), into);
+  }
+}
