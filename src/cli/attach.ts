@@ -2,6 +2,7 @@ import type { AttachRequest } from '../protocol/attach-request.ts';
 import type { SocketClient } from '../protocol/client.ts';
 import type { Endpoint } from '../protocol/endpoint.ts';
 import { packagePath } from '../protocol/paths.ts';
+import { remoteCaller } from './caller.ts';
 import type { Context } from './context.ts';
 import { hasTerminal } from './stdio.ts';
 
@@ -17,6 +18,8 @@ export function requireTerminal(): void {
   if (!hasTerminal()) throw new Error('open terminal failed: not a terminal');
 }
 
+export const loadClient = (): ClientBundle => require(packagePath('dist', 'tui.cjs'));
+
 let clientBundle: Promise<ClientBundle> | undefined;
 
 /** Connects, or starts a server, and loads the client meanwhile. */
@@ -24,7 +27,7 @@ export function prepareToAttach(context: Context): Promise<ClientBundle> {
   requireTerminal();
   const connection = context.connectOrStart();
   // Loading keeps this thread busy. One turn of the event loop first gets the server's process under way.
-  clientBundle ??= new Promise(setImmediate).then(() => require(packagePath('dist', 'tui.cjs')) as ClientBundle);
+  clientBundle ??= new Promise(setImmediate).then(loadClient);
   // Either can fail before anything awaits it.
   Promise.allSettled([connection, clientBundle]);
   return clientBundle;
@@ -33,5 +36,6 @@ export function prepareToAttach(context: Context): Promise<ClientBundle> {
 /** Hands the terminal to the client, until it detaches. */
 export async function attach(context: Context, request: AttachRequest): Promise<void> {
   const { runClient } = await prepareToAttach(context);
+  if (remoteCaller) await context.connectOrStart().then(({ socketPath }) => remoteCaller?.attach(socketPath, request));
   process.exit(await runClient(context.connectOrStart(), request, context.endpoint));
 }

@@ -1,6 +1,8 @@
 import { loadBundle } from '../protocol/bundles.ts';
 import { RELEASE } from '../protocol/release.ts';
+import { REMOTE_COMMAND } from '../protocol/remote/wire.ts';
 import { attach } from './attach.ts';
+import { remoteCaller } from './caller.ts';
 import { type Command, type ParsedWords, readArgs } from './command.ts';
 import { sessions } from './commands/sessions.ts';
 import { terminals } from './commands/terminals.ts';
@@ -45,7 +47,16 @@ export class CommandLine {
 
   async run(argv: string[]): Promise<void> {
     if (argv[0] === '__complete') return showCompletions(argv.slice(1));
+    if (argv[0] === REMOTE_COMMAND) return (await import('./remote/serve.ts')).serveRemote((sent) => this.run(sent));
     const { globals, words } = readGlobals(argv);
+    // The command line comes as it was typed, and we are that host.
+    if (remoteCaller) globals.host = undefined;
+    if (globals.host && !globals.help && words[0] !== 'help') {
+      const command = (await loadAll()).findCommand(words)?.command;
+      this.dialect = words.length ? (command?.dialect ?? 'programa') : 'tmux';
+      if (!command?.staysLocal)
+        process.exit(await (await import('./remote/forward.ts')).forward(globals.host, argv, globals));
+    }
     if (globals.version) return printLine(`programa ${RELEASE}`);
     if (words[0] === 'help') return showHelp(words.slice(1));
     if (globals.help) return showHelp(words);
@@ -73,6 +84,10 @@ async function runSteps(steps: Step[], globals: Globals): Promise<void> {
     json: common.json ?? globals.json,
     'id-format': common['id-format'] ?? globals['id-format'],
   });
+  if (globals.host) {
+    const { SshEndpoint } = await import('../protocol/remote/ssh-endpoint.ts');
+    context.endpoint = new SshEndpoint(globals.host, { socket: globals.socket, name: globals.L });
+  }
   const calls = steps.map(({ command, parsed }) => {
     // The global --window also satisfies a command that requires its own.
     if (globals.window && !parsed.flags.has('window')) parsed.flags.set('window', [globals.window]);

@@ -16,6 +16,8 @@ export interface Command<Table extends Params = Params> {
   dialect?: Dialect;
   /** Its words are another program's to parse, `--help` included: all are operands. */
   forwardsFlags?: boolean;
+  /** With `--host` it runs on this machine, where it can outlast a dropped connection. It must use no path. */
+  staysLocal?: boolean;
   /** Flags by name, and operands in order. */
   params: Table;
   /** Prints through `context.out`. It succeeds unless it throws or sets `context.exitCode`. */

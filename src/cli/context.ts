@@ -28,7 +28,7 @@ const realPath = (path: string): string => (existsSync(path) ? realpathSync(path
 /** What a running command has to work with: the server, the caller's place in it, and the output. */
 export class Context {
   readonly socket: SocketChoice;
-  readonly endpoint: Endpoint;
+  endpoint: Endpoint;
   readonly out: Output;
   exitCode = 0;
   /** Other commands of a `;` chain come after this one. */
@@ -46,12 +46,12 @@ export class Context {
   }
 
   connect(): Promise<SocketClient> {
-    this.connection ??= this.endpoint.connect();
+    this.connection ??= this.endpoint.connect({ mayPrompt: true });
     return this.connection;
   }
 
   connectOrStart(): Promise<SocketClient> {
-    this.connection ??= this.endpoint.connect({ start: true });
+    this.connection ??= this.endpoint.connect({ start: true, mayPrompt: true });
     return this.connection;
   }
 
@@ -65,7 +65,7 @@ export class Context {
   /** The pane that the command runs in, if that is one of this server's. */
   caller(): Pick<Target, 'surface_id' | 'workspace_id'> | undefined {
     const { PROGRAMA_SURFACE_ID: surface, PROGRAMA_WORKSPACE_ID: workspace } = process.env;
-    if (!surface && !workspace) return undefined;
+    if (this.endpoint.host || (!surface && !workspace)) return undefined;
     if (this.socket.source === 'flag' && realPath(this.socket.path) !== realPath(chooseSocket().path)) return undefined;
     // A tab can move to another workspace, but its program's environment stays as it was.
     return surface ? { surface_id: surface } : { workspace_id: workspace };

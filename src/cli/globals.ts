@@ -1,3 +1,4 @@
+import { faultOfHost } from '../protocol/remote/ssh-command.ts';
 import { readArgs } from './command.ts';
 import { UsageError } from './errors.ts';
 import { choice, offering, text, toggle, type ValuesOf, valued } from './params.ts';
@@ -6,6 +7,12 @@ import { scanFlags } from './tmux/parse.ts';
 /** An empty value is an unset variable in a script. Ignoring it would aim the command at something else. */
 function notEmpty(word: string, label: string): string {
   if (!word) throw new UsageError(`${label} must not be empty`);
+  return word;
+}
+
+function sshDestination(word: string): string {
+  const fault = faultOfHost(word);
+  if (fault) throw new UsageError(fault);
   return word;
 }
 
@@ -22,6 +29,7 @@ export const commonFlags = {
 export const globalFlags = {
   socket: offering('path', valued('path', 'Use the server on this socket', notEmpty)),
   L: text('name', 'Use a separate server with this name'),
+  host: valued('destination', 'Use programa on another machine, through ssh', sshDestination),
   window: windowFlag('Act on this window, without focusing it'),
   ...commonFlags,
   version: { ...toggle('Show the version'), alias: 'v' },

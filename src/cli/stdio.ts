@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { errnoOf } from '../protocol/errors.ts';
+import { remoteCaller } from './caller.ts';
 
 const FULL_PIPE_WAIT_MS = 1;
 
@@ -7,8 +8,8 @@ const FULL_PIPE_WAIT_MS = 1;
  * Writes all of the text before it returns, so an exit never cuts it short.
  * `process.stdout` would not promise that, and takes milliseconds to set up.
  */
-function writeAll(descriptor: 1 | 2, text: string): void {
-  const bytes = Buffer.from(text);
+function writeAll(descriptor: 1 | 2, text: string | Buffer): void {
+  const bytes = typeof text === 'string' ? Buffer.from(text) : text;
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);
@@ -23,11 +24,13 @@ function writeAll(descriptor: 1 | 2, text: string): void {
   }
 }
 
-export const print = (text: string): void => writeAll(1, text);
+export const print = (text: string | Buffer): void => writeAll(1, text);
 export const printLine = (line: string): void => writeAll(1, `${line}\n`);
+export const printToStderr = (bytes: Buffer): void => writeAll(2, bytes);
 export const printError = (line: string): void => writeAll(2, `${line}\n`);
 
 export function hasTerminal(): boolean {
+  if (remoteCaller) return remoteCaller.hasTerminal;
   const { isatty } = process.getBuiltinModule('node:tty');
   return isatty(0) && isatty(1);
 }

@@ -1,12 +1,15 @@
-import { isServerAbsent, SocketClient } from '../protocol/client.ts';
-import { ProgramaError } from '../protocol/errors.ts';
-import { connectOrStart } from '../protocol/start-server.ts';
+import { isServerAbsent, type SocketClient } from '../protocol/client.ts';
+import type { Endpoint } from '../protocol/endpoint.ts';
+import { hasCode, ProgramaError } from '../protocol/errors.ts';
+import type { Method } from '../protocol/methods/define.ts';
+import { repeatRead } from '../protocol/repeat-read.ts';
+import { Refusal } from './failures.ts';
 
 /** The way to a server that may start, stop and restart while this process lives. */
 export class Connection {
   private latest: Promise<SocketClient | undefined> = Promise.resolve(undefined);
 
-  constructor(private readonly socketPath: string) {}
+  constructor(private readonly endpoint: Endpoint) {}
 
   /** Callers queue, so they share one socket and their requests keep their order. */
   open({ start = false } = {}): Promise<SocketClient> {
@@ -15,19 +18,35 @@ export class Connection {
     return opened;
   }
 
+  /** If the connection breaks, a read is repeated. Anything else is not, and the agent is told why. */
+  async request(
+    { name, effect }: Pick<Method, 'name' | 'effect'>,
+    params: unknown,
+    { signal, start }: { signal?: AbortSignal; start?: boolean } = {},
+  ): Promise<unknown> {
+    const client = await this.open({ start });
+    if (effect === 'read') return repeatRead(this.endpoint, client, name, params, signal);
+    return client.request(name, params, { signal }).catch((error: unknown) => {
+      if (!hasCode(error, 'transport_error') || !error.data?.unanswered) throw error;
+      throw new Refusal(error.code, `${error.message}. Look at what happened before you repeat it.`, error.data);
+    });
+  }
+
   async close(): Promise<void> {
     (await this.latest)?.close();
   }
 
   private async connect(start: boolean): Promise<SocketClient> {
     try {
-      return await (start ? connectOrStart(this.socketPath) : SocketClient.connect(this.socketPath));
+      return await this.endpoint.connect({ start });
     } catch (error) {
       if (!isServerAbsent(error)) throw error;
+      const { data } = error as ProgramaError;
+      const { host } = this.endpoint;
       throw new ProgramaError(
         'transport_error',
-        `no server running on ${this.socketPath}`,
-        (error as ProgramaError).data,
+        `no server running on ${host ? `${host}:` : ''}${data?.socket_path}`,
+        data,
       );
     }
   }

@@ -1,16 +1,16 @@
 import { Console } from 'node:console';
 import { messageOf } from '../protocol/errors.ts';
 import { RELEASE } from '../protocol/release.ts';
-import { type CommandLine, HELP, parseCommandLine } from './command-line.ts';
+import { type CommandLine, HELP, parseCommandLine, type ServerFlags } from './command-line.ts';
 import { log } from './log.ts';
 import { ToolServer } from './server.ts';
 import { loadToolModules } from './tool-modules.ts';
 
 /** Runs `programa-mcp` until its input ends. */
-export async function runMcp(argv: string[], socketPath?: string): Promise<void> {
+export async function runMcp(argv: string[], inherited?: ServerFlags): Promise<void> {
   let commandLine: CommandLine;
   try {
-    commandLine = parseCommandLine(argv, socketPath);
+    commandLine = parseCommandLine(argv, inherited);
   } catch (error) {
     process.stderr.write(`Error: ${messageOf(error)}\nSee programa-mcp --help.\n`);
     process.exitCode = 1;

@@ -13,6 +13,8 @@ let lineage: number[] | undefined;
 
 /** Asks anew each time, because tabs move. Some agents pass no variables on, which leaves the ancestors. */
 export async function findOwnPane(client: SocketClient): Promise<OwnPane> {
+  // Neither ids nor pids from this machine mean anything on another.
+  if (client.remote) return 'outside';
   const locate = async (caller: Caller | undefined): Promise<Place | null> =>
     caller ? (await client.call('system.identify', { caller })).caller : null;
   const { PROGRAMA_SURFACE_ID: surface_id = '', PROGRAMA_WORKSPACE_ID: workspace_id = '' } = variablesOf(client);

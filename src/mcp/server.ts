@@ -10,7 +10,7 @@ import {
   SubscribeRequestSchema,
   UnsubscribeRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { localEndpoint } from '../protocol/endpoint.ts';
+import { type Endpoint, localEndpoint } from '../protocol/endpoint.ts';
 import { publicMethods } from '../protocol/methods/index.ts';
 import type { SocketChoice } from '../protocol/paths.ts';
 import { RELEASE } from '../protocol/release.ts';
@@ -51,12 +51,13 @@ export class ToolServer {
   );
 
   constructor(
-    private readonly socket: SocketChoice,
+    private readonly socket: SocketChoice | Endpoint,
     options: CatalogOptions,
   ) {
-    this.connection = new Connection(socket.path);
+    const endpoint = 'path' in socket ? localEndpoint(socket.path) : socket;
+    this.connection = new Connection(endpoint);
     const notify = (uri: string): void => void this.mcp.sendResourceUpdated({ uri });
-    this.subscriptions = new Subscriptions(localEndpoint(socket.path), () => this.connection.open(), notify);
+    this.subscriptions = new Subscriptions(endpoint, () => this.connection.open(), notify);
     this.catalog = new Catalog(options);
     for (const tool of [...methodTools(publicMethods, this.connection), ...catalogTools(this.catalog)]) {
       this.catalog.add(tool);
@@ -82,7 +83,12 @@ export class ToolServer {
   }
 
   async start(): Promise<void> {
-    log(`control socket ${this.socket.path} (via ${SOCKET_SOURCES[this.socket.source]})`);
+    const { socket } = this;
+    log(
+      'path' in socket
+        ? `control socket ${socket.path} (via ${SOCKET_SOURCES[socket.source]})`
+        : `control socket on ${socket.host} (via ssh)`,
+    );
     await this.mcp.connect(new StdioTransport());
   }
 

@@ -1,9 +1,8 @@
-import { connect as connectSocket, type Socket } from 'node:net';
-import { errnoOf, isProgramaError, ProgramaError } from './errors.ts';
+import { type Channel, socketChannel } from './channel.ts';
+import { isProgramaError, ProgramaError } from './errors.ts';
 import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, TYPED_BYTE, TYPED_MARK } from './frames.ts';
 import type { MethodName, ParamsOf, ResultOf } from './methods/index.ts';
-import { checkSocketPath } from './paths.ts';
-import { readingInto, writeText } from './socket-io.ts';
+import type { RemoteMachine } from './remote/wire.ts';
 
 export interface CallOptions {
   /** Aborting it cancels the request in the server. */
@@ -11,6 +10,7 @@ export interface CallOptions {
 }
 
 interface PendingCall {
+  method: string;
   resolve: (result: unknown) => void;
   reject: (error: Error) => void;
 }
@@ -27,30 +27,32 @@ export class SocketClient {
   /** Resolves when the connection has ended. */
   readonly ended: Promise<void>;
 
-  private readonly socket: Socket;
   private readonly pending = new Map<unknown, PendingCall>();
   private lastId = 0;
 
-  private constructor(readonly socketPath: string) {
+  constructor(
+    /** For another machine's, with the host in front. */
+    readonly socketPath: string,
+    private readonly channel: Channel,
+    readonly remote?: RemoteMachine & { host: string },
+  ) {
     const lines = new LineSplitter((line) => this.receive(line));
-    this.socket = connectSocket({ path: socketPath, onread: readingInto((bytes) => lines.push(bytes)) });
-    this.ended = new Promise((resolve) => this.socket.once('close', () => resolve()));
+    channel.onData = (bytes) => lines.push(bytes);
+    this.ended = new Promise((resolve) => {
+      channel.onEnd = () => {
+        resolve();
+        this.handleClose();
+      };
+    });
   }
 
   /** Fails with `transport_error`; `isServerAbsent` tells whether starting a server would help. */
   static async connect(socketPath: string): Promise<SocketClient> {
-    checkSocketPath(socketPath);
-    const client = new SocketClient(socketPath);
-    await new Promise<void>((resolve, reject) => {
-      client.socket.once('connect', resolve);
-      client.socket.on('error', (error) => reject(connectionError(socketPath, error)));
-    });
-    client.socket.once('close', () => client.handleClose());
-    return client;
+    return new SocketClient(socketPath, await socketChannel(socketPath));
   }
 
   get closed(): boolean {
-    return this.socket.destroyed;
+    return this.channel.closed;
   }
 
   call<Name extends MethodName>(method: Name, params?: ParamsOf<Name>, options?: CallOptions): Promise<ResultOf<Name>> {
@@ -68,8 +70,8 @@ export class SocketClient {
       if (Buffer.byteLength(frame) > MAX_REQUEST_BYTES) {
         throw new ProgramaError('invalid_request', `${method}: a request is at most 8 MiB`);
       }
-      this.pending.set(id, { resolve, reject });
-      writeText(this.socket, `${frame}\n`);
+      this.pending.set(id, { method, resolve, reject });
+      this.channel.write(`${frame}\n`);
     });
     if (!signal) return reply;
     signal.addEventListener('abort', cancel);
@@ -78,16 +80,16 @@ export class SocketClient {
 
   /** Sends a request whose reply does not matter. */
   tell<Name extends MethodName>(method: Name, params: ParamsOf<Name>): void {
-    if (!this.closed) writeText(this.socket, `${JSON.stringify({ method, params })}\n`);
+    if (!this.closed) this.channel.write(`${JSON.stringify({ method, params })}\n`);
   }
 
   /** For an attached client: one more character, where its last input went. */
   type(character: string): void {
-    writeText(this.socket, `${TYPED_MARK}${character}\n`);
+    this.channel.write(`${TYPED_MARK}${character}\n`);
   }
 
   close(): void {
-    this.socket.destroy();
+    this.channel.close();
   }
 
   private receive(line: Buffer): void {
@@ -109,13 +111,17 @@ export class SocketClient {
   }
 
   private handleClose(): void {
-    for (const call of this.pending.values()) call.reject(this.lostError());
+    for (const call of this.pending.values()) call.reject(this.lostError(call.method));
     this.pending.clear();
     this.onClose();
   }
 
-  private lostError(): ProgramaError {
-    return new ProgramaError('transport_error', `lost the connection to the server on ${this.socketPath}`);
+  private lostError(unanswered?: string): ProgramaError {
+    const lost = `lost the connection to the server on ${this.socketPath}`;
+    if (!unanswered) return new ProgramaError('transport_error', lost);
+    return new ProgramaError('transport_error', `${lost}; ${unanswered} may or may not have been carried out`, {
+      unanswered,
+    });
   }
 }
 
@@ -127,13 +133,6 @@ function parseFrame(line: Buffer): Reply | EventFrame | undefined {
   } catch {
     return undefined;
   }
-}
-
-function connectionError(path: string, error: Error): ProgramaError {
-  const errno = errnoOf(error);
-  const reason = errno === 'ENOENT' ? 'No such file or directory' : errno === 'EACCES' ? 'Permission denied' : errno;
-  const message = errno === 'ECONNREFUSED' ? `no server running on ${path}` : `error connecting to ${path} (${reason})`;
-  return new ProgramaError('transport_error', message, { socket_path: path, errno });
 }
 
 export function isServerAbsent(error: unknown): boolean {

@@ -79,8 +79,7 @@ export function expandHome(path: string): string {
   return path === '~' || path.startsWith('~/') ? join(homedir(), path.slice(1)) : path;
 }
 
-export function abbreviateHome(path: string): string {
-  const home = homedir();
+export function abbreviateHome(path: string, home = homedir()): string {
   return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 

@@ -12,7 +12,7 @@ import { Session } from './session.ts';
 
 /** Whether this terminal is one of the server's own panes, where a client would show itself for ever. */
 async function isOwnPane(server: SocketClient): Promise<boolean> {
-  if (process.platform === 'linux') {
+  if (process.platform === 'linux' && !server.remote) {
     const tty = readlinkSync('/proc/self/fd/0');
     return server.call('surface.resolve_tty', { tty }).then(
       () => true,
@@ -21,7 +21,10 @@ async function isOwnPane(server: SocketClient): Promise<boolean> {
   }
   const surface_id = process.env.PROGRAMA_SURFACE_ID;
   if (!surface_id || process.env.TERM_PROGRAM !== 'programa') return false;
-  return (await server.call('system.identify', { caller: { surface_id } })).caller !== null;
+  // The search is made here, since the server may be on a machine that has no business with this id.
+  const { windows } = await server.call('system.tree', { all_windows: true });
+  const panes = windows.flatMap(({ workspaces }) => workspaces).flatMap((workspace) => workspace.panes);
+  return panes.some(({ surfaces }) => surfaces.some(({ id }) => id === surface_id));
 }
 
 /** Attaches this terminal to a window. Resolves with the exit code, once the terminal is as it was found. */
@@ -54,14 +57,17 @@ export async function runClient(
     const attach = async (client: SocketClient, params: Partial<ParamsOf<'client.attach'>>): Promise<void> => {
       const asked = size();
       session.server.use(client);
-      const own = { read_only: request.readOnly, ssh_auth_sock: process.env.SSH_AUTH_SOCK };
+      const own = {
+        read_only: request.readOnly,
+        ssh_auth_sock: client.remote ? client.remote.sshAuthSock : process.env.SSH_AUTH_SOCK,
+      };
       await client.call('client.attach', { ...params, ...asked, ...own });
       if (size().cols !== asked.cols || size().rows !== asked.rows) client.tell('client.resize', size());
     };
     const created = request.create && (await server.call('window.create', { ...request.create, ...size() }));
     await attach(server, {
       window_id: created ? created.window_id : request.window,
-      create_in: request.createIfNone ? workingDirectory() : undefined,
+      create_in: request.createIfNone ? (server.remote?.home ?? workingDirectory()) : undefined,
       detach_others: request.detachOthers,
     });
     void stayAttached(session, endpoint, server, (client, window_id) => attach(client, { window_id }));

@@ -4,6 +4,7 @@ import { expect, type TestContext, test, vi } from 'vitest';
 import * as z from 'zod';
 import { Connection } from '../../src/mcp/connection.ts';
 import { methodTools } from '../../src/mcp/tools/method-tools.ts';
+import { localEndpoint } from '../../src/protocol/endpoint.ts';
 import { defineMethod } from '../../src/protocol/methods/define.ts';
 import { inWorkspace, onSurface, surfaceId, workspaceId } from '../../src/protocol/methods/params.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -29,7 +30,7 @@ async function toolOf(t: TestContext, declaration) {
     });
   });
   await new Promise((resolve) => server.listen(box.socketPath, resolve));
-  const connection = new Connection(box.socketPath);
+  const connection = new Connection(localEndpoint(box.socketPath));
   vi.stubEnv('PROGRAMA_SOCKET_PATH', box.socketPath);
   vi.stubEnv('PROGRAMA_SOCKET', box.socketPath);
   vi.stubEnv('PROGRAMA_SURFACE_ID', OWN.surface_id);

@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { Connection } from '../../src/mcp/connection.ts';
 import { methodTools } from '../../src/mcp/tools/method-tools.ts';
 import { searchTools } from '../../src/mcp/tools/search.ts';
+import { localEndpoint } from '../../src/protocol/endpoint.ts';
 import { publicMethods } from '../../src/protocol/methods/index.ts';
 
-const tools = methodTools(publicMethods, new Connection('/unused'));
+const tools = methodTools(publicMethods, new Connection(localEndpoint('/unused')));
 const search = (query: string) => searchTools(tools, query).map(({ name }) => name);
 
 test.for([

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { readInput } from '../caller.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { counted, row, rowsOr } from '../output.ts';
@@ -27,7 +28,9 @@ export const buffers: Family = {
         if ((file === undefined) === (text === undefined))
           throw new UsageError('buffer set requires either text or --file');
         const content =
-          file === undefined ? (text as string) : readFileSync(file === '-' ? 0 : absolutePath(file), 'utf8');
+          file === undefined
+            ? (text as string)
+            : String(file === '-' ? await readInput() : readFileSync(absolutePath(file)));
         const result = await context.call('buffer.set', { name, append, text: content });
         context.out.result(result, `OK ${result.name}`);
       },

@@ -8,7 +8,7 @@ import { drawTree } from '../tree.ts';
 import { inWorkspace } from './flags.ts';
 
 interface McpBundle {
-  runMcp(argv: string[], socketPath?: string): Promise<unknown>;
+  runMcp(argv: string[], server: { socket?: string; L?: string; host?: string }): Promise<unknown>;
 }
 
 function parseObject(json: string): object {
@@ -101,10 +101,11 @@ export const server: Family = {
       details: 'The same as programa-mcp.',
       example: 'mcp',
       forwardsFlags: true,
+      staysLocal: true,
       params: { args: wordList("See 'programa mcp --help'") },
-      async run({ args }, { socket }) {
+      async run({ args }, { globals }) {
         const { runMcp } = await loadBundle<McpBundle>('mcp');
-        await runMcp(args, socket.source === 'flag' ? socket.path : undefined);
+        await runMcp(args, globals);
       },
     }),
   ],

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readInput } from '../caller.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import type { Context, Target, TargetFlags } from '../context.ts';
 import { UsageError } from '../errors.ts';
@@ -77,7 +77,7 @@ export const terminals: Family = {
       example: "paste --surface surface:2 'Fix the failing test'",
       params: { ...onSurface, text: phrase('What to paste. Default: standard input') },
       async run(args, context) {
-        const text = args.text ?? readFileSync(0, 'utf8').replace(/^\ufeff/, '');
+        const text = args.text ?? String(await readInput()).replace(/^\ufeff/, '');
         context.out.ok(await context.call('surface.paste', { ...context.target(args), text }), 'surface', 'workspace');
       },
     }),

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { NO_USAGE, NO_WINDOWS, PROVIDER_NAMES, planParts, resetText, shareLeft } from '../../protocol/limit-text.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { ProviderLimits, Tokens } from '../../protocol/methods/usage.ts';
+import { readInput } from '../caller.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { type Output, printable, row, rowsOr } from '../output.ts';
 import { handle, text } from '../params.ts';
@@ -71,7 +71,7 @@ export const usage: Family = {
       params: { command: text('text', "Your status line, run by sh. Default: the one in Claude's settings") },
       async run({ command }, context) {
         const { passOnStatus } = await import('../status-line.ts');
-        context.exitCode = await passOnStatus(readFileSync(0), command);
+        context.exitCode = await passOnStatus(await readInput(), command);
       },
     }),
   ],

@@ -48,6 +48,7 @@ export const watching: Family = {
       summary: 'Wait until a terminal shows some text, its agent reaches a state, or its program exits',
       details: 'Text that is already there counts, and so does what was typed.',
       example: "wait-surface --surface surface:2 --pattern 'listening on \\d+' --timeout 60",
+      staysLocal: true,
       params: {
         ...onSurface,
         pattern: text('regex', 'Wait for a match, and print it'),
@@ -68,12 +69,9 @@ export const watching: Family = {
         const { 'agent-state': agent_state, 'program-state': program_state } = args;
         exactlyOne('wait-surface', { pattern, exit, 'agent-state': agent_state, 'program-state': program_state });
         const conditions = { pattern, exit, agent_state, program_state };
-        const result = await context.call('surface.wait', {
-          ...context.target(args),
-          ...conditions,
-          lines,
-          timeout_ms,
-        });
+        const params = { ...context.target(args), ...conditions, lines, timeout_ms };
+        const { waitThroughBreaks } = await import('../../protocol/repeat-read.ts');
+        const result = await waitThroughBreaks(context.endpoint, await context.connect(), params);
         context.out.result(result, exit ? 'exited' : (result.match ?? result.outcome ?? 'ok'), 'both');
         if (exit || !result.outcome) return;
         // What follows `&&` must not run as if the text had come.
@@ -113,6 +111,7 @@ export const watching: Family = {
       name: 'watch-events',
       summary: 'Print events as they happen, one on each line',
       example: 'watch-events --workspace-lifecycle --output surface:2,surface:3',
+      staysLocal: true,
       params: {
         'agent-state': toggle('Agents that start work, get blocked or finish'),
         'workspace-lifecycle': toggle('Workspaces that open, close or are renamed'),
@@ -137,7 +136,7 @@ export const watching: Family = {
         const first = await context.connect();
         await subscribe(first);
         await first.ended;
-        const lost = `lost the connection to the server on ${context.socket.path}`;
+        const lost = `lost the connection to the server on ${first.socketPath}`;
         if (args['no-reconnect']) throw new ProgramaError('transport_error', lost);
         printError(`Warning: ${lost}; waiting for it to come back`);
         const { stayConnected } = await import('../../protocol/reconnect.ts');

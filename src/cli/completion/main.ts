@@ -42,6 +42,8 @@ async function candidatesFor(
   word: string,
 ): Promise<Candidate[] | typeof PATHS> {
   const { candidates = [], offer = [], lead = '', globals } = expectationOf(commands, typed, word);
+  // This machine's files and ids mean nothing on another, and a key press is no reason to log in there.
+  if (globals.has('host') && typeof offer === 'string') return [];
   if (offer === 'path') return PATHS;
   const socket = chooseSocket({ socket: expandHome(globals.get('socket') ?? ''), name: globals.get('L') });
   const offered =

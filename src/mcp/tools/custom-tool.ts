@@ -100,10 +100,9 @@ function clientFor(
       if (needed !== 'read' && effect === 'read') {
         throw new ProgramaError('not_supported', `${name} may not call ${method}: its effect is "read"`);
       }
-      const client = await connection.open();
-      return client.call(method, params, {
+      return connection.request({ name: method, effect: needed }, params, {
         signal: options?.signal ? AbortSignal.any([signal, options.signal]) : signal,
-      });
+      }) as never;
     },
   };
 }

@@ -51,8 +51,7 @@ function methodTool(method: Method, connection: Connection): Tool {
         const own = await ownPane();
         if (typeof own === 'object') params.caller = { surface_id: own.surface_id };
       }
-      const client = await connection.open({ start: policy.startsServer });
-      return (await client.request(method.name, params, { signal })) as JsonObject;
+      return (await connection.request(method, params, { signal, start: policy.startsServer })) as JsonObject;
     },
   };
 }

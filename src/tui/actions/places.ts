@@ -20,8 +20,8 @@ export type Places = Record<'sessions' | 'workspaces' | 'tabs', Place[]>;
 const dotted = (app: App, ...parts: (string | null | false)[]): string =>
   parts.filter(Boolean).join(` ${app.theme.glyphs.separator} `);
 
-function shortPath(path: string | null): string | null {
-  return path && abbreviateHome(path);
+function shortPath(app: App, path: string | null): string | null {
+  return path && abbreviateHome(path, app.session.server.remote?.home);
 }
 
 /** Every place that a person can go to. The workspaces and tabs of their own session come first. */
@@ -52,7 +52,7 @@ export async function listPlaces(app: App): Promise<Places> {
       const isCurrent = isOwn && workspace.selected;
       const surfaces = workspace.panes.flatMap((pane) => pane.surfaces);
       const look = { label: title, glyph: String(number), color: custom_color ?? undefined, isCurrent };
-      const detail = dotted(app, !isOwn && name, branch, shortPath(current_directory));
+      const detail = dotted(app, !isOwn && name, branch, shortPath(app, current_directory));
       const keywords = [number, description, ...surfaces.map((surface) => surface.title)].join(' ');
       add('workspaces', { ...look, agent: agents[workspace_id], detail, keywords, target: { workspace_id } }, () =>
         app.call('workspace.select', { workspace_id }),
@@ -62,7 +62,7 @@ export async function listPlaces(app: App): Promise<Places> {
         const agent = agents[surface_id];
         const glyph = logoOf(agent, app.theme) ? undefined : glyphs[type];
         const look = { label, glyph, agent, color: color ?? undefined, isCurrent: isCurrent && focused };
-        const detail = dotted(app, !isOwn && name, `${number} ${title}`, shortPath(current_directory));
+        const detail = dotted(app, !isOwn && name, `${number} ${title}`, shortPath(app, current_directory));
         add('tabs', { ...look, detail, target: { surface_id } }, () => app.call('surface.focus', { surface_id }));
       }
     }

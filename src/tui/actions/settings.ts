@@ -14,8 +14,8 @@ export async function editSettings(app: App): Promise<void> {
   const { surface_id } = await app.call('surface.create', {
     pane_id: app.state.layout.focusedPaneId,
     argv: ['/bin/sh', '-c', `${RUN_EDITOR} ${KEEP_FAILURE}`, 'editor', path],
-    // This terminal's choice is newer than the server's.
-    env: VISUAL || EDITOR ? { VISUAL, EDITOR } : undefined,
+    // This terminal's choice is newer than the server's, but another machine may not have that editor.
+    env: (VISUAL || EDITOR) && !app.session.server.remote ? { VISUAL, EDITOR } : undefined,
   });
   await app.call('surface.action', { surface_id, action: 'rename', title: 'settings.json' });
   await app.call('surface.focus', { surface_id });

@@ -53,7 +53,7 @@ async function choose(app: App): Promise<void> {
   const items = async (): Promise<PickerItem[]> =>
     (await server.call('worktree.list', { repo })).worktrees.map(({ path, branch, is_open }, index) => ({
       label: branch ?? '(no branch)',
-      detail: abbreviateHome(path),
+      detail: abbreviateHome(path, server.remote?.home),
       glyph: index === 0 ? app.theme.glyphs.terminal : app.theme.glyphs.worktree,
       hint: is_open ? 'open' : undefined,
       run: async () => show(app, await server.call('worktree.open', { repo, path, workspace_id: app.workspace.id })),
@@ -74,7 +74,7 @@ async function askToRemove(app: App): Promise<void> {
     }
   };
   const losses = [
-    `This deletes ${abbreviateHome(path)}, with its ignored files. The branch stays.`,
+    `This deletes ${abbreviateHome(path, app.session.server.remote?.home)}, with its ignored files. The branch stays.`,
     ...(programs.length > 0 ? [stillRunning(programs)] : []),
   ];
   confirm(app, `Remove the worktree ${title}?`, () => remove(false), { verb: 'Remove', detail: losses.join('\n') });

@@ -1,6 +1,8 @@
 import { copyToClipboard } from '../copy/clipboard.ts';
 import type { App } from '../ui/app.ts';
 
+const LOOPBACK = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+
 /** The program that opens a browser in front of the person, if there is one. Over SSH it would open on the wrong machine. */
 export function openerFor(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): string | undefined {
   if (env.SSH_CONNECTION || env.SSH_TTY) return undefined;
@@ -18,9 +20,12 @@ export function copyLink(app: App, address: string): void {
 /** Opens a web address, or else copies it. */
 export async function openLink(app: App, address: string): Promise<void> {
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) throw new Error(`Not a web address: ${address}`);
-  const { href } = new URL(address);
+  const { href, hostname } = new URL(address);
+  const { remote } = app.session.server;
   const opener = openerFor(process.env, process.platform);
   if (opener) {
+    if (remote && LOOPBACK.test(hostname))
+      app.notices.show(`That port is on ${remote.host}. It opens here only if ssh forwards it`);
     const { execa } = await import('execa');
     // The opener may become the browser, which must outlive us.
     if (!(await execa(opener, [href], { stdio: 'ignore', detached: true, cleanup: false, reject: false })).failed)

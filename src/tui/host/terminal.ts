@@ -64,6 +64,7 @@ export class HostTerminal {
   private keyboard: keyof typeof KEYBOARDS | undefined;
   private keyFlags = BASE_KEY_FLAGS;
   private hasMouse = false;
+  private isLent = false;
   private title = '';
   private hasShapedCursor = false;
   private unsentCopy: string | undefined;
@@ -139,12 +140,23 @@ export class HostTerminal {
     // The whole job, or the shell would go on waiting for a launcher such as npm.
     process.kill(0, 'SIGTSTP');
     process.on('SIGTSTP', this.suspend);
-    this.input.setRawMode(true);
     // Any SIGWINCH went to the shell meanwhile.
     process.kill(process.pid, 'SIGWINCH');
-    this.enter();
-    this.listener?.resize();
+    if (!this.isLent) this.takeBack();
   };
+
+  /** Lets another program of ours talk to the person, until `work` settles. */
+  async lend<Result>(words: string, work: () => Promise<Result>): Promise<Result> {
+    this.isLent = true;
+    this.input.pause();
+    this.leave(words);
+    try {
+      return await work();
+    } finally {
+      this.isLent = false;
+      if (this.phase !== 'closed') this.takeBack();
+    }
+  }
 
   /** Waits for answers that are still on their way. The shell would take them for typing. */
   async answered(): Promise<void> {
@@ -161,6 +173,12 @@ export class HostTerminal {
     if (this.phase === 'closed') return;
     this.leave(lastWords);
     this.phase = 'closed';
+  }
+
+  private takeBack(): void {
+    this.input.setRawMode(true);
+    this.enter();
+    this.listener?.resize();
   }
 
   private ask(queries: string): void {

@@ -30,6 +30,11 @@ export class ServerLink {
   private readonly log = new InputLog();
   private readonly clientId = `${process.pid}-${Date.now()}-${Math.random()}`;
 
+  /** Undefined for a server on this machine. */
+  get remote(): SocketClient['remote'] {
+    return this.client?.remote;
+  }
+
   /** Takes a connection that is about to attach. */
   use(client: SocketClient): void {
     this.client = client;

@@ -28,6 +28,19 @@ function endingFor(error: unknown): Ending {
   return { message: isPlainLoss ? 'lost the server' : `lost the server: ${messageOf(error)}`, code: 1 };
 }
 
+/** Where logging in needs a password, ssh gets the terminal to ask for it. */
+function askingToLogIn(endpoint: Endpoint, session: Session): Endpoint {
+  const words = `[the connection to ${endpoint.host} was lost; log in again, or leave with Ctrl-C]\r\n`;
+  return {
+    host: endpoint.host,
+    connect: (options) =>
+      endpoint.connect(options).catch((error: unknown) => {
+        if (!hasCode(error, 'permission_denied')) throw error;
+        return session.host.lend(words, () => endpoint.connect({ ...options, mayPrompt: true }));
+      }),
+  };
+}
+
 /** Attaches again each time that the connection ends, until the session does. */
 export async function stayAttached(
   session: Session,
@@ -50,7 +63,7 @@ export async function stayAttached(
       if (session.hasEnded) return;
       const outage: Outage = { host, since: Date.now() };
       session.interrupted(outage);
-      client = await reconnect(endpoint, comeBack, {
+      client = await reconnect(host ? askingToLogIn(endpoint, session) : endpoint, comeBack, {
         // The other machine may have been rebooted, and a new server brings its work back.
         start: host !== undefined,
         signal: host ? undefined : AbortSignal.timeout(LOCAL_PATIENCE_MS),

@@ -68,6 +68,12 @@ export class App implements Interface {
     return this.state.workspaces.find(({ id }) => id === this.state.selectedWorkspaceId) as WorkspaceView;
   }
 
+  /** The window's name, and the machine that it is on if that is another. */
+  get windowLabel(): string {
+    const machine = this.session.server.remote?.host.replace(/^ssh:\/\/|[^/]*@/g, '');
+    return machine ? `${this.state.window.name}@${machine}` : this.state.window.name;
+  }
+
   get theme(): Theme {
     const { settings } = this.state;
     const { features, colors } = this.session.host;
@@ -164,7 +170,7 @@ export class App implements Interface {
     const regions: Layer[] = this.regions.update([...below, ...floatingPlans(this)], theme);
     regions.splice(below.length, 0, ...this.terminalPopup.layers());
     this.stack = [...panes, ...dividerLayers(this), ...flashLayers(this), ...landingLayers(this), ...regions];
-    session.host.setTitle(`${this.workspace.title} - ${this.state.window.name}`);
+    session.host.setTitle(`${this.workspace.title} - ${this.windowLabel}`);
     return this.stack;
   }
 

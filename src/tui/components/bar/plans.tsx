@@ -3,7 +3,7 @@ import { fixedAt, type RegionPlan } from '../../ui/regions.tsx';
 import { askingCount } from '../agents/asking.ts';
 import { WorkspaceBar } from './workspace-bar.tsx';
 
-export function barPlans({ session, state, chrome, keyboard }: App): RegionPlan[] {
+export function barPlans({ session, state, windowLabel, chrome, keyboard }: App): RegionPlan[] {
   const { bar } = session.areas;
   if (!bar) return [];
   const entries = chrome.sidebar.rows.map(
@@ -20,7 +20,7 @@ export function barPlans({ session, state, chrome, keyboard }: App): RegionPlan[
   const landing = chrome.drag?.landing;
   const look = {
     width: bar.width,
-    windowName: state.window.name,
+    windowName: windowLabel,
     selectedId: state.selectedWorkspaceId,
     litId: landing?.kind === 'workspace' ? landing.id : chrome.flashingOutOfSight,
     hostFocused: chrome.hostFocused,

@@ -99,7 +99,7 @@ export function sidebarPlans(app: App): RegionPlan[] {
   const below = hiddenOf(rows.filter(({ top }) => top >= scroll + listHeight));
   const header = {
     width,
-    windowName: state.window.name,
+    windowName: app.windowLabel,
     unreadCount: state.notifications.unreadCount,
     asking: askingCount(state),
     hidden: above,

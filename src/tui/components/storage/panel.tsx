@@ -72,9 +72,10 @@ function statusSpan(
 function StoragePanel({ view, isLow, close }: { view: StorageView; isLow: boolean; close(): void }): ReactNode {
   const theme = useTheme();
   const room = usePopoverRoom();
-  const storage = useStorage(useApp());
+  const app = useApp();
+  const storage = useStorage(app);
   const [wanted, setWanted] = useState(0);
-  const rows = storage.scan ? storageRows(storage.scan, storage.sessions) : [];
+  const rows = storage.scan ? storageRows(storage.scan, storage.sessions, app.session.server.remote?.home) : [];
   const next = rows.findIndex((row, index) => index >= wanted && isSelectable(row));
   const selected = next >= 0 ? next : rows.findLastIndex(isSelectable);
   const isCleaning = storage.doing === 'Cleaning';

@@ -32,20 +32,20 @@ export const isOffered = (item: Item): boolean => isCleanable(item) || (item.blo
 
 export const keptText = (item: Item): string => `${nameOf(item)} ${item.reason}, so it is kept.`;
 
-function itemRow(item: Item): Row {
+function itemRow(item: Item, home?: string): Row {
   return {
     kind: 'item',
     name: nameOf(item),
     note: item.reason?.replace(/^(is|has|was) /, '') ?? (isCache(item) ? item.category : 'merged'),
     size: sizeOf(item),
-    detail: abbreviateHome(item.path),
+    detail: abbreviateHome(item.path, home),
     ...(isOffered(item) ? { cleans: [item] } : { keptBecause: keptText(item) }),
   };
 }
 
 const note = (name: string): Row => ({ kind: 'note', name });
 
-function section(name: string, items: Item[]): Row[] {
+function section(name: string, items: Item[], home?: string): Row[] {
   const cleans = items.filter(isCleanable);
   const offer = cleans.length > 0 && {
     cleans,
@@ -53,11 +53,14 @@ function section(name: string, items: Item[]): Row[] {
     note: `${sizeText(totalSize(cleans))} can be cleaned`,
   };
   const size = items.length > 0 ? sizeText(totalSize(items)) : undefined;
-  return [{ kind: 'heading', name, size, ...offer }, ...(items.length > 0 ? items.map(itemRow) : [note('None')])];
+  return [
+    { kind: 'heading', name, size, ...offer },
+    ...(items.length > 0 ? items.map((item) => itemRow(item, home)) : [note('None')]),
+  ];
 }
 
-function sessionRows(session: SessionUse): Row[] {
-  const detail = abbreviateHome(session.path);
+function sessionRows(session: SessionUse, home?: string): Row[] {
+  const detail = abbreviateHome(session.path, home);
   return [
     { kind: 'item', name: session.title, note: detail, size: sizeOf(session), detail },
     ...session.folders.map(
@@ -71,12 +74,20 @@ function sessionRows(session: SessionUse): Row[] {
   ];
 }
 
-export function storageRows({ worktrees, caches }: ResultOf<'client.storage'>, sessions: SessionUse[] = []): Row[] {
-  const live: Row[] = [note(''), { kind: 'heading', name: 'Live sessions' }, ...sessions.flatMap(sessionRows)];
-  return [
-    ...section('Worktrees', worktrees),
+export function storageRows(
+  { worktrees, caches }: ResultOf<'client.storage'>,
+  sessions: SessionUse[] = [],
+  home?: string,
+): Row[] {
+  const live: Row[] = [
     note(''),
-    ...section('Caches', caches),
+    { kind: 'heading', name: 'Live sessions' },
+    ...sessions.flatMap((session) => sessionRows(session, home)),
+  ];
+  return [
+    ...section('Worktrees', worktrees, home),
+    note(''),
+    ...section('Caches', caches, home),
     ...(sessions.length > 0 ? live : []),
   ];
 }
