@@ -1,6 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { SocketClient } from '../protocol/client.ts';
 import { type Endpoint, localEndpoint } from '../protocol/endpoint.ts';
+import { hasCode } from '../protocol/errors.ts';
+import { withUpgradeAdvice } from '../protocol/older-server.ts';
 import { chooseSocket, type SocketChoice } from '../protocol/paths.ts';
 import type { Globals } from './globals.ts';
 import { Output } from './output.ts';
@@ -55,8 +57,13 @@ export class Context {
     return this.connection;
   }
 
-  readonly call: SocketClient['call'] = async (method, params, options) =>
-    (await this.connect()).call(method, params, options);
+  readonly call: SocketClient['call'] = async (method, params, options) => {
+    const client = await this.connect();
+    return client.call(method, params, options).catch((error: unknown) => {
+      if (hasCode(error, 'method_not_found')) return withUpgradeAdvice(client, error);
+      throw error;
+    });
+  };
 
   get isConnected(): boolean {
     return this.connection !== undefined;

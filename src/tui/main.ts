@@ -4,6 +4,7 @@ import type { SocketClient } from '../protocol/client.ts';
 import type { Endpoint } from '../protocol/endpoint.ts';
 import { ProgramaError } from '../protocol/errors.ts';
 import type { ParamsOf } from '../protocol/methods/index.ts';
+import { withUpgradeAdvice } from '../protocol/older-server.ts';
 import { workingDirectory } from '../protocol/paths.ts';
 import { CLIENT_PROTOCOL_VERSION } from '../protocol/release.ts';
 import { HostTerminal } from './host/terminal.ts';
@@ -37,7 +38,9 @@ export async function runClient(
   try {
     const server = await connecting;
     const [hello, isNested] = await Promise.all([
-      server.call('client.hello', { protocol: CLIENT_PROTOCOL_VERSION }),
+      server
+        .call('client.hello', { protocol: CLIENT_PROTOCOL_VERSION })
+        .catch((error) => withUpgradeAdvice(server, error)),
       isOwnPane(server),
     ]);
     if (isNested) {

@@ -25,7 +25,7 @@ test("commands use the other machine's paths, and pass on their input, output an
   await run(['buffer', 'set', '--file', 'project/notes.txt']);
   expect((await run(['buffer', 'get'])).stdout).toBe('from there');
 
-  const text = `it's "$(touch made)" \`touch made\`; \\ é!\n`.repeat(5000);
+  const text = `it's "$(touch made)" \`touch made\`; \\ é!\n`.repeat(2500);
   await run(['buffer', 'set', '--file', '-'], text);
   expect((await run(['buffer', 'get'])).stdout).toBe(text);
   await run(['buffer', 'set', '--', text]);

@@ -15,6 +15,9 @@ interface Pair {
 export class Relay {
   /** All that clients have sent, whether or not it was passed on. */
   heard = '';
+  /** These see bytes as Latin-1, one read at a time. */
+  editRequest = (text: string): string => text;
+  editReply = (text: string): string => text;
   private readonly pairs = new Set<Pair>();
   private held: Socket[] | undefined;
   private readonly server: Server = createServer((near) => {
@@ -69,9 +72,12 @@ export class Relay {
     this.pairs.add(pair);
     near.on('data', (bytes) => {
       this.heard += bytes.toString('latin1');
-      if (pair.loses !== 'all') far.write(bytes);
+      if (pair.loses !== 'all') far.write(this.editRequest(bytes.toString('latin1')), 'latin1');
     });
-    far.on('data', (bytes) => pair.loses === 'nothing' && near.write(bytes));
+    far.on(
+      'data',
+      (bytes) => pair.loses === 'nothing' && near.write(this.editReply(bytes.toString('latin1')), 'latin1'),
+    );
     near.on('close', () => pair.loses === 'nothing' && far.end());
     far.on('close', () => pair.loses === 'nothing' && near.end());
   }

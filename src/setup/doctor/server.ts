@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isServerAbsent, SocketClient } from '../../protocol/client.ts';
 import { messageOf } from '../../protocol/errors.ts';
+import { olderServerOf } from '../../protocol/older-server.ts';
 import { checkSocketPath, logPath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import { type Check, failure, ok, PATIENCE_MS, warning } from './check.ts';
@@ -35,11 +36,12 @@ const server: Check = {
     const timer = setTimeout(() => client?.close(), PATIENCE_MS);
     try {
       client = await SocketClient.connect(path);
-      const { release, server_pid } = await client.call('system.capabilities');
+      const capabilities = await client.call('system.capabilities');
+      const { release, server_pid } = capabilities;
       if (release === RELEASE) return ok(`running as process ${server_pid}, with its log in ${logPath(path)}`);
       return warning(
         `the server (process ${server_pid}) is release ${release}, and this is ${RELEASE}`,
-        'When its programs can end, run programa kill-server, and start again',
+        olderServerOf(capabilities)?.advice ?? 'Upgrade this copy of programa, or use the one that started the server',
       );
     } catch (error) {
       if (isServerAbsent(error)) return ok('not running; programa starts one');

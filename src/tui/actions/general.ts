@@ -1,6 +1,7 @@
 import { showKeyHelp } from '../components/keys/help.tsx';
 import type { Action } from './action.ts';
 import { openPalette } from './palette.ts';
+import { restartServer } from './server.ts';
 import { editSettings } from './settings.ts';
 
 const group = 'General';
@@ -25,6 +26,7 @@ export const generalActions: Action[] = [
     // The reply comes when it closes, so input cannot wait for it.
     run: ({ session, state }) => session.server.call('popup.open', { window_id: state.window.id }),
   },
+  restartServer,
   { id: 'client.redraw', title: 'Redraw', group, keys: ['r'], run: ({ session }) => session.redraw() },
   { id: 'client.suspend', title: 'Suspend', group, keys: ['C-z'], run: ({ session }) => session.host.suspend() },
 ];

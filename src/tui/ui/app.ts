@@ -3,6 +3,7 @@ import type { SocketClient } from '../../protocol/client.ts';
 import type { ClientEvent, ClientState, WorkspaceView } from '../../protocol/client-events.ts';
 import { toHexColor } from '../../protocol/colors.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
+import { offerUpgrade } from '../actions/server.ts';
 import { landingLayers } from '../components/dragging/plans.tsx';
 import type { Cursor, Layer } from '../compositor/compositor.ts';
 import { HistoryViews } from '../copy/history-views.ts';
@@ -58,6 +59,7 @@ export class App implements Interface {
     this.paneInput = new PaneInput(session);
     this.chrome = new Chrome(this);
     this.stateChanged();
+    void offerUpgrade(this);
   }
 
   get state(): ClientState {

@@ -1,0 +1,46 @@
+import type { SocketClient } from './client.ts';
+import type { ResultOf } from './methods/index.ts';
+import { RELEASE } from './release.ts';
+
+export interface OlderServer {
+  /** Names both releases. */
+  problem: string;
+  /** The way to upgrade from a shell, and what that costs. */
+  advice: string;
+  /** It can hand its programs to a new server. */
+  canRestart: boolean;
+}
+
+const isBefore = (release: string, other: string): boolean => release.localeCompare(other, 'en', { numeric: true }) < 0;
+
+/** Undefined unless a newer release is installed on the server's machine. */
+export function olderServerOf(
+  { release, methods }: ResultOf<'system.capabilities'>,
+  remote?: SocketClient['remote'],
+): OlderServer | undefined {
+  const installed = remote?.release ?? RELEASE;
+  if (!isBefore(release, installed)) return undefined;
+  const canRestart = methods?.includes('system.restart') ?? false;
+  const there = remote ? ` on ${remote.host}` : '';
+  return {
+    problem: `The server is release ${release}, and ${installed} is installed${there}`,
+    advice: canRestart
+      ? `programa restart-server${there} upgrades it, and its programs keep running`
+      : `Only programa kill-server${there} can replace it, and that ends every program in it`,
+    canRestart,
+  };
+}
+
+/** Undefined too if the server does not say. */
+export const findOlderServer = (client: Pick<SocketClient, 'call' | 'remote'>): Promise<OlderServer | undefined> =>
+  client.call('system.capabilities').then(
+    (answer) => olderServerOf(answer, client.remote),
+    () => undefined,
+  );
+
+/** For what a server has refused because it is too old: the error then says how to upgrade. */
+export async function withUpgradeAdvice(client: SocketClient, error: Error): Promise<never> {
+  const older = await findOlderServer(client);
+  if (older) error.message += `. ${older.problem}. ${older.advice}`;
+  throw error;
+}
