@@ -36,6 +36,7 @@ export function prepareToAttach(context: Context): Promise<ClientBundle> {
 /** Hands the terminal to the client, until it detaches. */
 export async function attach(context: Context, request: AttachRequest): Promise<void> {
   const { runClient } = await prepareToAttach(context);
-  if (remoteCaller) await context.connectOrStart().then(({ socketPath }) => remoteCaller?.attach(socketPath, request));
+  const caller = remoteCaller();
+  if (caller) return caller.attach((await context.connectOrStart()).socketPath, request);
   process.exit(await runClient(context.connectOrStart(), request, context.endpoint));
 }

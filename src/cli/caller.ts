@@ -9,11 +9,16 @@ export interface RemoteCaller {
   attach(socketPath: string, request: AttachRequest): Promise<never>;
 }
 
-export let remoteCaller: RemoteCaller | undefined;
+declare global {
+  /** A global, since each bundle has its own copy of this module. */
+  var programaRemoteCaller: RemoteCaller | undefined;
+}
+
+export const remoteCaller = (): RemoteCaller | undefined => globalThis.programaRemoteCaller;
 
 export function actFor(caller: RemoteCaller): void {
-  remoteCaller = caller;
+  globalThis.programaRemoteCaller = caller;
 }
 
 /** All of the caller's stdin. */
-export const readInput = async (): Promise<Buffer> => remoteCaller?.readInput() ?? readFileSync(0);
+export const readInput = async (): Promise<Buffer> => remoteCaller()?.readInput() ?? readFileSync(0);

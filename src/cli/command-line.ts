@@ -50,7 +50,7 @@ export class CommandLine {
     if (argv[0] === REMOTE_COMMAND) return (await import('./remote/serve.ts')).serveRemote((sent) => this.run(sent));
     const { globals, words } = readGlobals(argv);
     // The command line comes as it was typed, and we are that host.
-    if (remoteCaller) globals.host = undefined;
+    if (remoteCaller()) globals.host = undefined;
     if (globals.host && !globals.help && words[0] !== 'help') {
       const command = (await loadAll()).findCommand(words)?.command;
       this.dialect = words.length ? (command?.dialect ?? 'programa') : 'tmux';

@@ -30,7 +30,6 @@ export const printToStderr = (bytes: Buffer): void => writeAll(2, bytes);
 export const printError = (line: string): void => writeAll(2, `${line}\n`);
 
 export function hasTerminal(): boolean {
-  if (remoteCaller) return remoteCaller.hasTerminal;
   const { isatty } = process.getBuiltinModule('node:tty');
-  return isatty(0) && isatty(1);
+  return remoteCaller()?.hasTerminal ?? (isatty(0) && isatty(1));
 }

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Chalk, supportsColor } from 'chalk';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { remoteCaller } from '../../cli/caller.ts';
 import type { Direction } from '../../cli/commands/integrations.ts';
 import type { HookAgent } from '../../cli/hooks/agents.ts';
 import type { Output } from '../../cli/output.ts';
@@ -31,7 +32,8 @@ function forReading(diff: string): string {
 }
 
 async function confirm(): Promise<void> {
-  if (!hasTerminal()) throw new Error('nothing was changed: there is no terminal to ask on, so pass --yes');
+  if (!hasTerminal() || remoteCaller())
+    throw new Error('nothing was changed: there is no terminal to ask on, so pass --yes');
   const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
   const ended = new Promise<string>((resolve) => lines.once('close', () => resolve('')));
   const answer = await Promise.race([lines.question('Make this change? [y/N] '), ended]);

@@ -188,6 +188,7 @@ export class App implements Interface {
   }
 
   cursor(): Cursor | null | undefined {
+    if (this.reconnecting.isShown) return null;
     const { top } = this.popups;
     if (!top && this.state.popup) return this.state.popup.exitCode === null ? undefined : null;
     if (!top) return this.history.cursor();

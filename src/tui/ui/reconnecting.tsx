@@ -33,11 +33,12 @@ function hasTargetClosed(before: ClientState, now: ClientState): boolean {
 
 /** The interface while there is no server: it keeps what is typed, says what is going on, and lets the person leave. */
 export class Reconnecting {
+  isShown = false;
+
   private held: InputEvent[] = [];
   private heldSize = 0;
   private since = 0;
   private stateBefore: ClientState | undefined;
-  private isShown = false;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly app: App) {}
@@ -89,7 +90,9 @@ export class Reconnecting {
     const leave = keyboard.hintFor('session.detach');
     const content = (
       <Popover title={outage.host ? `Reconnecting to ${outage.host}` : 'Reconnecting'} color={theme.accent}>
-        <Label wrap="wrap">{outage.reason?.slice(0, 3 * WIDTH) ?? 'Waiting for the server.'}</Label>
+        <Label wrap="wrap">
+          {outage.reason?.replace(/^cannot reach \S+: /, '').slice(0, 3 * WIDTH) ?? 'Waiting for the server.'}
+        </Label>
         <Text color={theme.muted}>
           {this.heldSize > MAX_HELD ? 'Too much was typed to keep.' : kept}
           {leave && ` ${leave} detaches.`}
