@@ -32,6 +32,9 @@ test("commands use the other machine's paths, and pass on their input, output an
   expect((await run(['buffer', 'get'])).stdout).toBe(text);
   expect([here, there].map(({ home }) => existsSync(join(home, 'made')))).toEqual([false, false]);
 
+  const doctor = await here.exec('programa', [...HOST, 'doctor'], { env: { TERM: 'vt100' } });
+  expect(doctor.stdout).toMatch(new RegExp(`${there.socketPath}.*vt100`, 's'));
+
   // A loop's own input is not swallowed.
   const loop = 'while read -r word; do programa --host devbox ping; done';
   expect((await here.exec('sh', ['-c', loop], { input: 'a\nb\n' })).stdout).toBe('PONG\nPONG\n');

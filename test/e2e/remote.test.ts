@@ -71,6 +71,19 @@ test('ssh can ask about the host and for a passphrase, at first and after a drop
   expect(host.output).not.toContain('sesame');
 });
 
+test("panes reach the person's own SSH agent, also after a drop", async (t) => {
+  const { here, network } = await twoMachines(t, { config: ({ home }) => [`ForwardAgent ${home}/agent`] });
+  const env = { SSH_AUTH_SOCK: `${here.home}/agent` };
+  await here.spawnInPty('ssh-agent', ['-D', '-a', env.SSH_AUTH_SOCK]).waitForText('Agent pid');
+  await here.exec('ssh-add', ['key'], { env });
+  const host = await here.open(HOST, { env });
+  for (const round of ['first', 'second']) {
+    host.type(`echo ${round}-$(ssh-add -l | grep -c ED25519)\r`);
+    await host.waitForText(`${round}-1`);
+    network.cut();
+  }
+});
+
 test('a client in a pane of the very server that it reaches is refused', async (t) => {
   const { here, there } = await twoMachines(t);
   await there.start();

@@ -84,7 +84,6 @@ export async function twoMachines(t: TestContext, options: MachinesOptions = {})
       'HostKeyAlias devbox',
       `IdentityFile ${key}`,
       'IdentitiesOnly yes',
-      'IdentityAgent none',
       `UserKnownHostsFile ${knownHosts}`,
       'GlobalKnownHostsFile /dev/null',
     ].join('\n'),

@@ -16,7 +16,12 @@ import { hasTerminal, print, printToStderr } from '../stdio.ts';
 export async function forward(host: string, argv: string[], globals: Globals): Promise<number> {
   const endpoint = new SshEndpoint(host, { socket: globals.socket, name: globals.L });
   const options = { mayPrompt: true, onStderr: printToStderr, onSilence: endpoint.onSilence };
-  const session = new SshSession(host, { type: 'run', argv, hasTerminal: hasTerminal() }, options);
+  const { TERM, COLORTERM } = process.env;
+  const session = new SshSession(
+    host,
+    { type: 'run', argv, hasTerminal: hasTerminal(), env: { TERM, COLORTERM } },
+    options,
+  );
   session.onData = print;
   for (;;) {
     const message = await session.next().catch((error: unknown) => {

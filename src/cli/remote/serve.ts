@@ -61,6 +61,7 @@ export async function serveRemote(runCommand: (argv: string[]) => Promise<void>)
       send({ type: 'wants-input' });
       return Buffer.from((await receive<RemoteInput>()).base64, 'base64');
     };
+    Object.assign(process.env, request.env);
     actFor({ hasTerminal: request.hasTerminal, readInput, attach: bridge });
     await runCommand(request.argv);
     process.exit();

@@ -100,9 +100,12 @@ export class SshSession implements Channel {
     this.end(this.lost());
   }
 
-  private readonly abandonLogin = (): void => {
-    if (!this.mark) this.ssh.kill();
-  };
+  private readonly abandonLogin = (): void => void this.ssh.kill();
+
+  private endLogin(): void {
+    process.off('exit', this.abandonLogin);
+    this.options.signal?.removeEventListener('abort', this.abandonLogin);
+  }
 
   private receive(line: Buffer): void {
     if (this.closed) return;
@@ -122,6 +125,7 @@ export class SshSession implements Channel {
     const [, version, mark] = GREETING_LINE.exec(line) ?? [];
     if (!mark) return;
     this.mark = mark;
+    this.endLogin();
     this.silentBeats = 0;
     if (Number(version) === REMOTE_PROTOCOL_VERSION) this.write(`${JSON.stringify(this.request)}\n`);
     else this.end(new ProgramaError('not_supported', `install the same release of programa here and on ${this.host}`));
@@ -164,8 +168,7 @@ export class SshSession implements Channel {
     if (this.closed) return;
     this.closed = true;
     clearInterval(this.watchdog);
-    process.off('exit', this.abandonLogin);
-    this.options.signal?.removeEventListener('abort', this.abandonLogin);
+    this.endLogin();
     this.ssh.stdin.end();
     this.deliver(cause);
     queueMicrotask(() => this.onEnd());
