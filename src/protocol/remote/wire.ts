@@ -19,8 +19,15 @@ export interface SocketFlags {
   name?: string;
 }
 
+/** They describe the caller's terminal, as with `ssh -t`. */
+interface TerminalVariables {
+  TERM?: string;
+  COLORTERM?: string;
+}
+
 export type RemoteRequest =
-  { type: 'run'; argv: string[]; hasTerminal: boolean } | { type: 'connect'; flags: SocketFlags; start: boolean };
+  | { type: 'run'; argv: string[]; hasTerminal: boolean; env: TerminalVariables }
+  | { type: 'connect'; flags: SocketFlags; start: boolean };
 
 /** The answer to `wants-input`. It is one line, so that a broken connection cannot pass for the end of the input. */
 export interface RemoteInput {
