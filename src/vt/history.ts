@@ -75,6 +75,11 @@ export class History {
 
   constructor(private limit: number) {}
 
+  /** The memory that its lines take. */
+  get bytes(): number {
+    return this.storedBytes + this.tail.length;
+  }
+
   setLimit(lines: number): void {
     this.limit = lines;
     this.trim();

@@ -1,6 +1,7 @@
 import type { AttachRequest } from '../../protocol/attach-request.ts';
 import { isServerAbsent } from '../../protocol/client.ts';
 import { hasCode } from '../../protocol/errors.ts';
+import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
 import { workingDirectory } from '../../protocol/paths.ts';
 import { attach, prepareToAttach, requireTerminal } from '../attach.ts';
@@ -22,6 +23,14 @@ const listSessions = async (context: Context): Promise<WindowShape[]> => (await 
 function attachAtEnd(context: Context, request: AttachRequest): void {
   if (request.window) context.chainTarget = { window_id: request.window };
   context.finale = () => attach(context, request);
+}
+
+/** Returns once the server has gone. */
+export async function shutDown(context: Context): Promise<ResultOf<'system.shutdown'>> {
+  const client = await context.connect();
+  const result = await client.call('system.shutdown');
+  await client.ended;
+  return result;
 }
 
 const newSession = defineCommand({
@@ -174,12 +183,7 @@ export const sessions: Family = {
         if (!force && caller && (await client.call('system.identify', { caller })).caller) {
           throw new Error('kill-server would end this pane and every other program; add --force to do that');
         }
-        const closed = new Promise<void>((resolve) => {
-          client.onClose = resolve;
-        });
-        const result = await client.call('system.shutdown');
-        await closed;
-        context.out.result(result);
+        context.out.result(await shutDown(context));
       },
     }),
     tmux,

@@ -22,8 +22,8 @@ async function resolveTarget(args: TargetFlags & { t?: string }, context: Contex
 }
 
 /** As in tmux, a row that is no number means the default. */
-const rowNumber = (help: string): ReturnType<typeof text> =>
-  valued('row', help, (word) => (/^-$|^-?\d+$/.test(word) ? word : undefined));
+export const rowOrDefault = (word: string): string | undefined => (/^-$|^-?\d+$/.test(word) ? word : undefined);
+const rowNumber = (help: string): ReturnType<typeof text> => valued('row', help, rowOrDefault);
 
 function send(name: string, summary: string, example: string, target: typeof onSurface | typeof onPanel): Command {
   return defineCommand({

@@ -59,14 +59,17 @@ export function parseTmuxWords(command: string, params: Params, words: string[])
   return { flags, operands: [], trailing: operands };
 }
 
-/** A flag that takes a number from 1 up. tmux's errors call it by a noun, like `width too small`. */
-export function tmuxCount(noun: string, help: string): Param<number | undefined> {
-  return valued('n', help, (word) => {
-    if (!/^-?\d+$/.test(word)) throw new UsageError(`${noun} invalid`);
-    if (Number(word) < 1) throw new UsageError(`${noun} too small`);
-    return Number(word);
-  });
+/** tmux's errors call a number by a noun, like `width too small`. */
+export function wholeNumber(noun: string, word: string, least: number, most = 2 ** 31 - 1): number {
+  if (!/^[-+]?\d+$/.test(word)) throw new UsageError(`${noun} invalid`);
+  if (Number(word) < least) throw new UsageError(`${noun} too small`);
+  if (Number(word) > most) throw new UsageError(`${noun} too large`);
+  return Number(word);
 }
+
+/** A flag that takes a number from 1 up. */
+export const tmuxCount = (noun: string, help: string): Param<number | undefined> =>
+  valued('n', help, (word) => wholeNumber(noun, word, 1));
 
 /** Cuts at each word that is, or ends in, `;`. A `\;` at the end of a word is a plain semicolon. */
 export function splitChain(words: string[]): string[][] {

@@ -166,16 +166,19 @@ export async function readScript(text: string, options: ScriptOptions = {}): Pro
   return lines;
 }
 
+/** With backslashes and control characters escaped. */
+export function visible(text: string): string {
+  return text.replace(/[\\\x00-\x1f\x7f]/g, (character) => {
+    const letter = Object.keys(ESCAPES).find((key) => key !== 'e' && ESCAPES[key] === character);
+    return `\\${character === '\\' ? character : (letter ?? character.charCodeAt(0).toString(8).padStart(3, '0'))}`;
+  });
+}
+
 /** A word as tmux prints it, so that it parses back the same. */
 export function quoteWord(word: string): string {
   if (word === '') return "''";
-  const letters = new Map(Object.entries(ESCAPES).map(([letter, character]) => [character, letter]));
-  letters.delete('\x1b');
-  const visible = word.replace(/[\\\x00-\x1f\x7f]/g, (character) =>
-    character === '\\' ? '\\\\' : `\\${letters.get(character) ?? character.charCodeAt(0).toString(8).padStart(3, '0')}`,
-  );
   if (/^[#';${}%"~]$/.test(word)) return `\\${word}`;
-  const guarded = visible.replace(/^~/, '\\~');
+  const guarded = visible(word).replace(/^~/, '\\~');
   if (/[ #';${}%]/.test(word)) return `"${guarded.replace(/"|\$(?=[A-Za-z_{])/g, '\\$&')}"`;
-  return word.includes('"') ? `'${visible}'` : guarded;
+  return word.includes('"') ? `'${visible(word)}'` : guarded;
 }

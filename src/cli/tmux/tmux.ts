@@ -65,6 +65,12 @@ export class Tmux {
     return findIn(this.context, sessions, target, kind, here);
   }
 
+  /** The one way in which a command moves focus. Later commands act on that pane. */
+  async select(surface_id: string, level: 'pane' | 'window'): Promise<void> {
+    await this.call('tmux.select', { surface_id, with_workspace: level === 'window', caller: this.caller });
+    this.current = { surface_id };
+  }
+
   /** For the few commands that go on without their target. */
   async findIfAny(target: string | undefined, kind: TargetKind): Promise<Place | undefined> {
     await this.snapshot();

@@ -1,9 +1,42 @@
 import * as z from 'zod';
-import type { TmuxSnapshot } from '../tmux/snapshot.ts';
+import { LAYOUT_NAMES } from '../layout-names.ts';
+import type { Cell, TmuxSnapshot } from '../tmux/snapshot.ts';
 import { defineMethod } from './define.ts';
-import { execText, surfaceId, variableName } from './params.ts';
+import { columns, execText, launch, rows, surfaceId, title, variableName, windowId, workspaceId } from './params.ts';
+import { allIds, flag, text } from './shapes.ts';
 
 const internal = { effect: 'write', tool: false, result: {} } as const;
+
+const axis = () => z.enum(['horizontal', 'vertical']);
+
+const program = () => ({
+  ...launch,
+  initial_command: execText.optional(),
+  path: execText.optional().describe("The caller's PATH, which the program gets in place of the server's"),
+});
+
+const slot = () => ({
+  window_id: windowId,
+  number: z.int().min(0).optional().describe('Default: the lowest free one'),
+  if_taken: z.enum(['fail', 'shift', 'replace']).default('fail'),
+});
+
+const split = () => ({
+  surface_id: surfaceId,
+  axis: axis(),
+  before: flag.describe('To the left, or above'),
+  full: flag.describe('Along a whole edge of the workspace'),
+  size: text.regex(/^\d+%?$/).optional(),
+});
+
+function cell(): z.ZodType<Cell> {
+  const length = z.int().min(1);
+  const rect = { x: z.int(), y: z.int(), width: length, height: length };
+  const self: z.ZodType<Cell> = z.lazy(() =>
+    z.union([z.object({ ...rect, pane: z.int() }), z.object({ ...rect, axis: axis(), cells: z.array(self).min(1) })]),
+  );
+  return self;
+}
 
 /** What the tmux dialect needs beyond the public methods. Internal: `programa tmux` is the interface. */
 export const tmuxMethods = [
@@ -32,5 +65,106 @@ export const tmuxMethods = [
     description: "Set a variable for a session's new programs, or without a window for all. No value unsets it.",
     ...internal,
     params: () => ({ name: variableName, value: execText.nullish(), hidden: z.boolean().optional() }),
+  }),
+  defineMethod({
+    name: 'tmux.new_session',
+    description: 'Open a window. Its `env` is kept for its later programs too.',
+    ...internal,
+    params: () => ({ name: title.optional(), title: title.optional(), cols: columns, rows, ...program() }),
+    result: allIds,
+  }),
+  defineMethod({
+    name: 'tmux.new_window',
+    description: 'Open a workspace under a number.',
+    ...internal,
+    params: () => ({ ...slot(), title: title.optional(), ...program() }),
+    result: allIds,
+  }),
+  defineMethod({
+    name: 'tmux.split',
+    description: "Split a pane by tmux's arithmetic, for a new terminal or for the tab `source_id`.",
+    ...internal,
+    params: () => ({ ...split(), source_id: surfaceId.optional(), ...program() }),
+    result: allIds,
+  }),
+  defineMethod({
+    name: 'tmux.respawn',
+    description: 'Start a program in place of the one that a terminal has.',
+    ...internal,
+    params: () => ({ surface_id: surfaceId, ...program() }),
+  }),
+  defineMethod({
+    name: 'tmux.select',
+    description: 'Focus a tab within its workspace, and maybe select that workspace too.',
+    ...internal,
+    effect: 'focus',
+    params: () => ({ surface_id: surfaceId, with_workspace: flag, caller: surfaceId.optional() }),
+  }),
+  defineMethod({
+    name: 'tmux.move_window',
+    description: 'Give a workspace a number, in its own window or another.',
+    ...internal,
+    params: () => ({ workspace_id: workspaceId, ...slot() }),
+  }),
+  defineMethod({
+    name: 'tmux.swap_windows',
+    description: 'Trade the numbers and windows of two workspaces.',
+    ...internal,
+    params: { workspace_id: workspaceId, other_id: workspaceId },
+  }),
+  defineMethod({
+    name: 'tmux.renumber',
+    description: "Close the gaps in the numbers of a window's workspaces.",
+    ...internal,
+    params: { window_id: windowId },
+  }),
+  defineMethod({
+    name: 'tmux.swap_panes',
+    description: 'Trade two tabs of different panes, wherever they are.',
+    ...internal,
+    params: { surface_id: surfaceId, other_id: surfaceId },
+  }),
+  defineMethod({
+    name: 'tmux.resize_pane',
+    description: "Move one of a pane's dividers right or down `by` some cells, or until the pane has the length `to`.",
+    ...internal,
+    params: () => ({ surface_id: surfaceId, axis: axis(), by: z.int().default(0), to: z.int().optional() }),
+  }),
+  defineMethod({
+    name: 'tmux.resize_window',
+    description: 'Set the size of a window, which holds until a client is used there.',
+    ...internal,
+    params: { window_id: windowId, cols: columns, rows },
+  }),
+  defineMethod({
+    name: 'tmux.select_layout',
+    description: "Arrange a workspace's panes by name, with tmux's options for the main pane, or as these cells.",
+    ...internal,
+    params: () => ({ workspace_id: workspaceId, layout: z.union([z.enum(LAYOUT_NAMES), cell()]) }),
+  }),
+  defineMethod({
+    name: 'tmux.reset_terminal',
+    description: "Clear a terminal's screen, and reset its modes.",
+    ...internal,
+    params: { surface_id: surfaceId },
+  }),
+  defineMethod({
+    name: 'tmux.copy_buffer',
+    description: 'Put a paste buffer on the clipboard of the clients that show a surface.',
+    ...internal,
+    params: { surface_id: surfaceId, name: text },
+  }),
+  defineMethod({
+    name: 'tmux.pipe',
+    description: "End a terminal's pipe, and connect it to this shell command if one is given.",
+    ...internal,
+    params: () => ({ surface_id: surfaceId, command: execText.optional(), cwd: execText, input: flag, output: flag }),
+  }),
+  defineMethod({
+    name: 'tmux.wait_for',
+    description: 'Wait for a channel or signal it; or take its lock, or give that back.',
+    ...internal,
+    displayOnly: true,
+    params: () => ({ channel: text.max(1024), action: z.enum(['wait', 'signal', 'lock', 'unlock']) }),
   }),
 ] as const;

@@ -34,6 +34,7 @@ export interface TmuxSurface extends Named {
     tty?: string;
     cursor: { x: number; y: number; visible: boolean };
     historySize: number;
+    historyBytes: number;
     isAlternate: boolean;
     isInMode: boolean;
     isPiped: boolean;
@@ -47,6 +48,8 @@ export interface TmuxPane extends Named {
   /** With its tab row. */
   frame: Rect;
   content: Rect;
+  /** Its frame when no pane is zoomed. */
+  tile: Rect;
   surfaces: TmuxSurface[];
 }
 
@@ -102,3 +105,13 @@ export interface TmuxSnapshot {
 
 /** tmux's ids have the numbers of our refs. */
 export const numberOf = ({ ref }: { ref: string }): number => Number(ref.slice(ref.indexOf(':') + 1));
+
+/** An environment as a new program gets it. */
+export function toEnvironment(variables: Variable[]): Record<string, string> {
+  const values = new Map<string, string>();
+  for (const { name, value, hidden } of variables) {
+    if (value === null || hidden) values.delete(name);
+    else values.set(name, value);
+  }
+  return Object.fromEntries(values);
+}

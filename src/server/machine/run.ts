@@ -24,6 +24,12 @@ export interface RunOptions extends Streams {
 let nullDescriptor: number | undefined;
 let runner: Runner | undefined;
 
+/** For a child's `stdio`, from this descriptor on. If it inherited the PTY masters, it would keep closed panes alive. */
+export function ptyCovers(first: number): number[] {
+  nullDescriptor ??= openSync('/dev/null', 'r+');
+  return new Array(Math.max(0, highestPtyDescriptor() + 1 - first)).fill(nullDescriptor);
+}
+
 /** The server's end of the runner process, which lives only while there is work for it. */
 class Runner {
   private readonly child: ChildProcess;
@@ -32,12 +38,9 @@ class Runner {
   private idleTimer: NodeJS.Timeout | undefined;
 
   constructor() {
-    // A child that inherited the PTY masters would keep closed panes alive, so /dev/null covers them all.
-    nullDescriptor ??= openSync('/dev/null', 'r+');
-    const covers = new Array(Math.max(0, highestPtyDescriptor() - 3)).fill(nullDescriptor);
     this.child = spawn(process.execPath, ['--max-semi-space-size=1', packagePath('dist', 'runner.cjs')], {
       cwd: '/',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc', ...covers],
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc', ...ptyCovers(4)],
       serialization: 'advanced',
     });
     this.child.on('message', ({ id, result }: RunReply) => this.finish(id, result));

@@ -1,6 +1,6 @@
 import { ancestorsOf } from './nesting.ts';
 import { markSeen } from './notifications.ts';
-import { focusedSurface, type InPane, type InWorkspace, type Spot, type State, type Window } from './state.ts';
+import { focusedSurface, type InWorkspace, type Spot, type State, type Window } from './state.ts';
 
 /** The power to change what a person is looking at. The dispatcher gives it to `focus` methods alone. */
 export class Focus {
@@ -19,19 +19,18 @@ export class Focus {
     window.selectedId = workspace.id;
   }
 
-  pane(at: InPane): void {
-    const { workspace, pane } = at;
-    if (workspace.focusedPaneId !== pane.id) {
-      workspace.previousPaneId = workspace.focusedPaneId;
-      workspace.focusedPaneId = pane.id;
-      workspace.zoomed = false;
-    }
-    this.workspace(at);
+  /** Its workspace stays in the background, if it is there. */
+  withinWorkspace({ workspace, pane, surface }: Spot): void {
+    pane.selectedId = surface.id;
+    if (workspace.focusedPaneId === pane.id) return;
+    workspace.previousPaneId = workspace.focusedPaneId;
+    workspace.focusedPaneId = pane.id;
+    workspace.zoomed = false;
   }
 
   surface(spot: Spot): void {
-    spot.pane.selectedId = spot.surface.id;
-    this.pane(spot);
+    this.withinWorkspace(spot);
+    this.workspace(spot);
   }
 }
 

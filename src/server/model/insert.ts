@@ -4,12 +4,13 @@ import type { Settings } from '../../protocol/settings.ts';
 import { areaOf, arrange, gapOf, hasRoomToSplit, lengthOf, MIN_PANE_TEXT, TAB_ROW } from './arrange.ts';
 import { lowestFree, newId, newPane } from './create.ts';
 import { paneIdsOf, withSplit } from './layout.ts';
-import { placeWorkspace } from './nesting.ts';
+import { familyOf, placeWorkspace } from './nesting.ts';
 import { indexFor, type Position, placeAt } from './order.ts';
-import { removeSurface } from './remove.ts';
+import { removeSurface, removeWorkspace } from './remove.ts';
 import {
   byId,
   type InPane,
+  type InWorkspace,
   type Spot,
   type State,
   type Surface,
@@ -35,6 +36,16 @@ export function insertWorkspace(
   placeWorkspace({ window, workspace }, indexes[placement]);
 }
 
+/** Those nested under it go along. */
+export function moveWorkspace(state: State, from: InWorkspace, window: Window): void {
+  if (window === from.window) return;
+  const family = familyOf(from);
+  // Children first, so that none is left without its parent on the way.
+  for (const workspace of family.toReversed()) removeWorkspace(state, { window: from.window, workspace });
+  from.workspace.parentId = null;
+  for (const workspace of family) insertWorkspace(window, workspace, 'end');
+}
+
 export function moveSurface(state: State, from: Spot, to: InPane, position: Position<Surface> = {}): Spot {
   const { surface } = from;
   const index = indexFor(to.pane.surfaces, surface, position);
@@ -45,6 +56,8 @@ export function moveSurface(state: State, from: Spot, to: InPane, position: Posi
 
 export interface SplitPlan {
   at: InPane;
+  /** The pane or split that is divided. Default: that pane. */
+  nodeId?: string;
   direction: Direction;
   share: number;
 }
@@ -75,11 +88,11 @@ export function planSplit(
   return { at, direction, share: size === '50%' ? 0.5 : length / room };
 }
 
-export function insertSplit(state: State, { at, direction, share }: SplitPlan, surface: Surface): Spot {
+export function insertSplit(state: State, { at, nodeId = at.pane.id, direction, share }: SplitPlan, surface: Surface): Spot {
   const { window, workspace } = at;
   const pane = newPane(state, surface);
   const panes = [...workspace.panes, pane];
-  workspace.layout = withSplit(workspace.layout, at.pane.id, { splitId: newId(), paneId: pane.id, direction, share });
+  workspace.layout = withSplit(workspace.layout, nodeId, { splitId: newId(), paneId: pane.id, direction, share });
   workspace.panes = paneIdsOf(workspace.layout).map((id) => byId(panes, id));
   return { window, workspace, pane, surface };
 }

@@ -20,6 +20,11 @@ function replaceSelectedTab({ pane, surface }: Spot, replacement: Surface): void
   pane.selectedId = replacement.id;
 }
 
+export function tradeTabs(a: Spot, b: Spot): void {
+  replaceSelectedTab(a, b.surface);
+  replaceSelectedTab(b, a.surface);
+}
+
 export const paneHandlers = {
   'pane.list': ({ find }, target) => {
     const at = find.workspace(target);
@@ -91,8 +96,7 @@ export const paneHandlers = {
     if (source.pane === target.pane || source.workspace !== target.workspace) {
       throw new ProgramaError('invalid_params', 'pane_id and target_pane_id must be two panes of one workspace');
     }
-    replaceSelectedTab(source, target.surface);
-    replaceSelectedTab(target, source.surface);
+    tradeTabs(source, target);
     return {
       ...paneIds(source),
       ...pairOf('target_pane', target.pane),

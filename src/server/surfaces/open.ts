@@ -47,7 +47,7 @@ function launchOf(params: LaunchParams): Launch {
 }
 
 /** `from` is the surface whose directory the new one starts in, unless it is given another. */
-function open(
+export function openTerminal(
   server: Server,
   params: LaunchParams,
   from: Surface | undefined,
@@ -73,7 +73,7 @@ export function openTab(
   params: LaunchParams,
   index = beside.pane.surfaces.length,
 ): Opened {
-  return open(server, params, beside.surface, (surface) => {
+  return openTerminal(server, params, beside.surface, (surface) => {
     placeAt(beside.pane.surfaces, surface, index);
     return { ...beside, surface };
   });
@@ -82,16 +82,16 @@ export function openTab(
 export function openSplit(server: Server, params: LaunchParams & ParsedParamsOf<'surface.split'>): Opened {
   const beside = server.find.surface(params);
   const plan = planSplit(beside, params, server.settings.values['panes.max']);
-  return open(server, params, beside.surface, (surface) => insertSplit(server.state, plan, surface));
+  return openTerminal(server, params, beside.surface, (surface) => insertSplit(server.state, plan, surface));
 }
 
-function openInNewWorkspace(
+export function openInNewWorkspace(
   server: Server,
   params: ParsedParamsOf<'workspace.create'>,
   from: Surface | undefined,
   insert: (workspace: Workspace) => Window,
 ): Opened {
-  return open(server, params, from, (surface) => {
+  return openTerminal(server, params, from, (surface) => {
     const workspace = newWorkspace(server.state, surface);
     workspace.customTitle = params.title ?? null;
     workspace.description = params.description?.trim() || null;
@@ -120,8 +120,8 @@ export function openWorkspace(server: Server, params: ParsedParamsOf<'workspace.
 /** Starts a surface's program again, or the one that `params` name. The old one lives until the new one is sure. */
 export function respawn(server: Server, spot: Spot<TerminalSurface>, params: LaunchParams): Opened {
   const { surface } = spot;
-  const { cwd = surface.launch.cwd, argv, env, remainOnExit = surface.launch.remainOnExit } = launchOf(params);
-  const launch = { ...(argv ? { argv } : surface.launch), cwd, env: { ...surface.launch.env, ...env }, remainOnExit };
+  const { cwd = surface.launch.cwd, argv, command: line, env, remainOnExit = surface.launch.remainOnExit } = launchOf(params);
+  const launch = { ...(argv || line ? { argv, command: line } : surface.launch), cwd, env: { ...surface.launch.env, ...env }, remainOnExit };
   const program = resolveProgram(launch, surface.directory, server.settings.values);
   server.terminals.start(spot, program, launch);
   const { command, directory } = program;

@@ -1,8 +1,12 @@
 import { findExecutable, isWrapperFolder } from '../../protocol/executables.ts';
 import { packagePath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
+import type { Settings } from '../../protocol/settings.ts';
+import { isShimFolder, shimFolder, tmuxVariable } from '../../protocol/tmux/shim.ts';
+import { numberOf, toEnvironment } from '../../protocol/tmux/snapshot.ts';
 import type { Spot } from '../model/state.ts';
 import type { Server } from '../server.ts';
+import { globalEnvironment } from '../tmux/environment.ts';
 
 const LAST_PORT = 65_535;
 
@@ -23,18 +27,18 @@ const FOREIGN_PREFIX =
 const NPM_RUN_PREFIX = /^npm_/;
 
 /** The PATH of panes: ours first, so that `programa` in a pane is the one that its server came from. */
-export function panePath(): string {
+export function panePath(settings: Settings, path = process.env.PATH): string {
   const own = packagePath('bin');
   const addedByNpm = (folder: string): boolean =>
     !!process.env.npm_execpath && /node_modules\/\.bin$|node-gyp-bin$/.test(folder);
-  const inherited = (process.env.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(':');
-  const others = inherited.filter((folder) => folder !== own && !isWrapperFolder(folder) && !addedByNpm(folder));
+  const inherited = (path ?? '/usr/local/bin:/usr/bin:/bin').split(':');
+  const others = inherited.filter((folder) => folder !== own && !isWrapperFolder(folder) && !isShimFolder(folder) && !addedByNpm(folder));
   // With no claude to wrap, `command -v claude` must not find one. The shells' scripts look again at each prompt.
   const wrappers = findExecutable('claude', others.join(':'), '/') ? [packagePath('shell', 'wrappers')] : [];
-  return [own, ...wrappers, ...others].join(':');
+  return [own, ...(settings['app.tmuxShim'] ? [shimFolder()] : []), ...wrappers, ...others].join(':');
 }
 
-function inheritedEnvironment(): Record<string, string> {
+export function inheritedEnvironment(): Record<string, string> {
   const isForeign = (name: string): boolean =>
     FOREIGN_NAMES.has(name) || FOREIGN_PREFIX.test(name) || (!!process.env.npm_execpath && NPM_RUN_PREFIX.test(name));
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isForeign(name))) as Record<string, string>;
@@ -42,17 +46,18 @@ function inheritedEnvironment(): Record<string, string> {
 
 export function paneEnvironment(
   server: Server,
-  { workspace, surface }: Spot,
+  { window, workspace, surface }: Spot,
   directory: string,
   extra: Record<string, string> | undefined,
 ): Record<string, string> {
   const { 'automation.portBase': base, 'automation.portRange': range } = server.settings.values;
   const firstPort = base + (workspace.portBlock % Math.max(1, Math.floor((LAST_PORT + 1 - base) / range))) * range;
   const lastPort = Math.min(LAST_PORT, firstPort + range - 1);
+  const inherited = toEnvironment([...globalEnvironment(server.state, inheritedEnvironment()), ...(window.tmux?.environment ?? [])]);
   return {
-    ...inheritedEnvironment(),
+    ...inherited,
     ...server.clients.sshAgent.environment(),
-    PATH: panePath(),
+    PATH: panePath(server.settings.values, inherited.PATH),
     PWD: directory,
     TERM: 'xterm-256color',
     COLORTERM: 'truecolor',
@@ -71,5 +76,10 @@ export function paneEnvironment(
     PROGRAMA_STATUS_TOKEN: surface.agent.token,
     PROGRAMA_SOCKET_PATH: server.socketPath,
     PROGRAMA_SOCKET: server.socketPath,
+    // Only with the shim, since programs that see these call tmux, and Claude Code drops to 256 colours.
+    ...(server.settings.values['app.tmuxShim'] && {
+      TMUX: tmuxVariable(server.socketPath, process.pid, window),
+      TMUX_PANE: `%${numberOf(surface)}`,
+    }),
   };
 }

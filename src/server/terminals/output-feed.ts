@@ -19,6 +19,8 @@ interface Owner {
 
 /** Takes a program's output to its screen, so that none can hold up the other panes or blank its own for good. */
 export class OutputFeed {
+  /** Gets all that is read, as it is. The bytes are valid during the call. */
+  tap: ((bytes: Uint8Array) => void) | undefined;
   private readonly batch = new PlainBatch((bytes) => this.write(bytes));
   private catchUp: NodeJS.Immediate | undefined;
   private restTimer: NodeJS.Timeout | undefined;
@@ -37,6 +39,7 @@ export class OutputFeed {
 
   /** What was read from the PTY. */
   receive(bytes: Uint8Array): void {
+    this.tap?.(bytes);
     this.batch.add(bytes);
   }
 

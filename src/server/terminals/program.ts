@@ -45,7 +45,7 @@ export function resolveProgram(
     warnings.push(`no such directory: ${wanted}; started in ${directory}`);
   }
 
-  const searchPath = launch.env?.PATH ?? panePath();
+  const searchPath = launch.env?.PATH ?? panePath(settings);
   const finish = (file: string, args: string[], command: string): Program => {
     const isInteractiveShell = !launch.argv && !launch.command;
     return {

@@ -154,7 +154,7 @@ export class Terminal {
     this.lifecycle.emit('exit');
     this.agent.reset(code);
     const spot = server.find.spotOf(surface.id);
-    if (spot && !surface.launch.remainOnExit) removeSurface(server.state, spot);
+    if (spot && !server.tmux.exits.keeps(spot)) removeSurface(server.state, spot);
     server.settle();
   }
 }

@@ -2,6 +2,10 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import { tmuxData, tmuxGlobals } from '../model/tmux.ts';
 import { keyName } from '../settings/keys.ts';
 import type { Handlers } from '../socket/context.ts';
+import { paneEnvironment } from '../terminals/environment.ts';
+import { findTerminal } from '../terminals/handlers.ts';
+import { tmuxArrangingHandlers } from './arranging.ts';
+import { tmuxOpeningHandlers } from './opening.ts';
 import { findForegrounds, takeSnapshot } from './snapshot.ts';
 
 function prefixName(written: string): string {
@@ -12,7 +16,12 @@ function prefixName(written: string): string {
   }
 }
 
+const SOFT_RESET_AND_CLEAR = '\x1b[!p\x1b[H\x1b[2J';
+
 export const tmuxHandlers = {
+  ...tmuxOpeningHandlers,
+  ...tmuxArrangingHandlers,
+
   'tmux.snapshot': async ({ server }, { caller, live }) => ({
     snapshot: takeSnapshot(server, caller, live ? await findForegrounds(server) : new Map()),
   }),
@@ -39,6 +48,30 @@ export const tmuxHandlers = {
     owner.environment = owner.environment?.filter((variable) => variable.name !== name) ?? [];
     if (value !== undefined) owner.environment.push({ name, value, hidden });
     else if (!window_id && !globals.unset.includes(name)) globals.unset.push(name);
+    return {};
+  },
+
+  'tmux.reset_terminal': (context, target) => {
+    findTerminal(context, target).terminal.feed.write(SOFT_RESET_AND_CLEAR);
+    return {};
+  },
+
+  'tmux.copy_buffer': ({ server, find }, params) => {
+    const { text } = server.buffers.get(params.name);
+    server.clients.copy(find.surface(params).surface, Buffer.from(text).toString('base64'));
+    return {};
+  },
+
+  'tmux.pipe': ({ server, find }, { command, ...params }) => {
+    const spot = find.terminal(params);
+    const terminal = server.terminals.of(spot.surface);
+    server.tmux.pipes.close(terminal);
+    if (command) server.tmux.pipes.open(terminal, { ...params, command, env: paneEnvironment(server, spot, params.cwd, undefined) });
+    return {};
+  },
+
+  'tmux.wait_for': async ({ server, signal }, { channel, action }) => {
+    await server.tmux.channels[action](channel, signal);
     return {};
   },
 } satisfies Handlers;

@@ -1,3 +1,4 @@
+import type { Rect } from '../../protocol/geometry.ts';
 import {
   numberOf,
   type TmuxPane,
@@ -8,7 +9,7 @@ import {
 } from '../../protocol/tmux/snapshot.ts';
 import { isInCopyMode } from '../history/copy-mode.ts';
 import { type Foreground, processes } from '../machine/processes.ts';
-import { type PanePlace, placePanes } from '../model/arrange.ts';
+import { areaOf, arrange, type PanePlace, placePanes } from '../model/arrange.ts';
 import {
   exitCodeOf,
   focusedSurface,
@@ -21,6 +22,7 @@ import {
 } from '../model/state.ts';
 import { tmuxGlobals, tmuxOption } from '../model/tmux.ts';
 import type { Server } from '../server.ts';
+import { inheritedEnvironment } from '../terminals/environment.ts';
 import { cellsOf } from './cells.ts';
 import { globalEnvironment } from './environment.ts';
 
@@ -57,6 +59,7 @@ function describeSurface(server: Server, surface: Surface, selected: boolean, fr
       tty: terminal.pty?.tty,
       cursor: screen.cursor,
       historySize: history.endId - history.firstId,
+      historyBytes: history.bytes,
       isAlternate: screen.isAlternate,
       isInMode: isInCopyMode(server, terminal),
       isPiped: server.tmux.pipes.has(terminal),
@@ -67,6 +70,7 @@ function describeSurface(server: Server, surface: Surface, selected: boolean, fr
 function describeWindow(server: Server, at: InWorkspace, foregrounds: Foregrounds): TmuxWindow {
   const { window, workspace } = at;
   const places = placePanes(at);
+  const { frames } = arrange(workspace.layout, areaOf(at));
   const firstIndex = Number(tmuxOption(server.state, 'pane-base-index', at));
   const panes = workspace.panes.map(
     ({ id, ref, surfaces, selectedId }, index): TmuxPane => ({
@@ -76,6 +80,7 @@ function describeWindow(server: Server, at: InWorkspace, foregrounds: Foreground
       focused: id === workspace.focusedPaneId,
       previous: id === workspace.previousPaneId,
       ...(places[index] as PanePlace),
+      tile: frames.get(id) as Rect,
       surfaces: surfaces.map((tab) => describeSurface(server, tab, tab.id === selectedId, foregrounds.get(tab.id))),
     }),
   );
@@ -125,7 +130,7 @@ export function takeSnapshot(server: Server, caller: string | undefined, foregro
     pid: process.pid,
     started: Math.floor(performance.timeOrigin / 1000),
     options: tmuxGlobals(state).options,
-    environment: globalEnvironment(state),
+    environment: globalEnvironment(state, inheritedEnvironment()),
     sessions: sessions.sort((a, b) => (a.name < b.name ? -1 : 1)),
     recentIds: state.recentWindowIds,
     clients: server.clients.all().map((client) => {

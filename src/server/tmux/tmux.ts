@@ -4,7 +4,10 @@ import type { AttachedClient } from '../clients/attached-client.ts';
 import { focusedSurface, selectedWorkspace, type Window } from '../model/state.ts';
 import { tmuxGlobals, tmuxOption } from '../model/tmux.ts';
 import type { Server } from '../server.ts';
-import type { Terminal } from '../terminals/terminal.ts';
+import { Channels } from './channels.ts';
+import { Exits } from './exits.ts';
+import { renumber } from './numbering.ts';
+import { Pipes } from './pipes.ts';
 
 /** The options whose defaults are settings of ours. */
 function optionsFrom(settings: Settings): OptionValues {
@@ -21,20 +24,30 @@ function optionsFrom(settings: Settings): OptionValues {
 
 /** What the tmux dialect keeps in the server, besides the model. */
 export class TmuxSupport {
-  readonly pipes = new Set<Terminal>();
+  readonly channels = new Channels();
+  readonly pipes: Pipes;
+  readonly exits: Exits;
+  private readonly workspaceCounts = new WeakMap<Window, number>();
   private readonly clientNames = new WeakMap<AttachedClient, string>();
   private clientCount = 0;
   /** The last selection that a tmux command made in a window, and the pane that the command ran in. */
   private readonly selections = new WeakMap<Window, { callerId: string; selectedId: string }>();
 
   constructor(private readonly server: Server) {
+    this.pipes = new Pipes(server.log);
+    this.exits = new Exits(server);
     this.matchModel();
   }
 
   matchModel(): void {
     const { state, settings } = this.server;
     tmuxGlobals(state).options.settings = optionsFrom(settings.values);
-    for (const window of state.windows) window.firstNumber = Number(tmuxOption(state, 'base-index', { window }));
+    for (const window of state.windows) {
+      window.firstNumber = Number(tmuxOption(state, 'base-index', { window }));
+      const hasLostOne = window.workspaces.length < (this.workspaceCounts.get(window) ?? 0);
+      if (hasLostOne && tmuxOption(state, 'renumber-windows', { window }) === 'on') renumber(window);
+      this.workspaceCounts.set(window, window.workspaces.length);
+    }
   }
 
   nameOf(client: AttachedClient): string {

@@ -5,9 +5,9 @@ import { describeWorkspace } from '../describe.ts';
 import { allIds, pairOf, windowIds, workspaceIds } from '../ids.ts';
 import { areaOf, equalized } from '../model/arrange.ts';
 import type { Target } from '../model/find.ts';
-import { insertWorkspace } from '../model/insert.ts';
+import { moveWorkspace } from '../model/insert.ts';
 import { hasSplit } from '../model/layout.ts';
-import { familyOf, isFoldedAway, placeWorkspace } from '../model/nesting.ts';
+import { isFoldedAway, placeWorkspace } from '../model/nesting.ts';
 import { indexFor, requireExactlyOne } from '../model/order.ts';
 import { removeWorkspace } from '../model/remove.ts';
 import {
@@ -117,13 +117,7 @@ export const workspaceHandlers = {
   'workspace.move_to_window': ({ state, find }, { workspace_id, window_id }) => {
     const from = find.workspace({ workspace_id });
     const window: Window = find.window({ window_id });
-    if (window !== from.window) {
-      const family = familyOf(from);
-      // Children first, so that none is left without its parent on the way.
-      for (const workspace of family.toReversed()) removeWorkspace(state, { window: from.window, workspace });
-      from.workspace.parentId = null;
-      for (const workspace of family) insertWorkspace(window, workspace, 'end');
-    }
+    moveWorkspace(state, from, window);
     return workspaceIds({ window, workspace: from.workspace });
   },
 

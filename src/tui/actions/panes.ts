@@ -1,5 +1,5 @@
-import type { PaneView } from '../../protocol/client-events.ts';
-import { axisOf, type Direction, isForward, type Rect } from '../../protocol/geometry.ts';
+import { axisOf, type Direction, isForward } from '../../protocol/geometry.ts';
+import { paneToward, spans } from '../../protocol/pane-toward.ts';
 import { showPaneNumbers } from '../components/pane-numbers.tsx';
 import type { App } from '../ui/app.ts';
 import { type Action, neighbour } from './action.ts';
@@ -21,38 +21,6 @@ export async function toggleZoom(app: App, pane_id: string): Promise<void> {
   await app.call('pane.zoom', { pane_id });
 }
 
-/** A rectangle's extent along a direction, and across it. */
-function spans(
-  { x, y, width, height }: Rect,
-  direction: Direction,
-): { start: number; end: number; from: number; to: number } {
-  if (axisOf(direction) === 'horizontal') return { start: x, end: x + width, from: y, to: y + height };
-  return { start: y, end: y + height, from: x, to: x + width };
-}
-
-/** As in tmux, the pane on that side that was used last, so that the way back is the way there. At the edge, it goes round. */
-function paneToward({ state, session, recentPaneIds }: App, direction: Direction): PaneView {
-  const { panes } = state.layout;
-  const origin = session.focusedPane;
-  const own = spans(origin.frame, direction);
-  const extent = Math.max(...panes.map(({ frame }) => spans(frame, direction).end)) + 1;
-  const ranked = panes
-    .filter((pane) => pane !== origin)
-    .map((pane) => {
-      const other = spans(pane.frame, direction);
-      const gap = isForward(direction) ? other.start - own.end : own.start - other.end;
-      return {
-        pane,
-        distance: (gap + extent) % extent,
-        recency: recentPaneIds.toReversed().indexOf(pane.id),
-        shared: Math.min(own.to, other.to) - Math.max(own.from, other.from),
-      };
-    })
-    .filter(({ shared }) => shared > 0)
-    .sort((a, b) => a.distance - b.distance || b.recency - a.recency || b.shared - a.shared);
-  return ranked[0]?.pane ?? origin;
-}
-
 /** As in tmux: moves the pane's right or bottom divider that way, or the other one if it has none. */
 async function moveBorder(app: App, direction: Direction, cells: number): Promise<void> {
   if (app.state.layout.zoomed) await toggleZoom(app, focusedId(app));
@@ -72,7 +40,7 @@ async function moveBorder(app: App, direction: Direction, cells: number): Promis
 function arrowActions(direction: Direction): Action[] {
   const arrow = ARROWS[direction];
   const common = { group: 'Panes', repeats: true, unavailable: needsTwoPanes } as const;
-  const focus = (app: App): unknown => app.call('pane.focus', { pane_id: paneToward(app, direction).id });
+  const focus = (app: App): unknown => app.call('pane.focus', { pane_id: paneToward(app.state.layout.panes, app.session.focusedPane, direction, app.recentPaneIds).id });
   return [
     {
       ...common,

@@ -1,3 +1,4 @@
+import { messageOf } from '../../../protocol/errors.ts';
 import {
   OPTIONS,
   type OptionRow,
@@ -8,11 +9,9 @@ import {
 } from '../../../protocol/tmux/options.ts';
 import type { TmuxSnapshot } from '../../../protocol/tmux/snapshot.ts';
 import type { Args, TmuxCommand } from '../command.ts';
-import { commandsMatching } from '../parse.ts';
+import { commandsMatching, wholeNumber } from '../parse.ts';
 import { quoteWord } from '../script.ts';
 import type { Place, Tmux } from '../tmux.ts';
-
-const MAX_NUMBER = 2 ** 31 - 1;
 
 /** The set of options that a command's flags pick out. */
 interface Level {
@@ -77,13 +76,11 @@ function checkedValue(row: OptionRow, value: string | undefined, old: string): s
   }
   if (type === 'choice' && !choices.includes(value)) throw new Error(`unknown value: ${value}`);
   if (type !== 'number') return value;
-  const fault = !/^[-+]?\d+$/.test(value)
-    ? 'invalid'
-    : Number(value) < 0
-      ? 'too small'
-      : Number(value) > MAX_NUMBER && 'too large';
-  if (fault) throw new Error(`value is ${fault}: ${value}`);
-  return String(Number(value));
+  try {
+    return String(wholeNumber('value is', value, 0));
+  } catch (error) {
+    throw new Error(`${messageOf(error)}: ${value}`);
+  }
 }
 
 function changesFor(args: Args, word: string, value: string | undefined, level: Level): Record<string, string | null> {

@@ -120,6 +120,7 @@ const ofPlace: Table<Placed> = {
   cursor_x: ({ surface }) => surface.terminal?.cursor.x ?? 0,
   cursor_y: ({ surface }) => surface.terminal?.cursor.y ?? 0,
   history_limit: ({ snapshot }) => snapshot.options.settings['history-limit'],
+  history_bytes: ({ surface }) => surface.terminal?.historyBytes ?? 0,
   history_size: ({ surface }) => surface.terminal?.historySize ?? 0,
 };
 

@@ -1,0 +1,114 @@
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { hasCode } from '../../../protocol/errors.ts';
+import type { Args, TmuxCommand } from '../command.ts';
+import { withFile } from '../files.ts';
+import { visible } from '../script.ts';
+import type { Tmux } from '../tmux.ts';
+
+/** However JSON escapes them, this many characters fit in a request. */
+const PIECE_LENGTH = 1024 * 1024;
+const SAMPLE_LENGTH = 200;
+
+/** Gives the buffer's name. As in tmux, an empty text makes none. */
+export async function storeBuffer(tmux: Tmux, text: string, { name, append }: { name?: string; append?: boolean }): Promise<string | undefined> {
+  let stored: string | undefined;
+  for (let at = 0; at < text.length; at += PIECE_LENGTH) {
+    const piece = { text: text.slice(at, at + PIECE_LENGTH), name: stored ?? name, append: append || at > 0 };
+    stored = (await tmux.call('buffer.set', piece)).name;
+  }
+  return stored;
+}
+
+/** With `-w`, the clipboard gets it too. */
+async function store(args: Args, tmux: Tmux, text: string): Promise<void> {
+  const name = await storeBuffer(tmux, text, { name: args.get('b'), append: args.has('a') && args.has('b') });
+  const place = args.has('w') && (await tmux.findIfAny(undefined, 'pane'));
+  if (place && name) await tmux.call('tmux.copy_buffer', { surface_id: place.surface.id, name });
+}
+
+const asUnknown =
+  (args: Args) =>
+  (error: unknown): never => {
+    if (!hasCode(error, 'not_found')) throw error;
+    throw new Error(args.has('b') ? `unknown buffer: ${args.get('b')}` : 'no buffer');
+  };
+
+export const bufferCommands: TmuxCommand[] = [
+  {
+    name: 'set-buffer',
+    alias: 'setb',
+    usage: '[-aw] [-b buffer-name] [-n new-buffer-name] [-t target-client] [data]',
+    async run(args, tmux) {
+      if (args.has('n')) {
+        const { name, text } = await tmux.call('buffer.get', { name: args.get('b') }).catch(asUnknown(args));
+        if ((await storeBuffer(tmux, text, { name: args.get('n') })) !== name) await tmux.call('buffer.delete', { name });
+        return;
+      }
+      if (args.operands[0] === undefined) throw new Error('no data specified');
+      await store(args, tmux, args.operands[0]);
+    },
+  },
+  {
+    name: 'load-buffer',
+    alias: 'loadb',
+    usage: '[-w] [-b buffer-name] [-t target-client] path',
+    async run(args, tmux) {
+      const path = await tmux.expand(args.operands[0] ?? '', await tmux.findIfAny(undefined, 'pane'));
+      await store(args, tmux, withFile(path, (file) => readFileSync(file, 'utf8')));
+    },
+  },
+  {
+    name: 'save-buffer',
+    alias: 'saveb',
+    usage: '[-a] [-b buffer-name] path',
+    async run(args, tmux) {
+      const { text } = await tmux.call('buffer.get', { name: args.get('b') });
+      const path = await tmux.expand(args.operands[0] ?? '', await tmux.findIfAny(undefined, 'pane'));
+      if (path === '-') tmux.print(text);
+      else withFile(path, (file) => (args.has('a') ? appendFileSync : writeFileSync)(file, text));
+    },
+  },
+  {
+    name: 'show-buffer',
+    alias: 'showb',
+    usage: '[-b buffer-name]',
+    run: async (args, tmux) => tmux.print((await tmux.call('buffer.get', { name: args.get('b') })).text),
+  },
+  {
+    name: 'delete-buffer',
+    alias: 'deleteb',
+    usage: '[-b buffer-name]',
+    run: (args, tmux) => tmux.call('buffer.delete', { name: args.get('b') }).catch(asUnknown(args)),
+  },
+  {
+    name: 'list-buffers',
+    alias: 'lsb',
+    usage: '[-F format] [-f filter]',
+    async run(args, tmux) {
+      const { buffers } = await tmux.call('buffer.list', {});
+      const subjects = buffers.map(({ name, bytes, preview, created_at }) => ({
+        extra: {
+          buffer_name: name,
+          buffer_size: String(bytes),
+          buffer_created: String(Math.floor(Date.parse(created_at) / 1000)),
+          buffer_sample: visible(preview.slice(0, SAMPLE_LENGTH)) + (preview.length > SAMPLE_LENGTH ? '...' : ''),
+        },
+      }));
+      await tmux.list(args, subjects, '#{buffer_name}: #{buffer_size} bytes: "#{buffer_sample}"');
+    },
+  },
+  {
+    name: 'paste-buffer',
+    alias: 'pasteb',
+    usage: '[-dpr] [-s separator] [-b buffer-name] [-t target-pane]',
+    target: 'pane',
+    async run(args, tmux, { surface }) {
+      if (surface.exitCode !== null) throw new Error('target pane has exited');
+      const separator = args.get('s') ?? (args.has('r') ? '\n' : '\r');
+      const params = { surface_id: surface.id, name: args.get('b'), separator, bracketed: args.has('p'), delete: args.has('d') };
+      await tmux.call('buffer.paste', params).catch((error: unknown) => {
+        if (args.has('b') || !hasCode(error, 'not_found')) throw error;
+      });
+    },
+  },
+];

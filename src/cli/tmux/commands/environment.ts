@@ -1,0 +1,48 @@
+import type { TmuxSession, Variable } from '../../../protocol/tmux/snapshot.ts';
+import type { Args, TmuxCommand } from '../command.ts';
+import type { Tmux } from '../tmux.ts';
+
+/** None for `-g`. */
+async function findSession(args: Args, tmux: Tmux): Promise<TmuxSession | undefined> {
+  if (args.has('g')) return undefined;
+  const place = await tmux.findIfAny(args.get('t'), 'session');
+  if (!place) throw new Error(args.has('t') ? `no such session: ${args.get('t')}` : 'no current session');
+  return place.session;
+}
+
+function describe({ name, value }: Variable, forShell: boolean): string {
+  if (!forShell) return value === null ? `-${name}` : `${name}=${value}`;
+  return value === null ? `unset ${name};` : `${name}="${value.replace(/[$`"\\]/g, '\\$&')}"; export ${name};`;
+}
+
+export const environmentCommands: TmuxCommand[] = [
+  {
+    name: 'set-environment',
+    alias: 'setenv',
+    usage: '[-Fhgru] [-t target-session] variable [value]',
+    async run(args, tmux) {
+      const [name = '', given] = args.operands;
+      if (!name) throw new Error('empty variable name');
+      if (name.includes('=')) throw new Error('variable name contains =');
+      const session = await findSession(args, tmux);
+      const removal = ['u', 'r'].find((flag) => args.has(flag));
+      if (removal && given !== undefined) throw new Error(`can't specify a value with -${removal}`);
+      if (!removal && given === undefined) throw new Error('no value specified');
+      const text = given && args.has('F') ? await tmux.expand(given, await tmux.findIfAny(args.get('t'), 'session')) : given;
+      const value = removal === 'r' ? null : text;
+      await tmux.call('tmux.set_environment', { window_id: session?.id, name, value, hidden: args.has('h') || undefined });
+    },
+  },
+  {
+    name: 'show-environment',
+    alias: 'showenv',
+    usage: '[-hgs] [-t target-session] [variable]',
+    async run(args, tmux) {
+      const [wanted] = args.operands;
+      const { environment } = (await findSession(args, tmux)) ?? (await tmux.snapshot());
+      const variables = environment.filter(({ name }) => name === (wanted ?? name)).sort((a, b) => (a.name < b.name ? -1 : 1));
+      if (wanted !== undefined && !variables.length) throw new Error(`unknown variable: ${wanted}`);
+      for (const variable of variables) if (!!variable.hidden === args.has('h')) tmux.printLine(describe(variable, args.has('s')));
+    },
+  },
+];

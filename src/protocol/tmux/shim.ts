@@ -1,0 +1,13 @@
+import { packagePath } from '../paths.ts';
+import { numberOf } from './snapshot.ts';
+
+export const shimFolder = (): string => packagePath('bin', 'tmux-shim');
+
+/** Of this or another install of programa. */
+export const isShimFolder = (folder: string): boolean => folder.endsWith('/bin/tmux-shim');
+
+/** The value of `TMUX`, by which programs know that they run in it. */
+export const tmuxVariable = (socketPath: string, pid: number, session?: { ref: string }): string =>
+  `${socketPath},${pid},${session ? numberOf(session) : -1}`;
+
+export const socketInTmuxVariable = (): string => (process.env.TMUX ?? '').replace(/,\d+,-?\d+$/, '');
