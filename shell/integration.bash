@@ -18,19 +18,25 @@ __programa_at_prompt=
 
 __programa_wrappers=${BASH_SOURCE[0]%/*}/wrappers
 
-# Puts our `claude` before the real one, wherever the user's files or a version manager have put that.
-__programa_wrap_claude() {
+# Puts a folder first in PATH if another has a program of that name before it.
+__programa_prefer() {
   local rest=${PATH-}: folder
-  while [[ -n $rest && ${PROGRAMA_CLAUDE_HOOKS_DISABLED-} != 1 ]]; do
+  while [[ -n $rest ]]; do
     folder=${rest%%:*} rest=${rest#*:}
-    [[ -f $folder/claude && -x $folder/claude ]] || continue
-    if [[ $folder != "$__programa_wrappers" ]]; then
+    [[ -f $folder/$1 && -x $folder/$1 ]] || continue
+    if [[ $folder != "$2" ]]; then
       rest=:$PATH:
-      rest=${rest//":$__programa_wrappers:"/:}
-      PATH=$__programa_wrappers${rest%:}
+      rest=${rest//":$2:"/:}
+      PATH=$2${rest%:}
     fi
     break
   done
+}
+
+# Our `claude` and `tmux` come before the real ones, wherever the user's files or a version manager have put those.
+__programa_wrap() {
+  [[ ${PROGRAMA_CLAUDE_HOOKS_DISABLED-} == 1 ]] || __programa_prefer claude "$__programa_wrappers"
+  [[ -z ${PROGRAMA_TMUX_SHIM-} ]] || __programa_prefer tmux "$PROGRAMA_TMUX_SHIM"
 }
 
 # First of the prompt commands, so that what the others print is not taken for the command's output.
@@ -59,7 +65,7 @@ __programa_last() {
   else
     PS1=$start$PS1$end
   fi
-  __programa_wrap_claude
+  __programa_wrap
   __programa_install
   __programa_at_prompt=1
   # In case of `set -a`.
@@ -116,5 +122,5 @@ fi
 
 __programa_install
 # With `set -a`, the user's files would have these handed to child shells.
-builtin export -fn __programa_wrap_claude
+builtin export -fn __programa_prefer __programa_wrap
 builtin export -fn __programa_first __programa_last __programa_place_hooks __programa_install __programa_is_exported_ps1

@@ -6,15 +6,20 @@ end
 
 set -g __programa_wrappers (string replace -r '[^/]*$' wrappers -- (status filename))
 
-# Puts our `claude` before the real one, wherever the user's files or a version manager have put that.
-function __programa_wrap_claude --on-event fish_prompt
-    test "$PROGRAMA_CLAUDE_HOOKS_DISABLED" != 1; or return
-    set -l found (command -s claude); or return
-    test "$found" != $__programa_wrappers/claude; or return
-    while set -l index (contains -i -- $__programa_wrappers $PATH)
+# Puts a folder first in PATH if another has a program of that name before it.
+function __programa_prefer -a name folder
+    set -l found (command -s $name); or return
+    test "$found" != $folder/$name; or return
+    while set -l index (contains -i -- $folder $PATH)
         set -e PATH[$index]
     end
-    set -gx PATH $__programa_wrappers $PATH
+    set -gx PATH $folder $PATH
+end
+
+# Our `claude` and `tmux` come before the real ones, wherever the user's files or a version manager have put those.
+function __programa_wrap --on-event fish_prompt
+    test "$PROGRAMA_CLAUDE_HOOKS_DISABLED" = 1; or __programa_prefer claude $__programa_wrappers
+    test -z "$PROGRAMA_TMUX_SHIM"; or __programa_prefer tmux $PROGRAMA_TMUX_SHIM
 end
 
 # fish 4 makes its own marks, unless that feature is off. Status 2 means that this version does not know the feature.

@@ -11,15 +11,20 @@ __programa_unmark() {
 
 __programa_wrappers=${${(%):-%x}:h:h}/wrappers
 
-# Puts our `claude` before the real one, wherever the user's files or a version manager have put that.
-__programa_wrap_claude() {
+# Puts a folder first in PATH if another has a program of that name before it.
+__programa_prefer() {
   local folder
-  [[ ${PROGRAMA_CLAUDE_HOOKS_DISABLED-} != 1 ]] || return 0
   for folder in $path; do
-    [[ -f $folder/claude && -x $folder/claude ]] || continue
-    [[ $folder == "$__programa_wrappers" ]] || path=("$__programa_wrappers" "${(@)path:#$__programa_wrappers}")
+    [[ -f $folder/$1 && -x $folder/$1 ]] || continue
+    [[ $folder == "$2" ]] || path=("$2" "${(@)path:#$2}")
     break
   done
+}
+
+# Our `claude` and `tmux` come before the real ones, wherever the user's files or a version manager have put those.
+__programa_wrap() {
+  [[ ${PROGRAMA_CLAUDE_HOOKS_DISABLED-} == 1 ]] || __programa_prefer claude "$__programa_wrappers"
+  [[ -z ${PROGRAMA_TMUX_SHIM-} ]] || __programa_prefer tmux "$PROGRAMA_TMUX_SHIM"
 }
 
 # Last of them, because the others may build a new prompt each time.
@@ -27,7 +32,7 @@ __programa_last() {
   local has_percent=$options[prompt_percent]
   builtin emulate -L zsh
   builtin printf '\033]7;file://%s%s\007' "$HOST" "${${PWD//\%/%25}//[[:cntrl:]]/%00}" >/dev/tty
-  __programa_wrap_claude
+  __programa_wrap
   __programa_unmark
   if [[ $has_percent == on && $precmd_functions[-1] == __programa_last ]]; then
     PS1=$'%{\e]133;A\a%}'$PS1$'%{\e]133;B\a%}'

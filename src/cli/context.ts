@@ -25,7 +25,7 @@ export interface Target {
   surface_id?: string;
 }
 
-const realPath = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+export const realPath = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
 
 /** What a running command has to work with: the server, the caller's place in it, and the output. */
 export class Context {

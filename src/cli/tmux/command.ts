@@ -27,7 +27,6 @@ export class Args {
 
 interface Described {
   name: string;
-  alias?: string;
   /** As `list-commands` prints it: `[-ab] [-t target-pane] name [argument ...]`. The parser follows from it. */
   usage: string;
   /** With no server running, it starts one. */

@@ -30,5 +30,10 @@ export function filesMatching(pattern: string): string[] {
   const matches = (name: string): boolean => matchesGlob(glob, name) && (glob.startsWith('.') || !name.startsWith('.'));
   return filesMatching(dirname(pattern))
     .filter((folder) => isUsable(folder, 'isDirectory'))
-    .flatMap((folder) => readdirSync(folder).filter(matches).sort().map((name) => join(folder, name)));
+    .flatMap((folder) =>
+      readdirSync(folder)
+        .filter(matches)
+        .sort()
+        .map((name) => join(folder, name)),
+    );
 }

@@ -1,27 +1,22 @@
 import { readFileSync } from 'node:fs';
+import { messageOf } from '../../protocol/errors.ts';
 import { isHandle } from '../../protocol/handles.ts';
 import { FROM_CLIENT } from '../../protocol/tmux/keys.ts';
+import { socketInTmuxVariable } from '../../protocol/tmux/shim.ts';
 import { Context } from '../context.ts';
-import { UsageError } from '../errors.ts';
 import { type Globals, readGlobals } from '../globals.ts';
-import { text, toggle } from '../params.ts';
 import { printError, printLine } from '../stdio.ts';
+import { readTmuxFlags, USAGE } from './flags.ts';
 import { TMUX_VERSION } from './format/variables.ts';
-import { scanFlags, splitChain } from './parse.ts';
+import { splitChain } from './parse.ts';
+import { handOverIfForeign } from './shim.ts';
 import { Tmux } from './tmux.ts';
 
-const USAGE = 'usage: tmux [-2luvNV] [-f file] [-L socket-name] [-S socket-path] [-T features] [command [flags]]';
-
-/** Those that describe a terminal or ask for logs change nothing here. */
-const FLAGS = Object.fromEntries([
-  ...[...'2luvNVh'].map((letter) => [letter, toggle('')]),
-  ...[...'fLST'].map((letter) => [letter, text('value', '')]),
-]);
-
 function callerOf(context: Context): string | undefined {
-  const { TMUX = '', TMUX_PANE = '' } = process.env;
+  const { TMUX_PANE = '' } = process.env;
   // Inside real tmux, TMUX_PANE is one of its panes.
-  if (TMUX.split(',')[0] === context.socket.path && /^%\d+$/.test(TMUX_PANE)) return `surface:${TMUX_PANE.slice(1)}`;
+  if (socketInTmuxVariable() === context.socket.path && /^%\d+$/.test(TMUX_PANE))
+    return `surface:${TMUX_PANE.slice(1)}`;
   const own = context.caller()?.surface_id;
   return own && isHandle('surface', own) ? own : undefined;
 }
@@ -35,11 +30,7 @@ async function runFromClient(globals: Globals): Promise<number> {
 }
 
 async function run(argv: string[], globals: Globals): Promise<number> {
-  const { flags, operands } = scanFlags(FLAGS, argv[0] === '--help' ? ['-h'] : argv, (fault, flag) => {
-    return new UsageError(
-      `tmux: ${fault === 'missing' ? `${flag} expects an argument` : `unknown flag ${flag}`}\n${USAGE}`,
-    );
-  });
+  const { flags, operands } = readTmuxFlags(argv);
   if (flags.has('V') || flags.has('h')) {
     printLine(flags.has('V') ? `tmux ${TMUX_VERSION}` : `${USAGE}\n'tmux list-commands' lists the commands.`);
     return 0;
@@ -51,6 +42,12 @@ async function run(argv: string[], globals: Globals): Promise<number> {
   const tmux = new Tmux(context, callerOf(context));
   const steps = tmux.parse(operands.length ? splitChain(operands) : [['new-session']]);
   if (!flags.has('N') && steps.some(({ command }) => command.startsServer)) await context.connectOrStart();
+  const files = flags.get('f');
+  // As in tmux, -f counts only for a new server, and its faults stop nothing.
+  if (files && context.isConnected && !(await tmux.snapshot()).sessions.length) {
+    await tmux.run(tmux.parse([['source-file', '-q', '--', ...files]])).catch((error: unknown) => tmux.fail(error));
+    Object.assign(tmux, { exitCode: 0, current: undefined });
+  }
   await tmux.run(steps);
   await context.finale?.();
   return tmux.exitCode;
@@ -61,7 +58,12 @@ export async function runTmux(argv: string[], globals = readGlobals([]).globals)
   try {
     process.exit(await (argv[0] === FROM_CLIENT ? runFromClient(globals) : run(argv, globals)));
   } catch (error) {
-    printError((error as Error).message);
+    printError(messageOf(error));
     process.exit(1);
   }
+}
+
+/** The `tmux` that terminals get with `app.tmuxShim`. */
+export function runShim(argv: string[]): Promise<never> {
+  return runTmux([...handOverIfForeign(argv), ...argv]);
 }

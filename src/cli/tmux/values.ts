@@ -40,19 +40,26 @@ export async function givenProgram(args: Args, tmux: Tmux, near: Place | undefin
 }
 
 /** The same for a new pane, where options say what runs by default. `within` is the session, if it exists yet. */
-export async function newProgram(args: Args, tmux: Tmux, near: Place | undefined, within: Partial<Place> | undefined = near): Promise<Program> {
+export async function newProgram(
+  args: Args,
+  tmux: Tmux,
+  near: Place | undefined,
+  within: Partial<Place> | undefined = near,
+): Promise<Program> {
   const given = await givenProgram(args, tmux, near);
   const program = { ...given, cwd: given.cwd ?? callerPath('.') };
   if (program.argv) return program;
   const command = program.initial_command ?? ((await tmux.option('default-command', within)) || undefined);
   const shell = await tmux.option('default-shell', within);
-  if (shell === (await tmux.snapshot()).options.settings['default-shell']) return { ...program, initial_command: command };
+  if (shell === (await tmux.snapshot()).options.settings['default-shell'])
+    return { ...program, initial_command: command };
   return { ...program, initial_command: undefined, argv: command ? [shell, '-c', command] : [shell] };
 }
 
 /** For `-P`. */
 export async function printMade(args: Args, tmux: Tmux, surfaceId: string, defaultFormat = '#S:#I.#P'): Promise<void> {
-  if (args.has('P')) tmux.printLine(await tmux.expand(args.get('F') ?? defaultFormat, await tmux.find(surfaceId, 'pane')));
+  if (args.has('P'))
+    tmux.printLine(await tmux.expand(args.get('F') ?? defaultFormat, await tmux.find(surfaceId, 'pane')));
 }
 
 /** The title of `-n`. */

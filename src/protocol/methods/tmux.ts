@@ -64,7 +64,12 @@ export const tmuxMethods = [
     name: 'tmux.set_environment',
     description: "Set a variable for a session's new programs, or without a window for all. No value unsets it.",
     ...internal,
-    params: () => ({ name: variableName, value: execText.nullish(), hidden: z.boolean().optional() }),
+    params: () => ({
+      name: variableName,
+      value: execText.optional(),
+      removed: flag.describe('Keep it from them, whatever they would inherit'),
+      hidden: flag,
+    }),
   }),
   defineMethod({
     name: 'tmux.new_session',

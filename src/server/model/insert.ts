@@ -88,7 +88,11 @@ export function planSplit(
   return { at, direction, share: size === '50%' ? 0.5 : length / room };
 }
 
-export function insertSplit(state: State, { at, nodeId = at.pane.id, direction, share }: SplitPlan, surface: Surface): Spot {
+export function insertSplit(
+  state: State,
+  { at, nodeId = at.pane.id, direction, share }: SplitPlan,
+  surface: Surface,
+): Spot {
   const { window, workspace } = at;
   const pane = newPane(state, surface);
   const panes = [...workspace.panes, pane];

@@ -23,7 +23,7 @@ export class NotificationCommand {
     const command = settings.values['notifications.command'].trim();
     if (!command || this.queue.waiting >= MAX_WAITING) return;
     const env = {
-      PATH: panePath(),
+      PATH: panePath(settings.values),
       PROGRAMA_NOTIFICATION_TITLE: withoutNul(title),
       PROGRAMA_NOTIFICATION_SUBTITLE: withoutNul(subtitle),
       PROGRAMA_NOTIFICATION_BODY: withoutNul(body),

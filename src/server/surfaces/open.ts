@@ -120,8 +120,19 @@ export function openWorkspace(server: Server, params: ParsedParamsOf<'workspace.
 /** Starts a surface's program again, or the one that `params` name. The old one lives until the new one is sure. */
 export function respawn(server: Server, spot: Spot<TerminalSurface>, params: LaunchParams): Opened {
   const { surface } = spot;
-  const { cwd = surface.launch.cwd, argv, command: line, env, remainOnExit = surface.launch.remainOnExit } = launchOf(params);
-  const launch = { ...(argv || line ? { argv, command: line } : surface.launch), cwd, env: { ...surface.launch.env, ...env }, remainOnExit };
+  const {
+    cwd = surface.launch.cwd,
+    argv,
+    command: line,
+    env,
+    remainOnExit = surface.launch.remainOnExit,
+  } = launchOf(params);
+  const launch = {
+    ...(argv || line ? { argv, command: line } : surface.launch),
+    cwd,
+    env: { ...surface.launch.env, ...env },
+    remainOnExit,
+  };
   const program = resolveProgram(launch, surface.directory, server.settings.values);
   server.terminals.start(spot, program, launch);
   const { command, directory } = program;

@@ -13,7 +13,18 @@ const LAST_PORT = 65_535;
 /** Variables that describe the terminal, multiplexer or agent that happened to start the server. */
 const FOREIGN_NAMES = new Set([
   ...['COLUMNS', 'LINES', 'TERMCAP', 'TERMINFO', 'COLORFGBG', 'WINDOWID', 'SHLVL', 'OLDPWD', '_', 'GPG_TTY', 'SSH_TTY'],
-  ...['TMUX', 'TMUX_PANE', 'STY', 'WINDOW', 'ZELLIJ', 'ZELLIJ_PANE_ID', 'ZELLIJ_SESSION_NAME', 'NVIM', 'INSIDE_EMACS'],
+  ...[
+    'TMUX',
+    'TMUX_PANE',
+    'PROGRAMA_TMUX_SHIM',
+    'STY',
+    'WINDOW',
+    'ZELLIJ',
+    'ZELLIJ_PANE_ID',
+    'ZELLIJ_SESSION_NAME',
+    'NVIM',
+    'INSIDE_EMACS',
+  ],
   ...['TERM_SESSION_ID', 'TERM_FEATURES', 'TERMINAL_EMULATOR', 'LC_TERMINAL', 'LC_TERMINAL_VERSION', 'VTE_VERSION'],
   ...['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_SESSION_ID', 'CLAUDE_PID'],
   ...['PROGRAMA_CLAUDE_WRAPPED', 'PROGRAMA_CLAUDE_HOOKS_DISABLED', 'PROGRAMA_CLAUDE_STATUSLINE_DISABLED'],
@@ -32,7 +43,9 @@ export function panePath(settings: Settings, path = process.env.PATH): string {
   const addedByNpm = (folder: string): boolean =>
     !!process.env.npm_execpath && /node_modules\/\.bin$|node-gyp-bin$/.test(folder);
   const inherited = (path ?? '/usr/local/bin:/usr/bin:/bin').split(':');
-  const others = inherited.filter((folder) => folder !== own && !isWrapperFolder(folder) && !isShimFolder(folder) && !addedByNpm(folder));
+  const others = inherited.filter(
+    (folder) => folder !== own && !isWrapperFolder(folder) && !isShimFolder(folder) && !addedByNpm(folder),
+  );
   // With no claude to wrap, `command -v claude` must not find one. The shells' scripts look again at each prompt.
   const wrappers = findExecutable('claude', others.join(':'), '/') ? [packagePath('shell', 'wrappers')] : [];
   return [own, ...(settings['app.tmuxShim'] ? [shimFolder()] : []), ...wrappers, ...others].join(':');
@@ -53,7 +66,10 @@ export function paneEnvironment(
   const { 'automation.portBase': base, 'automation.portRange': range } = server.settings.values;
   const firstPort = base + (workspace.portBlock % Math.max(1, Math.floor((LAST_PORT + 1 - base) / range))) * range;
   const lastPort = Math.min(LAST_PORT, firstPort + range - 1);
-  const inherited = toEnvironment([...globalEnvironment(server.state, inheritedEnvironment()), ...(window.tmux?.environment ?? [])]);
+  const inherited = toEnvironment([
+    ...globalEnvironment(server.state, inheritedEnvironment()),
+    ...(window.tmux?.environment ?? []),
+  ]);
   return {
     ...inherited,
     ...server.clients.sshAgent.environment(),
@@ -79,6 +95,7 @@ export function paneEnvironment(
     // Only with the shim, since programs that see these call tmux, and Claude Code drops to 256 colours.
     ...(server.settings.values['app.tmuxShim'] && {
       TMUX: tmuxVariable(server.socketPath, process.pid, window),
+      PROGRAMA_TMUX_SHIM: shimFolder(),
       TMUX_PANE: `%${numberOf(surface)}`,
     }),
   };

@@ -71,7 +71,8 @@ export const tmuxArrangingHandlers = {
 
   'tmux.select_layout': ({ server, find }, { workspace_id, layout }) => {
     const at = find.workspace({ workspace_id });
-    at.workspace.layout = typeof layout === 'string' ? namedLayout(server, at, layout) : layoutOfCells(server, at, layout);
+    at.workspace.layout =
+      typeof layout === 'string' ? namedLayout(server, at, layout) : layoutOfCells(server, at, layout);
     at.workspace.zoomed = false;
     return {};
   },

@@ -45,7 +45,8 @@ export class Channels {
   private open(name: string): Channel {
     let channel = this.byName.get(name);
     if (channel) return channel;
-    if (this.byName.size >= MAX_CHANNELS) throw new ProgramaError('limit_reached', `there are ${MAX_CHANNELS} channels already`);
+    if (this.byName.size >= MAX_CHANNELS)
+      throw new ProgramaError('limit_reached', `there are ${MAX_CHANNELS} channels already`);
     channel = { waiters: new Set(), lockers: new Set(), isWoken: false, isLocked: false };
     this.byName.set(name, channel);
     return channel;

@@ -14,7 +14,8 @@ export class Exits {
 
   keeps(spot: Spot): boolean {
     const { surface } = spot;
-    if (!isTerminal(surface) || surface.exitCode === null || surface.launch.remainOnExit || this.held.has(surface)) return true;
+    if (!isTerminal(surface) || surface.exitCode === null || surface.launch.remainOnExit || this.held.has(surface))
+      return true;
     const remain = tmuxOption(this.server.state, 'remain-on-exit', spot);
     return remain === 'on' || (remain === 'failed' && surface.exitCode !== 0);
   }

@@ -42,11 +42,11 @@ export const tmuxHandlers = {
     return {};
   },
 
-  'tmux.set_environment': ({ state, find }, { window_id, name, value, hidden }) => {
+  'tmux.set_environment': ({ state, find }, { window_id, name, value, removed, hidden }) => {
     const globals = tmuxGlobals(state);
     const owner = window_id ? tmuxData(find.window({ window_id })) : globals;
     owner.environment = owner.environment?.filter((variable) => variable.name !== name) ?? [];
-    if (value !== undefined) owner.environment.push({ name, value, hidden });
+    if (removed || value !== undefined) owner.environment.push({ name, value: value ?? null, hidden });
     else if (!window_id && !globals.unset.includes(name)) globals.unset.push(name);
     return {};
   },
@@ -66,7 +66,12 @@ export const tmuxHandlers = {
     const spot = find.terminal(params);
     const terminal = server.terminals.of(spot.surface);
     server.tmux.pipes.close(terminal);
-    if (command) server.tmux.pipes.open(terminal, { ...params, command, env: paneEnvironment(server, spot, params.cwd, undefined) });
+    if (command)
+      server.tmux.pipes.open(terminal, {
+        ...params,
+        command,
+        env: paneEnvironment(server, spot, params.cwd, undefined),
+      });
     return {};
   },
 

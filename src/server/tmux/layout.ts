@@ -88,9 +88,28 @@ export function resizedLayout(at: InPane, { axis, by, to }: ParsedParamsOf<'tmux
   return withDividerMoved(workspace.layout, areaOf(at), split.id, change);
 }
 
+/**
+ * Our presets make frames even, and tmux's make cells even. A top cell includes its tab row, so the preset is made one
+ * row taller, and then gives that row back.
+ */
+function evenInCells(layout: Layout, name: LayoutName, area: Size): Layout | undefined {
+  const taller = { ...area, height: area.height + TAB_ROW };
+  const preset = presetLayout(layout, name, taller, newId);
+  if (!preset) return undefined;
+  const { frames } = arrange(preset, taller);
+  const heightOf = ({ id }: Layout): number => (frames.get(id) as Rect).height - TAB_ROW;
+  const shortened = (node: Layout): Layout => {
+    if (node.kind === 'pane') return node;
+    const first = shortened(node.first);
+    if (node.axis === 'horizontal') return { ...node, first, second: shortened(node.second) };
+    return { ...node, first, ratio: heightOf(first) / heightOf(node) };
+  };
+  return shortened(preset);
+}
+
 export function namedLayout(server: Server, at: InWorkspace, name: LayoutName): Layout {
   const area = areaOf(at);
-  const preset = (size: Size): Layout | undefined => presetLayout(at.workspace.layout, name, size, newId);
+  const preset = (size: Size): Layout | undefined => evenInCells(at.workspace.layout, name, size);
   const layout = preset(area) ?? (preset(BOUNDLESS) as Layout);
   if (!fits(server, at, layout)) throw new ProgramaError('limit_reached', `no space for ${name}`);
   if (layout.kind === 'pane' || !name.startsWith('main-')) return layout;
@@ -114,7 +133,8 @@ const paneCountOf = (cell: Cell): number =>
 export function layoutOfCells(server: Server, at: InWorkspace, root: Cell): Layout {
   const waiting = paneIdsOf(at.workspace.layout);
   const count = paneCountOf(root);
-  if (waiting.length > count) throw new ProgramaError('invalid_params', `have ${waiting.length} panes but need ${count}`);
+  if (waiting.length > count)
+    throw new ProgramaError('invalid_params', `have ${waiting.length} panes but need ${count}`);
 
   const convert = (cell: Cell, isAtTop: boolean): Layout | undefined => {
     if ('cells' in cell) return line(cell.cells, cell.axis, isAtTop);

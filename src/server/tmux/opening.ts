@@ -4,13 +4,22 @@ import { removeSurface } from '../model/remove.ts';
 import type { Spot } from '../model/state.ts';
 import { tmuxData } from '../model/tmux.ts';
 import type { Context, Handlers } from '../socket/context.ts';
-import { type LaunchParams, type Opened, openInNewWorkspace, openTerminal, openWindow, respawn } from '../surfaces/open.ts';
+import {
+  type LaunchParams,
+  type Opened,
+  openInNewWorkspace,
+  openTerminal,
+  openWindow,
+  respawn,
+} from '../surfaces/open.ts';
 import { panePath } from '../terminals/environment.ts';
 import { planTmuxSplit } from './layout.ts';
 import { checkSlot, takeSlot } from './numbering.ts';
 
 function withPath<Params extends LaunchParams & { path?: string }>({ server }: Context, params: Params): Params {
-  return params.path ? { ...params, env: { PATH: panePath(server.settings.values, params.path), ...params.env } } : params;
+  return params.path
+    ? { ...params, env: { PATH: panePath(server.settings.values, params.path), ...params.env } }
+    : params;
 }
 
 function held({ server, connection }: Context, { spot }: Opened): ReturnType<typeof allIds> {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
-import { ptyCovers } from '../machine/run.ts';
 import type { Log } from '../log.ts';
+import { ptyCovers } from '../machine/run.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 
 /** A command that reads this much too slowly loses its pipe, rather than stop the pane or fill our memory. */
@@ -67,7 +67,8 @@ export class Pipes {
     terminal.feed.tap = (bytes) => {
       // The buffer that a PTY is read into is used again.
       stdin.write(Buffer.from(bytes));
-      if (stdin.writableLength > MAX_BACKLOG_BYTES) giveUp(new Error(`${terminal.surface.ref}: the command fell 64 MiB behind`));
+      if (stdin.writableLength > MAX_BACKLOG_BYTES)
+        giveUp(new Error(`${terminal.surface.ref}: the command fell 64 MiB behind`));
     };
   }
 }

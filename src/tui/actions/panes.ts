@@ -40,7 +40,10 @@ async function moveBorder(app: App, direction: Direction, cells: number): Promis
 function arrowActions(direction: Direction): Action[] {
   const arrow = ARROWS[direction];
   const common = { group: 'Panes', repeats: true, unavailable: needsTwoPanes } as const;
-  const focus = (app: App): unknown => app.call('pane.focus', { pane_id: paneToward(app.state.layout.panes, app.session.focusedPane, direction, app.recentPaneIds).id });
+  const focus = (app: App): unknown =>
+    app.call('pane.focus', {
+      pane_id: paneToward(app.state.layout.panes, app.session.focusedPane, direction, app.recentPaneIds).id,
+    });
   return [
     {
       ...common,

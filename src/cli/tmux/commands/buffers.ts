@@ -10,7 +10,11 @@ const PIECE_LENGTH = 1024 * 1024;
 const SAMPLE_LENGTH = 200;
 
 /** Gives the buffer's name. As in tmux, an empty text makes none. */
-export async function storeBuffer(tmux: Tmux, text: string, { name, append }: { name?: string; append?: boolean }): Promise<string | undefined> {
+export async function storeBuffer(
+  tmux: Tmux,
+  text: string,
+  { name, append }: { name?: string; append?: boolean },
+): Promise<string | undefined> {
   let stored: string | undefined;
   for (let at = 0; at < text.length; at += PIECE_LENGTH) {
     const piece = { text: text.slice(at, at + PIECE_LENGTH), name: stored ?? name, append: append || at > 0 };
@@ -36,12 +40,12 @@ const asUnknown =
 export const bufferCommands: TmuxCommand[] = [
   {
     name: 'set-buffer',
-    alias: 'setb',
     usage: '[-aw] [-b buffer-name] [-n new-buffer-name] [-t target-client] [data]',
     async run(args, tmux) {
       if (args.has('n')) {
         const { name, text } = await tmux.call('buffer.get', { name: args.get('b') }).catch(asUnknown(args));
-        if ((await storeBuffer(tmux, text, { name: args.get('n') })) !== name) await tmux.call('buffer.delete', { name });
+        if ((await storeBuffer(tmux, text, { name: args.get('n') })) !== name)
+          await tmux.call('buffer.delete', { name });
         return;
       }
       if (args.operands[0] === undefined) throw new Error('no data specified');
@@ -50,16 +54,18 @@ export const bufferCommands: TmuxCommand[] = [
   },
   {
     name: 'load-buffer',
-    alias: 'loadb',
     usage: '[-w] [-b buffer-name] [-t target-client] path',
     async run(args, tmux) {
       const path = await tmux.expand(args.operands[0] ?? '', await tmux.findIfAny(undefined, 'pane'));
-      await store(args, tmux, withFile(path, (file) => readFileSync(file, 'utf8')));
+      await store(
+        args,
+        tmux,
+        withFile(path, (file) => readFileSync(file, 'utf8')),
+      );
     },
   },
   {
     name: 'save-buffer',
-    alias: 'saveb',
     usage: '[-a] [-b buffer-name] path',
     async run(args, tmux) {
       const { text } = await tmux.call('buffer.get', { name: args.get('b') });
@@ -70,19 +76,16 @@ export const bufferCommands: TmuxCommand[] = [
   },
   {
     name: 'show-buffer',
-    alias: 'showb',
     usage: '[-b buffer-name]',
     run: async (args, tmux) => tmux.print((await tmux.call('buffer.get', { name: args.get('b') })).text),
   },
   {
     name: 'delete-buffer',
-    alias: 'deleteb',
     usage: '[-b buffer-name]',
     run: (args, tmux) => tmux.call('buffer.delete', { name: args.get('b') }).catch(asUnknown(args)),
   },
   {
     name: 'list-buffers',
-    alias: 'lsb',
     usage: '[-F format] [-f filter]',
     async run(args, tmux) {
       const { buffers } = await tmux.call('buffer.list', {});
@@ -99,13 +102,18 @@ export const bufferCommands: TmuxCommand[] = [
   },
   {
     name: 'paste-buffer',
-    alias: 'pasteb',
     usage: '[-dpr] [-s separator] [-b buffer-name] [-t target-pane]',
     target: 'pane',
     async run(args, tmux, { surface }) {
       if (surface.exitCode !== null) throw new Error('target pane has exited');
       const separator = args.get('s') ?? (args.has('r') ? '\n' : '\r');
-      const params = { surface_id: surface.id, name: args.get('b'), separator, bracketed: args.has('p'), delete: args.has('d') };
+      const params = {
+        surface_id: surface.id,
+        name: args.get('b'),
+        separator,
+        bracketed: args.has('p'),
+        delete: args.has('d'),
+      };
       await tmux.call('buffer.paste', params).catch((error: unknown) => {
         if (args.has('b') || !hasCode(error, 'not_found')) throw error;
       });

@@ -18,7 +18,6 @@ function describe({ name, value }: Variable, forShell: boolean): string {
 export const environmentCommands: TmuxCommand[] = [
   {
     name: 'set-environment',
-    alias: 'setenv',
     usage: '[-Fhgru] [-t target-session] variable [value]',
     async run(args, tmux) {
       const [name = '', given] = args.operands;
@@ -28,21 +27,29 @@ export const environmentCommands: TmuxCommand[] = [
       const removal = ['u', 'r'].find((flag) => args.has(flag));
       if (removal && given !== undefined) throw new Error(`can't specify a value with -${removal}`);
       if (!removal && given === undefined) throw new Error('no value specified');
-      const text = given && args.has('F') ? await tmux.expand(given, await tmux.findIfAny(args.get('t'), 'session')) : given;
-      const value = removal === 'r' ? null : text;
-      await tmux.call('tmux.set_environment', { window_id: session?.id, name, value, hidden: args.has('h') || undefined });
+      const value =
+        given && args.has('F') ? await tmux.expand(given, await tmux.findIfAny(args.get('t'), 'session')) : given;
+      await tmux.call('tmux.set_environment', {
+        window_id: session?.id,
+        name,
+        value,
+        removed: removal === 'r',
+        hidden: args.has('h'),
+      });
     },
   },
   {
     name: 'show-environment',
-    alias: 'showenv',
     usage: '[-hgs] [-t target-session] [variable]',
     async run(args, tmux) {
       const [wanted] = args.operands;
       const { environment } = (await findSession(args, tmux)) ?? (await tmux.snapshot());
-      const variables = environment.filter(({ name }) => name === (wanted ?? name)).sort((a, b) => (a.name < b.name ? -1 : 1));
+      const variables = environment
+        .filter(({ name }) => name === (wanted ?? name))
+        .sort((a, b) => (a.name < b.name ? -1 : 1));
       if (wanted !== undefined && !variables.length) throw new Error(`unknown variable: ${wanted}`);
-      for (const variable of variables) if (!!variable.hidden === args.has('h')) tmux.printLine(describe(variable, args.has('s')));
+      for (const variable of variables)
+        if (!!variable.hidden === args.has('h')) tmux.printLine(describe(variable, args.has('s')));
     },
   },
 ];

@@ -65,7 +65,7 @@ async function confirmBefore(args: Args, tmux: Tmux): Promise<void> {
 }
 
 /** A command that runs one of the client's own actions. */
-function action(described: Pick<TmuxCommand, 'name' | 'alias' | 'usage'>, idOf: (args: Args) => string): TmuxCommand {
+function action(described: Pick<TmuxCommand, 'name' | 'usage'>, idOf: (args: Args) => string): TmuxCommand {
   const run = (args: Args, tmux: Tmux): Promise<unknown> =>
     ask(tmux, described.usage.includes('target-client') ? args.get('t') : undefined, {
       kind: 'action',
@@ -80,15 +80,12 @@ export const interactiveCommands: TmuxCommand[] = [
     usage: '[-I inputs] [-p prompts] [-t target-client] [-T prompt-type] [template]',
     run: commandPrompt,
   },
-  { name: 'confirm-before', alias: 'confirm', usage: '[-p prompt] [-t target-client] command', run: confirmBefore },
+  { name: 'confirm-before', usage: '[-p prompt] [-t target-client] command', run: confirmBefore },
   action({ name: 'choose-tree', usage: '[-GNswZ] [-O sort-order]' }, (args) =>
     args.has('s') ? 'session.choose' : 'workspace.choose',
   ),
   action({ name: 'choose-buffer', usage: '[-NZ]' }, () => 'buffer.choose'),
-  action({ name: 'find-window', alias: 'findw', usage: '[-Z]' }, () => 'tab.find'),
-  action(
-    { name: 'display-panes', alias: 'displayp', usage: '[-b] [-d duration] [-t target-client]' },
-    () => 'pane.choose',
-  ),
-  action({ name: 'suspend-client', alias: 'suspendc', usage: '[-t target-client]' }, () => 'client.suspend'),
+  action({ name: 'find-window', usage: '[-Z]' }, () => 'tab.find'),
+  action({ name: 'display-panes', usage: '[-b] [-d duration] [-t target-client]' }, () => 'pane.choose'),
+  action({ name: 'suspend-client', usage: '[-t target-client]' }, () => 'client.suspend'),
 ];

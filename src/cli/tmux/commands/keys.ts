@@ -74,18 +74,16 @@ async function listKeys(args: Args, tmux: Tmux): Promise<void> {
 export const keyCommands: TmuxCommand[] = [
   {
     name: 'bind-key',
-    alias: 'bind',
     usage: '[-nr] [-N note] [-T key-table] key command [argument ...]',
     run: async (args, tmux) => bind(tmux, bindingName(args), await boundCommand(args)),
   },
   {
     name: 'unbind-key',
-    alias: 'unbind',
     usage: '[-anq] [-T key-table] [key]',
     run: (args, tmux) =>
       unbind(args, tmux).catch((error: unknown) => {
         if (!args.has('q')) throw error;
       }),
   },
-  { name: 'list-keys', alias: 'lsk', usage: '[-aN] [-T key-table] [key]', run: listKeys },
+  { name: 'list-keys', usage: '[-aN] [-T key-table] [key]', run: listKeys },
 ];

@@ -17,7 +17,10 @@ async function selectLayout(args: Args, tmux: Tmux, place: Place): Promise<unkno
   if (args.has('n')) return nextLayout(args, tmux, place);
   if (args.has('E')) return tmux.call('workspace.equalize_splits', { workspace_id });
   if (word === undefined) return;
-  const [named, another] = commandsMatching(LAYOUT_NAMES.map((name) => ({ name })), word);
+  const [named, another] = commandsMatching(
+    LAYOUT_NAMES.map((name) => ({ name })),
+    word,
+  );
   const layout = named && !another ? named.name : parseLayoutString(word);
   if (!layout) throw new Error(`invalid layout: ${word}`);
   await tmux.call('tmux.select_layout', { workspace_id, layout }).catch((error: Error) => {
@@ -33,18 +36,37 @@ async function resizePane(args: Args, tmux: Tmux, { session, window, surface }: 
   }
   const amount = wholeNumber('adjustment', args.operands[0] ?? '1', 1);
   const [width, height, direction] = [args.get('x'), args.get('y'), directionIn(args)];
-  if (width !== undefined) await tmux.call('tmux.resize_pane', { surface_id, axis: 'horizontal', to: cellCount('width', width, session.cols) });
-  if (height !== undefined) await tmux.call('tmux.resize_pane', { surface_id, axis: 'vertical', to: cellCount('height', height, session.rows) });
-  if (direction) await tmux.call('tmux.resize_pane', { surface_id, axis: axisOf(direction), by: isForward(direction) ? amount : -amount });
+  if (width !== undefined)
+    await tmux.call('tmux.resize_pane', {
+      surface_id,
+      axis: 'horizontal',
+      to: cellCount('width', width, session.cols),
+    });
+  if (height !== undefined)
+    await tmux.call('tmux.resize_pane', {
+      surface_id,
+      axis: 'vertical',
+      to: cellCount('height', height, session.rows),
+    });
+  if (direction)
+    await tmux.call('tmux.resize_pane', {
+      surface_id,
+      axis: axisOf(direction),
+      by: isForward(direction) ? amount : -amount,
+    });
 }
 
 export const layoutCommands: TmuxCommand[] = [
-  { name: 'select-layout', alias: 'selectl', usage: '[-En] [-t target-pane] [layout-name]', target: 'pane', run: selectLayout },
-  { name: 'next-layout', alias: 'nextl', usage: '[-t target-window]', target: 'window', run: nextLayout },
-  { name: 'resize-pane', alias: 'resizep', usage: '[-DLRUZ] [-x width] [-y height] [-t target-pane] [adjustment]', target: 'pane', run: resizePane },
+  { name: 'select-layout', usage: '[-En] [-t target-pane] [layout-name]', target: 'pane', run: selectLayout },
+  { name: 'next-layout', usage: '[-t target-window]', target: 'window', run: nextLayout },
+  {
+    name: 'resize-pane',
+    usage: '[-DLRUZ] [-x width] [-y height] [-t target-pane] [adjustment]',
+    target: 'pane',
+    run: resizePane,
+  },
   {
     name: 'rotate-window',
-    alias: 'rotatew',
     usage: '[-DUZ] [-t target-window]',
     target: 'window',
     async run(args, tmux, place) {
@@ -52,7 +74,10 @@ export const layoutCommands: TmuxCommand[] = [
       const places = placesOfPanes(session, window);
       const cut = args.has('D') ? -1 : 1;
       const turned = [...places.slice(cut), ...places.slice(0, cut)];
-      await tmux.call('workspace.reorder_panes', { workspace_id: window.id, pane_ids: turned.map(({ pane }) => pane.id) });
+      await tmux.call('workspace.reorder_panes', {
+        workspace_id: window.id,
+        pane_ids: turned.map(({ pane }) => pane.id),
+      });
       await selectPane(args, tmux, place, (turned[places.findIndex(({ pane }) => pane.focused)] as Place).surface.id);
     },
   },

@@ -142,25 +142,21 @@ async function showOptions(args: Args, tmux: Tmux, forWindow: boolean): Promise<
 export const optionCommands: TmuxCommand[] = [
   {
     name: 'set-option',
-    alias: 'set',
     usage: '[-aFgopqsuUw] [-t target-pane] option [value]',
     run: (args, tmux) => setOption(args, tmux, false).catch((error) => quietly(args, error)),
   },
   {
     name: 'set-window-option',
-    alias: 'setw',
     usage: '[-aFgoqu] [-t target-window] option [value]',
     run: (args, tmux) => setOption(args, tmux, true).catch((error) => quietly(args, error)),
   },
   {
     name: 'show-options',
-    alias: 'show',
     usage: '[-AgHpqsvw] [-t target-pane] [option]',
     run: (args, tmux) => showOptions(args, tmux, false).catch((error) => quietly(args, error)),
   },
   {
     name: 'show-window-options',
-    alias: 'showw',
     usage: '[-gv] [-t target-window] [option]',
     run: (args, tmux) => showOptions(args, tmux, true),
   },

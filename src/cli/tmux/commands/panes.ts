@@ -1,8 +1,8 @@
-import { wholeNumber } from '../parse.ts';
 import type { Direction } from '../../../protocol/geometry.ts';
 import type { ParamsOf } from '../../../protocol/methods/index.ts';
 import { paneToward } from '../../../protocol/pane-toward.ts';
 import type { Args, TmuxCommand } from '../command.ts';
+import { wholeNumber } from '../parse.ts';
 import { placesOfPanes } from '../target.ts';
 import type { Place, Tmux } from '../tmux.ts';
 import { givenName, givenProgram, newProgram, printMade } from '../values.ts';
@@ -81,7 +81,10 @@ async function swapPanes(args: Args, tmux: Tmux, target: Place): Promise<void> {
     if (!args.has('d')) for (const { surface } of [target, source]) await tmux.select(surface.id, 'pane');
     return;
   }
-  const traded = new Map([[source.pane, target.pane], [target.pane, source.pane]]);
+  const traded = new Map([
+    [source.pane, target.pane],
+    [target.pane, source.pane],
+  ]);
   const pane_ids = target.window.panes.map((pane) => (traded.get(pane) ?? pane).id);
   await tmux.call('workspace.reorder_panes', { workspace_id: target.window.id, pane_ids });
   if (!args.has('d')) await selectPane(args, tmux, target, target.surface.id);
@@ -93,8 +96,8 @@ const JOIN_USAGE = '[-bdfhv] [-l size] [-p percentage] [-s src-pane] [-t dst-pan
 export const paneCommands: TmuxCommand[] = [
   {
     name: 'split-window',
-    alias: 'splitw',
-    usage: '[-bdfhPvZ] [-c start-directory] [-e environment] [-F format] [-l size] [-p percentage] [-t target-pane] [shell-command [argument ...]]',
+    usage:
+      '[-bdfhPvZ] [-c start-directory] [-e environment] [-F format] [-l size] [-p percentage] [-t target-pane] [shell-command [argument ...]]',
     target: 'pane',
     async run(args, tmux, place) {
       const params = { ...(await splitOf(args, tmux, place)), ...(await newProgram(args, tmux, place)) };
@@ -106,19 +109,19 @@ export const paneCommands: TmuxCommand[] = [
   },
   {
     name: 'list-panes',
-    alias: 'lsp',
     usage: '[-as] [-F format] [-f filter] [-t target-window]',
     target: 'window',
     async run(args, tmux, place) {
       const sessions = args.has('a') ? (await tmux.snapshot()).sessions : [place.session];
       const isWide = args.has('a') || args.has('s');
-      const places = sessions.flatMap((session) => (isWide ? session.workspaces : [place.window]).flatMap((window) => placesOfPanes(session, window)));
+      const places = sessions.flatMap((session) =>
+        (isWide ? session.workspaces : [place.window]).flatMap((window) => placesOfPanes(session, window)),
+      );
       await tmux.list(args, places, `${args.has('a') ? '#S:' : ''}${isWide ? '#I.' : ''}${PANE_LINE}`);
     },
   },
   {
     name: 'select-pane',
-    alias: 'selectp',
     usage: '[-DLlRUZ] [-P style] [-T title] [-t target-pane]',
     target: 'pane',
     async run(args, tmux, place) {
@@ -132,24 +135,26 @@ export const paneCommands: TmuxCommand[] = [
       const format = args.get('T');
       if (format === undefined) return selectPane(args, tmux, place, surface_id);
       const title = (await tmux.expand(format, place)).trim();
-      await tmux.call('tab.action', { surface_id, ...(title ? { action: 'rename', title } : { action: 'clear_name' }) });
+      await tmux.call('tab.action', {
+        surface_id,
+        ...(title ? { action: 'rename', title } : { action: 'clear_name' }),
+      });
     },
   },
-  { name: 'last-pane', alias: 'lastp', usage: '[-Z] [-t target-window]', target: 'window', run: selectLastPane },
+  { name: 'last-pane', usage: '[-Z] [-t target-window]', target: 'window', run: selectLastPane },
   {
     name: 'kill-pane',
-    alias: 'killp',
     usage: '[-a] [-t target-pane]',
     target: 'pane',
     async run(args, tmux, place) {
       const others = placesOfPanes(place.session, place.window).filter(({ pane }) => pane !== place.pane);
-      for (const { surface } of args.has('a') ? others : [place]) await tmux.call('surface.close', { surface_id: surface.id, cascade: true });
+      for (const { surface } of args.has('a') ? others : [place])
+        await tmux.call('surface.close', { surface_id: surface.id, cascade: true });
       if (!args.has('a')) await selectHeirOfPane(tmux, place);
     },
   },
   {
     name: 'respawn-pane',
-    alias: 'respawnp',
     usage: '[-k] [-c start-directory] [-e environment] [-t target-pane] [shell-command [argument ...]]',
     target: 'pane',
     async run(args, tmux, place) {
@@ -158,8 +163,8 @@ export const paneCommands: TmuxCommand[] = [
       await tmux.call('tmux.respawn', { surface_id: place.surface.id, ...(await givenProgram(args, tmux, place)) });
     },
   },
-  { name: 'join-pane', alias: 'joinp', usage: JOIN_USAGE, target: 'pane', run: joinPane },
-  { name: 'move-pane', alias: 'movep', usage: JOIN_USAGE, target: 'pane', run: joinPane },
-  { name: 'break-pane', alias: 'breakp', usage: '[-abdP] [-F format] [-n window-name] [-s src-pane] [-t dst-window]', run: breakPane },
-  { name: 'swap-pane', alias: 'swapp', usage: '[-dDUZ] [-s src-pane] [-t dst-pane]', target: 'pane', run: swapPanes },
+  { name: 'join-pane', usage: JOIN_USAGE, target: 'pane', run: joinPane },
+  { name: 'move-pane', usage: JOIN_USAGE, target: 'pane', run: joinPane },
+  { name: 'break-pane', usage: '[-abdP] [-F format] [-n window-name] [-s src-pane] [-t dst-window]', run: breakPane },
+  { name: 'swap-pane', usage: '[-dDUZ] [-s src-pane] [-t dst-pane]', target: 'pane', run: swapPanes },
 ];

@@ -49,7 +49,6 @@ async function displayPopup(args: Args, tmux: Tmux, place: Place): Promise<void>
 
 export const popupCommand: TmuxCommand = {
   name: 'display-popup',
-  alias: 'popup',
   usage:
     '[-BCE] [-b border-lines] [-c target-client] [-d start-directory] [-e environment] [-h height] [-s style] ' +
     '[-S border-style] [-t target-pane] [-T title] [-w width] [-x position] [-y position] [shell-command [argument ...]]',

@@ -1,4 +1,3 @@
-import { wholeNumber } from '../parse.ts';
 import { isServerAbsent } from '../../../protocol/client.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { TmuxClient } from '../../../protocol/tmux/snapshot.ts';
@@ -6,6 +5,7 @@ import { attach, requireTerminal } from '../../attach.ts';
 import { shutDown } from '../../commands/sessions.ts';
 import type { Args, TmuxCommand } from '../command.ts';
 import { sessionName } from '../names.ts';
+import { wholeNumber } from '../parse.ts';
 import { inSession } from '../target.ts';
 import type { Place, Tmux } from '../tmux.ts';
 import { givenName, newProgram, printMade } from '../values.ts';
@@ -23,18 +23,24 @@ async function findClient(tmux: Tmux, name: string | undefined): Promise<TmuxCli
 /** Only the client that was used last can be switched or detached alone. */
 async function leadingClient(tmux: Tmux, name: string | undefined): Promise<TmuxClient> {
   const client = await findClient(tmux, name);
-  if (client !== (await findClient(tmux, undefined))) throw new Error(`unsupported: ${name} is not the client last used`);
+  if (client !== (await findClient(tmux, undefined)))
+    throw new Error(`unsupported: ${name} is not the client last used`);
   return client;
 }
 
 async function checkCanAttach(tmux: Tmux): Promise<void> {
   if (tmux.isFromClient) return;
   requireTerminal();
-  if (process.env.TMUX && (await tmux.snapshot()).callerId) throw new Error('sessions should be nested with care: use switch-client');
+  if (process.env.TMUX && (await tmux.snapshot()).callerId)
+    throw new Error('sessions should be nested with care: use switch-client');
 }
 
 /** Attaches once the other commands have run. A client that asks is switched instead. */
-async function show(tmux: Tmux, window_id: string, options: { detachOthers?: boolean; readOnly?: boolean } = {}): Promise<void> {
+async function show(
+  tmux: Tmux,
+  window_id: string,
+  options: { detachOthers?: boolean; readOnly?: boolean } = {},
+): Promise<void> {
   tmux.current = { window_id };
   if (tmux.isFromClient) await tmux.call('window.focus', { window_id });
   else tmux.context.finale = () => attach(tmux.context, { window: window_id, ...options });
@@ -68,7 +74,9 @@ async function newSession(args: Args, tmux: Tmux): Promise<void> {
   const near = await tmux.findIfAny(undefined, 'pane');
   const format = args.get('s');
   const name = format === undefined ? undefined : await nameFrom(tmux, format, near);
-  const existing = (await tmux.snapshot()).sessions.find((session) => (name ? session.name === name : args.has('A') && session.key));
+  const existing = (await tmux.snapshot()).sessions.find((session) =>
+    name ? session.name === name : args.has('A') && session.key,
+  );
   if (existing && !args.has('A')) throw new Error(`duplicate session: ${name}`);
   const attaches = !args.has('d');
   if (attaches) await checkCanAttach(tmux);
@@ -103,14 +111,13 @@ async function switchClient(args: Args, tmux: Tmux): Promise<void> {
 export const sessionCommands: TmuxCommand[] = [
   {
     name: 'new-session',
-    alias: 'new',
-    usage: '[-AdDEP] [-c start-directory] [-e environment] [-F format] [-n window-name] [-s session-name] [-x width] [-y height] [shell-command [argument ...]]',
+    usage:
+      '[-AdDEP] [-c start-directory] [-e environment] [-F format] [-n window-name] [-s session-name] [-x width] [-y height] [shell-command [argument ...]]',
     startsServer: true,
     run: newSession,
   },
   {
     name: 'attach-session',
-    alias: 'attach',
     usage: '[-dEr] [-t target-session]',
     async run(args, tmux) {
       const sessions = await tmux.snapshot().then(
@@ -124,16 +131,19 @@ export const sessionCommands: TmuxCommand[] = [
       await show(tmux, session.id, { detachOthers: args.has('d'), readOnly: args.has('r') });
     },
   },
-  { name: 'has-session', alias: 'has', usage: '[-t target-session]', run: (args, tmux) => tmux.find(args.get('t'), 'session') },
+  { name: 'has-session', usage: '[-t target-session]', run: (args, tmux) => tmux.find(args.get('t'), 'session') },
   {
     name: 'list-sessions',
-    alias: 'ls',
     usage: '[-F format] [-f filter]',
-    run: async (args, tmux) => tmux.list(args, (await tmux.snapshot()).sessions.flatMap((session) => inSession(session) ?? []), SESSION_LINE),
+    run: async (args, tmux) =>
+      tmux.list(
+        args,
+        (await tmux.snapshot()).sessions.flatMap((session) => inSession(session) ?? []),
+        SESSION_LINE,
+      ),
   },
   {
     name: 'rename-session',
-    alias: 'rename',
     usage: '[-t target-session] new-name',
     target: 'session',
     async run({ operands: [format = ''] }, tmux, place) {
@@ -155,14 +165,15 @@ export const sessionCommands: TmuxCommand[] = [
     usage: '',
     async run(_, tmux) {
       if ((await tmux.snapshot()).callerId)
-        throw new Error("kill-server would end this pane and every other program; 'programa kill-server --force' does that");
+        throw new Error(
+          "kill-server would end this pane and every other program; 'programa kill-server --force' does that",
+        );
       await shutDown(tmux.context);
     },
   },
-  { name: 'start-server', alias: 'start', usage: '', startsServer: true, run: (_, tmux) => tmux.call('system.ping') },
+  { name: 'start-server', usage: '', startsServer: true, run: (_, tmux) => tmux.call('system.ping') },
   {
     name: 'list-clients',
-    alias: 'lsc',
     usage: '[-F format] [-f filter] [-t target-session]',
     async run(args, tmux) {
       const only = args.has('t') ? (await tmux.find(args.get('t'), 'session')).session.id : undefined;
@@ -173,10 +184,9 @@ export const sessionCommands: TmuxCommand[] = [
       await tmux.list(args, subjects, CLIENT_LINE);
     },
   },
-  { name: 'switch-client', alias: 'switchc', usage: '[-ElnpZ] [-c target-client] [-t target-session]', run: switchClient },
+  { name: 'switch-client', usage: '[-ElnpZ] [-c target-client] [-t target-session]', run: switchClient },
   {
     name: 'detach-client',
-    alias: 'detach',
     usage: '[-s target-session] [-t target-client]',
     async run(args, tmux) {
       const { sessionId } = await leadingClient(tmux, args.get('t'));
@@ -187,7 +197,6 @@ export const sessionCommands: TmuxCommand[] = [
   },
   {
     name: 'refresh-client',
-    alias: 'refresh',
     usage: '[-S] [-t target-client]',
     async run(args, tmux) {
       const { sessionId } = await findClient(tmux, args.get('t'));

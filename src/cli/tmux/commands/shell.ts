@@ -26,7 +26,13 @@ async function environmentFor(tmux: Tmux, place: Place | undefined): Promise<Nod
   };
 }
 
-async function runShell(args: Args, tmux: Tmux, place: Place | undefined, command: string, isShown: boolean): Promise<{ code: number; signal?: number }> {
+async function runShell(
+  args: Args,
+  tmux: Tmux,
+  place: Place | undefined,
+  command: string,
+  isShown: boolean,
+): Promise<{ code: number; signal?: number }> {
   const shown = isShown ? 'pipe' : 'ignore';
   const child = spawn('/bin/sh', ['-c', command], {
     cwd: callerPath(await tmux.expand(args.get('c') ?? '.', place)),
@@ -54,13 +60,19 @@ async function runInBackground(name: string, args: Args, tmux: Tmux, place: Plac
   ];
   const words = [name, ...flags, '--', ...args.operands].map((word) => word.replace(/;$/, '\\;'));
   const env = await environmentFor(tmux, place);
-  await once(spawn(process.execPath, [packagePath('bin', 'programa'), 'tmux', ...words], { env, detached: true, stdio: 'ignore' }), 'spawn');
+  await once(
+    spawn(process.execPath, [packagePath('bin', 'programa'), 'tmux', ...words], {
+      env,
+      detached: true,
+      stdio: 'ignore',
+    }),
+    'spawn',
+  );
 }
 
 export const shellCommands: TmuxCommand[] = [
   {
     name: 'run-shell',
-    alias: 'run',
     usage: '[-bCE] [-c start-directory] [-d delay] [-t target-pane] [shell-command]',
     async run(args, tmux) {
       const seconds = Number(args.get('d') ?? 0);
@@ -78,20 +90,20 @@ export const shellCommands: TmuxCommand[] = [
   },
   {
     name: 'if-shell',
-    alias: 'if',
     usage: '[-bF] [-t target-pane] shell-command command [command]',
     async run(args, tmux) {
       const [format = '', then, otherwise] = args.operands;
       const place = await tmux.findIfAny(args.get('t'), 'pane');
       if (args.has('b') && !args.has('F')) return runInBackground('if-shell', args, tmux, place);
       const condition = await tmux.expand(format, place);
-      const holds = args.has('F') ? isTrue(condition) : (await runShell(args, tmux, place, condition, false)).code === 0;
+      const holds = args.has('F')
+        ? isTrue(condition)
+        : (await runShell(args, tmux, place, condition, false)).code === 0;
       await tmux.runScript((holds ? then : otherwise) ?? '');
     },
   },
   {
     name: 'source-file',
-    alias: 'source',
     usage: '[-Fnq] [-t target-pane] path ...',
     async run(args, tmux) {
       for (const word of args.operands) {
@@ -107,7 +119,6 @@ export const shellCommands: TmuxCommand[] = [
   },
   {
     name: 'wait-for',
-    alias: 'wait',
     usage: '[-LSU] channel',
     run(args, tmux) {
       const action = args.has('S') ? 'signal' : args.has('L') ? 'lock' : args.has('U') ? 'unlock' : 'wait';

@@ -1,16 +1,18 @@
-import { wholeNumber } from '../parse.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import { rowOrDefault } from '../../commands/terminals.ts';
 import type { Args, TmuxCommand } from '../command.ts';
+import { wholeNumber } from '../parse.ts';
 import type { Place, Tmux } from '../tmux.ts';
 import { callerPath } from '../values.ts';
 import { storeBuffer } from './buffers.ts';
+import { sendCopyCommand } from './copy-mode.ts';
 
-async function sendKeys(args: Args, tmux: Tmux, { surface }: Place): Promise<unknown> {
+async function sendKeys(args: Args, tmux: Tmux, place: Place): Promise<unknown> {
+  const { surface } = place;
   const surface_id = surface.id;
   const keys = args.operands;
   const repeat = wholeNumber('repeat count', args.get('N') ?? '1', 1);
-  if (args.has('X')) return tmux.call('client.copy_mode', { surface_id, command: keys[0] ?? '', argument: keys[1], count: repeat });
+  if (args.has('X')) return sendCopyCommand(args, tmux, place, repeat);
   if (args.has('R')) await tmux.call('tmux.reset_terminal', { surface_id });
   const format = args.has('H') ? 'hex' : args.has('l') ? 'literal' : 'keys';
   await tmux.call('surface.send_keys', { surface_id, keys, format, repeat }).catch((error: unknown) => {
@@ -20,20 +22,21 @@ async function sendKeys(args: Args, tmux: Tmux, { surface }: Place): Promise<unk
 }
 
 export const terminalCommands: TmuxCommand[] = [
-  { name: 'send-keys', alias: 'send', usage: '[-HlRX] [-N repeat-count] [-t target-pane] [key ...]', target: 'pane', run: sendKeys },
+  { name: 'send-keys', usage: '[-HlRX] [-N repeat-count] [-t target-pane] [key ...]', target: 'pane', run: sendKeys },
   {
     name: 'send-prefix',
     usage: '[-t target-pane]',
     target: 'pane',
-    run: async (_, tmux, place) => tmux.call('surface.send_keys', { surface_id: place.surface.id, keys: [await tmux.option('prefix', place)] }),
+    run: async (_, tmux, place) =>
+      tmux.call('surface.send_keys', { surface_id: place.surface.id, keys: [await tmux.option('prefix', place)] }),
   },
   {
     name: 'capture-pane',
-    alias: 'capturep',
     usage: '[-eJpqT] [-b buffer-name] [-E end-line] [-S start-line] [-t target-pane]',
     target: 'pane',
     async run(args, tmux, place) {
-      const row = async (flag: string): Promise<string | undefined> => rowOrDefault(await tmux.expand(args.get(flag) ?? '', place));
+      const row = async (flag: string): Promise<string | undefined> =>
+        rowOrDefault(await tmux.expand(args.get(flag) ?? '', place));
       const range = { start: await row('S'), end: await row('E'), join: args.has('J'), escapes: args.has('e') };
       const { text } = await tmux.call('surface.capture', { surface_id: place.surface.id, ...range });
       if (args.has('p')) tmux.print(text);
@@ -42,14 +45,12 @@ export const terminalCommands: TmuxCommand[] = [
   },
   {
     name: 'clear-history',
-    alias: 'clearhist',
     usage: '[-H] [-t target-pane]',
     target: 'pane',
     run: (_, tmux, { surface }) => tmux.call('surface.clear_history', { surface_id: surface.id }),
   },
   {
     name: 'pipe-pane',
-    alias: 'pipep',
     usage: '[-IOo] [-t target-pane] [shell-command]',
     target: 'pane',
     async run(args, tmux, place) {

@@ -1,8 +1,8 @@
-import { wholeNumber } from '../parse.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { TmuxSession, TmuxWindow } from '../../../protocol/tmux/snapshot.ts';
 import type { Args, TmuxCommand } from '../command.ts';
 import { findByName } from '../names.ts';
+import { wholeNumber } from '../parse.ts';
 import { inWindow, placesOfPanes, splitTarget } from '../target.ts';
 import type { Place, Tmux } from '../tmux.ts';
 import { givenName, givenProgram, newProgram, printMade } from '../values.ts';
@@ -44,7 +44,8 @@ export async function findSlot(args: Args, tmux: Tmux): Promise<{ place: Place; 
 }
 
 export function checkIndexFree({ session }: Place, { number, if_taken }: Slot): void {
-  if (if_taken === 'fail' && session.workspaces.some((window) => window.number === number)) throw new Error(`index in use: ${number}`);
+  if (if_taken === 'fail' && session.workspaces.some((window) => window.number === number))
+    throw new Error(`index in use: ${number}`);
 }
 
 async function selectWindow(tmux: Tmux, session: TmuxSession, window: TmuxWindow): Promise<void> {
@@ -54,7 +55,8 @@ async function selectWindow(tmux: Tmux, session: TmuxSession, window: TmuxWindow
 async function selectNeighbour(tmux: Tmux, { session }: Place, which: 'next' | 'previous' | 'last'): Promise<void> {
   const { workspaces } = session;
   const index = workspaces.findIndex(({ selected }) => selected) + (which === 'next' ? 1 : -1);
-  const window = which === 'last' ? workspaces.find(({ previous }) => previous) : workspaces.at(index % workspaces.length);
+  const window =
+    which === 'last' ? workspaces.find(({ previous }) => previous) : workspaces.at(index % workspaces.length);
   if (!window || window.selected) throw new Error(`no ${which} window`);
   await selectWindow(tmux, session, window);
 }
@@ -62,24 +64,31 @@ async function selectNeighbour(tmux: Tmux, { session }: Place, which: 'next' | '
 async function newWindow(args: Args, tmux: Tmux): Promise<void> {
   const { place, slot } = await findSlot(args, tmux);
   const title = await givenName(args, tmux, place);
-  const namesakes = args.has('S') && slot.number === undefined ? place.session.workspaces.filter((window) => window.title === title) : [];
+  const namesakes =
+    args.has('S') && slot.number === undefined
+      ? place.session.workspaces.filter((window) => window.title === title)
+      : [];
   if (namesakes[1]) throw new Error(`multiple windows named ${title}`);
   if (namesakes[0]) return args.has('d') ? undefined : selectWindow(tmux, place.session, namesakes[0]);
   const params = { ...slot, title, ...(await newProgram(args, tmux, place)) };
   const { surface_id } = await tmux.call('tmux.new_window', params).catch((error: unknown) => {
     throw hasCode(error, 'already_exists') ? new Error(`create window failed: ${error.message}`) : error;
   });
-  const replacesCurrent = slot.if_taken === 'replace' && place.session.workspaces.some(({ number, selected }) => selected && number === slot.number);
+  const replacesCurrent =
+    slot.if_taken === 'replace' &&
+    place.session.workspaces.some(({ number, selected }) => selected && number === slot.number);
   if (!args.has('d') || replacesCurrent) await tmux.select(surface_id, 'window');
   await printMade(args, tmux, surface_id);
 }
 
 async function moveWindow(args: Args, tmux: Tmux): Promise<unknown> {
-  if (args.has('r')) return tmux.call('tmux.renumber', { window_id: (await tmux.find(args.get('t'), 'session')).session.id });
+  if (args.has('r'))
+    return tmux.call('tmux.renumber', { window_id: (await tmux.find(args.get('t'), 'session')).session.id });
   const source = await tmux.find(args.get('s'), 'window');
   const { place, slot } = await findSlot(args, tmux);
   const staysInSession = place.session.id === source.session.id;
-  if (staysInSession && slot.number === source.window.number && slot.if_taken !== 'shift') throw new Error(`same index: ${slot.number}`);
+  if (staysInSession && slot.number === source.window.number && slot.if_taken !== 'shift')
+    throw new Error(`same index: ${slot.number}`);
   checkIndexFree(place, slot);
   await tmux.call('tmux.move_window', { workspace_id: source.window.id, ...slot });
   if (!staysInSession) await selectHeirOf(tmux, source);
@@ -106,24 +115,24 @@ export async function selectHeirOf(tmux: Tmux, { session, window }: Place): Prom
 export const windowCommands: TmuxCommand[] = [
   {
     name: 'new-window',
-    alias: 'neww',
-    usage: '[-abdkPS] [-c start-directory] [-e environment] [-F format] [-n window-name] [-t target-window] [shell-command [argument ...]]',
+    usage:
+      '[-abdkPS] [-c start-directory] [-e environment] [-F format] [-n window-name] [-t target-window] [shell-command [argument ...]]',
     run: newWindow,
   },
   {
     name: 'list-windows',
-    alias: 'lsw',
     usage: '[-a] [-F format] [-f filter] [-t target-session]',
     target: 'session',
     async run(args, tmux, place) {
       const sessions = args.has('a') ? (await tmux.snapshot()).sessions : [place.session];
-      const places = sessions.flatMap((session) => session.workspaces.flatMap((window) => inWindow(session, window) ?? []));
+      const places = sessions.flatMap((session) =>
+        session.workspaces.flatMap((window) => inWindow(session, window) ?? []),
+      );
       await tmux.list(args, places, args.has('a') ? `#S:#I: ${WINDOW_FACTS}` : WINDOW_LINE);
     },
   },
   {
     name: 'select-window',
-    alias: 'selectw',
     usage: '[-lnpT] [-t target-window]',
     target: 'window',
     run(args, tmux, place) {
@@ -135,7 +144,6 @@ export const windowCommands: TmuxCommand[] = [
   ...(['next', 'previous', 'last'] as const).map(
     (which): TmuxCommand => ({
       name: `${which}-window`,
-      alias: which.slice(0, 4),
       usage: '[-t target-session]',
       target: 'session',
       run: (_, tmux, place) => selectNeighbour(tmux, place, which),
@@ -143,17 +151,18 @@ export const windowCommands: TmuxCommand[] = [
   ),
   {
     name: 'rename-window',
-    alias: 'renamew',
     usage: '[-t target-window] new-name',
     target: 'window',
     async run({ operands: [format = ''] }, tmux, place) {
       const title = (await tmux.expand(format, place)).trim();
-      await tmux.call('workspace.action', { workspace_id: place.window.id, ...(title ? { action: 'rename', title } : { action: 'clear_name' }) });
+      await tmux.call('workspace.action', {
+        workspace_id: place.window.id,
+        ...(title ? { action: 'rename', title } : { action: 'clear_name' }),
+      });
     },
   },
   {
     name: 'kill-window',
-    alias: 'killw',
     usage: '[-a] [-t target-window]',
     target: 'window',
     async run(args, tmux, place) {
@@ -163,11 +172,10 @@ export const windowCommands: TmuxCommand[] = [
       if (!args.has('a')) await selectHeirOf(tmux, place);
     },
   },
-  { name: 'move-window', alias: 'movew', usage: '[-abdkr] [-s src-window] [-t dst-window]', run: moveWindow },
-  { name: 'swap-window', alias: 'swapw', usage: '[-d] [-s src-window] [-t dst-window]', target: 'window', run: swapWindows },
+  { name: 'move-window', usage: '[-abdkr] [-s src-window] [-t dst-window]', run: moveWindow },
+  { name: 'swap-window', usage: '[-d] [-s src-window] [-t dst-window]', target: 'window', run: swapWindows },
   {
     name: 'resize-window',
-    alias: 'resizew',
     usage: '[-x width] [-y height] [-t target-window]',
     target: 'window',
     run(args, tmux, { session }) {
@@ -178,7 +186,6 @@ export const windowCommands: TmuxCommand[] = [
   },
   {
     name: 'respawn-window',
-    alias: 'respawnw',
     usage: '[-k] [-c start-directory] [-e environment] [-t target-window] [shell-command [argument ...]]',
     target: 'window',
     async run(args, tmux, { session, window }) {
