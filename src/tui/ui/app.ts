@@ -12,7 +12,6 @@ import { Mouse } from '../input/mouse.ts';
 import { PaneInput } from '../input/pane-input.ts';
 import type { Resumption } from '../link/server-link.ts';
 import type { Outage } from '../link/stay-attached.ts';
-import { TerminalPopup } from '../popup/terminal-popup.tsx';
 import type { Interface, Session } from '../session.ts';
 import { TmuxCommands } from '../tmux/commands.ts';
 import { PaneBodies } from './bodies.ts';
@@ -23,6 +22,7 @@ import { Popups } from './popups.ts';
 import { Reconnecting } from './reconnecting.tsx';
 import { Regions } from './regions.tsx';
 import { chromePlans, floatingPlans } from './scene.tsx';
+import { TerminalPopup } from './terminal-popup.tsx';
 import { type Theme, type ThemeInput, themeFor } from './theme.ts';
 
 const MAX_RECENT_PANES = 64;

@@ -8,9 +8,9 @@ import { runActionById } from '../actions/action.ts';
 import { Popover } from '../components/popover.tsx';
 import type { Layer } from '../compositor/compositor.ts';
 import { reportMouse } from '../input/pane-mouse.ts';
-import type { App } from '../ui/app.ts';
-import { useTheme } from '../ui/context.ts';
-import { fixedAt, type RegionPlan } from '../ui/regions.tsx';
+import type { App } from './app.ts';
+import { useTheme } from './context.ts';
+import { fixedAt, type RegionPlan } from './regions.tsx';
 
 const LEAVE_KEYS = ['Escape', 'C-c', 'Enter', 'q'];
 
