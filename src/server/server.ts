@@ -87,6 +87,7 @@ export class Server {
     if (!(await this.listener.start())) return false;
     this.log.info('server', `release ${RELEASE} listens on ${this.socketPath}, as process ${process.pid}`);
     this.settings.follow(() => this.settle());
+    this.tmux.matchModel();
     this.storage.start();
     this.stopIfUnused();
     return true;

@@ -36,7 +36,6 @@ export class TmuxSupport {
   constructor(private readonly server: Server) {
     this.pipes = new Pipes(server.log);
     this.exits = new Exits(server);
-    this.matchModel();
   }
 
   matchModel(): void {
