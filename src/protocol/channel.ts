@@ -1,5 +1,6 @@
 import { connect } from 'node:net';
 import { errnoOf, ProgramaError } from './errors.ts';
+import { hasHeldPrograms } from './held-programs.ts';
 import { checkSocketPath } from './paths.ts';
 import { readingInto, writeText } from './socket-io.ts';
 
@@ -37,6 +38,9 @@ export async function socketChannel(path: string): Promise<Channel> {
 function connectionError(path: string, error: Error): ProgramaError {
   const errno = errnoOf(error);
   const reason = errno === 'ENOENT' ? 'No such file or directory' : errno === 'EACCES' ? 'Permission denied' : errno;
-  const message = errno === 'ECONNREFUSED' ? `no server running on ${path}` : `error connecting to ${path} (${reason})`;
+  const fault = errno === 'ECONNREFUSED' ? `no server running on ${path}` : `error connecting to ${path} (${reason})`;
+  const held =
+    ': it kept failing, and your programs are held. Run `programa` or `programa restart-server` to try again';
+  const message = hasHeldPrograms(path) ? fault + held : fault;
   return new ProgramaError('transport_error', message, { socket_path: path, errno });
 }

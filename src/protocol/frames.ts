@@ -42,6 +42,10 @@ export class LineSplitter {
     }
   }
 
+  get isBetweenLines(): boolean {
+    return this.heldBytes === 0 && !this.skipping;
+  }
+
   /** Delivers a last line that has no newline. */
   end(): void {
     if (this.heldBytes) this.onLine(Buffer.concat(this.takeParts()));

@@ -56,6 +56,8 @@ export const settingRows = {
   'app.mouse': on('Use the mouse. When off, it is left to your terminal'),
   'app.asciiOnly': off('Draw the interface with ASCII characters alone'),
   'app.minimalMode': off('Hide the pane header controls and the one-line bar'),
+  'app.restoreOnStart': on('After a reboot, have `programa` and `programa attach` bring your work back'),
+  'app.autoResumeAgents': off("When work is restored, type each running agent's resume command into its new shell"),
   'app.reapLeftoverAgentProcesses': on('Stop the processes that Claude Code leaves running when it exits'),
   'sidebarAppearance.selectionColor': color("The background of the sidebar's selected row"),
   'sidebarAppearance.showClaudeQuota': on("Show the provider usage button in the sidebar's footer"),
@@ -70,6 +72,9 @@ export const settingRows = {
     .max(10_000_000)
     .default(100_000)
     .describe('Lines of history that each terminal keeps'),
+  'terminal.saveScrollback': on(
+    'Keep screens, history and paste buffers on disk, so that they outlast a crash or reboot',
+  ),
   'terminal.shellIntegration': on('Have bash, zsh and fish mark their prompts and report their directory'),
   'shortcuts.prefix': z.string().min(1).default('C-b').describe("The prefix key, in tmux's notation"),
   'shortcuts.bindings': z

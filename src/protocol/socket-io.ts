@@ -7,7 +7,7 @@ import { type OnReadOpts, Socket, type SocketConstructorOpts } from 'node:net';
  */
 
 interface WithHandle {
-  _handle: { fd: number } | null;
+  _handle: { fd: number; setBlocking(isBlocking: boolean): void } | null;
 }
 
 const readBuffer = Buffer.allocUnsafeSlow(64 * 1024);
@@ -22,6 +22,10 @@ export function readingInto(onData: (bytes: Buffer) => void): OnReadOpts {
     },
   };
 }
+
+/** For a socket, a terminal or a listening server. */
+export const descriptorOf = (owner: object): number | undefined => (owner as WithHandle)._handle?.fd;
+export const makeNonBlocking = (owner: object): void => (owner as WithHandle)._handle?.setBlocking(false);
 
 /** A server cannot pass `onread` to its sockets, so this moves a paused one's connection into a socket that has it. */
 export function adopt(accepted: Socket, onread: OnReadOpts): Socket {

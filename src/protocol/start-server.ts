@@ -1,8 +1,10 @@
 import { isServerAbsent, SocketClient } from './client.ts';
 import { ProgramaError } from './errors.ts';
+import { hasHeldPrograms, wakeStandby } from './held-programs.ts';
 import { logPath, makeSocketFolder, packagePath } from './paths.ts';
 
 const START_TIMEOUT_MS = 30_000;
+const WOKEN_RETRY_MS = 100;
 
 /** What a starting server writes to its stdout once the socket answers, whichever server holds it. */
 export const READY_LINE = 'ready\n';
@@ -14,8 +16,20 @@ export async function connectOrStart(socketPath: string): Promise<SocketClient> 
   } catch (error) {
     if (!isServerAbsent(error)) throw error;
   }
+  if (wakeStandby(socketPath)) return connectToWoken(socketPath);
   await startServer(socketPath);
   return SocketClient.connect(socketPath);
+}
+
+async function connectToWoken(socketPath: string): Promise<SocketClient> {
+  const deadline = performance.now() + START_TIMEOUT_MS;
+  do {
+    await new Promise((resolve) => setTimeout(resolve, WOKEN_RETRY_MS));
+    const client = await SocketClient.connect(socketPath).catch(() => undefined);
+    if (client) return client;
+  } while (!hasHeldPrograms(socketPath) && performance.now() < deadline);
+  const message = `the server did not start: see ${logPath(socketPath)}. Your programs are still held`;
+  throw new ProgramaError('transport_error', message);
 }
 
 function startServer(socketPath: string): Promise<void> {

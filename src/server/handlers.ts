@@ -18,6 +18,7 @@ import { popupHandlers } from './popups/handlers.ts';
 import { portHandlers } from './ports/handlers.ts';
 import { resumeHandlers } from './resume/handlers.ts';
 import { reviewHandlers } from './review/handlers.ts';
+import { snapshotHandlers } from './saving/handlers.ts';
 import { searchHandlers } from './search/handlers.ts';
 import { settingsHandlers } from './settings/handlers.ts';
 import { shellHandlers } from './shell/handlers.ts';
@@ -58,6 +59,7 @@ export const handlers: Required<Handlers> = {
   ...usageHandlers,
   ...resumeHandlers,
   ...layoutHandlers,
+  ...snapshotHandlers,
   ...worktreeHandlers,
   ...storageHandlers,
   ...checkpointHandlers,

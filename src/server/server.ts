@@ -1,4 +1,3 @@
-import type { Socket } from 'node:net';
 import { RELEASE } from '../protocol/release.ts';
 import { Manifests } from './agents/detection/manifests.ts';
 import { AgentEvents } from './agents/events.ts';
@@ -18,13 +17,16 @@ import { Reaper } from './reaper/reaper.ts';
 import { recordEndedSessions } from './resume/record.ts';
 import type { SessionsFile } from './resume/sessions-file.ts';
 import { Reviews } from './review/reviews.ts';
+import { EarlierWork } from './saving/earlier-work.ts';
+import { Saver } from './saving/saver.ts';
 import { SettingsStore } from './settings/store.ts';
 import { StatusOwners } from './sidebar/status-owners.ts';
-import { Connection } from './socket/connection.ts';
+import { Connections } from './socket/connections.ts';
 import type { Handlers } from './socket/context.ts';
 import { Dispatcher } from './socket/dispatch.ts';
 import { Listener } from './socket/listener.ts';
 import { Storage } from './storage/storage.ts';
+import { Standby } from './survival/standby.ts';
 import { Terminals } from './terminals/terminals.ts';
 import { TmuxSupport } from './tmux/tmux.ts';
 
@@ -52,13 +54,16 @@ export class Server {
   readonly storage = new Storage(this);
   readonly notifier = new Notifier(this);
   readonly statusOwners = new StatusOwners(this);
+  readonly saver: Saver;
+  readonly earlierWork = new EarlierWork(this);
+  readonly standby = new Standby(this);
+  readonly listener: Listener;
+  readonly connections: Connections;
+  /** In a restart it is `handingOver` while it could still carry on, and then `retired`. */
+  phase: 'serving' | 'handingOver' | 'retired' | 'stopping' = 'serving';
 
-  private readonly dispatcher: Dispatcher;
-  private readonly listener: Listener;
-  private readonly connections = new Set<Connection>();
   private unusedTimer: NodeJS.Timeout | undefined;
   private hadWindow = false;
-  private stopping = false;
 
   constructor(
     readonly socketPath: string,
@@ -66,6 +71,7 @@ export class Server {
     handlers: Required<Handlers>,
   ) {
     this.settings = new SettingsStore(log);
+    this.saver = new Saver(this);
     this.agentEvents = new AgentEvents(log);
     this.checkpoints = new Checkpoints(this);
     this.reviews = new Reviews(this);
@@ -74,23 +80,23 @@ export class Server {
     this.tmux = new TmuxSupport(this);
     this.terminals = new Terminals(this);
     this.clients = new Clients(this);
-    this.dispatcher = new Dispatcher(this, handlers);
-    this.listener = new Listener(socketPath, log, (socket) => this.accept(socket));
+    const dispatcher = new Dispatcher(this, handlers);
+    this.connections = new Connections(dispatcher.dispatch.bind(dispatcher), () => this.stopIfUnused());
+    this.listener = new Listener(socketPath, log, (socket) => this.connections.accept(socket));
+    this.listener.onRebound = () => this.settle();
   }
 
   get isStopping(): boolean {
-    return this.stopping;
+    return this.phase === 'stopping' || this.phase === 'retired';
   }
 
-  /** False if another server has the socket. */
-  async start(): Promise<boolean> {
-    if (!(await this.listener.start())) return false;
+  /** Once the listener has the socket. */
+  begin(): void {
     this.log.info('server', `release ${RELEASE} listens on ${this.socketPath}, as process ${process.pid}`);
     this.settings.follow(() => this.settle());
     this.tmux.matchModel();
     this.storage.start();
     this.stopIfUnused();
-    return true;
   }
 
   /**
@@ -98,12 +104,13 @@ export class Server {
    * The dispatcher calls it after every method that changes something, so handlers only edit the model.
    */
   settle(): void {
-    if (this.stopping) return;
+    if (this.isStopping) return;
     this.find.forget();
     followSurfaces(this.state);
     this.clients.followMoves();
     followHelpers(this.state);
     this.tmux.matchModel();
+    this.saver.matchModel();
     this.terminals.matchModel();
     this.checkpoints.matchModel();
     this.reviews.matchModel();
@@ -112,8 +119,14 @@ export class Server {
     this.clients.matchModel();
     this.events.matchModel();
     this.storage.followSettings();
-    if (this.state.windows.length > 0) this.hadWindow = true;
-    else if (this.hadWindow) void this.stop('the last window closed');
+    if (this.state.windows.length === 0) {
+      if (this.hadWindow) void this.stop('the last window closed', this.saver.hasKilledProgram ? 'stopped' : 'closed');
+      return;
+    }
+    if (!this.hadWindow) this.earlierWork.passOver();
+    this.hadWindow = true;
+    this.notifier.matchModel();
+    this.keepStandby();
   }
 
   /** In place of `settle`, after a change to nothing but what the interface says. Its cost does not grow with the model. */
@@ -121,35 +134,35 @@ export class Server {
     this.clients.stateChanged();
   }
 
-  async stop(reason: string): Promise<void> {
-    if (this.stopping) return;
-    this.stopping = true;
+  /** Ends every program. What was `closed` does not come back by itself; what was `stopped` does. */
+  async stop(reason: string, ending: 'closed' | 'stopped'): Promise<void> {
+    if (this.isStopping) return;
+    this.phase = 'stopping';
     this.log.info('server', `stopping: ${reason}`);
+    this.standby.dismiss();
+    for (const terminal of this.terminals.all()) terminal.freeze();
+    const saved = this.saver.freeze(ending).catch((error: unknown) => this.log.error('saving', error));
     this.reviews.logUnsent();
     this.listener.close();
     this.clients.dismissAll();
     await this.terminals.endAll();
-    await this.checkpoints.finish();
-    await this.endedSessions.saved();
+    await Promise.all([saved, this.checkpoints.finish(), this.endedSessions.saved()]);
     // The reply to the request that led here is written first.
     await new Promise(setImmediate);
     process.exit(0);
   }
 
-  private accept(socket: Socket): void {
-    const connection = new Connection(socket, (line) => this.dispatcher.dispatch(connection, line));
-    this.connections.add(connection);
-    connection.onClose(() => {
-      this.connections.delete(connection);
-      this.stopIfUnused();
-    });
+  private keepStandby(): void {
+    if (this.phase !== 'serving' || !this.standby.isOutdated) return;
+    this.saver.saveModel();
+    this.standby.replace();
   }
 
   private stopIfUnused(): void {
     if (this.hadWindow) return;
     clearTimeout(this.unusedTimer);
     this.unusedTimer = setTimeout(() => {
-      if (!this.hadWindow && this.connections.size === 0) void this.stop('no window was opened');
+      if (!this.hadWindow && this.connections.size === 0) void this.stop('no window was opened', 'closed');
     }, UNUSED_GRACE_MS);
   }
 }

@@ -209,6 +209,7 @@ export class Session {
         this.redraw();
         break;
       case 'client.request':
+      case 'client.notification':
         if (!this.ui) this.earlyRequests.push(event);
         break;
       case 'client.bell':

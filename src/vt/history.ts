@@ -55,6 +55,59 @@ export function linesIn(chunks: Chunk[], from: number, to: number): string[] {
     );
 }
 
+/** Where the line after the first `count` starts. */
+function offsetAfter(data: Buffer, count: number): number {
+  let offset = 0;
+  for (let line = 0; line < count; line++) offset = data.indexOf(NEWLINE, offset) + 1;
+  return offset;
+}
+
+/** The chunks that hold the lines from an id on. Only a compressed one may begin before it. */
+export function chunksFrom(chunks: Chunk[], from: number): Chunk[] {
+  return chunks
+    .filter(({ firstId, lineCount }) => lineCount > 0 && firstId + lineCount > from)
+    .map((chunk) => {
+      const skipped = from - chunk.firstId;
+      if (skipped <= 0 || chunk.deflated) return chunk;
+      const data = chunk.data.subarray(offsetAfter(chunk.data, skipped));
+      return { firstId: from, lineCount: chunk.lineCount - skipped, data, deflated: false };
+    });
+}
+
+function dropLinesFrom(chunks: Chunk[], id: number): void {
+  while ((chunks.at(-1)?.firstId ?? -1) >= id) chunks.pop();
+  const last = chunks.at(-1);
+  if (!last || last.firstId + last.lineCount <= id) return;
+  const data = last.deflated ? inflateRawSync(last.data) : last.data;
+  const lineCount = id - last.firstId;
+  chunks.splice(-1, 1, { ...last, lineCount, data: data.subarray(0, offsetAfter(data, lineCount)), deflated: false });
+}
+
+/** The chunks of a `HistoryState`, from pieces in the order that they were saved: each replaces the lines from its first on. */
+export function joinChunks(pieces: Chunk[], firstId: number, endId: number): Chunk[] {
+  const current: Chunk[] = [];
+  for (const piece of pieces) {
+    dropLinesFrom(current, piece.firstId);
+    current.push(piece);
+  }
+  dropLinesFrom(current, endId);
+  const groups: Chunk[][] = [];
+  let room = 0;
+  for (const piece of current.filter((each) => each.firstId + each.lineCount > firstId)) {
+    if (piece.deflated || room <= 0) room = piece.deflated ? 0 : CHUNK_BYTES;
+    else groups.at(-1)?.push(piece);
+    if (room === 0 || room === CHUNK_BYTES) groups.push([piece]);
+    room -= piece.data.length;
+  }
+  const joined = groups.map((group): Chunk => {
+    const data = Buffer.concat(group.map((piece) => piece.data));
+    const lineCount = group.reduce((sum, piece) => sum + piece.lineCount, 0);
+    const first = group[0] as Chunk;
+    return { ...first, lineCount, data: first.deflated ? exactCopy(data) : mappedCopy(data) };
+  });
+  return joined.length > 0 ? joined : [{ firstId: endId, lineCount: 0, data: Buffer.alloc(0), deflated: false }];
+}
+
 /** The lines that have left the screen: unwrapped, packed, and numbered by ids that only grow. */
 export class History {
   /** The id of the oldest line that is kept. */
@@ -72,6 +125,8 @@ export class History {
   private openLineStart = 0;
   private storedBytes = 0;
   private rawBytes = 0;
+  /** The ids of the lines that are as they were when `takeChangedFrom` was last called. */
+  private unchanged = { from: 0, to: 0 };
 
   constructor(private limit: number) {}
 
@@ -122,6 +177,7 @@ export class History {
       this.tail.length--;
       this.openLineStart = this.tail.view().lastIndexOf(NEWLINE) + 1;
       this.endId--;
+      this.unchanged.to = Math.min(this.unchanged.to, this.endId);
     }
     const line = this.openLine;
     this.tail.length = this.openLineStart;
@@ -150,6 +206,14 @@ export class History {
     return { firstId: this.firstId, chunks, openLine: this.hasOpenLine ? this.openLine : null };
   }
 
+  /** The id of the first line that is new or has changed since the last call. Undefined if all the old ones have gone. */
+  takeChangedFrom(): number | undefined {
+    const { from, to } = this.unchanged;
+    const hasLostAll = this.firstId > to || (this.firstId === to && from < to);
+    this.unchanged = { from: this.firstId, to: this.endId };
+    return hasLostAll ? undefined : to;
+  }
+
   load({ firstId, chunks, openLine }: HistoryState): void {
     this.clear();
     for (const chunk of chunks) {
@@ -164,6 +228,7 @@ export class History {
     this.openLineStart = this.tail.length;
     this.hasOpenLine = openLine !== null;
     this.tail.text(openLine ?? '');
+    this.unchanged = { from: firstId, to: this.endId };
     this.trim();
   }
 

@@ -5,6 +5,7 @@ import type { HostTerminal } from '../support/host-terminal.ts';
 import { expectInStep } from '../support/panes.ts';
 import { startProbe } from '../support/probe.ts';
 import { PROMPT, type Sandbox, sandbox } from '../support/sandbox.ts';
+import { killAll } from '../survival/support.ts';
 import { detach, kittyHost, waitForOutput } from './support.ts';
 
 /** What the output so far has left switched on, of all that a client may touch. */
@@ -50,12 +51,7 @@ test.for<[string, string, number, Ender]>([
   ['SIGTERM', '[terminated]', 143, ({ pid }) => process.kill(pid(), 'SIGTERM')],
   ['SIGHUP', '[terminated]', 129, ({ pid }) => process.kill(pid(), 'SIGHUP')],
   ['kill-server', '[server exited]', 0, ({ box }) => box.ok('kill-server')],
-  [
-    'a killed server',
-    '[lost the server]',
-    1,
-    async ({ box }) => process.kill((await box.call('system.capabilities', {})).server_pid, 'SIGKILL'),
-  ],
+  ['a killed server and standby', '[lost the server]', 1, ({ box }) => killAll(box, [])],
 ])('after %s the terminal is as it was found', async ([, words, code, end], t) => {
   const scene = await inShell(t);
   expect(leftOn(scene.host)).toEqual(expect.arrayContaining(['1049', '1006', 'kitty keys']));

@@ -52,6 +52,8 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('layout_save', { name: 'dev', workspace_id });
   await call('layout_apply', { name: 'dev', window_id });
   await call('layout_list');
+  await call('window_close', { window_id: (await call('window_create')).window_id });
+  await call('snapshot_restore', { id: (await call('snapshot_list')).snapshots[0].id });
   await call('agent_resume', { surface_id, session_id: 'abc', provider: 'claude', print: true });
   await call('usage_tokens');
   const side = { repo: repository(box, 'trees').path, branch: 'side' };

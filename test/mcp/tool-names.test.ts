@@ -17,6 +17,7 @@ const BASE_TOOLS = {
   review: 'refresh comment_add comment_remove comment_list send_comments',
   worktree: 'create remove list',
   layout: 'save apply list',
+  snapshot: 'list restore',
   focus: `window workspace_select workspace_next workspace_previous workspace_last surface pane pane_last
     review_open worktree_open`,
 };

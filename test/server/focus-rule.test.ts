@@ -112,6 +112,12 @@ const SAMPLES = {
     return targets.map((target) => ({ ...target, name: 'two' }));
   },
   'layout.list': onEach(),
+  'snapshot.list': onEach(),
+  'snapshot.restore': async () => {
+    const { window_id } = await api.call('window.create');
+    await api.call('window.close', { window_id });
+    return [{}];
+  },
   'surface.commands': onEach(),
   'surface.run': async ({ pane }) => {
     const shell = await api.call('surface.create', surfaceOf(pane, { argv: ['sh'] }));
@@ -231,7 +237,7 @@ const SAMPLES = {
 };
 
 /** The methods that close everything, the focused surface included. */
-const EXEMPT = ['system.shutdown'];
+const EXEMPT = ['system.shutdown', 'system.restart'];
 
 const FOCUS_METHODS = [
   ...['window.focus', 'workspace.select', 'workspace.next', 'workspace.previous', 'workspace.last'],

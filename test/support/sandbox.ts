@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, type TestContext } from 'vitest';
 import { SocketClient } from '../../src/protocol/client.ts';
+import { endHeldPrograms } from '../../src/protocol/held-programs.ts';
 import { HostTerminal } from './host-terminal.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -178,6 +179,7 @@ export class Sandbox {
 }
 
 async function stopServer(socketPath: string): Promise<void> {
+  endHeldPrograms(socketPath);
   const client = await SocketClient.connect(socketPath).catch(() => undefined);
   if (!client) return;
   const closed = new Promise<void>((resolve) => {

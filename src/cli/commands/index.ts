@@ -16,6 +16,7 @@ import { server } from './server.ts';
 import { sessions } from './sessions.ts';
 import { setup } from './setup.ts';
 import { sidebar } from './sidebar.ts';
+import { snapshots } from './snapshots.ts';
 import { storage } from './storage.ts';
 import { tabs } from './tabs.ts';
 import { terminals } from './terminals.ts';
@@ -38,6 +39,7 @@ export const families: readonly Family[] = [
   popups,
   windows,
   layouts,
+  snapshots,
   review,
   worktrees,
   storage,

@@ -1,13 +1,14 @@
 import type { AttachRequest } from '../../protocol/attach-request.ts';
 import { isServerAbsent } from '../../protocol/client.ts';
 import { hasCode } from '../../protocol/errors.ts';
+import { endHeldPrograms, hasHeldPrograms } from '../../protocol/held-programs.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
-import { workingDirectory } from '../../protocol/paths.ts';
+import { packagePath, workingDirectory } from '../../protocol/paths.ts';
 import { attach, prepareToAttach, requireTerminal } from '../attach.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
-import { counted, printable } from '../output.ts';
+import { counted, pairs, printable } from '../output.ts';
 import { offering, path, text, toggle, variables, wordList } from '../params.ts';
 import { hasTerminal } from '../stdio.ts';
 import { sessionName } from '../tmux/names.ts';
@@ -96,10 +97,12 @@ const attachSession = defineCommand({
   async run({ t, d, r }, context) {
     // Without a terminal no server is started, but as in tmux a missing session is the first complaint.
     if (hasTerminal()) prepareToAttach(context);
-    const existing = await listSessions(context).catch((error: unknown) => {
+    let existing = await listSessions(context).catch((error: unknown) => {
       if (isServerAbsent(error)) return [];
       throw error;
     });
+    if (!existing.length && hasTerminal())
+      existing = await context.call('client.restore').then(() => listSessions(context));
     if (!existing.length) throw new Error('no sessions');
     const found = t === undefined ? undefined : await findTarget(context, t, 'session');
     requireTerminal();
@@ -178,12 +181,29 @@ export const sessions: Family = {
       example: '-L scratch kill-server',
       params: { force: toggle("Do it even from one of the server's own panes") },
       async run({ force }, context) {
+        if (endHeldPrograms(context.socket.path)) return;
         const client = await context.connect();
         const caller = context.caller();
         if (!force && caller && (await client.call('system.identify', { caller })).caller) {
           throw new Error('kill-server would end this pane and every other program; add --force to do that');
         }
         context.out.result(await shutDown(context));
+      },
+    }),
+    defineCommand({
+      name: 'restart-server',
+      summary: 'Start the installed release in place of the server. Programs keep running',
+      details: 'If it cannot start, the old server carries on.',
+      example: 'restart-server',
+      params: {},
+      async run(_, context) {
+        const client = await (hasHeldPrograms(context.socket.path) ? context.connectOrStart() : context.connect());
+        const installation = { package_path: packagePath(), node_path: process.execPath };
+        const result = await client.call('system.restart', installation).catch((error: unknown) => {
+          if (!hasCode(error, 'method_not_found')) throw error;
+          throw new Error('this server is too old to hand over. `programa kill-server` ends it, and all its programs');
+        });
+        context.out.result(result, `OK restarted ${pairs(result)}`);
       },
     }),
     tmux,

@@ -44,6 +44,13 @@ export const clientMethods = [
     }),
   }),
   defineMethod({
+    name: 'client.restore',
+    description: "Bring back the last server's work, if this one has had no window yet.",
+    ...internal,
+    params: {},
+    result: {},
+  }),
+  defineMethod({
     name: 'client.switch',
     description: 'Show another window on this client.',
     ...internal,

@@ -24,6 +24,7 @@ import { resumeMethods } from './resume.ts';
 import { reviewMethods } from './review.ts';
 import { settingsMethods } from './settings.ts';
 import { sidebarMethods } from './sidebar.ts';
+import { snapshotMethods } from './snapshot.ts';
 import { storageMethods } from './storage.ts';
 import { surfaceMethods } from './surface.ts';
 import { systemMethods } from './system.ts';
@@ -55,6 +56,7 @@ const declarations = [
   ...usageMethods,
   ...resumeMethods,
   ...layoutMethods,
+  ...snapshotMethods,
   ...worktreeMethods,
   ...storageMethods,
   ...checkpointMethods,

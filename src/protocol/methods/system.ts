@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { defineMethod } from './define.ts';
-import { caller, inWindow, inWorkspace } from './params.ts';
+import { caller, execText, inWindow, inWorkspace } from './params.ts';
 import { count, flag, paneShape, place, text, treeSurfaceShape, windowShape, workspaceShape } from './shapes.ts';
 
+const absolute = execText.startsWith('/', 'expected an absolute path');
 const treePane = paneShape.extend({ surfaces: z.array(treeSurfaceShape) });
 const treeWorkspace = workspaceShape.extend({ panes: z.array(treePane) });
 const treeWindow = windowShape.extend({ workspaces: z.array(treeWorkspace) });
@@ -26,6 +27,7 @@ export const systemMethods = [
       release: text,
       socket_path: text,
       server_pid: count,
+      standby_pid: count.nullable().describe('The process that takes over if the server dies. Null with no window'),
       methods: z.array(text),
     }),
   }),
@@ -64,6 +66,18 @@ export const systemMethods = [
     effect: 'destructive',
     params: {},
     result: { server_pid: count },
+    tool: false,
+  }),
+  defineMethod({
+    name: 'system.restart',
+    description:
+      'Hand every program over to a new server, of the installed release. If that cannot start, this one stays.',
+    effect: 'write',
+    params: () => ({
+      package_path: absolute.optional().describe("The folder of the package to run. Default: this server's"),
+      node_path: absolute.optional().describe("The Node.js to run it with. Default: this server's"),
+    }),
+    result: { release: text, server_pid: count },
     tool: false,
   }),
   defineMethod({

@@ -13,6 +13,7 @@ import {
   winningClaim,
 } from '../model/agents.ts';
 import { type Helper, isFinished, updateHelper } from '../model/helpers.ts';
+import type { Notification } from '../model/notifications.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { WorkQueue } from '../work-queue.ts';
@@ -110,6 +111,18 @@ export class AgentTracker {
     if (session.pid === null) return;
     this.watched.set(session.pid, session);
     this.checkLifeLater();
+  }
+
+  /** After a takeover: watches the processes that the model names. */
+  carryOn(): void {
+    const { session, detected, status } = this.data;
+    if (session) this.watch(session);
+    if (detected) this.checkLifeLater();
+    this.watchStaleness();
+    const isAsking = ({ surfaceId, isAnswered, createdAt }: Notification): boolean =>
+      surfaceId === this.terminal.surface.id && !isAnswered && createdAt >= (status?.since ?? 0);
+    if (status?.state === 'blocked') this.announcer.asked = this.server.state.notifications.findLast(isAsking);
+    if (session) void this.server.reaper.consider(this.terminal);
   }
 
   /** What hooks said goes with their session. */

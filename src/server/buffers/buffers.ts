@@ -27,6 +27,12 @@ export class PasteBuffers {
     return this.kept;
   }
 
+  load(buffers: PasteBuffer[]): void {
+    this.kept = buffers;
+    const numbers = buffers.map(({ name, automatic }) => (automatic ? Number(name.slice('buffer'.length)) + 1 : 0));
+    this.nextNumber = Math.max(0, ...numbers);
+  }
+
   /** Without a name, the newest. */
   get(name?: string): PasteBuffer {
     const buffer = this.find(name);

@@ -26,6 +26,8 @@ interface Seen {
   roots: Map<string, string | null>;
 }
 
+export type SavedCheckpoints = { surfaceId: string; workspaceId: string; roots: [string, string | null][] }[];
+
 /** Saves the files at the start of each turn, and lets go of them with their workspace. */
 export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
   /** By surface id. */
@@ -88,6 +90,15 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
         }).catch((error: unknown) => this.server.log.info('checkpoints', messageOf(error)));
       }
     }
+  }
+
+  save(): SavedCheckpoints {
+    return [...this.seen].map(([surfaceId, { workspaceId, roots }]) => ({ surfaceId, workspaceId, roots: [...roots] }));
+  }
+
+  load(saved: SavedCheckpoints): void {
+    for (const { surfaceId, workspaceId, roots } of saved)
+      this.seen.set(surfaceId, { workspaceId, roots: new Map(roots) });
   }
 
   /** The server does not end in the middle of a revert. */

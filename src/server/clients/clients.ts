@@ -123,6 +123,7 @@ export class Clients {
 
   stateChanged(): void {
     this.server.events.treeChanged();
+    this.server.saver.noteChange();
     if (this.stateTimer || this.attached.length === 0) return;
     const rows = this.attached.reduce((sum, { window }) => sum + window.workspaces.length, 0);
     const interval = Math.max(STATE_INTERVAL_MS, rows * STATE_INTERVAL_PER_ROW_MS);

@@ -31,7 +31,8 @@ export const clientHandlers = {
         `the server is release ${RELEASE}, which this client cannot attach to`,
       );
     }
-    return { settings: server.settings.values, preferences: server.clients.preferences };
+    const preferences = server.earlierWork.saved?.content.preferences ?? server.clients.preferences;
+    return { settings: server.settings.values, preferences };
   },
 
   'client.attach': (context, params) => {
@@ -39,6 +40,7 @@ export const clientHandlers = {
     const { clients } = server;
     const { cols, rows, create_in: cwd } = params;
     if (clients.on(connection)) throw new ProgramaError('invalid_state', 'this connection is already attached');
+    server.earlierWork.restore();
     if (!find.currentWindow && cwd === undefined) throw new ProgramaError('not_found', 'no sessions');
     const awaiting = server.state.windows.find(({ id }) => id === clients.awaitingId);
     const target = { ...params, window_id: params.window_id ?? awaiting?.id };
@@ -107,6 +109,7 @@ export const clientHandlers = {
 
   'client.remember': ({ server }, { preferences }) => {
     server.clients.preferences = preferences;
+    server.saver.noteChange();
     return {};
   },
 

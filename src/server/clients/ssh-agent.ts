@@ -4,8 +4,8 @@ import type { Log } from '../log.ts';
 
 /** Panes reach the SSH agent through a link, which follows the client last used. So a new login mends old panes. */
 export class SshAgentLink {
+  target: string | undefined;
   private readonly linkPath: string;
-  private target: string | undefined;
 
   constructor(
     socketPath: string,

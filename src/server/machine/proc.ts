@@ -72,5 +72,6 @@ export const procBackEnd: ProcessBackEnd = {
   detailsOf,
   childrenOf,
   foregroundNow,
+  startTimeNow: (pid) => rowOf(pid)?.startTime,
   foregroundOf: async (pid) => foregroundNow(pid),
 };

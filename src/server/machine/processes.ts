@@ -18,6 +18,8 @@ export interface ProcessBackEnd {
   foregroundOf(pid: number): Promise<Foreground | undefined>;
   /** The same, on a system that can answer without starting a program. */
   foregroundNow?(pid: number): Foreground | undefined;
+  /** When a live process started, on a system that can answer without starting a program. */
+  startTimeNow?(pid: number): number | undefined;
   /** The names of its children. */
   childrenOf(pid: number): Promise<string[]>;
   /** Every process that we can see. It is empty if the system could not be asked. */

@@ -1,7 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { openSync } from 'node:fs';
 import { packagePath } from '../../protocol/paths.ts';
-import { highestPtyDescriptor } from '../terminals/pty.ts';
+import { withMastersCovered } from './descriptors.ts';
 import type { RunReply, RunRequest, RunResult, Streams } from './runner.ts';
 
 export type { RunResult, Streams };
@@ -21,14 +20,7 @@ export interface RunOptions extends Streams {
   cancelSignal?: AbortSignal;
 }
 
-let nullDescriptor: number | undefined;
 let runner: Runner | undefined;
-
-/** For a child's `stdio`, from this descriptor on. If it inherited the PTY masters, it would keep closed panes alive. */
-export function ptyCovers(first: number): number[] {
-  nullDescriptor ??= openSync('/dev/null', 'r+');
-  return new Array(Math.max(0, highestPtyDescriptor() + 1 - first)).fill(nullDescriptor);
-}
 
 /** The server's end of the runner process, which lives only while there is work for it. */
 class Runner {
@@ -40,7 +32,7 @@ class Runner {
   constructor() {
     this.child = spawn(process.execPath, ['--max-semi-space-size=1', packagePath('dist', 'runner.cjs')], {
       cwd: '/',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc', ...ptyCovers(4)],
+      stdio: withMastersCovered(['ignore', 'ignore', 'ignore', 'ipc'] as const),
       serialization: 'advanced',
     });
     this.child.on('message', ({ id, result }: RunReply) => this.finish(id, result));

@@ -21,6 +21,8 @@ import { tmuxOption } from './tmux.ts';
 
 export const newId = (): string => randomUUID().toUpperCase();
 
+export const newToken = (): string => randomBytes(16).toString('hex');
+
 function identify(state: State, kind: ObjectKind): Identity {
   return { id: newId(), ref: `${kind}:${++state.lastRefs[kind]}` };
 }
@@ -41,7 +43,7 @@ export function newTab(state: State, directory: string): Tab {
     pinned: false,
     unread: false,
     reports: emptyReports(),
-    agent: noAgent(randomBytes(16).toString('hex')),
+    agent: noAgent(newToken()),
   };
 }
 

@@ -14,6 +14,8 @@ export interface Notification {
   isRead: boolean;
   /** What it asked for has been given, so it no longer describes its workspace. */
   isAnswered?: boolean;
+  /** News of the server itself, which waits for someone to attach. */
+  awaitsClient?: boolean;
   /** Unix seconds. */
   createdAt: number;
 }

@@ -1,6 +1,6 @@
 import { newId } from '../model/create.ts';
 import { addNotification, markSeen, type Notification } from '../model/notifications.ts';
-import type { Spot, Surface } from '../model/state.ts';
+import type { InWorkspace, Spot, Surface } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { Allowance } from './allowance.ts';
 import { NotificationCommand } from './command.ts';
@@ -9,20 +9,42 @@ import { notificationView } from './view.ts';
 const TOAST_BURST = 20;
 const TOAST_REFILL_MS = 500;
 
-export type Content = Pick<Notification, 'title' | 'subtitle' | 'body' | 'opens'>;
+export type Content = Pick<Notification, 'title' | 'subtitle' | 'body' | 'opens' | 'awaitsClient'>;
 
 /** The one way to notify the person. */
 export class Notifier {
   private readonly toasts = new Allowance(TOAST_BURST, TOAST_REFILL_MS);
   private readonly command: NotificationCommand;
+  /** The server's own news, until there is a surface to pin it to. */
+  private readonly announcements: Content[] = [];
 
   constructor(private readonly server: Server) {
     this.command = new NotificationCommand(server);
   }
 
-  post(spot: Spot, { title, subtitle, body, opens }: Content): Notification {
+  /** News of the server itself. It is logged, and shown even to a person who is looking at the surface that gets it. */
+  announce(title: string, body: string): void {
+    this.server.log.info('notice', `${title}. ${body}`);
+    this.announcements.push({ title, subtitle: '', body, awaitsClient: true });
+    setImmediate(() => this.matchModel());
+  }
+
+  matchModel(): void {
+    const { find, clients, state } = this.server;
+    if (!find.currentWindow) return;
+    for (const content of this.announcements.splice(0)) this.post(find.surface({}), content);
+    if (clients.all().length === 0) return;
+    const waiting = state.notifications.filter(({ awaitsClient }) => awaitsClient);
+    for (const notification of waiting) notification.awaitsClient = undefined;
+    const titles = new Set<string>();
+    for (const notification of waiting.filter(({ title }) => !titles.has(title) && titles.add(title))) {
+      this.toast(notification, find.workspace({ workspace_id: notification.workspaceId }), undefined);
+    }
+  }
+
+  post(spot: Spot, { title, subtitle, body, opens, awaitsClient }: Content): Notification {
     const { server } = this;
-    const { customTitle } = spot.surface;
+    const customTitle = !awaitsClient && spot.surface.customTitle;
     const notification = {
       id: newId(),
       workspaceId: spot.workspace.id,
@@ -31,20 +53,12 @@ export class Notifier {
       subtitle,
       body,
       opens,
+      awaitsClient,
       isRead: false,
       createdAt: Date.now() / 1000,
     };
     addNotification(server.state, notification);
-    if (this.toasts.take()) {
-      const view = notificationView(notification, spot);
-      for (const client of server.clients.all()) {
-        client.send({
-          event: 'client.notification',
-          notification: view,
-          inView: !opens && client.surfaceInView === spot.surface,
-        });
-      }
-    }
+    if (!awaitsClient) this.toast(notification, spot, opens ? undefined : spot.surface);
     this.command.run(notification);
     server.publish();
     return notification;
@@ -54,5 +68,18 @@ export class Notifier {
   seen(surface: Surface): void {
     const spot = this.server.find.spotOf(surface.id);
     if (spot && markSeen(this.server.state, spot.workspace, surface)) this.server.publish();
+  }
+
+  /** A person who is looking at `source` needs none. */
+  private toast(notification: Notification, at: InWorkspace, source: Surface | undefined): void {
+    if (!this.toasts.take()) return;
+    const view = notificationView(notification, at);
+    for (const client of this.server.clients.all()) {
+      client.send({
+        event: 'client.notification',
+        notification: view,
+        inView: !!source && client.surfaceInView === source,
+      });
+    }
   }
 }

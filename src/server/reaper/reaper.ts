@@ -60,7 +60,7 @@ export class Reaper {
     return this.turns.run(work).catch((error: unknown) => this.server.log.error('reaper', error));
   }
 
-  private async consider(terminal: Terminal): Promise<void> {
+  async consider(terminal: Terminal): Promise<void> {
     const { session } = terminal.agent.data;
     const pid = session?.pid;
     if (!this.isOn || !pid || session.provider !== 'claude' || this.considered.has(session)) return;

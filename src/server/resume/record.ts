@@ -4,11 +4,29 @@ import { sessionId } from '../../protocol/methods/resume.ts';
 import { dataFolder } from '../../protocol/paths.ts';
 import { type AgentSession, nowInSeconds } from '../model/agents.ts';
 import type { Server } from '../server.ts';
-import { SessionsFile } from './sessions-file.ts';
+import { type EndedSession, SessionsFile } from './sessions-file.ts';
 
 /** Claude cannot resume a session that ended before its first prompt, so that must not displace one that it can. */
 function isEmpty({ provider, hasTurn, transcriptPath }: AgentSession): boolean {
   return provider === 'claude' && !hasTurn && !!transcriptPath && !existsSync(transcriptPath);
+}
+
+/** Undefined if there is nothing to resume. */
+export function endedEntry(
+  session: AgentSession,
+  { surfaceId, workspaceId, directory }: { surfaceId: string; workspaceId?: string; directory?: string },
+): EndedSession | undefined {
+  const id = sessionId.safeParse(session.id).data;
+  if (!id || !session.provider || isEmpty(session)) return undefined;
+  return {
+    provider: session.provider,
+    sessionId: id,
+    cwd: session.cwd ?? directory,
+    workspaceId,
+    surfaceId,
+    endedAt: nowInSeconds(),
+    transcriptPath: session.transcriptPath ?? undefined,
+  };
 }
 
 /** Puts each session that ends from now on into the file that it returns. */
@@ -20,17 +38,10 @@ export function recordEndedSessions({ agentEvents, find, log }: Server): Session
     startedIn.set(session, { workspaceId: find.spotOf(surface.id)?.workspace.id, directory: surface.directory }),
   );
   agentEvents.on('sessionEnded', ({ terminal: { surface }, session }) => {
-    const id = sessionId.safeParse(session.id).data;
-    if (!id || !session.provider || isEmpty(session)) return;
-    file.add({
-      provider: session.provider,
-      sessionId: id,
-      cwd: session.cwd ?? startedIn.get(session)?.directory,
-      workspaceId: find.spotOf(surface.id)?.workspace.id ?? startedIn.get(session)?.workspaceId,
-      surfaceId: surface.id,
-      endedAt: nowInSeconds(),
-      transcriptPath: session.transcriptPath ?? undefined,
-    });
+    const start = startedIn.get(session);
+    const workspaceId = find.spotOf(surface.id)?.workspace.id ?? start?.workspaceId;
+    const entry = endedEntry(session, { surfaceId: surface.id, workspaceId, directory: start?.directory });
+    if (entry) file.add(entry);
   });
   return file;
 }

@@ -6,10 +6,22 @@ import type { Terminal } from '../terminals/terminal.ts';
 import { CommandLog, type CommandRecord } from './command-log.ts';
 import { Runs } from './runs.ts';
 import { exitCodeIn, isContinuationPrompt, isShellName, mayReplaceShell } from './shell-process.ts';
-import { TypedLine } from './typed-line.ts';
+import { type SavedLine, TypedLine } from './typed-line.ts';
 import { localDirectory, percentDecode } from './urls.ts';
 
 export type ShellState = 'promptIdle' | 'commandRunning' | 'unknown';
+
+export interface SavedShell {
+  state: ShellState;
+  /** Set if it had not started yet. */
+  start?: { markingShell?: string };
+  lastEditor?: string;
+  promptEnd?: { line: number; text: string };
+  enteredIn?: ShellState;
+  firstPrompt?: string;
+  directory?: { reported: string; resolved?: string };
+  typed?: SavedLine;
+}
 
 interface ShellEvents {
   /** Once for each prompt, however often it is redrawn. */
@@ -22,6 +34,8 @@ interface ShellEvents {
 const START_MS = 30_000;
 /** With no marks, a program in front may as well be one that was typed ahead, so the benefit of the doubt is short. */
 const TYPED_AHEAD_START_MS = 3000;
+/** Time enough for a shell to end after `exit`. */
+const EXIT_MS = 5000;
 const COMMAND_FIELD = 'cmdline_url=';
 const MAX_COMMAND_LINES = 100;
 /** Before any hook runs, zsh prints a sign and a row of spaces, to get to the start of a line. */
@@ -43,6 +57,7 @@ export class Shell extends EventEmitter<ShellEvents> {
   /** The line that the last prompt ended on, and the prompt's text there. */
   private promptEnd: { line: number; text: string } | undefined;
   private keysAreReset = false;
+  private promptAt = 0;
   /** The state in which Enter was last pressed, until a command starts or a prompt is marked. */
   private enteredIn: ShellState | undefined;
   /** The prompt at which the first line was typed. */
@@ -90,6 +105,41 @@ export class Shell extends EventEmitter<ShellEvents> {
     if (this.enteredIn === undefined || this.enteredIn === 'promptIdle') return this.enteredIn !== undefined;
     const prompt = this.terminal.vt.marks.textBeforeCursor;
     return isContinuationPrompt(prompt) && prompt !== this.firstPrompt;
+  }
+
+  /** Keys have been pressed in the last moments, and no prompt has followed them. */
+  get wasJustTypedTo(): boolean {
+    return this.typed.lastKeyAt > Math.max(this.promptAt, performance.now() - EXIT_MS);
+  }
+
+  save(): SavedShell {
+    const { state, lastEditor, promptEnd, enteredIn, firstPrompt, directory } = this;
+    const start =
+      this.start && this.start.until > performance.now() ? { markingShell: this.start.markingShell } : undefined;
+    return { state, start, lastEditor, promptEnd, enteredIn, firstPrompt, directory, typed: this.typed.save() };
+  }
+
+  load({ start, typed, ...fields }: SavedShell, commands: CommandRecord[]): void {
+    Object.assign(this, fields);
+    if (start) this.expectPrompt(start.markingShell);
+    if (typed) this.typed.load(typed);
+    this.log.records = commands;
+    this.current = commands.findLast(({ endedAt }) => endedAt === null);
+  }
+
+  /** Marks may have been lost, so what they said holds only if the program in front agrees. */
+  doubt(): void {
+    const pid = this.terminal.pty?.pid;
+    const isInFront = pid !== undefined && processes.foregroundNow?.(pid)?.pid === pid;
+    this.typed.clear();
+    this.enteredIn = this.start = undefined;
+    if (isInFront) this.finishMarked(null);
+    if (isInFront !== (this.state === 'promptIdle')) this.state = 'unknown';
+  }
+
+  /** The log has been loaded without its shell. */
+  endLostCommand(): void {
+    for (const record of this.log.records) if (record.endedAt === null) this.log.finish(record, null);
   }
 
   expectPrompt(markingShell: string | undefined): void {
@@ -166,6 +216,7 @@ export class Shell extends EventEmitter<ShellEvents> {
     this.promptEnd = this.start = undefined;
     this.finishMarked(null);
     this.state = 'promptIdle';
+    this.promptAt = performance.now();
     this.emit('prompt');
   }
 

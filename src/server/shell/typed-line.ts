@@ -20,6 +20,11 @@ function edited(keys: string): string {
   return text;
 }
 
+export interface SavedLine {
+  before: string;
+  atShell: string;
+}
+
 /** Follows what is typed into a terminal, to tell whether a shell holds the start of a line. No shell says so itself. */
 export class TypedLine {
   lastKeyAt = 0;
@@ -61,6 +66,15 @@ export class TypedLine {
   passOn(): void {
     this.ahead += this.atShell;
     this.atShell = '';
+  }
+
+  /** Keys that went to a program are left out: they may be a password. */
+  save(): SavedLine {
+    return { before: this.before, atShell: this.atShell };
+  }
+
+  load({ before, atShell }: SavedLine): void {
+    Object.assign(this, { before, atShell });
   }
 
   clear(): void {

@@ -18,7 +18,7 @@ export class StatusOwners {
     this.checkLater();
   }
 
-  private checkLater(): void {
+  checkLater(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       this.check();

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { cancelledError, ProgramaError } from '../../protocol/errors.ts';
 import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, type RequestId } from '../../protocol/frames.ts';
+import type { Method } from '../../protocol/methods/define.ts';
 import { adopt, readingInto, writeText } from '../../protocol/socket-io.ts';
 
 /** With this much unread, a caller's further requests wait until it has caught up. */
@@ -12,6 +13,8 @@ const PROBE_INTERVAL_MS = 1000;
 
 export interface RunningRequest {
   id: RequestId;
+  /** A subscription has none. */
+  method?: Method;
   controller: AbortController;
 }
 
@@ -21,6 +24,7 @@ export class Connection {
   onDrain: () => void = () => {};
 
   private readonly socket: Socket;
+  private readonly lines: LineSplitter;
   private readonly running = new Set<RunningRequest>();
   private waiting: Buffer[] = [];
   private waitingIsCopied = false;
@@ -32,6 +36,7 @@ export class Connection {
   constructor(
     accepted: Socket,
     private readonly onLine: (line: Buffer) => void,
+    private readonly onGone: () => void = () => {},
   ) {
     const onExceeded = (): void =>
       this.fail(
@@ -39,6 +44,7 @@ export class Connection {
         new ProgramaError('invalid_request', 'a request is at most 8 MiB', { max_bytes: MAX_REQUEST_BYTES }),
       );
     const lines = new LineSplitter((line) => this.waiting.push(line), { bytes: MAX_REQUEST_BYTES, onExceeded });
+    this.lines = lines;
     const socket = adopt(
       accepted,
       readingInto((bytes) => {
@@ -61,6 +67,24 @@ export class Connection {
 
   get isBacklogged(): boolean {
     return this.socket.writableNeedDrain;
+  }
+
+  get runningMethods(): Method[] {
+    return [...this.running].flatMap(({ method }) => method ?? []);
+  }
+
+  /** Gives up the socket, paused, if this server holds nothing of the caller's: no request, subscription or screen. */
+  detachIfIdle(): Socket | undefined {
+    const { socket } = this;
+    const held = this.running.size + this.waiting.length + this.closeListeners.length + socket.writableLength;
+    if (held > 0 || this.paused || this.inputEnded || socket.destroyed || !this.lines.isBetweenLines) return undefined;
+    this.onGone();
+    return socket.pause().removeAllListeners('close');
+  }
+
+  /** Says that no more will be sent, and reads on until the caller has closed its side. */
+  end(): Promise<void> {
+    return new Promise((resolve) => this.socket.once('close', () => resolve()).end());
   }
 
   send(frame: Reply | EventFrame): void {
@@ -159,6 +183,7 @@ export class Connection {
   private handleClose(): void {
     clearInterval(this.probeTimer);
     for (const { id } of this.running) this.cancel(id);
+    this.onGone();
     for (const listener of this.closeListeners) listener();
   }
 }

@@ -13,6 +13,9 @@ import type { Context, Handlers } from './context.ts';
 import { hasLongField, replyPieces } from './long-reply.ts';
 import { callOf, idOf, parseFrame, parseParams } from './request.ts';
 
+/** What callers do by themselves whenever they connect, even in a crash loop. */
+const UPKEEP = /^(client|system)\.|subscribe$/;
+
 type AnyHandler = (context: Context, params: unknown) => unknown;
 
 class RequestContext implements Context {
@@ -83,6 +86,7 @@ export class Dispatcher {
       else if (method.effect !== 'read') this.server.settle();
       // A client must see the new state before the reply, or the keys that it held back would go to the old pane.
       this.server.clients.on(connection)?.sendState();
+      if (!UPKEEP.test(method.name)) this.server.standby.noteService();
       connection.send({ id, ok: true, result });
     };
     if (outcome instanceof Promise) {
@@ -91,7 +95,7 @@ export class Dispatcher {
           ? gather(replyPieces(id, result), (pieces) => connection.sendPieces(pieces))
           : succeed(result);
       const finished = outcome.then(reply).catch((error: unknown) => this.fail(connection, id, error));
-      connection.track({ id, controller: context.controller }, finished);
+      connection.track({ id, method, controller: context.controller }, finished);
     } else {
       succeed(outcome);
     }
@@ -99,7 +103,12 @@ export class Dispatcher {
 
   private checkAllowed(connection: Connection, { name, effect }: Method): void {
     if (effect === 'read') return;
-    if (this.server.isStopping) throw new ProgramaError('unavailable', 'the server is stopping');
+    const { phase } = this.server;
+    if (phase === 'stopping') throw new ProgramaError('unavailable', 'the server is stopping');
+    // Keys go straight to their program, so they need no place in the state that is being handed over.
+    if (phase !== 'serving' && !name.startsWith('client.') && name !== 'system.cancel') {
+      throw new ProgramaError('unavailable', 'the server is restarting: try again in a moment');
+    }
     if (!name.startsWith('client.') && this.server.clients.on(connection)?.readOnly) {
       throw new ProgramaError('invalid_state', 'this client is read-only');
     }

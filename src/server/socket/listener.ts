@@ -1,11 +1,23 @@
 import { once } from 'node:events';
-import { chmodSync, type FSWatcher, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, watch } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  type FSWatcher,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  watch,
+} from 'node:fs';
 import { createServer, type Server as NetServer, type Socket } from 'node:net';
 import { basename, dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isServerAbsent, SocketClient } from '../../protocol/client.ts';
 import { errnoOf } from '../../protocol/errors.ts';
 import { makeSocketFolder } from '../../protocol/paths.ts';
+import { descriptorOf, makeNonBlocking } from '../../protocol/socket-io.ts';
 import type { Log } from '../log.ts';
 
 /** The lock is held for a few milliseconds. One this old was left by a server that died. */
@@ -17,8 +29,12 @@ const REPAIR_RETRY_MS = 2000;
 
 /** Holds the socket's path: takes it unless a live server has it, and takes it again if it is deleted. */
 export class Listener {
+  /** Of the path, in decimal. Empty until it has been ours. */
+  inode = '';
+  /** Called when the socket has been made anew. */
+  onRebound: () => void = () => {};
+
   private server: NetServer | undefined;
-  private inode: bigint | undefined;
   private watcher: FSWatcher | undefined;
   private repairTimer: NodeJS.Timeout | undefined;
   private closed = false;
@@ -36,17 +52,48 @@ export class Listener {
     return true;
   }
 
+  /** Listens on the socket of an earlier server, whose callers have been kept waiting. Without one, it makes its own. */
+  async inherit(fd: number, inode: string): Promise<void> {
+    if (fstatSync(fd).isSocket()) {
+      this.inode = inode;
+      this.server = this.newServer().listen({ fd });
+      // Not awaited, so that nobody is served before our caller has carried on.
+      this.repairSoon(0);
+    } else {
+      closeSync(fd);
+      await this.repair();
+    }
+  }
+
+  get descriptor(): number | undefined {
+    return this.server && descriptorOf(this.server);
+  }
+
+  restoreNonBlocking(): void {
+    if (this.server) makeNonBlocking(this.server);
+  }
+
   close(): void {
+    if (this.holdsPath()) rmSync(this.path, { force: true });
+    this.release();
+  }
+
+  /** Takes no more callers, and leaves the path to the server that shares the socket. */
+  release(): void {
     this.closed = true;
     this.watcher?.close();
     clearTimeout(this.repairTimer);
-    if (this.holdsPath()) rmSync(this.path, { force: true });
     this.server?.close();
+  }
+
+  private newServer(): NetServer {
+    const server = createServer({ pauseOnConnect: true }, this.onConnection);
+    return server.on('error', (error) => this.log.error('socket', error));
   }
 
   private holdsPath(): boolean {
     const stats = lstatSync(this.path, { bigint: true, throwIfNoEntry: false });
-    return stats !== undefined && stats.ino === this.inode;
+    return stats !== undefined && String(stats.ino) === this.inode;
   }
 
   private async claim(): Promise<boolean> {
@@ -66,7 +113,7 @@ export class Listener {
   /** Binds under another name and renames, so that the path never shows a socket that is open to others. */
   private async bind(): Promise<void> {
     const draft = `.programa-${process.pid}-${Date.now()}`;
-    const server = createServer({ pauseOnConnect: true }, this.onConnection);
+    const server = this.newServer();
     // A relative name, because the full one could be too long to bind.
     process.chdir(dirname(this.path));
     try {
@@ -76,10 +123,10 @@ export class Listener {
     } finally {
       process.chdir('/');
     }
-    server.on('error', (error) => this.log.error('socket', error));
-    this.inode = lstatSync(this.path, { bigint: true }).ino;
-    this.server?.close();
+    this.inode = String(lstatSync(this.path, { bigint: true }).ino);
+    const replaced = this.server?.close();
     this.server = server;
+    if (replaced) this.onRebound();
   }
 
   private watchFolder(): void {

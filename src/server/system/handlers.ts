@@ -6,6 +6,7 @@ import { describePane, describeTreeSurface, describeWindow, describeWorkspace } 
 import { placeOf } from '../ids.ts';
 import type { Finder } from '../model/find.ts';
 import type { Handlers } from '../socket/context.ts';
+import { restart } from '../survival/restart.ts';
 
 /** A caller's surface wins over its workspace, which it may have left. Null if both are gone. */
 function callerPlace(
@@ -35,6 +36,7 @@ export const systemHandlers = {
     release: RELEASE,
     socket_path: server.socketPath,
     server_pid: process.pid,
+    standby_pid: server.standby.pid ?? null,
     methods: publicMethods.map(({ name }) => name).sort(),
   }),
 
@@ -63,9 +65,11 @@ export const systemHandlers = {
   'system.cancel': ({ connection }, { id }) => ({ cancelled: connection.cancel(id) }),
 
   'system.shutdown': ({ server }) => {
-    void server.stop('asked to');
+    void server.stop('asked to', 'closed');
     return { server_pid: process.pid };
   },
+
+  'system.restart': ({ server }, installation) => restart(server, installation),
 
   'app.reload_config': ({ server }) => {
     server.settings.reload();

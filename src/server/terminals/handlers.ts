@@ -83,6 +83,7 @@ export const terminalHandlers = {
   'surface.clear_history': (context, target) => {
     const { terminal, ids } = findTerminal(context, target);
     terminal.vt.history.clear();
+    context.server.saver.noteTerminal(terminal);
     return ids;
   },
 } satisfies Handlers;

@@ -87,6 +87,11 @@ export class OutputFeed {
     }, ms);
   }
 
+  /** Passes on what is being gathered. */
+  flush(): void {
+    this.batch.flush();
+  }
+
   /** Calls back once all output so far has been parsed: at once, as a rule. */
   whenCaughtUp(callback: () => void): void {
     this.batch.flush();

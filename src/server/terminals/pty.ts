@@ -2,8 +2,11 @@ import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { ReadStream } from 'node:tty';
-import { readingInto } from '../../protocol/socket-io.ts';
+import { makeNonBlocking, readingInto } from '../../protocol/socket-io.ts';
 import { FdWriter } from '../../vt/fd-writer.ts';
+import { inheritable } from '../machine/descriptors.ts';
+import { processes } from '../machine/processes.ts';
+import { ExitWatch, type ProcessIdentity } from './adopted-exits.ts';
 
 /*
  * The one place that uses node-pty's private parts. Only its native module is used: its JavaScript loses the last
@@ -42,22 +45,48 @@ const SAME_USER = -1;
 
 const tailBuffer = Buffer.allocUnsafeSlow(4096);
 
-const openDescriptors = new Set<number>();
+/** How a program that an earlier server started has ended: only its parent could know. */
+export const UNKNOWN_EXIT_CODE = -1;
 
-/** Masters are inherited by any child process that does not overwrite the descriptors up to this one. */
-export const highestPtyDescriptor = (): number => Math.max(2, ...openDescriptors);
+/** All that it takes to carry on with a terminal in another process. */
+export interface HeldPty extends ProcessIdentity {
+  fd: number;
+  tty: string;
+}
 
-export interface PtyOptions {
+interface PtyStart {
   file: string;
   args: string[];
   env: Record<string, string>;
   cwd: string;
   cols: number;
   rows: number;
+}
+
+export interface PtyListener {
   /** The bytes are valid only during the call. */
   onData(bytes: Uint8Array): void;
   /** After the last output. A signal gives 128 plus its number, as in a shell. */
-  onExit(code: number): void;
+  onExit(code: number, bySignal: boolean): void;
+}
+
+function fork(start: PtyStart, onExit: (code: number, signal: number) => void): HeldPty {
+  const { file, args, env, cwd, cols, rows } = start;
+  const pairs = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const { fd, pid, pty } = native.fork(
+    file,
+    args,
+    pairs,
+    cwd,
+    cols,
+    rows,
+    SAME_USER,
+    SAME_USER,
+    true,
+    helperPath,
+    onExit,
+  );
+  return { fd, pid, tty: pty, startTime: processes.startTimeNow?.(pid) };
 }
 
 /** A program on a pseudo-terminal: a descriptor and a process id. */
@@ -65,6 +94,7 @@ export class Pty {
   readonly pid: number;
   readonly tty: string;
   readonly exited: Promise<void>;
+  readonly held: HeldPty;
 
   private readonly fd: number;
   /** Our own copy of the program's side. Without it, a program that redirects all three streams would be hung up. */
@@ -73,9 +103,13 @@ export class Pty {
   private readonly writer: FdWriter;
   private running = true;
   private abandoned = false;
+  private isPaused = false;
+  /** While another server may take over, nothing is read, and an exit waits here. */
+  private frozen: { finish?: () => void } | undefined;
+  private readonly exitWatch: ExitWatch | undefined;
 
-  constructor(private readonly options: PtyOptions) {
-    const { file, args, env, cwd, cols, rows } = options;
+  /** One that is `held` starts frozen. */
+  constructor(private readonly options: (PtyStart | { held: HeldPty }) & PtyListener) {
     let markExited = (): void => {};
     this.exited = new Promise((resolve) => {
       markExited = resolve;
@@ -83,23 +117,40 @@ export class Pty {
     const onExit = (code: number, signal: number): void => {
       this.running = false;
       markExited();
-      this.readTail();
-      this.closeDescriptor();
-      if (!this.abandoned) options.onExit(signal ? 128 + signal : code);
+      const finish = (): void => {
+        this.readTail();
+        this.closeDescriptor();
+        if (!this.abandoned) options.onExit(signal ? 128 + signal : code, signal !== 0);
+      };
+      if (this.frozen) this.frozen.finish = finish;
+      else finish();
     };
-    const pairs = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    const child = native.fork(file, args, pairs, cwd, cols, rows, SAME_USER, SAME_USER, true, helperPath, onExit);
-    ({ fd: this.fd, pid: this.pid, pty: this.tty } = child);
-    openDescriptors.add(this.fd);
+    let { onData } = options;
+    if ('held' in options) {
+      const watch = new ExitWatch(options.held, () => onExit(UNKNOWN_EXIT_CODE, 0));
+      onData = (bytes) => {
+        watch.checkSoon();
+        options.onData(bytes);
+      };
+      this.exitWatch = watch;
+      this.frozen = {};
+    }
+    this.held = 'held' in options ? options.held : fork(options, onExit);
+    ({ fd: this.fd, pid: this.pid, tty: this.tty } = this.held);
+    inheritable.add(this.fd);
     this.slave = openSlave(this.tty);
 
     this.writer = new FdWriter(this.fd);
-    this.reader = new ReadStream(this.fd, { allowHalfOpen: true, onread: readingInto(options.onData) } as object);
+    this.reader = new ReadStream(this.fd, { allowHalfOpen: true, onread: readingInto(onData) } as object);
     // libuv reports the end as soon as the other side hangs up, even with output still unread.
     this.reader.on('end', () => this.readTail());
     // EIO: nobody has the terminal open any more.
     this.reader.on('error', () => this.closeDescriptor());
-    this.reader.resume();
+    this.resume();
+  }
+
+  get isOpen(): boolean {
+    return this.writer.isOpen;
   }
 
   get queuedBytes(): number {
@@ -112,15 +163,40 @@ export class Pty {
 
   write(bytes: Uint8Array): void {
     if (!this.reader.destroyed) this.writer.write(bytes);
+    this.exitWatch?.checkSoon();
   }
 
   /** Stops reading, which in time stops the program. What it has printed when it ends is still delivered. */
   pause(): void {
+    this.isPaused = true;
     this.reader.pause();
   }
 
   resume(): void {
-    if (!this.reader.destroyed) this.reader.resume();
+    this.isPaused = false;
+    if (!this.reader.destroyed && !this.frozen) this.reader.resume();
+  }
+
+  /** Leaves all further output in the kernel, for whoever reads next. */
+  freeze(): void {
+    this.frozen ??= {};
+    this.reader.pause();
+  }
+
+  thaw(): void {
+    const finish = this.frozen?.finish;
+    this.frozen = undefined;
+    if (!this.isPaused) this.resume();
+    finish?.();
+  }
+
+  /** Forgets the input that the kernel has had no room for, and returns it. */
+  takeQueuedInput(): Buffer {
+    return Buffer.concat(this.writer.takeQueued());
+  }
+
+  restoreNonBlocking(): void {
+    makeNonBlocking(this.reader);
   }
 
   /** Drops input that the program has not read, the kernel's share too: while that is full, not even ctrl+c gets in. */
@@ -138,11 +214,14 @@ export class Pty {
     this.abandoned = true;
     this.closeDescriptor();
     this.signal(this.pid, 'SIGHUP');
+    this.exitWatch?.checkSoon();
     const timer = setTimeout(() => this.signal(-this.pid, 'SIGKILL'), KILL_AFTER_MS);
     return this.exited.then(() => clearTimeout(timer));
   }
 
   private signal(pid: number, signal: NodeJS.Signals): void {
+    // Nothing has kept the pid of an adopted program from being used again.
+    this.exitWatch?.check();
     try {
       if (this.running) process.kill(pid, signal);
     } catch {
@@ -161,7 +240,7 @@ export class Pty {
 
   private closeDescriptor(): void {
     // Only the first time: by a later one, the number may be another terminal's.
-    if (this.writer.isOpen) openDescriptors.delete(this.fd);
+    if (this.writer.isOpen) inheritable.delete(this.fd);
     this.writer.close();
     this.reader.destroy();
     if (this.slave !== undefined) closeSync(this.slave);

@@ -4,19 +4,20 @@ import { RELEASE } from '../../protocol/release.ts';
 import { encodeInput } from '../../vt/input/encode.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { safeText } from '../../vt/safe-text.ts';
-import { type TerminalListener, VirtualTerminal } from '../../vt/terminal.ts';
+import { type TerminalListener, type TerminalState, VirtualTerminal } from '../../vt/terminal.ts';
 import { AgentTracker } from '../agents/tracker.ts';
 import { GitWatch } from '../git/watch.ts';
 import { removeSurface } from '../model/remove.ts';
 import type { TerminalSurface } from '../model/state.ts';
 import { Attention } from '../notifications/attention.ts';
 import type { Server } from '../server.ts';
+import type { CommandRecord } from '../shell/command-log.ts';
 import { withIntegration } from '../shell/inject.ts';
-import { Shell } from '../shell/shell.ts';
+import { type SavedShell, Shell } from '../shell/shell.ts';
 import { ForegroundWatch } from './foreground.ts';
 import { OutputFeed } from './output-feed.ts';
 import type { Program } from './program.ts';
-import { Pty } from './pty.ts';
+import { type HeldPty, Pty, type PtyListener, UNKNOWN_EXIT_CODE } from './pty.ts';
 
 /** Input that a program has not read. Past this, more is refused. */
 const MAX_QUEUED_INPUT_BYTES = 64 * 1024 * 1024;
@@ -25,7 +26,19 @@ const MAX_QUEUED_REPLY_BYTES = 16 * 1024 * 1024;
 const CTRL_C = 3;
 const OPTIONS = { version: `programa ${RELEASE}`, conformance: process.env.PROGRAMA_CONFORMANCE === '1' };
 
+/** How long a program is left a row short, which it must have noticed before it will redraw. */
+const REDRAW_MS = 100;
+
 let outputTurns = 0;
+
+/** What is saved of a terminal beside the model. */
+export interface TerminalRecord {
+  vt: TerminalState;
+  shell: SavedShell;
+  commands: CommandRecord[];
+  /** What has been typed to its agent, and not sent. */
+  draft: string;
+}
 
 /** A surface's live part: its screen, and the program that writes to it. */
 export class Terminal {
@@ -74,12 +87,7 @@ export class Terminal {
     const { file, directory: cwd } = program;
     const integrated = this.server.settings.values['terminal.shellIntegration'] && withIntegration(program, paneEnv);
     const { args, env } = integrated || { args: program.args, env: paneEnv };
-    const onData = (bytes: Uint8Array): void => {
-      this.server.terminals.typing.noteOutput(this, bytes);
-      this.feed.receive(bytes);
-    };
-    const onExit = (code: number): void => this.feed.whenCaughtUp(() => this.handleExit(code));
-    const pty = new Pty({ file, args, env, cwd, cols, rows, onData, onExit });
+    const pty = new Pty({ file, args, env, cwd, cols, rows, ...this.ptyListener() });
     this.shell.reset(null);
     if (this.pty) this.agent.reset();
     if (this.pty) this.server.terminals.hangUp(this.pty);
@@ -90,6 +98,49 @@ export class Terminal {
     if (program.isInteractiveShell) this.shell.expectPrompt(integrated ? program.command : undefined);
     this.server.clients.screenChanged(this);
     if (program.warning) this.feed.write(`\x1b[33mprograma: ${safeText(program.warning)}\x1b[m\r\n`);
+  }
+
+  save(): TerminalRecord {
+    const { vt, shell, agent } = this;
+    return { vt: vt.save(), shell: shell.save(), commands: shell.log.records, draft: agent.input.unsentText };
+  }
+
+  load({ vt, shell, commands, draft }: TerminalRecord): void {
+    this.vt.load(vt);
+    this.shell.load(shell, commands);
+    this.agent.input.draft.text = draft;
+  }
+
+  /** Takes the program of an earlier server. It is not read until `carryOn`. */
+  adopt(held: HeldPty): void {
+    this.pty = new Pty({ held, ...this.ptyListener() });
+    // It may have changed size since it was saved.
+    this.pty.resize(this.vt.screen.cols, this.vt.screen.rows);
+  }
+
+  carryOn(): void {
+    // What was read but not yet parsed comes first.
+    this.feed.write('');
+    this.git.check();
+    this.agent.carryOn();
+    this.server.ports.noteCommand(this.surface.id);
+    this.pty?.thaw();
+  }
+
+  /** Some output was lost with the last server. A change of size makes the program draw its screen again. */
+  mendAfterGap(): void {
+    const { pty, vt } = this;
+    if (!pty) return;
+    this.feed.abandon();
+    this.shell.doubt();
+    pty.resize(vt.screen.cols, vt.screen.rows - 1 || 2);
+    setTimeout(() => pty.resize(vt.screen.cols, vt.screen.rows), REDRAW_MS);
+  }
+
+  /** After this, `save` holds every byte that has been read. */
+  freeze(): void {
+    this.pty?.freeze();
+    this.feed.flush();
   }
 
   /** Calls the listener after each piece of output has been parsed. Returns the way to stop. */
@@ -123,7 +174,10 @@ export class Terminal {
 
   /** True if the size changed. */
   resize(cols: number, rows: number): boolean {
-    return this.vt.resize(cols, rows, () => this.pty?.resize(this.vt.screen.cols, this.vt.screen.rows));
+    const { vt, pty } = this;
+    const hasChanged = vt.resize(cols, rows, () => pty?.resize(vt.screen.cols, vt.screen.rows));
+    if (hasChanged) this.server.saver.noteTerminal(this);
+    return hasChanged;
   }
 
   dispose(): void {
@@ -138,23 +192,40 @@ export class Terminal {
     this.vt.dispose();
   }
 
+  private ptyListener(): PtyListener {
+    return {
+      onData: (bytes) => {
+        this.server.terminals.typing.noteOutput(this, bytes);
+        this.feed.receive(bytes);
+      },
+      onExit: (code, bySignal) => this.feed.whenCaughtUp(() => this.handleExit(code, bySignal)),
+    };
+  }
+
   private handleOutput(): void {
     this.lastOutputTurn = ++outputTurns;
     this.server.clients.screenChanged(this);
     for (const listener of this.outputListeners) listener();
     this.foreground.checkSoon();
     this.server.terminals.housekeeper.noteOutput(this);
+    this.server.saver.noteTerminal(this);
   }
 
-  private handleExit(code: number): void {
-    const { server, surface } = this;
+  private handleExit(code: number, bySignal: boolean): void {
+    const { server, surface, shell } = this;
     this.pty = undefined;
     surface.exitCode = code;
+    const spot = server.find.spotOf(surface.id);
+    const leaving = spot && !server.tmux.exits.keeps(spot) && spot;
+    if (leaving && (bySignal || !shell.wasJustTypedTo)) {
+      // Some shells answer a signal by exiting. One that ends at its prompt, with no key pressed, had no other reason.
+      const wasKilled = bySignal || code === UNKNOWN_EXIT_CODE || shell.state === 'promptIdle';
+      server.saver.keepAWhile(leaving, this, wasKilled);
+    }
     this.shell.reset(code);
     this.lifecycle.emit('exit');
     this.agent.reset(code);
-    const spot = server.find.spotOf(surface.id);
-    if (spot && !server.tmux.exits.keeps(spot)) removeSurface(server.state, spot);
+    if (leaving) removeSurface(server.state, leaving);
     server.settle();
   }
 }

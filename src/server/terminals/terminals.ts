@@ -13,6 +13,11 @@ import { Typing } from './typing.ts';
 /** A process can sit in the kernel beyond even SIGKILL. The server does not wait for that. */
 const END_TIMEOUT_MS = 4000;
 
+function sizeAt(spot: Spot): { cols: number; rows: number } {
+  const { content } = placePanes(spot)[spot.workspace.panes.indexOf(spot.pane)] as PanePlace;
+  return { cols: content.width, rows: content.height };
+}
+
 /** The live terminal of each surface in the model. */
 export class Terminals {
   readonly housekeeper = new Housekeeper();
@@ -43,18 +48,27 @@ export class Terminals {
 
   /** Runs a program in a surface that is already in the model, at the size that its pane has there. */
   start(spot: Spot<TerminalSurface>, program: Program, launch = spot.surface.launch): void {
-    const { workspace, pane, surface } = spot;
-    const { content } = placePanes(spot)[workspace.panes.indexOf(pane)] as PanePlace;
-    const terminal =
-      this.get(surface.id) ?? new Terminal(this.server, surface, { cols: content.width, rows: content.height });
+    const { surface } = spot;
+    const terminal = this.get(surface.id) ?? this.create(spot);
     try {
       terminal.run(program, paneEnvironment(this.server, spot, program.directory, launch.env));
     } catch (error) {
       throw new ProgramaError('unavailable', `cannot open a terminal for ${program.file}: ${messageOf(error)}`);
     }
-    if (!this.byId.has(surface.id)) this.server.ports.follow(terminal);
     this.server.ports.noteCommand(surface.id);
-    this.byId.set(surface.id, terminal);
+  }
+
+  /** A terminal with no program yet. It ends when its surface has left the model. */
+  create(spot: Spot<TerminalSurface>): Terminal {
+    const terminal = new Terminal(this.server, spot.surface, sizeAt(spot));
+    this.server.ports.follow(terminal);
+    this.byId.set(spot.surface.id, terminal);
+    return terminal;
+  }
+
+  fit(spot: Spot<TerminalSurface>): void {
+    const { cols, rows } = sizeAt(spot);
+    this.of(spot.surface).resize(cols, rows);
   }
 
   /** Gives each terminal the size of its pane, and ends those whose surface has gone. */

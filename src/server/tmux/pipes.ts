@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Log } from '../log.ts';
-import { ptyCovers } from '../machine/run.ts';
+import { withMastersCovered } from '../machine/descriptors.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 
 /** A command that reads this much too slowly loses its pipe, rather than stop the pane or fill our memory. */
@@ -36,7 +36,7 @@ export class Pipes {
       cwd,
       env,
       detached: true,
-      stdio: ['pipe', input ? 'pipe' : 'ignore', 'ignore', ...ptyCovers(3)],
+      stdio: withMastersCovered(['pipe', input ? 'pipe' : 'ignore', 'ignore'] as const),
     });
     const { stdin, stdout } = child;
     const close = (): void => {

@@ -1,3 +1,4 @@
+import { type CellRun, runsOf, writeRuns } from './cell-runs.ts';
 import {
   applyCursorState,
   extendedFrom,
@@ -20,13 +21,15 @@ import { blankRow } from './write-row.ts';
 
 /** Not a packed line, which cannot tell a blank cell from a space, or a protected cell from another. */
 interface RowState {
-  /** Three to a cell, as `internals.ts` describes them. Blank cells with the background `fill` follow. */
-  words: number[];
+  /** Blank cells with the background `fill` follow. */
+  runs: CellRun[];
   fill: number;
   clusters: [x: number, text: string][];
   extended: [x: number, value: PlainExtended][];
   isWrapped: boolean;
 }
+
+export const EMPTY_ROW: RowState = { runs: [], fill: 0, clusters: [], extended: [], isWrapped: false };
 
 type Positions = Pick<ScreenBuffer, 'x' | 'y' | 'savedX' | 'savedY' | 'scrollTop' | 'scrollBottom'>;
 
@@ -51,8 +54,8 @@ export interface XtermState {
 function saveRow(line: Line): RowState {
   const { _data: data, isWrapped } = line;
   const used = usedLength(line);
-  const words = Array.from(data.subarray(0, used * CELL_WORDS));
-  const row: RowState = { words, fill: data[used * CELL_WORDS + 2] ?? 0, clusters: [], extended: [], isWrapped };
+  const runs = runsOf(data, used);
+  const row: RowState = { runs, fill: data[used * CELL_WORDS + 2] ?? 0, clusters: [], extended: [], isWrapped };
   for (let x = 0; x < line.length; x++) {
     const extended = (data[x * CELL_WORDS + 2] as number) & HAS_EXTENDED && line._extendedAttrs[x];
     if (extended) row.extended.push([x, plainExtended(extended)]);
@@ -63,7 +66,7 @@ function saveRow(line: Line): RowState {
 
 function loadRow(line: Line, row: RowState, template: ExtendedAttrs): void {
   blankRow(line, 0, row.fill);
-  line._data.set(row.words);
+  writeRuns(line._data, row.runs);
   line.isWrapped = row.isWrapped;
   for (const [x, text] of row.clusters) line._combined[x] = text;
   // Neighbours share one object, which is how `packRow` knows a run of one style.

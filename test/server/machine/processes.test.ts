@@ -1,12 +1,13 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { inheritable } from '../../../src/server/machine/descriptors.ts';
 import { procBackEnd } from '../../../src/server/machine/proc.ts';
 import { processes } from '../../../src/server/machine/processes.ts';
 import { psBackEnd } from '../../../src/server/machine/ps.ts';
 import { groupUnder, lineageOf, procTable, psTable } from '../../../src/server/machine/relatives.ts';
 import { runProgram } from '../../../src/server/machine/run.ts';
-import { highestPtyDescriptor, Pty } from '../../../src/server/terminals/pty.ts';
+import { Pty } from '../../../src/server/terminals/pty.ts';
 import { isRunning, needs, sandbox, which } from '../../support/sandbox.ts';
 
 function shell(t, folderName = 'folder') {
@@ -104,7 +105,7 @@ describe.for([
 
 test("runProgram's children inherit no terminal", async (t) => {
   for (let n = 0; n < 12; n++) shell(t);
-  const script = `for n in {0..${highestPtyDescriptor() + 20}}; do [ -t $n ] && echo $n; done; echo checked`;
+  const script = `for n in {0..${Math.max(...inheritable) + 20}}; do [ -t $n ] && echo $n; done; echo checked`;
   expect(await runProgram('bash', ['-c', script])).toEqual({ exitCode: 0, stdout: 'checked', stderr: '' });
 });
 

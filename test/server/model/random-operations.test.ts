@@ -7,7 +7,10 @@ import { defaultSettings } from '../../../src/protocol/settings.ts';
 import { handlers } from '../../../src/server/handlers.ts';
 import { Finder } from '../../../src/server/model/find.ts';
 import { Focus } from '../../../src/server/model/focus.ts';
-import { allSpots, emptyState } from '../../../src/server/model/state.ts';
+import { addWindows } from '../../../src/server/model/merge.ts';
+import { departureOf, modelOf, withDeparted } from '../../../src/server/model/put-back.ts';
+import { removeSurface } from '../../../src/server/model/remove.ts';
+import { allSpots, allWorkspaces, emptyState } from '../../../src/server/model/state.ts';
 import { parseParams } from '../../../src/server/socket/request.ts';
 import { checkInvariants } from './invariants.ts';
 
@@ -62,10 +65,62 @@ function modelOnly() {
   return { state, call, focused: () => find.currentWindow && find.surface({}) };
 }
 
+const named = (name) => methods.find((method) => method.name === name);
+const step = fc.tuple(fc.constantFrom(...Object.keys(OPERATIONS)), fc.nat(), fc.nat(), fc.nat());
+
+function attempt({ state, call }, [name, a, b, n]) {
+  if (state.windows.length === 0) call(named('window.create'), {});
+  const spots = allSpots(state);
+  try {
+    call(named(name), OPERATIONS[name](pick(spots, a), pick(spots, b), n));
+  } catch (error) {
+    if (!(error instanceof ProgramaError)) throw error;
+  }
+}
+
+function depart(state, n) {
+  const spot = pick(allSpots(state), n);
+  const departure = departureOf(state, spot);
+  removeSurface(state, spot);
+  return departure;
+}
+
+test('surfaces that leave in any order are put back where they were', () => {
+  const shape = (state) => JSON.stringify(state.windows, (key, value) => (key === 'previousId' ? undefined : value));
+  const property = fc.property(
+    fc.array(step, { minLength: 30 }),
+    fc.array(fc.nat(), { size: 'large' }),
+    (steps, picks) => {
+      const model = modelOnly();
+      for (const each of steps) attempt(model, each);
+      const before = shape(model.state);
+      const departures = picks.slice(0, allSpots(model.state).length).map((n) => depart(model.state, n));
+      expect(shape(withDeparted(model.state, departures))).toBe(before);
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+test('a model stays sound when surfaces are put back after other changes, and when it is added to itself', () => {
+  const property = fc.property(fc.array(fc.tuple(step, fc.nat()), { minLength: 40, maxLength: 80 }), (steps) => {
+    const model = modelOnly();
+    const departures = [];
+    for (const [each, n] of steps) {
+      attempt(model, each);
+      if (n % 7 === 0 && model.state.windows.length > 0) departures.push(depart(model.state, n));
+    }
+    const whole = withDeparted(model.state, departures);
+    checkInvariants(whole);
+    expect(allSpots(whole)).toHaveLength(allSpots(model.state).length + departures.length);
+    addWindows(whole, structuredClone(whole));
+    addWindows(whole, modelOf(allWorkspaces(whole).filter((_, index) => index % 2 === 0)));
+    checkInvariants(whole);
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
 test('random operations keep the model sound, lose no tab, and leave focus alone; a refused one changes nothing', () => {
-  const named = (name) => methods.find((method) => method.name === name);
   const succeeded = new Set();
-  const step = fc.tuple(fc.constantFrom(...Object.keys(OPERATIONS)), fc.nat(), fc.nat(), fc.nat());
   const property = fc.property(fc.array(step, { minLength: 30, maxLength: 80 }), (steps) => {
     const { state, call, focused } = modelOnly();
     for (const [name, a, b, n] of steps) {

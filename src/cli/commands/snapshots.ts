@@ -1,0 +1,35 @@
+import { defineCommand, type Family } from '../command.ts';
+import { pairs, rowsOr } from '../output.ts';
+import { operand, text } from '../params.ts';
+
+export const snapshots: Family = {
+  title: 'Snapshots',
+  commands: [
+    defineCommand({
+      name: 'snapshot list',
+      summary: 'List earlier and closed work that can be restored',
+      details: 'It starts the server if there is none.',
+      example: 'snapshot list',
+      params: {},
+      async run(_, context) {
+        const result = await (await context.connectOrStart()).call('snapshot.list', {});
+        const rows = result.snapshots.map((each) => {
+          const counts = { windows: each.window_count, workspaces: each.workspace_count, panels: each.panel_count };
+          return [each.id, each.saved_at, each.clean_shutdown ? 'clean' : 'unclean', pairs(counts)].join('  ');
+        });
+        context.out.result(result, rowsOr('No snapshots', rows));
+      },
+    }),
+    defineCommand({
+      name: 'snapshot restore',
+      summary: "Add a snapshot's windows, in new shells",
+      details: 'It starts the server if there is none. No command is run again.',
+      example: 'snapshot restore',
+      params: { id: operand(text('id', "From 'programa snapshot list'. Default: latest")) },
+      async run({ id }, context) {
+        const result = await (await context.connectOrStart()).call('snapshot.restore', { id });
+        context.out.result(result, `OK restored ${pairs(result.restored)}`);
+      },
+    }),
+  ],
+};

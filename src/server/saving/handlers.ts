@@ -1,0 +1,62 @@
+import { ProgramaError } from '../../protocol/errors.ts';
+import { pageOf } from '../../protocol/paging.ts';
+import type { Server } from '../server.ts';
+import type { Handlers } from '../socket/context.ts';
+import { countsOf, restore } from './restore.ts';
+import { readState, type SavedState } from './state-file.ts';
+
+const otherIds = ({ saver }: Server): string[] => saver.snapshots.ids().filter((id) => id !== saver.folder?.id);
+
+/** Those that can be read, newest first. The running server's own state is not one. */
+function snapshotsOf(server: Server): { id: string; saved: SavedState }[] {
+  return otherIds(server)
+    .flatMap((id) => {
+      const { saved } = readState(server.saver.snapshots.folderOf(id));
+      return saved ? [{ id, saved }] : [];
+    })
+    .sort((a, b) => b.saved.savedAt - a.saved.savedAt);
+}
+
+export const snapshotHandlers = {
+  'snapshot.list': ({ server }, params) => {
+    const { items, nextOffset } = pageOf(snapshotsOf(server), params);
+    const snapshots = items.map(({ id, saved }) => {
+      const { windows, workspaces, panels } = countsOf(saved.content.state);
+      return {
+        id,
+        saved_at: new Date(saved.savedAt).toISOString(),
+        created_at: new Date(saved.createdAt).toISOString(),
+        clean_shutdown: saved.ending !== null,
+        window_count: windows,
+        workspace_count: workspaces,
+        panel_count: panels,
+      };
+    });
+    return { snapshots, next_offset: nextOffset };
+  },
+
+  'snapshot.restore': async ({ server }, params) => {
+    await server.saver.folder?.moved();
+    const ids = otherIds(server);
+    const id = params.id === 'latest' ? (snapshotsOf(server)[0]?.id ?? ids[0]) : ids.find((each) => each === params.id);
+    if (!id) {
+      const message = params.id === 'latest' ? 'there are no snapshots' : `no such snapshot: ${params.id}`;
+      throw new ProgramaError('not_found', message, { id: params.id });
+    }
+    const folder = server.saver.snapshots.folderOf(id);
+    const { saved, unreadable } = readState(folder);
+    // A backup in an older format would be passed off as the snapshot.
+    const fault = unreadable.find(({ isNewer }) => isNewer) ?? (saved ? undefined : unreadable[0]);
+    if (fault || !saved) {
+      const message = `snapshot ${id} ${fault?.reason ?? 'has no state'}`;
+      throw new ProgramaError(fault?.isNewer ? 'version_mismatch' : 'not_found', message, { id });
+    }
+    server.earlierWork.dismiss();
+    return { id, restored: restore(server, folder, saved) };
+  },
+
+  'client.restore': ({ server }) => {
+    server.earlierWork.restore();
+    return {};
+  },
+} satisfies Handlers;

@@ -1,0 +1,30 @@
+import { existsSync, renameSync, rmSync } from 'node:fs';
+
+/** A new version of a file is written here in full, before it takes the file's place. */
+export const draftOf = (path: string): string => `${path}.new`;
+
+export const PRIVATE_FILE = 0o600;
+export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
+
+/**
+ * For a file that will be replaced again within seconds. Renaming over a file makes ext4 write the new one to the disk
+ * at once, which would wear it for nothing. Between the two steps, `wholeVersionOf` finds the draft.
+ */
+export function swapIn(path: string): void {
+  rmSync(path, { force: true });
+  renameSync(draftOf(path), path);
+}
+
+export const wholeVersionOf = (path: string): string | undefined => [path, draftOf(path)].find(existsSync);
+
+/** Moves a file that cannot be used out of the way of new ones. Returns where it now is. */
+export function setAside(path: string): string {
+  const aside = `${path}.unreadable-${Date.now()}`;
+  try {
+    renameSync(path, aside);
+    return aside;
+  } catch {
+    // Then nothing can be written in its place either.
+    return path;
+  }
+}

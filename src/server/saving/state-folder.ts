@@ -1,0 +1,126 @@
+import { RELEASE } from '../../protocol/release.ts';
+import type { PasteBuffer } from '../buffers/buffers.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { WorkQueue } from '../work-queue.ts';
+import { BuffersFile } from './buffers-file.ts';
+import type { Snapshots } from './snapshots.ts';
+import { type Ending, stateText, writeBackup, writeState } from './state-file.ts';
+import { TerminalFile, terminalPath } from './terminal-file.ts';
+
+/** Forcing a file to the disk is slow and wears it, so changes that open or close no terminal wait this long. */
+const BACKUP_INTERVAL_MS = 10_000;
+
+/** The files of the running server. */
+export class StateFolder {
+  readonly path: string;
+  /** Whether the terminals were last saved with their text. */
+  hasText = true;
+
+  private readonly terminals = new Map<string, TerminalFile>();
+  private readonly buffers: BuffersFile;
+  private readonly backups = new WorkQueue(1);
+  private readonly leaving = new Set<Promise<unknown>>();
+  private written: { content: string; ending: Ending } | undefined;
+  /** The state's text, until it is in the backup too. */
+  private notBackedUp: string | undefined;
+  private backupDueAt = 0;
+  private backupTimer: NodeJS.Timeout | undefined;
+  private surfaceIds = '';
+
+  constructor(
+    private readonly snapshots: Snapshots,
+    readonly id: string,
+    private readonly createdAt = Date.now(),
+  ) {
+    this.path = snapshots.folderOf(id);
+    this.buffers = new BuffersFile(this.path);
+  }
+
+  /** Takes on the file of an earlier server. A `size` says that it is sound, and holds the terminal as it is. */
+  inherit(surfaceId: string, size: number): void {
+    this.terminals.set(surfaceId, new TerminalFile(this.path, surfaceId, size));
+  }
+
+  saveState(content: string, ending: Ending): void {
+    if (content === this.written?.content && ending === this.written.ending) return;
+    const text = stateText({ release: RELEASE, createdAt: this.createdAt, savedAt: Date.now(), ending }, content);
+    writeState(this.path, text);
+    this.written = { content, ending };
+    this.notBackedUp = text;
+  }
+
+  /** If it is too soon for that, `onDue` is called when it no longer is. */
+  async backUp(onDue: () => void): Promise<void> {
+    const wait = this.backupDueAt - performance.now();
+    clearTimeout(this.backupTimer);
+    if (this.notBackedUp && wait > 0) this.backupTimer = setTimeout(onDue, wait);
+    else await this.backUpNow();
+  }
+
+  saveTerminal(terminal: Terminal, withText: boolean): Promise<void> {
+    const { id } = terminal.surface;
+    if (!this.terminals.has(id)) this.inherit(id, 0);
+    return (this.terminals.get(id) as TerminalFile).save(terminal, withText);
+  }
+
+  isBusyWith({ surface }: Terminal): boolean {
+    return this.terminals.get(surface.id)?.journal.isBusy ?? false;
+  }
+
+  saveBuffers(buffers: readonly PasteBuffer[]): Promise<void> {
+    return this.buffers.save(buffers);
+  }
+
+  /** Deletes the files of all other terminals. */
+  keepOnly(surfaceIds: string[]): void {
+    if (surfaceIds.join() === this.surfaceIds) return;
+    this.surfaceIds = surfaceIds.join();
+    this.backupDueAt = 0;
+    const kept = new Set(surfaceIds);
+    for (const [id, { journal }] of this.terminals) {
+      if (kept.has(id)) continue;
+      this.terminals.delete(id);
+      this.track(journal.remove()).catch(() => {});
+    }
+  }
+
+  /** Moves these terminals' files into a snapshot of their own, with that content. */
+  async splitOff(content: string, terminals: Terminal[]): Promise<void> {
+    const folder = this.snapshots.folderOf(this.snapshots.create('closed'));
+    const now = Date.now();
+    writeState(folder, stateText({ release: RELEASE, createdAt: now, savedAt: now, ending: 'closed' }, content));
+    const moves = terminals.map(({ surface: { id } }) => {
+      const file = this.terminals.get(id);
+      this.terminals.delete(id);
+      return file?.journal.moveTo(terminalPath(folder, id));
+    });
+    await this.track(Promise.all(moves));
+  }
+
+  /** Settles once the files of terminals that have closed are where they belong. */
+  async moved(): Promise<void> {
+    await Promise.allSettled(this.leaving);
+  }
+
+  /** Backs the state up, and waits for every write that has begun. */
+  async finish(): Promise<void> {
+    const journals = [this.buffers, ...this.terminals.values()].map(({ journal }) => journal.idle());
+    await Promise.all([...journals, this.moved()]);
+    await this.backUpNow();
+  }
+
+  private backUpNow(): Promise<void> {
+    return this.backups.run(async () => {
+      const text = this.notBackedUp;
+      if (!text) return;
+      this.backupDueAt = performance.now() + BACKUP_INTERVAL_MS;
+      await writeBackup(this.path, text);
+      if (this.notBackedUp === text) this.notBackedUp = undefined;
+    });
+  }
+
+  private track<Result>(work: Promise<Result>): Promise<Result> {
+    this.leaving.add(work);
+    return work.finally(() => this.leaving.delete(work));
+  }
+}

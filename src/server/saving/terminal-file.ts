@@ -1,0 +1,93 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { type Chunk, chunksFrom, joinChunks } from '../../vt/history.ts';
+import { withoutText } from '../../vt/saved-state.ts';
+import type { Terminal, TerminalRecord } from '../terminals/terminal.ts';
+import { Journal, type JournalContent, lengthOf, readJournal } from './journal.ts';
+
+/** A file is rewritten when it is twice what it has to hold, and this much more. */
+const SLACK_BYTES = 1024 * 1024;
+
+/** An entry holds only the parts that have changed. */
+interface Parts extends Omit<TerminalRecord, 'vt'> {
+  vt: Omit<TerminalRecord['vt'], 'history' | 'promptIds'>;
+  history: { firstId: number; endId: number; openLine: string | null };
+  promptIds: number[];
+}
+
+interface Fields extends Partial<Parts> {
+  /** Their bytes follow, in order. Each replaces the lines from its first on. */
+  chunks: (Omit<Chunk, 'data'> & { bytes: number })[];
+}
+
+export const terminalPath = (folder: string, surfaceId: string): string => join(folder, `${surfaceId}.journal`);
+
+export function savedTerminalIds(folder: string): string[] {
+  return readdirSync(folder).flatMap((name) => /^([\dA-F-]{36})\.journal$/.exec(name)?.[1] ?? []);
+}
+
+export interface ReadTerminal extends Omit<JournalContent<Fields>, 'entries'> {
+  /** As of the last sound entry. */
+  record: TerminalRecord | undefined;
+}
+
+export function readTerminal(folder: string, surfaceId: string): ReadTerminal | undefined {
+  const content = readJournal<Fields>(terminalPath(folder, surfaceId));
+  if (!content) return undefined;
+  const { entries, ...file } = content;
+  if (entries.length === 0) return { ...file, record: undefined };
+  const written = entries.flatMap(({ fields, data }) => {
+    let at = 0;
+    return fields.chunks.map(({ bytes, ...chunk }): Chunk => {
+      at += bytes;
+      return { ...chunk, data: data.subarray(at - bytes, at) };
+    });
+  });
+  const latest = entries.reduce((all, { fields }) => Object.assign(all, fields), {} as Parts);
+  const { vt, promptIds, shell, commands, draft } = latest;
+  const { firstId, endId, openLine } = latest.history;
+  const history = { firstId, openLine, chunks: joinChunks(written, firstId, endId) };
+  return { ...file, record: { vt: { ...vt, history, promptIds }, shell, commands, draft } };
+}
+
+/** Keeps one terminal on disk. A save adds the screen and the new lines of history, and seldom writes the rest again. */
+export class TerminalFile {
+  readonly journal: Journal;
+  /** Of each part, as last written. */
+  private checksums = new Map<string, number>();
+  private hasText = true;
+
+  /** `size` is that of a sound file which holds the terminal as it is. */
+  constructor(folder: string, surfaceId: string, size = 0) {
+    this.journal = new Journal(terminalPath(folder, surfaceId), size);
+  }
+
+  /** The terminal is read at once, and may close before the write has ended. */
+  save(terminal: Terminal, withText: boolean): Promise<void> {
+    const { journal } = this;
+    const changedFrom = terminal.vt.history.takeChangedFrom();
+    const record = terminal.save();
+    const { history, promptIds, ...vt } = withText ? record.vt : withoutText(record.vt);
+    const { firstId, openLine } = history;
+    const rest = withText ? record : { shell: { state: record.shell.state }, commands: [], draft: '' };
+    const parts: Parts = { ...rest, vt, promptIds, history: { firstId, endId: terminal.vt.history.endId, openLine } };
+
+    const texts = Object.entries(parts).map(([name, value]) => `"${name}":${JSON.stringify(value)}`);
+    const checksums = new Map(Object.keys(parts).map((name, index) => [name, crc32(texts[index] as string)]));
+    const liveBytes = lengthOf(texts) + lengthOf(history.chunks.map(({ data }) => data));
+    // After a flood or a clear, none of the saved lines is left.
+    const isOutdated = changedFrom === undefined || withText !== this.hasText;
+    const isRewrite = !journal.canAppend || isOutdated || journal.size > 2 * liveBytes + SLACK_BYTES;
+    const isChanged = [...checksums].map(([name, sum]) => isRewrite || sum !== this.checksums.get(name));
+    const chunks = chunksFrom(history.chunks, isRewrite ? 0 : (changedFrom as number));
+    this.checksums = checksums;
+    this.hasText = withText;
+    if (chunks.length === 0 && !isChanged.includes(true)) return journal.idle();
+
+    const index = chunks.map(({ data, ...chunk }) => ({ ...chunk, bytes: data.length }));
+    const json = `{${[`"chunks":${JSON.stringify(index)}`, ...texts.filter((_, at) => isChanged[at])]}}`;
+    const data = chunks.map((chunk) => chunk.data);
+    return isRewrite ? journal.rewrite(json, data) : journal.append(json, data);
+  }
+}

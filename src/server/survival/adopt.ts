@@ -1,0 +1,87 @@
+import { homedir } from 'node:os';
+import { abbreviateHome } from '../../protocol/paths.ts';
+import { addWindow, newSurface, newWorkspace, windowName } from '../model/create.ts';
+import { insertWorkspace } from '../model/insert.ts';
+import { replaceModel } from '../model/merge.ts';
+import { removeSurface } from '../model/remove.ts';
+import { allSpots, isTerminal, type Spot, type State, type TerminalSurface } from '../model/state.ts';
+import { readBuffers } from '../saving/buffers-file.ts';
+import { setAsideStates } from '../saving/earlier-work.ts';
+import { setAside } from '../saving/replace.ts';
+import { readState, type SavedState } from '../saving/state-file.ts';
+import { StateFolder } from '../saving/state-folder.ts';
+import { readTerminal, savedTerminalIds } from '../saving/terminal-file.ts';
+import type { Server } from '../server.ts';
+import { DEFAULT_SIZE } from '../surfaces/open.ts';
+import { UNKNOWN_EXIT_CODE } from '../terminals/pty.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import type { HeldTerminal, Inheritance } from './bequest.ts';
+
+/* Building a server from the saved state and the descriptors of the one before. No terminal is read yet. */
+
+/** In a restart, the old server is still there, and can carry on: so any fault is thrown, and nothing is moved. */
+type Strictness = 'strict' | 'salvage';
+
+function readOwnState(server: Server, folder: string, strictness: Strictness): SavedState | undefined {
+  const { saved, unreadable } = readState(folder);
+  const [fault] = unreadable;
+  if (strictness === 'strict' && (fault || !saved)) throw new Error(`the saved state ${fault?.reason ?? 'is missing'}`);
+  setAsideStates(server, unreadable, saved ? 'The last good one is used.' : 'The programs are in new workspaces.');
+  return saved;
+}
+
+/** For a program that the saved state does not know, as when the disk was full. */
+function giveAPlace(state: State, { surfaceId, pid }: HeldTerminal): void {
+  const surface = { ...newSurface(state, {}, { command: `pid ${pid}`, directory: homedir() }), id: surfaceId };
+  const workspace = newWorkspace(state, surface);
+  const [window] = state.windows;
+  if (window) insertWorkspace(window, workspace, 'end');
+  else addWindow(state, windowName(state, undefined), DEFAULT_SIZE, workspace);
+}
+
+function loadTerminal(server: Server, terminal: Terminal, strictness: Strictness): void {
+  const { folder } = server.saver;
+  const read = folder && readTerminal(folder.path, terminal.surface.id);
+  if (strictness === 'strict' && (!read || read.fault))
+    throw new Error(`the saved ${terminal.surface.ref} cannot be read`);
+  if (!read) return;
+  if (read.record) terminal.load(read.record);
+  folder.inherit(terminal.surface.id, read.fault || !read.path.endsWith('.journal') ? 0 : read.size);
+  if (!read.fault || read.fault === 'cut') return;
+  const body = `The file of ${terminal.surface.ref} cannot be read, and is kept as ${abbreviateHome(setAside(read.path))}.`;
+  server.notifier.announce('Some scrollback was lost', body);
+}
+
+export function adopt(server: Server, { snapshotId, terminals: held }: Inheritance, strictness: Strictness): void {
+  const { state, saver, clients } = server;
+  const saved = snapshotId ? readOwnState(server, saver.snapshots.folderOf(snapshotId), strictness) : undefined;
+  if (snapshotId) saver.folder = new StateFolder(saver.snapshots, snapshotId, saved?.createdAt);
+  if (saved && saver.folder) {
+    const { content } = saved;
+    replaceModel(state, content.state);
+    Object.assign(clients, { preferences: content.preferences ?? {}, host: content.host ?? clients.host });
+    clients.sshAgent.pointAt(content.sshAgent);
+    server.checkpoints.load(content.checkpoints ?? []);
+    server.buffers.load(readBuffers(saver.folder.path));
+    // So that the files of terminals which have closed are deleted.
+    for (const id of savedTerminalIds(saver.folder.path)) saver.folder.inherit(id, 0);
+  }
+
+  const byId = new Map(held.map((each) => [each.surfaceId, each]));
+  const knownIds = new Set(allSpots(state).map(({ surface }) => surface.id));
+  for (const each of held) if (!knownIds.has(each.surfaceId)) giveAPlace(state, each);
+  for (const spot of allSpots(state)) {
+    const { surface } = spot;
+    if (surface.type === 'review') server.reviews.of(surface);
+    if (!isTerminal(surface)) continue;
+    surface.exitCode = byId.has(surface.id) ? null : (surface.exitCode ?? UNKNOWN_EXIT_CODE);
+    if (!server.tmux.exits.keeps(spot)) removeSurface(state, spot);
+  }
+  server.find.forget();
+  for (const spot of allSpots(state).filter((each): each is Spot<TerminalSurface> => isTerminal(each.surface))) {
+    const terminal = server.terminals.create(spot);
+    loadTerminal(server, terminal, strictness);
+    const pty = byId.get(spot.surface.id);
+    if (pty) terminal.adopt(pty);
+  }
+}

@@ -1,0 +1,20 @@
+import { abbreviateHome } from '../../protocol/paths.ts';
+import type { Server } from '../server.ts';
+import { restart } from './restart.ts';
+
+/** A fault this soon after a takeover would only come again in the next server, so this one carries on with it. */
+const SETTLED_SECONDS = 60;
+
+/** An error that nothing caught may have left anything half done, so a fresh server takes over. */
+export function restartAfterFaults(server: Server, hasTakenOver: boolean): void {
+  let hasTried = false;
+  process.on('uncaughtException', () => {
+    const isRecent = hasTakenOver && process.uptime() < SETTLED_SECONDS;
+    if (hasTried || isRecent || server.phase !== 'serving' || server.state.windows.length === 0) return;
+    hasTried = true;
+    const body = `Your programs keep running. See ${abbreviateHome(server.log.path)}`;
+    server.notifier.announce('The server met an error, and restarts', body);
+    server.notifier.matchModel();
+    restart(server, {}).catch((error: unknown) => server.log.error('restart', error));
+  });
+}

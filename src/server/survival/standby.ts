@@ -1,0 +1,165 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { rmdirSync } from 'node:fs';
+import { wakePath } from '../../protocol/held-programs.ts';
+import { packagePath } from '../../protocol/paths.ts';
+import { nullDescriptor, withMastersCovered } from '../machine/descriptors.ts';
+import { attempt } from '../machine/proc-files.ts';
+import type { Server } from '../server.ts';
+import type { Pty } from '../terminals/pty.ts';
+import { bequestWords, type HeldTerminal, type Inheritance } from './bequest.ts';
+import { STANDBY_SCRIPT } from './standby-script.ts';
+
+/** For a standby that was killed, or could not start. In a shutdown, our own signal comes within this time. */
+const REPLACE_AFTER_MS = 500;
+
+/**
+ * Keeps one small `sh` that holds every terminal and the socket open, and starts a new server if this one dies.
+ * Descriptors can only be passed on at a start, so it is replaced whenever they change.
+ */
+export class Standby {
+  private child: ChildProcess | undefined;
+  /** The standby of the server before, until we have our own. */
+  private inheritedPid: number | undefined;
+  private held: { ptys: Pty[]; inode: string; snapshotId: string | undefined } | undefined;
+  private lineage = randomUUID().slice(0, 8);
+  private generation = 0;
+  private failures = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private isOff = false;
+
+  constructor(private readonly server: Server) {}
+
+  get pid(): number | undefined {
+    return this.child?.pid ?? this.inheritedPid;
+  }
+
+  inherit({ lineage, generation, failures, standbyPid }: Inheritance): void {
+    Object.assign(this, { lineage, generation, failures, inheritedPid: standbyPid || undefined });
+  }
+
+  /** Whether a terminal has opened or closed, or the socket has been made anew, since the standby started. */
+  get isOutdated(): boolean {
+    const { held, server } = this;
+    if (held?.inode !== server.listener.inode || held.snapshotId !== server.saver.folder?.id) return true;
+    const { ptys } = this;
+    return ptys.length !== held.ptys.length || ptys.some((pty, index) => pty !== held.ptys[index]);
+  }
+
+  replace(): void {
+    if (this.isOff) return;
+    const { socketPath, log, listener, saver } = this.server;
+    const { words, stdio } = this.bequeath(['pipe', 'ignore', 'ignore']);
+    const env = {
+      ...process.env,
+      PROGRAMA_STANDBY: STANDBY_SCRIPT,
+      PROGRAMA_STANDBY_NODE: process.execPath,
+      PROGRAMA_STANDBY_PACKAGE: packagePath(),
+      PROGRAMA_STANDBY_LOG: log.path,
+      PROGRAMA_STANDBY_WAKE: wakePath(socketPath),
+      PROGRAMA_STANDBY_CLAIM: this.claimPrefix,
+      PROGRAMA_STANDBY_SOCKET: socketPath,
+    };
+    const args = [
+      '-c',
+      'eval "$PROGRAMA_STANDBY"',
+      'programa-standby',
+      `${this.generation}`,
+      `${this.failures}`,
+      ...words,
+    ];
+    this.held = { ptys: this.ptys, inode: listener.inode, snapshotId: saver.folder?.id };
+    try {
+      const child = spawn('/bin/sh', args, { cwd: '/', detached: true, stdio, env });
+      child.on('error', (error) => this.retry(error));
+      if (child.pid === undefined) return;
+      child.stdin?.on('error', () => {});
+      child.on('exit', () => child === this.child && this.noteLoss());
+      this.kill();
+      this.child = child;
+    } catch (error) {
+      this.retry(error);
+    } finally {
+      this.restoreNonBlocking();
+    }
+  }
+
+  /** The arguments and descriptors of a process that is to hold what we do. `streams` are its first three. */
+  bequeath(streams: ('pipe' | 'ignore')[]): { words: string[]; stdio: ('pipe' | 'ignore' | number)[] } {
+    const { listener, saver, terminals } = this.server;
+    const held = [...terminals.all()].flatMap(({ pty, surface }): HeldTerminal[] =>
+      pty?.isOpen ? [{ ...pty.held, surfaceId: surface.id }] : [],
+    );
+    const stdio = withMastersCovered([
+      ...streams,
+      listener.descriptor ?? nullDescriptor(),
+      ...held.map(({ fd }) => fd),
+    ]);
+    const bequest = { lineage: this.lineage, snapshotId: saver.folder?.id, inode: listener.inode };
+    return { stdio, words: bequestWords({ ...bequest, descriptorCount: stdio.length, terminals: held }) };
+  }
+
+  /** What a successor that we start ourselves is told in place of the standby's own words. */
+  get wordsForSuccessor(): string[] {
+    return [`${this.generation}`, '0', `${this.pid ?? 0}`];
+  }
+
+  /** On macOS, passing a descriptor on makes it blocking for everyone who has it. */
+  restoreNonBlocking(): void {
+    this.server.listener.restoreNonBlocking();
+    for (const pty of this.ptys) pty.restoreNonBlocking();
+  }
+
+  /** A request has been answered, so this server is not one of a crash loop. */
+  noteService(): void {
+    if (this.failures === 0) return;
+    this.failures = 0;
+    this.child?.stdin?.write('\n');
+  }
+
+  /** Leaves the standby as it is, to a successor. */
+  release(): void {
+    this.isOff = true;
+  }
+
+  dismiss(): void {
+    this.isOff = true;
+    this.forgetInherited();
+  }
+
+  /** With nothing left to hold, there is no standby until a terminal opens. */
+  forgetInherited(): void {
+    this.kill();
+    for (const back of [0, 1]) attempt(() => rmdirSync(`${this.claimPrefix}${this.generation - back}`));
+  }
+
+  private get claimPrefix(): string {
+    return `${this.server.socketPath}.claim-${this.lineage}-`;
+  }
+
+  private get ptys(): Pty[] {
+    return [...this.server.terminals.all()].flatMap(({ pty }) => (pty?.isOpen ? [pty] : []));
+  }
+
+  /** Its pipe closes only once it has ended, or it would take that for our death. */
+  private kill(): void {
+    const { child, inheritedPid } = this;
+    this.child = this.inheritedPid = undefined;
+    child?.kill('SIGKILL');
+    if (inheritedPid) attempt(() => process.kill(inheritedPid, 'SIGKILL'));
+  }
+
+  private noteLoss(): void {
+    this.child = undefined;
+    if (!this.isOff) this.retry('the standby has ended, and is replaced');
+  }
+
+  private retry(cause: unknown): void {
+    this.server.log.error('standby', cause);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.held = undefined;
+      this.server.settle();
+    }, REPLACE_AFTER_MS);
+  }
+}

@@ -1,0 +1,193 @@
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { standInAgent, startSession } from '../server/resume/support.ts';
+import { readIn, withoutRealAgents } from '../server/usage/support.ts';
+import { needs, PROMPT, sandbox } from '../support/sandbox.ts';
+import {
+  allText,
+  capabilities,
+  echo,
+  ended,
+  everyProcess,
+  killAll,
+  notices,
+  outline,
+  saved,
+  shellPid,
+  signal,
+  someWork,
+  stateFolder,
+} from './support.ts';
+
+async function expectRestored(box, work, args = []) {
+  const host = await box.open(args);
+  expect(await outline(box)).toEqual(work.outline);
+  expect(await allText(box, work.ids[0])).toMatch(/^line-1\n[\s\S]*^line-500\n[\s\S]*^\[Restored from /m);
+  expect(await echo(box, work.ids[1], '$PWD')).toBe(work.cwd);
+  expect(await shellPid(box, work.ids[0])).not.toBe(work.shells[0]);
+  return host;
+}
+
+test('after every process is killed at once, programa restores the work, and reruns nothing', async (t) => {
+  const box = sandbox(t);
+  const work = await someWork(box);
+  const command = 'echo $$ >> ran; exec sleep 600';
+  const { surface_id } = await box.call('workspace.create', {
+    surface_id: work.ids[2],
+    initial_command: command,
+    cwd: box.home,
+  });
+  await box.call('surface.send_text', { surface_id: work.ids[2], text: "printf '\\e[?1049h\\e[?1h'; sleep 601\n" });
+  await saved(box, '"command":"printf');
+  work.outline = await outline(box);
+  const ran = readIn(box, 'ran');
+  await killAll(box, [...work.shells, Number(ran)]);
+
+  const host = await expectRestored(box, work);
+  await host.waitForText('the api');
+  await box.waitForText({ surface_id }, `Not run again: ${command}]\n${PROMPT}`);
+  await box.waitForText(
+    { surface_id: work.ids[2] },
+    /answer\d+=\d+\.[\s\S]*Not run again: printf .* sleep 601\]\nready>/,
+  );
+  expect(readIn(box, 'ran')).toBe(ran);
+  expect(await notices(box)).toEqual([]);
+  const folder = stateFolder(box);
+  await saved(box, 'line-500');
+  for (const name of readdirSync(folder)) {
+    expect(statSync(join(folder, name), { throwIfNoEntry: false })?.mode ?? 0o100600, name).toBe(0o100600);
+  }
+  for (const path of [folder, dirname(folder)]) expect(statSync(path).mode & 0o777).toBe(0o700);
+});
+
+test.for([
+  ['the server first', ([server, standby, ...shells]) => [server, standby, ...shells]],
+  ['the standby first', ([server, standby, ...shells]) => [standby, shells[2], server, ...shells]],
+  [
+    'some shells first',
+    ([server, standby, ...shells]) => [shells[1], shells[3], shells[0], server, standby, shells[2]],
+  ],
+  ['all shells first', ([server, standby, ...shells]) => [...shells.toReversed(), standby, server]],
+])('a shutdown that ends %s is not saved as an empty layout', async ([, order], t) => {
+  const box = sandbox(t);
+  const work = await someWork(box);
+  const pids = await everyProcess(box, work.shells);
+  for (const pid of order(pids)) {
+    // An interactive shell ignores SIGTERM, so a shutdown sends it SIGHUP too.
+    signal([pid], 'SIGTERM');
+    signal(work.shells.includes(pid) ? [pid] : [], 'SIGHUP');
+    await ended(pid);
+  }
+  await ended(...pids);
+  await expectRestored(box, work, ['attach', '-t', 'work']);
+});
+
+test('a server whose programs were killed with it leaves the work to be restored', async (t) => {
+  const box = sandbox(t);
+  const work = await someWork(box);
+  const [server, standby, ...shells] = await everyProcess(box, work.shells);
+  signal([server], 'SIGSTOP');
+  signal(shells, 'SIGKILL');
+  await ended(...shells);
+  signal([server], 'SIGKILL');
+  await ended(standby);
+  await expectRestored(box, work);
+});
+
+test('a killed shell leaves the saved state after a while, and one that exits at once', async (t) => {
+  const box = sandbox(t);
+  const { ids, shells } = await someWork(box);
+  const folder = stateFolder(box);
+  const state = () => readFileSync(join(folder, 'state.json'), 'utf8');
+  process.kill(shells[1], 'SIGKILL');
+  await box.call('surface.send_text', { surface_id: ids[2], text: 'exit\n' });
+  await expect.poll(state).not.toContain(ids[2]);
+  expect(JSON.stringify(await outline(box))).not.toContain(ids[1]);
+  expect(state()).toContain(ids[1]);
+  await expect.poll(state).not.toContain(ids[1]);
+  await expect.poll(() => readdirSync(folder).filter((name) => name.endsWith('.journal'))).toHaveLength(2);
+});
+
+test.for([
+  ['truncated', (path) => truncateSync(path, 200), 'is cut short or damaged'],
+  ['empty', (path) => truncateSync(path, 0), 'is cut short or damaged'],
+  ['corrupt', (path) => writeFileSync(path, readFileSync(path, 'utf8').replace('"panes":[', '"panes":[7,')), 'damaged'],
+  [
+    'newer',
+    (path) => writeFileSync(path, readFileSync(path, 'utf8').replace('"version":1', '"version":2')),
+    'newer release',
+  ],
+])(
+  'a state file that is %s is set aside with a message, and the last good one is used',
+  async ([, harm, message], t) => {
+    const box = sandbox(t);
+    const work = await someWork(box);
+    await saved(box, 'notes.md', /^backup\.json$/);
+    await killAll(box, work.shells);
+    const folder = stateFolder(box);
+    harm(join(folder, 'state.json'));
+    const harmed = readFileSync(join(folder, 'state.json'));
+
+    const host = await expectRestored(box, work);
+    await host.waitForText('A saved state could not be used');
+    const aside = readdirSync(folder).find((name) => name.startsWith('state.json.unreadable-'));
+    expect(readFileSync(join(folder, aside))).toEqual(harmed);
+    expect(await notices(box)).toEqual([expect.stringMatching(new RegExp(`${message}.*${aside}`))]);
+  },
+);
+
+test('a damaged scrollback file and a missing directory cost only themselves', async (t) => {
+  const box = sandbox(t);
+  const work = await someWork(box);
+  await killAll(box, work.shells);
+  writeFileSync(join(stateFolder(box), `${work.ids[2]}.journal`), 'something else');
+  rmSync(work.cwd, { recursive: true });
+  await expectRestored(box, { ...work, cwd: box.home });
+  expect(await allText(box, work.ids[1])).toContain('no such directory');
+  expect(await notices(box)).toEqual([expect.stringContaining(`${work.ids[2]}.journal`)]);
+});
+
+test('when nothing can be written, there is one warning, no pane ends, and saving comes back', async (t) => {
+  needs(t, 'prlimit');
+  const box = sandbox(t);
+  const work = await someWork(box);
+  const { server_pid } = await capabilities(box);
+  const limit = (bytes) => box.exec('prlimit', ['--pid', `${server_pid}`, `--fsize=${bytes}:`]);
+  await limit(100);
+  const { surface_id } = await box.call('surface.split', { direction: 'down' });
+  const shell = await shellPid(box, surface_id);
+  await echo(box, work.ids[0], 'meanwhile');
+  await expect.poll(() => notices(box)).toEqual([expect.stringContaining('Your work is not being saved')]);
+  expect((await box.run('restart-server')).stderr).toContain('the state could not be saved');
+  expect(await shellPid(box, work.ids[0])).toBe(work.shells[0]);
+
+  await limit('unlimited');
+  await saved(box, '=meanwhile');
+  await saved(box, surface_id, /^state\.json$/);
+  expect(await notices(box)).toHaveLength(1);
+  work.outline = await outline(box);
+  await killAll(box, [...work.shells, shell]);
+  await expectRestored(box, work);
+});
+
+test.for([false, true])(
+  'a running agent can be resumed after a reboot (app.autoResumeAgents: %s)',
+  async (isAutomatic, t) => {
+    const box = withoutRealAgents(sandbox(t, { settings: { app: { autoResumeAgents: isAutomatic } } }));
+    standInAgent(box, 'codex');
+    await box.start();
+    const { surface_id } = await box.call('surface.current', {});
+    const shell = await shellPid(box, surface_id);
+    await startSession(box, surface_id, 'running-session', { provider: 'codex' });
+    await saved(box, 'running-session', /^state\.json$/);
+    await killAll(box, [shell]);
+    await box.open();
+    if (!isAutomatic) {
+      await echo(box, surface_id, 'started');
+      expect(existsSync(join(box.home, 'resumed'))).toBe(false);
+      await expect.poll(async () => (await box.run('resume', '--surface', surface_id)).stderr).toBe('');
+    }
+    await expect.poll(() => readIn(box, 'resumed')).toBe(JSON.stringify([box.home, 'resume', 'running-session']));
+  },
+);

@@ -1,0 +1,85 @@
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readTerminal, TerminalFile, terminalPath } from '../../src/server/saving/terminal-file.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { anything, runs, sizes } from '../vt/output.ts';
+import { open } from '../vt/support.ts';
+
+const asTerminal = ({ vt }) => ({
+  vt,
+  save: () => ({ vt: vt.save(), shell: { state: 'unknown' }, commands: [], draft: '' }),
+});
+
+function loaded(folder: string, limit = 1000) {
+  const copy = open(30, 9, limit);
+  copy.vt.load(readTerminal(folder, 'id').record.vt);
+  return copy;
+}
+
+test('a terminal is read back as it was last saved, whatever happened between saves', async (t) => {
+  const { home } = sandbox(t);
+  const step = fc.oneof(
+    { arbitrary: fc.record({ print: anything }), weight: 4 },
+    { arbitrary: fc.record({ lines: fc.constantFrom(1, 3, 40, 700, 2500) }), weight: 3 },
+    { arbitrary: fc.constantFrom('save', 'save', 'save', 'compress', 'clear', 'take over'), weight: 6 },
+    { arbitrary: fc.record({ size: sizes }), weight: 2 },
+  );
+  const property = fc.asyncProperty(
+    fc.array(step, { minLength: 20 }),
+    fc.constantFrom(0, 50, 3000),
+    async (steps, limit) => {
+      let terminal = open(40, 5, limit);
+      let file = new TerminalFile(home, 'id');
+      let count = 0;
+      for (const each of [...steps, 'save']) {
+        const { vt } = terminal;
+        if (each.print) terminal.ask(each.print);
+        if (each.lines)
+          terminal.ask(Array.from({ length: each.lines }, () => `${`${++count}`.padStart(38, '.')}\r\n`).join(''));
+        if (each.size) vt.resize(each.size.cols + 20, each.size.rows * 3);
+        if (each === 'compress') while (vt.history.compressNext());
+        if (each === 'clear') vt.history.clear();
+        if (each !== 'save' && each !== 'take over') continue;
+        await file.save(asTerminal(terminal), true);
+        const copy = loaded(home, limit);
+        expect(copy.text(true)).toBe(terminal.text(true));
+        expect({ ...copy.vt.save(), history: copy.vt.history.endId }).toEqual({
+          ...vt.save(),
+          history: vt.history.endId,
+        });
+        if (each === 'save') continue;
+        terminal = copy;
+        file = new TerminalFile(home, 'id', readTerminal(home, 'id').size);
+      }
+    },
+  );
+  await fc.assert(property, runs(60));
+});
+
+test('a file that is cut or damaged anywhere gives the last whole save', async (t) => {
+  const { home } = sandbox(t);
+  const terminal = open();
+  const file = new TerminalFile(home, 'id');
+  const saves = [];
+  for (let count = 0; count < 3; count++) {
+    terminal.ask(`line ${count}\r\n`.repeat(8));
+    await file.save(asTerminal(terminal), true);
+    saves.push({ size: file.journal.size, text: terminal.text() });
+  }
+  const path = terminalPath(home, 'id');
+  const bytes = readFileSync(path);
+  for (let at = saves[0].size + 1; at < bytes.length; at += 37) {
+    const { text } = saves.findLast(({ size }) => size <= at);
+    writeFileSync(
+      path,
+      bytes.map((byte, index) => (index === at ? byte ^ 1 : byte)),
+    );
+    expect(readTerminal(home, 'id').fault).toBeDefined();
+    expect(loaded(home).text()).toBe(text);
+    truncateSync(path, at);
+    expect(loaded(home).text()).toBe(text);
+  }
+  writeFileSync(path, 'programa journal 2\n');
+  expect(readTerminal(home, 'id')).toMatchObject({ fault: 'newer', record: undefined });
+});
