@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sandbox } from '../support/sandbox.ts';
+import { PROMPT, sandbox } from '../support/sandbox.ts';
 import { expectCopied, waitForLive, withRows } from './copy-support.ts';
 
 const bound = (tmuxBindings) => ({ settings: { shortcuts: { tmuxBindings } } });
@@ -24,6 +24,18 @@ test('commands in the settings take keys, beside the defaults and without a warn
   expect(host.screen).not.toContain('settings.json');
   host.press('C-b', '?');
   await host.waitForText(/\| +Split right/);
+});
+
+test('a binding can press keys in copy mode, and one that starts a process repeats', async (t) => {
+  const bindings = {
+    'prefix /': 'copy-mode ; send-keys ?',
+    'prefix e': { command: 'run-shell "sleep 0.6" ; send-keys +', repeat: true },
+  };
+  const { box, host } = await withRows(t, 50, bound(bindings));
+  host.type('\x02/row-7\rVy');
+  await expectCopied({ box, host }, 'row-7.\n');
+  host.type('\x02ee');
+  await host.waitForText(`${PROMPT} ++`);
 });
 
 test("copy mode's keys can be bound, but not those of a search that is being typed", async (t) => {

@@ -1,7 +1,16 @@
 import type { App } from '../ui/app.ts';
 
 /** In the order that the help shows them. */
-export const ACTION_GROUPS = ['Panes', 'Tabs', 'Workspaces', 'Agents', 'Copy', 'Sessions', 'General'] as const;
+export const ACTION_GROUPS = [
+  'Panes',
+  'Tabs',
+  'Workspaces',
+  'Agents',
+  'Copy',
+  'Sessions',
+  'General',
+  'tmux commands',
+] as const;
 
 /** Something that a person can ask for. One table of these feeds the keys, the menus, the palette and the help. */
 export interface Action {

@@ -123,10 +123,15 @@ export class Keyboard {
     const chord = [...lead, name];
     const action = keymap.actionFor(chord);
     if (action) {
-      if (action.repeats && lead.length > 0) this.repeat = { lead, until: performance.now() + REPEAT_MS };
+      const again = { lead, until: performance.now() + REPEAT_MS };
+      if (action.repeats && lead.length > 0) this.repeat = again;
       // What was typed before goes first.
       app.paneInput.flush();
-      app.attempt(() => runAction(app, action));
+      app.attempt(async () => {
+        await runAction(app, action);
+        // Keys that waited for a slow command were still pressed in time.
+        again.until = performance.now() + REPEAT_MS;
+      });
     } else if (lead.length === 0 || keymap.following(chord).length > 0) {
       this.arm(chord, hasPaused);
     } else if (lead.length === 1 && lead[0] === name) {

@@ -22,7 +22,7 @@ const clashes = (a: Chord, b: Chord): boolean => startsWith(a, b) || startsWith(
 const commandAction = (id: string, command: string): Action => ({
   id,
   title: command,
-  group: 'General',
+  group: 'tmux commands',
   keys: [],
   unlisted: true,
   run: (app) => app.tmux.runBound(command),
@@ -65,8 +65,8 @@ export class Keymap {
   }
 
   /** The first, if it has several. */
-  chordOf(actionId: string): Chord | undefined {
-    return this.bound.find(({ action }) => action.id === actionId)?.chord;
+  chordOf(actionId: string, isWanted: (chord: Chord) => boolean = () => true): Chord | undefined {
+    return this.bound.find(({ action, chord }) => action.id === actionId && isWanted(chord))?.chord;
   }
 
   /** Whether some plain character begins a chord, so that typing cannot be taken for granted. */

@@ -1,6 +1,8 @@
 import { clamp } from '../../protocol/geometry.ts';
+import { parseTmuxKey } from '../../vt/input/key-names.ts';
 import type { HistoryView } from '../copy/history-view.ts';
 import type { ModeKeys } from '../copy/viewport.ts';
+import { keyPressOf } from '../ink/keys.ts';
 
 /* The commands of `send-keys -X`. Most are what some key does already. */
 
@@ -84,11 +86,19 @@ function moveCommand(name: string, argument: string, count: number): ((view: His
     };
   }
   if (search) return (view) => view.search.start(argument, search[1] === 'backward', count);
+  if (name === 'press') return (view) => pressWord(view, argument);
   if (name === 'select-word') return (view) => view.change((port) => port.select('path'));
   if (name === 'rectangle-on' || name === 'rectangle-off')
     return (view) => view.port.isBlock !== (name === 'rectangle-on') && press(view, 'v');
   if (name === 'goto-line') return (view) => scrollBackTo(view, Number.parseInt(argument, 10) || 0);
   return undefined;
+}
+
+/** A word of `send-keys`: a key's name, or else text. */
+async function pressWord(view: HistoryView, word: string): Promise<void> {
+  const named = parseTmuxKey(word);
+  const keys = named ? [keyPressOf(named)] : [...word].map((text) => ({ name: text, text }));
+  for (const key of keys) if (view.port.keys && !view.isClosed) await view.copyKeys.press(view.port.keys, key);
 }
 
 /** tmux counts the lines that the view is scrolled back. */

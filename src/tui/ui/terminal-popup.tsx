@@ -12,6 +12,8 @@ import type { App } from './app.ts';
 import { useTheme } from './context.ts';
 import { fixedAt, type RegionPlan } from './regions.tsx';
 
+/** After the prefix, whatever it is bound to: there must always be a way out. */
+const CLOSE_KEY = 'x';
 const LEAVE_KEYS = ['Escape', 'C-c', 'Enter', 'q'];
 
 function Frame({ popup, closeKeys }: { popup: PopupView; closeKeys: string }): ReactNode {
@@ -23,7 +25,7 @@ function Frame({ popup, closeKeys }: { popup: PopupView; closeKeys: string }): R
       flush
       title={title}
       color={exitCode ? theme.danger : theme.accent}
-      status={hasEnded ? `exit ${exitCode}` : closeKeys && `${closeKeys} closes`}
+      status={hasEnded ? `exit ${exitCode}` : `${closeKeys} closes`}
       hints={hasEnded ? [['Escape', 'close']] : []}
     >
       <Box height={content.height} />
@@ -43,7 +45,7 @@ export class TerminalPopup {
     const { state, session, keyboard } = this.app;
     const { popup } = state;
     if (!popup || popup.frame.width === popup.content.width) return [];
-    const content = <Frame popup={popup} closeKeys={keyboard.hintFor('tab.close')} />;
+    const content = <Frame popup={popup} closeKeys={`${keyboard.prefix} ${CLOSE_KEY}`} />;
     return [{ key: 'terminal-popup', content, dimsBelow: true, ...fixedAt(session.onHost(popup.frame)) }];
   }
 
@@ -66,7 +68,7 @@ export class TerminalPopup {
     const { keymap } = app.keyboard;
     const name = event.type === 'key' ? formatKey(event) : '';
     const actionId = heldPrefix && keymap.actionFor([keymap.prefix, name])?.id;
-    if (actionId === 'tab.close' || (popup.exitCode !== null && LEAVE_KEYS.includes(name))) this.close();
+    if ((heldPrefix && name === CLOSE_KEY) || (popup.exitCode !== null && LEAVE_KEYS.includes(name))) this.close();
     else if (actionId === 'session.detach') runActionById(app, actionId);
     else if (event.type === 'key' && name === keymap.prefix && !heldPrefix) this.heldPrefix = event;
     else {

@@ -15,6 +15,11 @@ export async function sendCopyCommand(args: Args, tmux: Tmux, place: Place, coun
   spawnSync('/bin/sh', ['-c', pipe], { input, stdio: ['pipe', 'ignore', 'ignore'] });
 }
 
+export async function pressInCopyMode(keys: string[], tmux: Tmux, { surface }: Place): Promise<void> {
+  for (const argument of keys)
+    await tmux.call('client.copy_mode', { surface_id: surface.id, command: 'press', argument });
+}
+
 export const copyModeCommand: TmuxCommand = {
   name: 'copy-mode',
   usage: '[-eHqu] [-t target-pane]',

@@ -5,7 +5,7 @@ import { wholeNumber } from '../parse.ts';
 import type { Place, Tmux } from '../tmux.ts';
 import { callerPath } from '../values.ts';
 import { storeBuffer } from './buffers.ts';
-import { sendCopyCommand } from './copy-mode.ts';
+import { pressInCopyMode, sendCopyCommand } from './copy-mode.ts';
 
 async function sendKeys(args: Args, tmux: Tmux, place: Place): Promise<unknown> {
   const { surface } = place;
@@ -13,6 +13,8 @@ async function sendKeys(args: Args, tmux: Tmux, place: Place): Promise<unknown> 
   const keys = args.operands;
   const repeat = wholeNumber('repeat count', args.get('N') ?? '1', 1);
   if (args.has('X')) return sendCopyCommand(args, tmux, place, repeat);
+  // A script's keys pass a person's copy mode by. Those of a binding are that person's own.
+  if (tmux.isFromClient && surface.terminal?.isInMode) return pressInCopyMode(keys, tmux, place);
   if (args.has('R')) await tmux.call('tmux.reset_terminal', { surface_id });
   const format = args.has('H') ? 'hex' : args.has('l') ? 'literal' : 'keys';
   await tmux.call('surface.send_keys', { surface_id, keys, format, repeat }).catch((error: unknown) => {

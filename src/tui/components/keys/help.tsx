@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { clamp, type Size } from '../../../protocol/geometry.ts';
 import { ACTION_GROUPS, type Action } from '../../actions/action.ts';
 import { useKeys } from '../../ink/keys.ts';
-import type { Keymap } from '../../input/keymap.ts';
+import type { Chord, Keymap } from '../../input/keymap.ts';
 import type { App } from '../../ui/app.ts';
 import { useApp, useTheme } from '../../ui/context.ts';
 import type { KeyHint } from '../key-hints.tsx';
@@ -17,13 +17,15 @@ const MAX_COLUMNS = 4;
 const FRAME_WIDTH = 6;
 
 /** A line for each action that has keys after `lead`, or one for a whole series. */
-function linesOf(keymap: Keymap, actions: Action[], lead: string[], ascii: boolean): KeyLine[] {
+function linesOf(keymap: Keymap, actions: readonly Action[], lead: string[], ascii: boolean): KeyLine[] {
+  const isHere = (chord: Chord): boolean => (chord[0] === keymap.prefix) === lead.length > 0;
+  const bound = actions.filter(({ id }) => keymap.chordOf(id, isHere));
   const titleOf = (action: Action): string => action.series ?? action.title;
-  return [...new Set(actions.map(titleOf))].flatMap((series) => {
-    const members = actions.filter((action) => titleOf(action) === series);
+  return [...new Set(bound.map(titleOf))].flatMap((series) => {
+    const members = bound.filter((action) => titleOf(action) === series);
     const keys = keysAfter(
       lead,
-      members.flatMap(({ id }) => [keymap.chordOf(id) ?? []]),
+      members.flatMap(({ id }) => [keymap.chordOf(id, isHere) ?? []]),
       ascii,
     );
     const only = members.length === 1 ? members[0] : undefined;
@@ -33,15 +35,12 @@ function linesOf(keymap: Keymap, actions: Action[], lead: string[], ascii: boole
 
 function sectionsOf(keymap: Keymap, ascii: boolean): KeyLine[][] {
   const { prefix } = keymap;
-  const firstKey = ({ id }: Action): string | undefined => keymap.chordOf(id)?.[0];
-  const prefixed = keymap.actions.filter((action) => firstKey(action) === prefix);
-  const direct = keymap.actions.filter((action) => (firstKey(action) ?? prefix) !== prefix);
   const sections = ACTION_GROUPS.map((title): KeyLine[] => {
-    const actions = prefixed.filter(({ group }) => group === title);
+    const actions = keymap.actions.filter(({ group }) => group === title);
     const more = title === 'General' ? [{ keys: prefix, title: `Send ${prefix} to the program` }] : [];
     return [{ title }, ...linesOf(keymap, actions, [prefix], ascii), ...more];
   });
-  sections.push([{ title: 'Without the prefix' }, ...linesOf(keymap, direct, [], ascii)]);
+  sections.push([{ title: 'Without the prefix' }, ...linesOf(keymap, keymap.actions, [], ascii)]);
   return sections.filter((lines) => lines.length > 1);
 }
 
