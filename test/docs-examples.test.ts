@@ -22,6 +22,21 @@ test('cli.md', async (t) => {
   await expect.poll(() => box.ok('ls')).toContain('work: 1 workspace (attached)');
 });
 
+test('tmux.md', async (t) => {
+  const box = sandbox(t);
+  const result = await box.exec('bash', ['-ec', examples('tmux.md', 'sh')[0]]);
+  expect(result).toEqual({ ...SUCCESS, stdout: 'edit.0 55\nedit.1 24\nlogs.0 80\n' });
+
+  const page = readFileSync(join(ROOT, 'docs/tmux.md'), 'utf8');
+  const table = page.slice(page.indexOf('\n| For '), page.indexOf('\nAs in tmux, `select-window`'));
+  const listed = await box.ok('tmux', 'list-commands', '-F', '#{command_list_name}');
+  expect(
+    Array.from(table.matchAll(/`(.*?)`/g), ([, name]) => `${name}\n`)
+      .sort()
+      .join(''),
+  ).toBe(listed);
+});
+
 test('layouts.md', async (t) => {
   const box = sandbox(t);
   await box.start();

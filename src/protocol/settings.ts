@@ -10,9 +10,6 @@ const color = (help: string) =>
     .default('')
     .describe(`${help}: \`#RRGGBB\`, or a name like \`teal\`. Empty means the theme's`);
 
-/** In a chord, this word stands for the prefix key. */
-export const PREFIX = 'prefix';
-
 export const bindingRow = z.union(
   [z.string().min(1), z.array(z.string().min(1)).min(1).max(4), z.null()],
   'expected a key, an array of one to four keys, or null',

@@ -101,7 +101,13 @@ function* historyRows({ history, screen }: VirtualTerminal, count: number): Gene
 /** Rows `start` to `end`, inclusive and clamped, in pieces as from `readText`. Row 0 tops the screen, and history is negative. */
 export function* captureRows(
   terminal: VirtualTerminal,
-  { start, end, join, escapes }: { start: number; end: number; join: boolean; escapes: boolean },
+  {
+    start,
+    end,
+    join,
+    keepSpaces,
+    escapes,
+  }: { start: number; end: number; join: boolean; keepSpaces?: boolean; escapes: boolean },
 ): Generator<string> {
   const onScreen = terminal.screen.readRows();
   const older = yield* historyRows(terminal, -Math.min(start, end));
@@ -110,7 +116,7 @@ export function* captureRows(
   const chosen = rows.slice(indexOf(Math.min(start, end)), indexOf(Math.max(start, end)) + 1);
   const rowText = (row: ScreenRow): string => {
     const text = textOf(row.packed, escapes);
-    if (!join) return `${withoutTrailingSpaces(text)}\n`;
+    if (!join) return `${keepSpaces ? text : withoutTrailingSpaces(text)}\n`;
     return row.continues && row !== chosen.at(-1) ? text : `${text}\n`;
   };
   for (let at = 0; at < chosen.length; at += PIECE_ROWS)

@@ -1,5 +1,7 @@
+import type { Direction } from '../../protocol/geometry.ts';
 import { isUuid, kindOfRef } from '../../protocol/handles.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
+import { paneToward } from '../../protocol/pane-toward.ts';
 import type { Context, Target } from '../context.ts';
 import { findByName } from './names.ts';
 
@@ -141,7 +143,9 @@ class Finder {
     let found: Found | undefined;
     if (session) found = this.session(session) ?? missing('session', session);
     if (window) found = (found ? this.windowOf(found, window) : this.window(window)) ?? missing('window', window);
-    if (pane) found = (await (found ? this.paneOf(found, pane, !!window) : this.pane(pane))) ?? missing('pane', pane);
+    // After a window or a session, a place needs no braces.
+    const token = pane?.replace(/^((top|bottom)(-left|-right)?|left|right)$/, '{$&}') ?? '';
+    if (pane) found = (await (found ? this.paneOf(found, token, !!window) : this.pane(pane))) ?? missing('pane', pane);
     return found ?? this.current();
   }
 
@@ -234,8 +238,21 @@ class Finder {
     }
     const pane = /^\d+$/.test(word)
       ? window.panes.find(({ index }) => index === Number(word))
-      : (byOffset(window.panes, from.pane, word) ?? (await this.paneAtEdge(window, word)));
+      : (byOffset(window.panes, from.pane, word) ??
+        (await this.paneBeside(from, word)) ??
+        (await this.paneAtEdge(window, word)));
     return inPane(session, window, isLast(word) ? previousOf(window.panes, word) : pane);
+  }
+
+  /** For `{left-of}` and the like, which count from the active pane. */
+  private async paneBeside({ window }: Found, word: string): Promise<Pane | undefined> {
+    const direction = /^\{(left|right|up|down)-of\}$/.exec(word)?.[1] as Direction | undefined;
+    if (!direction) return undefined;
+    const { panes } = await this.context.call('pane.list', { workspace_id: window.id });
+    const origin = panes.find(({ focused }) => focused);
+    const recentIds = window.panes.filter(({ previous }) => previous).map(({ id }) => id);
+    const found = origin && paneToward(panes, origin, direction, recentIds);
+    return found === origin ? undefined : window.panes.find(({ id }) => id === found?.id);
   }
 
   /** The pane at the middle of an edge, like `{top}`, or in a corner, like `{top-left}`. */

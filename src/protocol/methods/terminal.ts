@@ -70,6 +70,7 @@ export const terminalMethods = [
       start: rowNumber.describe('First row, or "-" for the start of history. Default 0'),
       end: rowNumber.describe('Last row. Default, or "-": the bottom of the screen'),
       join: z.boolean().default(false).describe('Join wrapped rows, and keep trailing spaces'),
+      keep_spaces: z.boolean().default(false).describe('Keep trailing spaces, even without join'),
       escapes,
     }),
     result: () => ({ ...surfaceIds, text: text.describe('Each row ends in a newline') }),

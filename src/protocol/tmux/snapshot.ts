@@ -33,6 +33,8 @@ export interface TmuxSurface extends Named {
     pid?: number;
     tty?: string;
     cursor: { x: number; y: number; visible: boolean };
+    /** When it last printed: Unix time, in seconds. */
+    activity: number;
     historySize: number;
     historyBytes: number;
     isAlternate: boolean;

@@ -1,4 +1,5 @@
-import { type Binding, PREFIX } from '../../protocol/settings.ts';
+import { PREFIX } from '../../protocol/prefix.ts';
+import type { Binding } from '../../protocol/settings.ts';
 import { KEY_TABLES, splitBindingName } from '../../protocol/tmux/keys.ts';
 import { formatKey, parseKeyChord, parseTmuxKey } from '../../vt/input/key-names.ts';
 

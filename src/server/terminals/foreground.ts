@@ -7,6 +7,8 @@ const CHECK_DELAY_MS = 250;
 
 /** Keeps a surface's command, directory and title up to date. Output prompts each check, so a quiet terminal costs nothing. */
 export class ForegroundWatch {
+  /** When the terminal last printed, to within the delay. Unix time, in milliseconds. */
+  activeAt = Date.now();
   private timer: NodeJS.Timeout | undefined;
   private leaderPid: number | undefined;
   private titleIsFresh = false;
@@ -25,6 +27,7 @@ export class ForegroundWatch {
   checkSoon(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
+      this.activeAt = Date.now();
       void this.check().then(() => this.terminal.git.noteOutput());
     }, CHECK_DELAY_MS);
   }

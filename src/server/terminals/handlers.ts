@@ -77,7 +77,10 @@ export const terminalHandlers = {
     const { terminal, ids } = findTerminal(context, params);
     const start = params.start === '-' ? Number.NEGATIVE_INFINITY : Number(params.start ?? 0);
     const end = params.end === '-' ? Number.POSITIVE_INFINITY : Number(params.end ?? Number.POSITIVE_INFINITY);
-    return gather(captureRows(terminal.vt, { ...params, start, end }), (pieces) => ({ ...ids, text: pieces.join('') }));
+    return gather(captureRows(terminal.vt, { ...params, start, end, keepSpaces: params.keep_spaces }), (pieces) => ({
+      ...ids,
+      text: pieces.join(''),
+    }));
   },
 
   'surface.clear_history': (context, target) => {

@@ -58,6 +58,7 @@ function describeSurface(server: Server, surface: Surface, selected: boolean, fr
       pid: terminal.pty?.pid,
       tty: terminal.pty?.tty,
       cursor: screen.cursor,
+      activity: Math.floor(terminal.foreground.activeAt / 1000),
       historySize: history.endId - history.firstId,
       historyBytes: history.bytes,
       isAlternate: screen.isAlternate,

@@ -1,4 +1,5 @@
-import { type Binding, PREFIX, type TmuxBinding } from '../../protocol/settings.ts';
+import { PREFIX } from '../../protocol/prefix.ts';
+import type { Binding, TmuxBinding } from '../../protocol/settings.ts';
 import { actionIdFor, readBinding, splitBindingName } from '../../protocol/tmux/keys.ts';
 import type { Action } from '../actions/action.ts';
 

@@ -15,6 +15,7 @@ export async function storeBuffer(
   text: string,
   { name, append }: { name?: string; append?: boolean },
 ): Promise<string | undefined> {
+  if (name === '') throw new Error('empty buffer name');
   let stored: string | undefined;
   for (let at = 0; at < text.length; at += PIECE_LENGTH) {
     const piece = { text: text.slice(at, at + PIECE_LENGTH), name: stored ?? name, append: append || at > 0 };

@@ -1,6 +1,7 @@
 import { hasCode } from '../../../protocol/errors.ts';
 import type { ResultOf } from '../../../protocol/methods/index.ts';
-import { PREFIX, type TmuxBinding } from '../../../protocol/settings.ts';
+import { PREFIX } from '../../../protocol/prefix.ts';
+import type { TmuxBinding } from '../../../protocol/settings.ts';
 import { KEY_TABLES, readBinding, splitBindingName, TMUX_EQUIVALENTS } from '../../../protocol/tmux/keys.ts';
 import { bindingName, boundCommand, isBindable } from '../binding.ts';
 import type { Args, TmuxCommand } from '../command.ts';

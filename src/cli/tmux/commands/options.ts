@@ -1,4 +1,5 @@
 import { messageOf } from '../../../protocol/errors.ts';
+import { isUsable } from '../../../protocol/executables.ts';
 import {
   OPTIONS,
   type OptionRow,
@@ -58,6 +59,8 @@ async function findLevel(args: Args, tmux: Tmux, name: string | undefined, forWi
 const keysOf = (name: string, values: OptionValues): string[] =>
   Object.keys(values).filter((key) => key === name || key.startsWith(`${name}[`));
 
+const sortKey = (key: string): string => key.replace(/\d+(?=\]$)/, (index) => index.padStart(10, '0'));
+
 function arrayItems(name: string, text: string, first: number): OptionValues {
   const items = text.split(name === 'update-environment' ? /[ ,]/ : ',').filter(Boolean);
   return Object.fromEntries(items.map((item, index) => [`${name}[${first + index}]`, item]));
@@ -94,6 +97,8 @@ function changesFor(args: Args, word: string, value: string | undefined, level: 
   if (args.has('u') || args.has('U')) return cleared;
   if (args.has('o') && existing.length) throw new Error(`already set: ${word}`);
   const checked = checkedValue(row, value, own[key] ?? inherited[key] ?? '');
+  if (name === 'default-shell' && !(checked.startsWith('/') && isUsable(checked, 'isFile')))
+    throw new Error(`not a suitable shell: ${checked}`);
   if (row.type === 'array' && !index) {
     if (!args.has('a')) return { ...cleared, ...arrayItems(name, checked, 0) };
     const last = Math.max(-1, ...existing.map((each) => Number(each.slice(name.length + 1, -1))));
@@ -130,10 +135,9 @@ async function showOptions(args: Args, tmux: Tmux, forWindow: boolean): Promise<
   const { name, index = '' } = word === undefined ? {} : readName(word);
   const { own, inherited } = await findLevel(args, tmux, name, forWindow);
   const values = { ...(args.has('A') && inherited), ...own };
-  const byName = new Intl.Collator('en', { numeric: true }).compare;
   const keys = name ? keysOf(name + index, values) : Object.keys(values);
   if (name?.startsWith('@') && !keys.length) throw new Error(`invalid option: ${word}`);
-  for (const key of keys.length > 1 ? keys.sort(byName) : keys) {
+  for (const key of keys.sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1))) {
     const value = values[key] as string;
     tmux.printLine(args.has('v') ? value : `${key}${key in own ? '' : '*'} ${quoteWord(value)}`);
   }

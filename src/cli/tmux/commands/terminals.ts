@@ -34,12 +34,18 @@ export const terminalCommands: TmuxCommand[] = [
   },
   {
     name: 'capture-pane',
-    usage: '[-eJpqT] [-b buffer-name] [-E end-line] [-S start-line] [-t target-pane]',
+    usage: '[-eJNpqT] [-b buffer-name] [-E end-line] [-S start-line] [-t target-pane]',
     target: 'pane',
     async run(args, tmux, place) {
       const row = async (flag: string): Promise<string | undefined> =>
         rowOrDefault(await tmux.expand(args.get(flag) ?? '', place));
-      const range = { start: await row('S'), end: await row('E'), join: args.has('J'), escapes: args.has('e') };
+      const range = {
+        start: await row('S'),
+        end: await row('E'),
+        join: args.has('J'),
+        keep_spaces: args.has('N'),
+        escapes: args.has('e'),
+      };
       const { text } = await tmux.call('surface.capture', { surface_id: place.surface.id, ...range });
       if (args.has('p')) tmux.print(text);
       else await storeBuffer(tmux, text, { name: args.get('b') });

@@ -1,6 +1,6 @@
 import { hostname, userInfo } from 'node:os';
 import { effectiveOption, optionRow } from '../../../protocol/tmux/options.ts';
-import { numberOf, type TmuxClient, type TmuxSnapshot } from '../../../protocol/tmux/snapshot.ts';
+import { numberOf, type TmuxClient, type TmuxSnapshot, type TmuxWindow } from '../../../protocol/tmux/snapshot.ts';
 import { layoutString } from '../layout-string.ts';
 import { quoteWord } from '../script.ts';
 import type { Place } from '../tmux.ts';
@@ -51,10 +51,13 @@ type Placed = Scope & Place;
 
 const clientCount = ({ snapshot, session }: Placed): number =>
   snapshot.clients.filter(({ sessionId }) => sessionId === session.id).length;
+const activityOf = ({ panes }: TmuxWindow): number =>
+  Math.max(...panes.flatMap(({ surfaces }) => surfaces.map(({ terminal }) => terminal?.activity ?? 0)));
 const windowFlags = ({ window }: Placed): string =>
   `${window.selected ? '*' : ''}${window.previous ? '-' : ''}${window.zoomed ? 'Z' : ''}`;
 
 const ofPlace: Table<Placed> = {
+  session_activity: ({ session }) => Math.max(...session.workspaces.map(activityOf)),
   session_attached: clientCount,
   session_created: ({ session }) => session.created,
   session_grouped: () => false,
@@ -68,6 +71,7 @@ const ofPlace: Table<Placed> = {
 
   window_active: ({ window }) => window.selected,
   window_active_clients: (at) => (at.window.selected ? clientCount(at) : 0),
+  window_activity: ({ window }) => activityOf(window),
   window_end_flag: ({ session, window }) => window === session.workspaces.at(-1),
   window_flags: windowFlags,
   window_height: ({ session }) => session.rows,

@@ -31,4 +31,4 @@ until_format work '#{pane_current_command} #{cursor_y}' 'cat 1'
 tmux display -p '#{cursor_x},#{cursor_y} #{alternate_on} #{history_size} #{pane_dead} #{pane_in_mode} #{pane_start_command} #{m:/dev/*,#{pane_tty}}'
 tmux neww 'seq 40; printf "\033[?1049h\033]2;set by it\007ready"; exec cat'
 until_shown work:1 ready
-tmux display -p '#{alternate_on} #{history_size} #T'
+tmux display -p '#{alternate_on} #{history_size} #T #{e|>=:#{window_activity},#{session_created}}'

@@ -30,7 +30,7 @@ tmux selectw -t @9
 
 ## pane targets
 tmux new -d -s work \; splitw -h \; splitw -v
-for target in .0 work:0.1 %2 .+ .- '{last}' '{left}' '{top-right}' '{bottom-right}' 1 '@1.2'; do
+for target in .0 work:0.1 %2 .+ .- '{last}' '{left}' '{top-right}' '{bottom-right}' 1 '@1.2' :0.left '{up-of}' '{left-of}'; do
   set -- "$@" display -p -t "$target" "$target #P" \;
 done
 tmux "$@"

@@ -17,6 +17,7 @@ tmux set -g status-keys nope
 tmux set -g renumber-windows maybe
 tmux set -g status-l 1
 tmux set -t nope status on
+tmux set -g default-shell /nope
 
 ## array options
 tmux new -d -s work \; set -s user-keys a,b \; set -sa user-keys c \; set -s 'user-keys[7]' d \; set -su 'user-keys[0]' \; show -s user-keys \; show -sv 'user-keys[2]'

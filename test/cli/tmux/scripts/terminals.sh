@@ -23,6 +23,7 @@ tmux new -d -s work \; setb one \; setb -b named 'two
 lines' \; setb -a -b named '!' \; lsb
 tmux showb -b named
 tmux setb -b named -n renamed \; deleteb -b buffer0 \; lsb -F '#{buffer_name} #{buffer_size}'
+tmux setb -b '' x
 tmux showb -b nope
 tmux pasteb -b nope
 tmux deleteb -b renamed \; pasteb \; showb
@@ -51,3 +52,8 @@ until_true 'test -e closed'
 od -c log-work
 tmux pipep -I 'echo typed'
 until_shown work typed
+
+## trailing spaces are kept on request
+tmux new -d -s work -x 20 -y 6 'printf "%-20s" wide; exec cat'
+until_shown work wide
+tmux capturep -p -E 0 \; capturep -p -N -E 0
