@@ -262,7 +262,7 @@ export type ClientEvent =
   | { event: 'client.flash'; paneId: string; workspaceId: string }
   | { event: 'client.bell' }
   /** `client.answer` must follow. */
-  | { event: 'client.request'; id: number; request: ClientRequest }
+  | { event: 'client.request'; id: string; request: ClientRequest }
   /** Goes to every client. `inView`: it is about the surface that has this client's focus. */
   | { event: 'client.notification'; notification: NotificationView; inView: boolean }
   | { event: 'client.clipboard'; base64: string }

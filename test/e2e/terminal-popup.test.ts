@@ -74,3 +74,25 @@ test('a popup needs a client, a program that exists and a size', async (t) => {
   expect((await box.run('popup', '--', 'no-such-thing')).stderr).toContain('no such program: no-such-thing');
   expect((await box.run('popup', '--width', '120%')).stderr).toContain('a share like "80%"');
 });
+
+test("bound keys outlast the server. A restart spares a popup's program, and a crash ends it", async (t) => {
+  const { box, host, probe } = await probed(t, SMALL);
+  const reattached = () => expect.poll(async () => (await box.run('ls')).stdout).toContain('attached');
+  await box.ok('tmux', 'bind', 'g', 'send-keys', 'bound');
+  await box.ok('restart-server');
+  await reattached();
+  host.press('C-b', 'g');
+  await probe.expectInput('bound');
+
+  const popup = box.run('popup', '--', 'sh', '-c', 'echo $$ >pid; echo floating; exec sleep 600');
+  await host.waitForText('floating');
+  const pid = Number(readFileSync(join(box.home, 'pid'), 'utf8'));
+  expect((await box.run('restart-server')).stderr).toContain('would end the program in a popup');
+  process.kill(Number(await box.ok('tmux', 'display', '-p', '#{pid}')), 'SIGKILL');
+  expect((await popup).code).toBe(1);
+  await expect.poll(() => isRunning(pid)).toBe(false);
+  await host.waitForNoText('floating');
+  await reattached();
+  host.press('C-b', 'g');
+  await probe.expectInput('bound');
+});

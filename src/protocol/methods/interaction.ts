@@ -21,7 +21,7 @@ export const interactionMethods = [
     name: 'client.answer',
     description: "Answer a request's event.",
     ...internal,
-    params: () => ({ id: z.int(), text: text.optional(), error: text.optional() }),
+    params: () => ({ id: text, text: text.optional(), error: text.optional() }),
     result: {},
     oneWay: true,
   }),

@@ -45,7 +45,7 @@ async function serve(app: App, request: ClientRequest): Promise<string | undefin
   }
 }
 
-export async function answerRequest(app: App, id: number, request: ClientRequest): Promise<void> {
+export async function answerRequest(app: App, id: string, request: ClientRequest): Promise<void> {
   const answer: ClientAnswer = await serve(app, request).then(
     // A copy can be larger than a request may be. Whoever wants it reads the newest buffer.
     (text) => ({ text: request.kind === 'copy' && text ? '' : text }),

@@ -72,3 +72,13 @@ test('a setting given twice is named with both lines', () => {
   const { values, warnings } = parse('{"panes": {"max": 2},\n"panes.max": 3}');
   expect([values['panes.max'], warnings]).toEqual([3, [expect.stringMatching(/^line 2: panes.max .* line 1/)]]);
 });
+
+test('a bad tmux binding is named with its line, and keeps its last good command', () => {
+  const lastGood = { ...defaultSettings(), 'shortcuts.tmuxBindings': { 'prefix g': 'last-pane' } };
+  const text = '{"shortcuts.tmuxBindings": {\n"root ^h": "new-window",\n"prefix g": 5,\n"g": "x",\n"root Foo": "x"}}';
+  const { values, warnings } = parseSettings(text, lastGood);
+  expect(values['shortcuts.tmuxBindings']).toEqual({ 'root C-h': 'new-window', 'prefix g': 'last-pane' });
+  expect(warnings.join('\n')).toMatch(
+    /^line 3: .*a tmux command.*\nline 4: .*a table and a key.*\nline 5: .*not a key/,
+  );
+});
