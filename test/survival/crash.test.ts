@@ -225,6 +225,7 @@ test.for(['restart-server', 'kill-server'])(
     await expect.poll(async () => (await box.run('ls')).stderr).toContain('your programs are held');
     expect(readFileSync(tries, 'utf8')).toBe('xxxxx');
     expect(isAlive(shell)).toBe(true);
+    expect((await box.run('doctor')).stdout).toContain('your programs are held');
     await box.ok(command);
     if (command === 'kill-server') await ended(shell);
     else expect(await shellPid(box, surface_id)).toBe(shell);

@@ -69,6 +69,13 @@ test('a closed workspace leaves a snapshot, and only so many are kept', async (t
     await box.call('workspace.close', { workspace_id: (await box.call('workspace.create', {})).workspace_id });
   }
   await expect.poll(async () => (await box.call('snapshot.list', {})).snapshots).toHaveLength(10);
+
+  const [{ id }] = (await box.call('snapshot.list', {})).snapshots;
+  await box.ok('kill-server');
+  await box.ok('snapshot', 'restore', id);
+  const restored = await box.call('surface.current', {});
+  const added = await box.call('surface.create', {});
+  expect(Number(added.surface_ref.split(':')[1])).toBeGreaterThan(Number(restored.surface_ref.split(':')[1]));
 });
 
 test.for([

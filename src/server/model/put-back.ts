@@ -95,7 +95,7 @@ export function withDeparted(state: State, departures: Departure[]): State {
 }
 
 /** A model of these workspaces alone. */
-export function modelOf(places: InWorkspace[]): State {
+export function modelOf({ lastRefs }: State, places: InWorkspace[]): State {
   const ids = new Set<string | null>(places.map(({ workspace }) => workspace.id));
   const windows = [...new Set(places.map(({ window }) => window))].map((window) => {
     const workspaces = places
@@ -104,5 +104,5 @@ export function modelOf(places: InWorkspace[]): State {
     const selected = workspaces.find(({ id }) => id === window.selectedId) ?? workspaces[0];
     return { ...window, workspaces, selectedId: selected?.id as string, previousId: null };
   });
-  return { ...emptyState(), windows, recentWindowIds: windows.map(({ id }) => id) };
+  return { ...emptyState(), lastRefs, windows, recentWindowIds: windows.map(({ id }) => id) };
 }

@@ -80,9 +80,9 @@ export class Saver {
     });
     if (state.windows.length === 0) {
       this.saveLast([...terminals.all()]);
-      if (closed.length > 0) this.content = this.contentOf({ ...state, ...modelOf(closed), lastRefs: state.lastRefs });
+      if (closed.length > 0) this.content = this.contentOf({ ...state, ...modelOf(state, closed) });
     } else if (closed.length > 0) {
-      this.keepClosed(modelOf(closed));
+      this.keepClosed(modelOf(state, closed));
     }
   }
 

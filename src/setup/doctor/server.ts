@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isServerAbsent, SocketClient } from '../../protocol/client.ts';
 import { messageOf } from '../../protocol/errors.ts';
+import { hasHeldPrograms } from '../../protocol/held-programs.ts';
 import { olderServerOf } from '../../protocol/older-server.ts';
 import { checkSocketPath, logPath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
@@ -38,12 +39,16 @@ const server: Check = {
       client = await SocketClient.connect(path);
       const capabilities = await client.call('system.capabilities');
       const { release, server_pid } = capabilities;
+      if (capabilities.standby_pid === null && (await client.call('window.list')).windows.length > 0)
+        return warning('the server has no standby, so a crash would end its programs', `Read ${logPath(path)}`);
       if (release === RELEASE) return ok(`running as process ${server_pid}, with its log in ${logPath(path)}`);
       return warning(
         `the server (process ${server_pid}) is release ${release}, and this is ${RELEASE}`,
         olderServerOf(capabilities)?.advice ?? 'Upgrade this copy of programa, or use the one that started the server',
       );
     } catch (error) {
+      if (hasHeldPrograms(path))
+        return failure('servers kept failing, and your programs are held', `Read ${logPath(path)}, then run programa`);
       if (isServerAbsent(error)) return ok('not running; programa starts one');
       if (!client) return failure(messageOf(error), 'Check who owns the socket, or use another with -L <name>');
       return failure(

@@ -113,7 +113,13 @@ test('a model stays sound when surfaces are put back after other changes, and wh
     checkInvariants(whole);
     expect(allSpots(whole)).toHaveLength(allSpots(model.state).length + departures.length);
     addWindows(whole, structuredClone(whole));
-    addWindows(whole, modelOf(allWorkspaces(whole).filter((_, index) => index % 2 === 0)));
+    addWindows(
+      whole,
+      modelOf(
+        whole,
+        allWorkspaces(whole).filter((_, index) => index % 2 === 0),
+      ),
+    );
     checkInvariants(whole);
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
