@@ -117,6 +117,8 @@ test('the palette runs tmux commands, and shows their output and their errors', 
   host.type('\x02:new tab\r');
   await expect.poll(async () => (await box.call('surface.list', {})).surfaces).toHaveLength(3);
   await box.waitForText({ surface_id: 'surface:3' }, PROMPT);
+  host.type('\x02:kill-server\r');
+  expect(await host.exitCode).toBe(0);
 });
 
 test('what list-keys prints can be sourced', async (t) => {

@@ -164,7 +164,7 @@ export const sessionCommands: TmuxCommand[] = [
     name: 'kill-server',
     usage: '',
     async run(_, tmux) {
-      if ((await tmux.snapshot()).callerId)
+      if (!tmux.isFromClient && (await tmux.snapshot()).callerId)
         throw new Error(
           "kill-server would end this pane and every other program; 'programa kill-server --force' does that",
         );
