@@ -7,7 +7,9 @@ import { readState, type SavedState, type Unreadable } from './state-file.ts';
 
 /** Moves them out of the way, and tells the person. */
 export function setAsideStates({ notifier }: Server, files: Unreadable[], outcome: string): void {
-  const lines = files.map(({ path, reason }) => `It ${reason}, and is kept as ${abbreviateHome(setAside(path))}.`);
+  const lines = files.map(
+    ({ path, reason }) => `The saved state ${reason}, and is kept as ${abbreviateHome(setAside(path))}.`,
+  );
   if (files.length > 0) notifier.announce('A saved state could not be used', `${lines.join(' ')} ${outcome}`);
 }
 
