@@ -41,6 +41,7 @@ function connectionError(path: string, error: Error): ProgramaError {
   const fault = errno === 'ECONNREFUSED' ? `no server running on ${path}` : `error connecting to ${path} (${reason})`;
   const held =
     ': it kept failing, and your programs are held. Run `programa` or `programa restart-server` to try again';
-  const message = hasHeldPrograms(path) ? fault + held : fault;
-  return new ProgramaError('transport_error', message, { socket_path: path, errno });
+  const isHeld = hasHeldPrograms(path);
+  const message = isHeld ? fault + held : fault;
+  return new ProgramaError('transport_error', message, { socket_path: path, errno, ...(isHeld && { held: true }) });
 }

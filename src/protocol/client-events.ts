@@ -266,4 +266,6 @@ export type ClientEvent =
   /** Goes to every client. `inView`: it is about the surface that has this client's focus. */
   | { event: 'client.notification'; notification: NotificationView; inView: boolean }
   | { event: 'client.clipboard'; base64: string }
+  /** The server is being replaced. Input after this many is ignored, and is for the next one. */
+  | { event: 'client.handover'; inputsReceived: number }
   | { event: 'client.exit'; reason: 'detached' | 'exited' | 'server exited' };

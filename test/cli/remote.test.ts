@@ -28,6 +28,8 @@ test("commands use the other machine's paths, and pass on their input, output an
   const text = `it's "$(touch made)" \`touch made\`; \\ é!\n`.repeat(2500);
   await run(['buffer', 'set', '--file', '-'], text);
   expect((await run(['buffer', 'get'])).stdout).toBe(text);
+  await run(['tmux', 'load-buffer', '-'], 'for tmux');
+  expect((await run(['tmux', 'show-buffer'])).stdout).toBe('for tmux');
   await run(['buffer', 'set', '--', text]);
   expect((await run(['buffer', 'get'])).stdout).toBe(text);
   expect([here, there].map(({ home }) => existsSync(join(home, 'made')))).toEqual([false, false]);

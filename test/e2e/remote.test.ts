@@ -37,7 +37,7 @@ test('attach, type, split, cut the connection: the client comes back with nothin
 test('a silent drop is noticed, even on a shared connection, and keys typed into it arrive once', async (t) => {
   const config = ({ home }) => ['ControlMaster auto', `ControlPath ${home}/master`, 'ControlPersist 1'];
   const { here, there, network } = await twoMachines(t, { config });
-  const host = await here.open([...HOST, 'new', '-s', 'far']);
+  const host = await here.open([...HOST, 'tmux', 'new', '-s', 'far']);
   network.lose('replies');
   host.type('echo seen-');
   await there.waitForText({}, 'seen-');

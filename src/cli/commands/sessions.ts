@@ -2,9 +2,10 @@ import type { AttachRequest } from '../../protocol/attach-request.ts';
 import { isServerAbsent } from '../../protocol/client.ts';
 import { hasCode } from '../../protocol/errors.ts';
 import { endHeldPrograms, hasHeldPrograms } from '../../protocol/held-programs.ts';
+import { ownInstallation } from '../../protocol/installation.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
-import { packagePath, workingDirectory } from '../../protocol/paths.ts';
+import { workingDirectory } from '../../protocol/paths.ts';
 import { attach, prepareToAttach, requireTerminal } from '../attach.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
@@ -198,8 +199,7 @@ export const sessions: Family = {
       params: {},
       async run(_, context) {
         const client = await (hasHeldPrograms(context.socket.path) ? context.connectOrStart() : context.connect());
-        const installation = { package_path: packagePath(), node_path: process.execPath };
-        const result = await client.call('system.restart', installation).catch((error: unknown) => {
+        const result = await client.call('system.restart', ownInstallation()).catch((error: unknown) => {
           if (!hasCode(error, 'method_not_found')) throw error;
           throw new Error('this server is too old to hand over. `programa kill-server` ends it, and all its programs');
         });

@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { homedir } from 'node:os';
 import type { AttachRequest } from '../../protocol/attach-request.ts';
-import { localEndpoint } from '../../protocol/endpoint.ts';
+import { isServerAbsent, SocketClient } from '../../protocol/client.ts';
 import { isProgramaError, messageOf } from '../../protocol/errors.ts';
 import { LineSplitter } from '../../protocol/frames.ts';
+import { ownInstallation } from '../../protocol/installation.ts';
 import { chooseSocket } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import {
@@ -16,6 +17,7 @@ import {
   type RemoteMessage,
   type RemoteRequest,
 } from '../../protocol/remote/wire.ts';
+import { connectOrStart } from '../../protocol/start-server.ts';
 import { actFor } from '../caller.ts';
 import { print } from '../stdio.ts';
 
@@ -37,10 +39,17 @@ function receive<Line>(): Promise<Line> {
 }
 
 /** Joins stdin and stdout to the server's socket, until either side ends. */
-async function bridge(socketPath: string, attach?: AttachRequest): Promise<never> {
+async function bridge(socketPath: string, attach?: AttachRequest, startedServer = false): Promise<never> {
   const socket = connect(socketPath);
   await once(socket, 'connect');
-  const machine = { release: RELEASE, socketPath, home: homedir(), sshAuthSock: process.env.SSH_AUTH_SOCK };
+  const machine = {
+    release: RELEASE,
+    installation: ownInstallation(),
+    socketPath,
+    home: homedir(),
+    startedServer,
+    sshAuthSock: process.env.SSH_AUTH_SOCK,
+  };
   send({ type: 'connected', machine, attach });
   // The last keys are passed on before we go.
   process.stdin.removeAllListeners('end').pipe(socket);
@@ -68,9 +77,11 @@ export async function serveRemote(runCommand: (argv: string[]) => Promise<void>)
   }
   try {
     const { path } = chooseSocket(request.flags);
-    // This one starts the server, or says in the usual words why there is none.
-    (await localEndpoint(path).connect({ start: request.start })).close();
-    await bridge(path);
+    const running = await SocketClient.connect(path).catch((error: unknown) => {
+      if (!request.start || !isServerAbsent(error)) throw error;
+    });
+    (running ?? (await connectOrStart(path))).close();
+    await bridge(path, undefined, !running);
   } catch (error) {
     const { code, data } = isProgramaError(error) ? error : { code: 'transport_error' as const, data: undefined };
     send({ type: 'failed', code, message: messageOf(error), data });

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errnoOf } from '../../protocol/errors.ts';
 import { isUsable } from '../../protocol/executables.ts';
+import { readInput } from '../caller.ts';
 import { matchesGlob } from './names.ts';
 import { callerPath } from './values.ts';
 
@@ -13,15 +14,19 @@ const REASONS: Record<string, string> = {
   ENOTDIR: 'Not a directory',
 };
 
-/** Uses a file of the caller's, where `-` is standard input, and fails in tmux's words. */
-export function withFile<Result>(path: string, use: (file: string | 0) => Result): Result {
+/** Uses a file of the caller's, and fails in tmux's words. */
+export function withFile<Result>(path: string, use: (file: string) => Result): Result {
   try {
-    return use(path === '-' ? 0 : callerPath(path));
+    return use(callerPath(path));
   } catch (error) {
     const reason = REASONS[errnoOf(error) ?? ''];
     throw reason ? new Error(`${reason}: ${callerPath(path)}`) : error;
   }
 }
+
+/** `-` is stdin. */
+export const readFileOrInput = async (path: string): Promise<Buffer> =>
+  path === '-' ? readInput() : withFile(path, (file) => readFileSync(file));
 
 /** The paths that an absolute glob matches, in order. */
 export function filesMatching(pattern: string): string[] {

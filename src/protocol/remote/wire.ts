@@ -1,5 +1,6 @@
 import type { AttachRequest } from '../attach-request.ts';
 import type { ErrorCode, ErrorData } from '../errors.ts';
+import type { Installation } from '../installation.ts';
 
 /*
  * What two programas say to each other through ssh. The far one, `programa __remote`, greets with a random mark, and
@@ -38,8 +39,11 @@ export interface RemoteInput {
 export interface RemoteMachine {
   /** The release that is installed there. */
   release: string;
+  installation: Installation;
   socketPath: string;
   home: string;
+  /** No server was running until this connection, so any programs are new ones. */
+  startedServer: boolean;
   /** An agent that ssh forwards. */
   sshAuthSock?: string;
 }

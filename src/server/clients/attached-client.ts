@@ -44,7 +44,8 @@ export class AttachedClient {
   /** The terminal that its last input went to, unless that was the popup. */
   inputTarget: Terminal | undefined;
   popup: Popup | undefined;
-  inputTally: InputTally = { count: 0 };
+  /** A client of release 0.1.0 has none. */
+  inputTally: InputTally | undefined;
   /** The pieces so far of a long paste. */
   pasteParts: string[] = [];
 

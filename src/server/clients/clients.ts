@@ -92,6 +92,14 @@ export class Clients {
     this.remove(client);
   }
 
+  /** For a restart: each learns where its input stopped, and brings the rest to the next server. */
+  handOver(): void {
+    for (const client of this.attached.filter(({ inputTally }) => inputTally)) {
+      client.connection.send({ event: 'client.handover', inputsReceived: client.inputTally?.count } as ClientEvent);
+      this.remove(client);
+    }
+  }
+
   dismissAll(): void {
     for (const client of this.attached) this.dismiss(client, 'server exited');
     this.sshAgent.remove();

@@ -30,7 +30,7 @@ export function deliver(server: Server, client: AttachedClient, surfaceId: strin
   const terminal = server.terminals.get(surfaceId);
   client.inputTarget = terminal;
   if (client.popup?.surface.id === surfaceId) client.popup.send(events);
-  client.inputTally.count++;
+  if (client.inputTally) client.inputTally.count++;
   if (client.readOnly || !terminal?.pty) return;
   terminal.send(events);
   sendToSynchronized(server, client, terminal, events);
@@ -43,7 +43,7 @@ export function deliver(server: Server, client: AttachedClient, surfaceId: strin
 export function deliverCharacter(server: Server, client: AttachedClient, key: string): void {
   const terminal = client.inputTarget;
   if (!terminal) client.popup?.send([{ type: 'key', key, mods: 0 }]);
-  client.inputTally.count++;
+  if (client.inputTally) client.inputTally.count++;
   if (client.readOnly || !terminal?.pty) return;
   const bytes = Buffer.from(key);
   // Only the kitty protocol sends a plain character as anything but itself.

@@ -107,7 +107,7 @@ export class Dispatcher {
     if (phase === 'stopping') throw new ProgramaError('unavailable', 'the server is stopping');
     // Keys go straight to their program, so they need no place in the state that is being handed over.
     if (phase !== 'serving' && !name.startsWith('client.') && name !== 'system.cancel') {
-      throw new ProgramaError('unavailable', 'the server is restarting: try again in a moment');
+      throw new ProgramaError('unavailable', 'the server is restarting: try again in a moment', { restarting: true });
     }
     if (!name.startsWith('client.') && this.server.clients.on(connection)?.readOnly) {
       throw new ProgramaError('invalid_state', 'this client is read-only');

@@ -116,6 +116,7 @@ async function commit(server: Server, successor: Successor): Promise<Restarted> 
   server.phase = 'retired';
   server.standby.release();
   server.listener.release();
+  server.clients.handOver();
   const input = [...server.terminals.all()].map(({ surface, pty }) => [
     surface.id,
     pty?.takeQueuedInput().toString('base64') ?? '',

@@ -1,4 +1,5 @@
 import { hasCode } from '../../protocol/errors.ts';
+import { ownInstallation } from '../../protocol/installation.ts';
 import { findOlderServer } from '../../protocol/older-server.ts';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';
@@ -6,15 +7,17 @@ import type { Action } from './action.ts';
 const OFFER_MS = 20_000;
 
 async function restart({ session, notices }: App): Promise<void> {
-  await session.server.request('system.restart', {}).catch((error: unknown) => {
-    if (hasCode(error, 'method_not_found')) {
-      throw new Error(
-        'This server is too old for that. programa kill-server replaces it, and ends every program in it',
-      );
-    }
-    // This connection goes with the old server, maybe before the answer.
-    if (!hasCode(error, 'transport_error')) throw error;
-  });
+  await session.server
+    .call('system.restart', session.server.remote?.installation ?? ownInstallation())
+    .catch((error: unknown) => {
+      if (hasCode(error, 'method_not_found')) {
+        throw new Error(
+          'This server is too old for that. programa kill-server replaces it, and ends every program in it',
+        );
+      }
+      // This connection goes with the old server, maybe before the answer.
+      if (!hasCode(error, 'transport_error')) throw error;
+    });
   const ask = (): Promise<{ release: string }> => session.server.call('system.capabilities');
   notices.show(`The server now runs release ${(await ask().catch(ask)).release}`);
 }

@@ -1,11 +1,14 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { CallOptions, SocketClient } from '../../protocol/client.ts';
-import { hasCode } from '../../protocol/errors.ts';
+import type { ClientEvent } from '../../protocol/client-events.ts';
+import { hasCode, ProgramaError } from '../../protocol/errors.ts';
 import type { EventFrame } from '../../protocol/frames.ts';
 import type { KeyEvent } from '../../vt/input/events.ts';
 import { type Input, InputLog } from './input-log.ts';
 
 /** Even if JSON escapes every character, a piece stays well under the largest request. */
 const PASTE_PART_LENGTH = 256 * 1024;
+const RESTART_RETRY_MS = 100;
 
 export interface Resumption {
   /** The server has not met this client before: it has been restarted. */
@@ -26,6 +29,7 @@ export class ServerLink {
   private client: SocketClient | undefined;
   /** The connection, once it is ready for calls and input. */
   private live: SocketClient | undefined;
+  private handedOver: SocketClient | undefined;
   private readonly waiting: ((client: SocketClient) => void)[] = [];
   private readonly log = new InputLog();
   private readonly clientId = `${process.pid}-${Date.now()}-${Math.random()}`;
@@ -38,7 +42,13 @@ export class ServerLink {
   /** Takes a connection that is about to attach. */
   use(client: SocketClient): void {
     this.client = client;
-    client.onEvent = (frame) => this.onEvent(frame);
+    client.onEvent = (frame) => {
+      const event = frame as ClientEvent;
+      if (event.event !== 'client.handover') return this.onEvent(frame);
+      this.live = undefined;
+      this.handedOver = client;
+      this.log.sent = event.inputsReceived;
+    };
     client.onEcho = (character) => this.onEcho(character);
     client.onClose = () => {
       if (this.live === client) this.live = undefined;
@@ -55,6 +65,8 @@ export class ServerLink {
         if (hasCode(error, 'method_not_found')) return { inputs_received: sent, is_new: true };
         throw error;
       });
+    // Both came in one read, and what we sent now would be ignored.
+    if (this.handedOver === client) throw new ProgramaError('transport_error', 'the server is restarting');
     const missing = this.log.rewind(inputs_received);
     this.live = client;
     for (const input of missing ?? []) this.send(input);
@@ -65,8 +77,14 @@ export class ServerLink {
   readonly call: SocketClient['call'] = (method, params, options) => this.request(method, params, options) as never;
 
   request(method: string, params?: unknown, options?: CallOptions): Promise<unknown> {
-    if (this.live) return this.live.request(method, params, options);
-    return new Promise((resolve) => this.waiting.push((client) => resolve(client.request(method, params, options))));
+    const send = (client: SocketClient): Promise<unknown> =>
+      client.request(method, params, options).catch(async (error: unknown) => {
+        if (!hasCode(error, 'unavailable') || !error.data?.restarting) throw error;
+        // It was refused, so repeating it is safe.
+        await delay(RESTART_RETRY_MS);
+        return this.request(method, params, options);
+      });
+    return this.live ? send(this.live) : new Promise((resolve) => this.waiting.push((client) => resolve(send(client))));
   }
 
   /** Dropped while there is no connection. */

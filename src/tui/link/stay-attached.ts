@@ -24,7 +24,8 @@ function endingFor(error: unknown): Ending {
   // Its window has closed meanwhile.
   if (hasCode(error, 'not_found')) return { message: 'exited', code: 0 };
   if (hasCode(error, 'version_mismatch')) return { message: `${error.message}; run programa again`, code: 1 };
-  const isPlainLoss = hasCode(error, 'transport_error') || (error as Error).name === 'AbortError';
+  const isPlainLoss =
+    (hasCode(error, 'transport_error') && !error.data?.held) || (error as Error).name === 'AbortError';
   return { message: isPlainLoss ? 'lost the server' : `lost the server: ${messageOf(error)}`, code: 1 };
 }
 

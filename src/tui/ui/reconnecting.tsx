@@ -108,7 +108,8 @@ export class Reconnecting {
     // A part of what was typed could do something else than the whole.
     if (lostInput || this.heldSize > MAX_HELD) return 'There was too much to keep';
     if (!this.held.some(isTyping)) return undefined;
-    if (isNewServer && Date.now() - this.since > SAME_PROGRAMS_MS) return 'The server has been restarted';
+    const mayHaveRebooted = this.app.session.server.remote?.startedServer || Date.now() - this.since > SAME_PROGRAMS_MS;
+    if (isNewServer && mayHaveRebooted) return 'The server has been restarted';
     return this.stateBefore && hasTargetClosed(this.stateBefore, this.app.state) ? 'The program has ended' : undefined;
   }
 

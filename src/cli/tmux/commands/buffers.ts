@@ -1,7 +1,7 @@
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { Args, TmuxCommand } from '../command.ts';
-import { withFile } from '../files.ts';
+import { readFileOrInput, withFile } from '../files.ts';
 import { visible } from '../script.ts';
 import type { Tmux } from '../tmux.ts';
 
@@ -58,11 +58,7 @@ export const bufferCommands: TmuxCommand[] = [
     usage: '[-w] [-b buffer-name] [-t target-client] path',
     async run(args, tmux) {
       const path = await tmux.expand(args.operands[0] ?? '', await tmux.findIfAny(undefined, 'pane'));
-      await store(
-        args,
-        tmux,
-        withFile(path, (file) => readFileSync(file, 'utf8')),
-      );
+      await store(args, tmux, String(await readFileOrInput(path)));
     },
   },
   {

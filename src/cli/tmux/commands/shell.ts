@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { packagePath } from '../../../protocol/paths.ts';
@@ -8,7 +7,7 @@ import { decodeFile } from '../../../protocol/text-file.ts';
 import { shimFolder, tmuxVariable } from '../../../protocol/tmux/shim.ts';
 import { toEnvironment } from '../../../protocol/tmux/snapshot.ts';
 import type { Args, TmuxCommand } from '../command.ts';
-import { filesMatching, withFile } from '../files.ts';
+import { filesMatching, readFileOrInput } from '../files.ts';
 import { isTrue } from '../format/expand.ts';
 import type { Place, Tmux } from '../tmux.ts';
 import { callerPath } from '../values.ts';
@@ -111,7 +110,7 @@ export const shellCommands: TmuxCommand[] = [
         const files = pattern === '-' ? [pattern] : filesMatching(callerPath(pattern));
         if (!files.length && !args.has('q')) tmux.fail(new Error(`No such file or directory: ${pattern}`));
         for (const file of files) {
-          const { text } = decodeFile(withFile(file, (source) => readFileSync(source)));
+          const { text } = decodeFile(await readFileOrInput(file));
           await tmux.runScript(text, { file, parseOnly: args.has('n') });
         }
       }
