@@ -178,6 +178,47 @@ export const scenarios = {
     },
   },
 
+  spinners: {
+    only: notZellij,
+    async run(mux, workloads) {
+      const spin = `cat ${workloads.history()}; n=0; while :; do printf '\\rWorking %s' $((n += 1)); sleep 0.1; done`;
+      await repeated(30, () => mux.openHidden(spin));
+      await sleep(8000);
+      const before = mux.cpuMs();
+      await sleep(10_000);
+      const cpu = (mux.cpuMs() - before) / 10;
+      return { 'CPU with 30 spinners, ms/s': cpu, ...(await echoRows(mux, 'Echo beside 30 spinners')) };
+    },
+  },
+
+  survival: {
+    only: oursOnly,
+    async run(mux, workloads) {
+      await fillPanes(mux, workloads, 30);
+      await sleep(4000);
+      const serverPid = async () => JSON.parse((await mux.run([mux.file, 'capabilities'])).stdout).server_pid;
+      const restarts = await repeated(5, () => timed(() => mux.run([mux.file, 'restart-server'])));
+      const crashes = await repeated(5, async () => {
+        await mux.run([mux.file, 'ls']);
+        process.kill(await serverPid(), 'SIGKILL');
+        return timed(() => mux.run([mux.file, 'ls']));
+      });
+      await sleep(12_000);
+      const before = mux.cpuMs();
+      await sleep(10_000);
+      const cpu = (mux.cpuMs() - before) / 10;
+      mux.stop();
+      mux.host.close();
+      await sleep(500);
+      return {
+        'Restart with 30 full panes, ms': quantile(restarts, 0.5),
+        'From a crash to an answer, ms': quantile(crashes, 0.5),
+        'Restore after a reboot, ms': await mux.open([mux.file]),
+        'Idle CPU after a takeover, ms/s': cpu,
+      };
+    },
+  },
+
   statuses: {
     only: oursOnly,
     async run(mux) {
