@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { findExecutable } from '../../protocol/executables.ts';
-import { chooseSocket } from '../../protocol/paths.ts';
+import { chooseSocket, logPath } from '../../protocol/paths.ts';
 import { isShimFolder, socketInTmuxVariable } from '../../protocol/tmux/shim.ts';
 import { realPath } from '../context.ts';
 import { text, toggle } from '../params.ts';
@@ -32,10 +34,12 @@ function foreignServer(argv: string[]): string[] | undefined {
  */
 export function handOverIfForeign(argv: string[]): string[] {
   const flags = foreignServer(argv);
+  // Real tmux would wait for ever on a socket of ours, which has a log.
+  if (flags?.[1] && existsSync(logPath(resolve(flags[1])))) return flags;
   const folders = (process.env.PATH ?? '').split(':').filter((folder) => !isShimFolder(folder));
   const real = flags && findExecutable('tmux', folders.join(':'), '/');
   if (!real || realPath(real).endsWith('/bin/tmux-shim/tmux')) return flags ?? [];
   // Its panes, too, should find real tmux.
   const env = { ...process.env, PATH: folders.join(':') };
-  return process.exit(spawnSync(real, argv, { stdio: 'inherit', env }).status ?? 1);
+  return process.exit(spawnSync(real, [...flags, ...argv], { stdio: 'inherit', env }).status ?? 1);
 }

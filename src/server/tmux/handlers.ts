@@ -6,7 +6,7 @@ import { paneEnvironment } from '../terminals/environment.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import { tmuxArrangingHandlers } from './arranging.ts';
 import { tmuxOpeningHandlers } from './opening.ts';
-import { findForegrounds, takeSnapshot } from './snapshot.ts';
+import { findForegrounds, takeSnapshot, windowName } from './snapshot.ts';
 
 function prefixName(written: string): string {
   try {
@@ -33,7 +33,9 @@ export const tmuxHandlers = {
       const { window, workspace, surface } = find.surface({ surface_id });
       const data = tmuxData({ session: window, window: workspace, pane: surface }[scope]);
       options = data.options ??= {};
-      if (values['automatic-rename'] === 'on') workspace.customTitle = null;
+      // That option is whether the workspace has a title of its own.
+      const renames = values['automatic-rename'];
+      if (renames !== undefined) workspace.customTitle = renames === 'off' ? windowName(workspace) : null;
     }
     for (const [name, value] of Object.entries(values)) {
       if (value === null) delete options[name];

@@ -19,6 +19,7 @@ import {
   selectedWorkspace,
   surfaceTitle,
   type Window,
+  type Workspace,
 } from '../model/state.ts';
 import { tmuxGlobals, tmuxOption } from '../model/tmux.ts';
 import type { Server } from '../server.ts';
@@ -68,6 +69,12 @@ function describeSurface(server: Server, surface: Surface, selected: boolean, fr
   };
 }
 
+/** As in tmux, by default that of the program in front. */
+export function windowName(workspace: Workspace): string {
+  const focused = focusedSurface(workspace);
+  return workspace.customTitle ?? (isTerminal(focused) ? focused.command : surfaceTitle(focused));
+}
+
 function describeWindow(server: Server, at: InWorkspace, foregrounds: Foregrounds): TmuxWindow {
   const { window, workspace } = at;
   const places = placePanes(at);
@@ -86,17 +93,16 @@ function describeWindow(server: Server, at: InWorkspace, foregrounds: Foreground
     }),
   );
   const { id, ref, number, zoomed, customTitle } = workspace;
-  const focused = focusedSurface(workspace);
   return {
     id,
     ref,
     number,
     zoomed,
-    title: customTitle ?? (isTerminal(focused) ? focused.command : surfaceTitle(focused)),
+    title: windowName(workspace),
     selected: id === window.selectedId,
     previous: id === window.previousId,
     layout: cellsOf(at),
-    options: { ...(customTitle !== null && { 'automatic-rename': 'off' }), ...workspace.tmux?.options },
+    options: { ...workspace.tmux?.options, ...(customTitle !== null && { 'automatic-rename': 'off' }) },
     panes,
   };
 }

@@ -60,7 +60,7 @@ test('a call for another server goes to real tmux', async (t) => {
     box,
     `tmux -L other -f /dev/null new -d -s real \\; display -p '#S #D'
     TMUX=$(tmux -L other display -p '#{socket_path},#{pid},0') tmux ls -F '#S'
-    tmux ls -F '#S'`,
+    env -u PROGRAMA_SOCKET_PATH -u PROGRAMA_SOCKET tmux ls -F '#S'`,
   );
   expect(output).toBe('real %0\nreal\nwork\n');
 });

@@ -21,6 +21,7 @@ tmux neww -d \; neww -d \; next \; display -p '#I' \; prev \; prev \; display -p
 
 ## windows are renamed
 tmux new -d -s work \; renamew 'a name' \; display -p '#W' \; renamew -t 0 '#S-#I' \; display -p '#W' \; show -wv automatic-rename
+tmux setw automatic-rename on \; show -wv automatic-rename \; renamew again \; show -wv automatic-rename
 
 ## killing a window selects the last one
 tmux new -d -s work \; neww \; neww \; neww \; selectw -t 1 \; selectw -t 3
