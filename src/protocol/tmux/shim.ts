@@ -10,4 +10,5 @@ export const isShimFolder = (folder: string): boolean => folder.endsWith('/bin/t
 export const tmuxVariable = (socketPath: string, pid: number, session?: { ref: string }): string =>
   `${socketPath},${pid},${session ? numberOf(session) : -1}`;
 
-export const socketInTmuxVariable = (): string => (process.env.TMUX ?? '').replace(/,\d+,-?\d+$/, '');
+/** Some scripts cut off the last fields. */
+export const socketInTmuxVariable = (): string => (process.env.TMUX ?? '').replace(/(,-?\d*){1,2}$/, '');

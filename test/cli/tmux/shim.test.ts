@@ -31,7 +31,9 @@ test("a pane's commands act on that pane, or on what they selected, and never fo
   const where = "tmux display -p '#D'";
   await box.call('surface.split', { direction: 'right' });
   await box.call('surface.focus', { surface_id: 'surface:2' });
-  expect(await runInPane(box, `${where}; TMUX_PANE=%2 ${where}; tmux new-window; ${where}`)).toBe('%1\n%2\n%3\n');
+  expect(await runInPane(box, `${where}; TMUX=\${TMUX%,*} TMUX_PANE=%2 ${where}; tmux new-window; ${where}`)).toBe(
+    '%1\n%2\n%3\n',
+  );
   await box.call('surface.focus', { surface_id: 'surface:2' });
   expect(await runInPane(box, where)).toBe('%1\n');
 });
