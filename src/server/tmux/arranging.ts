@@ -71,8 +71,10 @@ export const tmuxArrangingHandlers = {
 
   'tmux.select_layout': ({ server, find }, { workspace_id, layout }) => {
     const at = find.workspace({ workspace_id });
-    at.workspace.layout =
-      typeof layout === 'string' ? namedLayout(server, at, layout) : layoutOfCells(server, at, layout);
+    const tree = typeof layout === 'string' ? namedLayout(server, at, layout) : layoutOfCells(server, at, layout);
+    if (!tree) throw new ProgramaError('limit_reached', `no space for ${layout}`);
+    if (typeof layout === 'string') server.tmux.provisionalLayouts.set(tree, layout);
+    at.workspace.layout = tree;
     at.workspace.zoomed = false;
     return {};
   },

@@ -107,11 +107,12 @@ function evenInCells(layout: Layout, name: LayoutName, area: Size): Layout | und
   return shortened(preset);
 }
 
-export function namedLayout(server: Server, at: InWorkspace, name: LayoutName): Layout {
+/** Undefined if there is no room for it. */
+export function namedLayout(server: Server, at: InWorkspace, name: LayoutName): Layout | undefined {
   const area = areaOf(at);
   const preset = (size: Size): Layout | undefined => evenInCells(at.workspace.layout, name, size);
   const layout = preset(area) ?? (preset(BOUNDLESS) as Layout);
-  if (!fits(server, at, layout)) throw new ProgramaError('limit_reached', `no space for ${name}`);
+  if (!fits(server, at, layout)) return undefined;
   if (layout.kind === 'pane' || !name.startsWith('main-')) return layout;
 
   const { axis } = layout;

@@ -1,11 +1,14 @@
+import type { LayoutName } from '../../protocol/layout-names.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import type { OptionValues } from '../../protocol/tmux/options.ts';
 import type { AttachedClient } from '../clients/attached-client.ts';
+import type { Layout } from '../model/layout.ts';
 import { focusedSurface, selectedWorkspace, type Window } from '../model/state.ts';
 import { tmuxGlobals, tmuxOption } from '../model/tmux.ts';
 import type { Server } from '../server.ts';
 import { Channels } from './channels.ts';
 import { Exits } from './exits.ts';
+import { namedLayout } from './layout.ts';
 import { renumber } from './numbering.ts';
 import { Pipes } from './pipes.ts';
 
@@ -27,6 +30,11 @@ export class TmuxSupport {
   readonly channels = new Channels();
   readonly pipes: Pipes;
   readonly exits: Exits;
+  /**
+   * Named layouts that no client has shown yet. They are made again at the size of the first that does: tmuxp builds a
+   * session at 800x600, where a main pane of 80 columns is a tenth of the width.
+   */
+  readonly provisionalLayouts = new WeakMap<Layout, LayoutName>();
   private readonly workspaceCounts = new WeakMap<Window, number>();
   private readonly clientNames = new WeakMap<AttachedClient, string>();
   private clientCount = 0;
@@ -46,6 +54,16 @@ export class TmuxSupport {
       const hasLostOne = window.workspaces.length < (this.workspaceCounts.get(window) ?? 0);
       if (hasLostOne && tmuxOption(state, 'renumber-windows', { window }) === 'on') renumber(window);
       this.workspaceCounts.set(window, window.workspaces.length);
+      if (this.server.clients.of(window).some(({ readOnly }) => !readOnly)) this.finishLayouts(window);
+    }
+  }
+
+  private finishLayouts(window: Window): void {
+    for (const workspace of window.workspaces) {
+      const name = this.provisionalLayouts.get(workspace.layout);
+      if (!name) continue;
+      this.provisionalLayouts.delete(workspace.layout);
+      workspace.layout = namedLayout(this.server, { window, workspace }, name) ?? workspace.layout;
     }
   }
 

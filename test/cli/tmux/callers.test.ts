@@ -31,12 +31,14 @@ windows:
     panes: [null]
 `;
 
-test('tmuxp loads a project, and freezes it again', async (t) => {
+test('tmuxp loads a project, switches to it, and freezes it again', async (t) => {
   needs(t, 'tmuxp');
   const box = await withShim(t);
   box.write('shop/api/.keep', '');
   box.write('shop.yaml', PROJECT);
-  expect(await runInPane(box, 'tmuxp load -d ~/shop.yaml >/dev/null; echo "exit $?"')).toBe('exit 0\n');
+  const host = await box.open(['attach'], { cols: 160, rows: 40 });
+  expect(await runInPane(box, 'tmuxp load -y ~/shop.yaml >/dev/null; echo "exit $?"')).toBe('exit 0\n');
+  await host.waitForText('log-24');
 
   const { windows } = await box.call('system.tree', { window_id: 'shop' });
   const workspaces = windows[0].workspaces;
@@ -58,6 +60,19 @@ test('tmuxp loads a project, and freezes it again', async (t) => {
     ['logs', 4],
     ['spare', 1],
   ]);
+});
+
+test('fzf-tmux opens a pane, takes a choice there, and closes it', async (t) => {
+  needs(t, 'fzf-tmux');
+  const box = await withShim(t);
+  const chosen = runInPane(box, 'seq 10 30 | fzf-tmux -u 50%');
+  await expect.poll(() => box.ok('tmux', 'list-panes', '-F', '#D #{pane_active}')).toBe('%2 1\n%1 0\n');
+  await box.waitForText({ surface_id: 'surface:2' }, '21/21');
+  await box.ok('tmux', 'send-keys', '17');
+  await box.waitForText({ surface_id: 'surface:2' }, ' 1/21');
+  await box.ok('tmux', 'send-keys', 'Enter');
+  expect(await chosen).toBe('17\n');
+  await expect.poll(() => box.ok('tmux', 'list-panes', '-F', '#D')).toBe('%1\n');
 });
 
 const LIBTMUX_SCRIPT = `
