@@ -75,7 +75,7 @@ const script = (name, entry, options = {}) =>
     ...options,
   });
 
-/** A function that `src/protocol/launcher.ts` calls, with its bytecode beside it. */
+/** A function that `src/protocol/runtime/launcher.ts` calls, with its bytecode beside it. */
 async function precompiled(name, entry) {
   await script(`${name}-main`, entry, {
     banner: { js: '(function (module, require, __filename, __dirname) {' },
@@ -87,7 +87,7 @@ async function precompiled(name, entry) {
   const compiled = new Script(readFileSync(`dist/${name}-main.cjs`, 'utf8'), { filename: `${name}-main.cjs` });
   setFlagsFromString('--lazy');
   writeFileSync(`dist/${name}-main.bytecode`, compiled.createCachedData());
-  await script(name, 'src/protocol/launcher.ts');
+  await script(name, 'src/protocol/runtime/launcher.ts');
 }
 
 async function importSource(entry) {

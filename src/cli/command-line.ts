@@ -1,6 +1,6 @@
-import { loadBundle } from '../protocol/bundles.ts';
 import { RELEASE } from '../protocol/release.ts';
 import { REMOTE_COMMAND } from '../protocol/remote/wire.ts';
+import { loadBundle } from '../protocol/runtime/bundles.ts';
 import { attach } from './attach.ts';
 import { remoteCaller } from './caller.ts';
 import { type Command, type ParsedWords, readArgs } from './command.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { CLAUDE_WINDOWS, RECORDED_LIMITS_VERSION, recordedLimitsPath } from '../protocol/claude-limits.ts';
-import { numberAt, parseJson, textAt } from '../protocol/json-value.ts';
+import { CLAUDE_WINDOWS, RECORDED_LIMITS_VERSION, recordedLimitsPath } from '../protocol/files/claude-limits.ts';
+import { numberAt, parseJson, textAt } from '../protocol/files/json-value.ts';
+import { MAX_AGENT_SETTINGS_BYTES, readTextFile, replaceFile } from '../protocol/files/text-file.ts';
 import { claudeFolder } from '../protocol/paths.ts';
-import { MAX_AGENT_SETTINGS_BYTES, readTextFile, replaceFile } from '../protocol/text-file.ts';
 
 /** Set for the user's command, which may well call us in its turn. */
 const NESTED = 'PROGRAMA_IN_STATUSLINE';

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../protocol/json-value.ts';
+import { isJsonObject, type JsonObject } from '../protocol/files/json-value.ts';
 
 export const MAX_LINES = 10_000;
 export const MAX_BYTES = 256_000;

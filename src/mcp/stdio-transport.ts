@@ -1,7 +1,7 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import { isJsonObject } from '../protocol/files/json-value.ts';
 import { LineSplitter, MAX_REQUEST_BYTES } from '../protocol/frames.ts';
-import { isJsonObject } from '../protocol/json-value.ts';
 
 /**
  * MCP on stdin and stdout. Unlike the SDK's transport, it answers a malformed line, reads a last line that has no

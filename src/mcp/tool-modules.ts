@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { errnoOf, messageOf } from '../protocol/errors.ts';
-import { isJsonObject } from '../protocol/json-value.ts';
+import { isJsonObject } from '../protocol/files/json-value.ts';
 import { configFolder, expandHome } from '../protocol/paths.ts';
 import { log } from './log.ts';
 

@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
 import { messageOf } from '../protocol/errors.ts';
-import { keepNurserySmall } from '../protocol/heap.ts';
 import { logPath } from '../protocol/paths.ts';
+import { keepNurserySmall } from '../protocol/runtime/heap.ts';
 import { READY_LINE } from '../protocol/start-server.ts';
 import { handlers } from './handlers.ts';
 import { Log } from './log.ts';

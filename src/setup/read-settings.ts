@@ -1,7 +1,7 @@
 import { messageOf } from '../protocol/errors.ts';
+import { readTextFile } from '../protocol/files/text-file.ts';
 import { settingsPath } from '../protocol/paths.ts';
 import { defaultSettings } from '../protocol/settings.ts';
-import { readTextFile } from '../protocol/text-file.ts';
 import { type ParsedSettings, parseSettings } from '../server/settings/parse.ts';
 
 /** As a server that started now would have them. */

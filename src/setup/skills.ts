@@ -4,8 +4,8 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Report, SkillsAction } from '../cli/commands/setup.ts';
 import { messageOf } from '../protocol/errors.ts';
+import { readTextFile, replaceFile } from '../protocol/files/text-file.ts';
 import { packagePath } from '../protocol/paths.ts';
-import { readTextFile, replaceFile } from '../protocol/text-file.ts';
 
 /** Between them, these are read by Claude Code, Codex, Gemini CLI, Copilot, Cursor and OpenCode. */
 const FOLDERS = ['.claude/skills', '.agents/skills'];

@@ -1,5 +1,5 @@
-import { loadBundle } from '../../protocol/bundles.ts';
 import { packagePath } from '../../protocol/paths.ts';
+import { loadBundle } from '../../protocol/runtime/bundles.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { HOOK_AGENTS, type HookAgent, hookAgentOf } from '../hooks/agents.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { loadBundle } from '../../protocol/bundles.ts';
 import { packagePath, type SocketChoice } from '../../protocol/paths.ts';
+import { loadBundle } from '../../protocol/runtime/bundles.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
 import { choice, operand, path, required, toggle } from '../params.ts';

@@ -1,7 +1,7 @@
-import { counted } from '../../protocol/counted.ts';
+import { resolveLinks } from '../../protocol/files/text-file.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
-import { sizeOf, sizeText } from '../../protocol/sizes.ts';
-import { resolveLinks } from '../../protocol/text-file.ts';
+import { counted } from '../../protocol/wording/counted.ts';
+import { sizeOf, sizeText } from '../../protocol/wording/sizes.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { row, rowsOr } from '../output.ts';
 import { absolutePath, offering, repeated, toggle } from '../params.ts';

@@ -1,6 +1,13 @@
-import { NO_USAGE, NO_WINDOWS, PROVIDER_NAMES, planParts, resetText, shareLeft } from '../../protocol/limit-text.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { ProviderLimits, Tokens } from '../../protocol/methods/usage.ts';
+import {
+  NO_USAGE,
+  NO_WINDOWS,
+  PROVIDER_NAMES,
+  planParts,
+  resetText,
+  shareLeft,
+} from '../../protocol/wording/limit-text.ts';
 import { readInput } from '../caller.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { type Output, printable, row, rowsOr } from '../output.ts';

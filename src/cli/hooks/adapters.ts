@@ -1,4 +1,4 @@
-import { numberAt, textAt, valueAt } from '../../protocol/json-value.ts';
+import { numberAt, textAt, valueAt } from '../../protocol/files/json-value.ts';
 import type { HookAgent } from './agents.ts';
 import { opencode } from './opencode-adapter.ts';
 import { type Adapter, firstText, means, type Report } from './report.ts';

@@ -1,5 +1,5 @@
 // The payload is OpenCode's own event, of either version. Our plugins add `parentID`, `directory` and `pid` beside it.
-import { numberAt, valueAt } from '../../protocol/json-value.ts';
+import { numberAt, valueAt } from '../../protocol/files/json-value.ts';
 import { type Adapter, firstText, means, type Report } from './report.ts';
 
 const dataOf = (payload: unknown): unknown => valueAt(payload, 'properties') ?? valueAt(payload, 'data') ?? payload;

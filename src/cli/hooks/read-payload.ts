@@ -1,6 +1,6 @@
 import { fstatSync, readSync } from 'node:fs';
 import { Socket, type SocketConstructorOpts } from 'node:net';
-import { parseJson } from '../../protocol/json-value.ts';
+import { parseJson } from '../../protocol/files/json-value.ts';
 import { readingInto } from '../../protocol/socket-io.ts';
 
 /** Parsing more could take most of a hook's second. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errnoOf } from '../../protocol/errors.ts';
-import { isUsable } from '../../protocol/executables.ts';
+import { isUsable } from '../../protocol/files/executables.ts';
 import { readInput } from '../caller.ts';
 import { matchesGlob } from './names.ts';
 import { callerPath } from './values.ts';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { ProgramaError } from '../../protocol/errors.ts';
-import type { JsonObject } from '../../protocol/json-value.ts';
+import type { JsonObject } from '../../protocol/files/json-value.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { plainWords } from '../../protocol/plain-words.ts';
+import { plainWords } from '../../protocol/wording/plain-words.ts';
 import { Refusal } from '../failures.ts';
 import { runTool } from './call.ts';
 import type { Catalog } from './catalog.ts';

@@ -3,8 +3,8 @@ import { safeText } from '../../vt/safe-text.ts';
 import { type AgentStatus, hookClaim, isActive, nowInSeconds } from '../model/agents.ts';
 import type { Notification } from '../model/notifications.ts';
 import { surfaceTitle } from '../model/state.ts';
+import { cut } from '../results/one-line.ts';
 import type { Server } from '../server.ts';
-import { cut } from '../sidebar/one-line.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { agentName } from './view.ts';
 

@@ -1,8 +1,8 @@
 import type { AgentEventType } from '../../protocol/agents.ts';
-import { spotIds } from '../ids.ts';
 import { hookClaim, nowInSeconds, publicState } from '../model/agents.ts';
 import type { Target } from '../model/find.ts';
 import { surfaceTitle } from '../model/state.ts';
+import { spotIds } from '../results/ids.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import { needOf } from './announcer.ts';

@@ -2,9 +2,9 @@ import { type AgentState, type HelperState, providerOf } from '../../protocol/ag
 import type { ParsedParamsOf } from '../../protocol/methods/index.ts';
 import { type AgentSession, type Claim, nowInSeconds } from '../model/agents.ts';
 import { addHelper, type Helper, hasRoomForHelper, isFinished, updateHelper } from '../model/helpers.ts';
+import { keep } from '../results/one-line.ts';
+import { withDeadline } from '../scheduling/deadline.ts';
 import type { Server } from '../server.ts';
-import { withDeadline } from '../shell/deadline.ts';
-import { keep } from '../sidebar/one-line.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 
 /* What the events of an agent's hooks mean for its terminal. */

@@ -2,7 +2,6 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { HelperShape } from '../../protocol/methods/shapes.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { allIds, pairOf } from '../ids.ts';
 import type { Target } from '../model/find.ts';
 import {
   addHelper,
@@ -15,8 +14,9 @@ import {
 } from '../model/helpers.ts';
 import { nest } from '../model/nesting.ts';
 import type { State } from '../model/state.ts';
+import { allIds, pairOf } from '../results/ids.ts';
+import { oneLine } from '../results/one-line.ts';
 import { findReported } from '../sidebar/handlers.ts';
-import { oneLine } from '../sidebar/one-line.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { type Opened, openWorkspace } from '../surfaces/open.ts';
 import { checkNotIsolated, isolate } from '../worktrees/isolate.ts';

@@ -14,9 +14,9 @@ import {
 } from '../model/agents.ts';
 import { type Helper, isFinished, updateHelper } from '../model/helpers.ts';
 import type { Notification } from '../model/notifications.ts';
+import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
-import { WorkQueue } from '../work-queue.ts';
 import { Announcer } from './announcer.ts';
 import { describeAgent } from './describe.ts';
 import { ScreenWatch } from './detection/screen-watch.ts';

@@ -1,9 +1,9 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { writingClientOf } from '../clients/handlers.ts';
-import { allIds } from '../ids.ts';
 import { openText } from '../markdown/open.ts';
 import { clearFinishedHelpers } from '../model/helpers.ts';
 import { allSpots, allWorkspaces } from '../model/state.ts';
+import { allIds } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
 import { agentView, helperViews, rowAgents } from './view.ts';
 

@@ -12,7 +12,7 @@ import {
 } from '../model/agents.ts';
 import { type Helper, helpersOf, isFinished } from '../model/helpers.ts';
 import { allSpots, type State, type Surface, surfacesByFocus, surfacesOf, type Workspace } from '../model/state.ts';
-import { maybeLine } from '../sidebar/one-line.ts';
+import { maybeLine } from '../results/one-line.ts';
 
 /* Agents and helpers, as attached clients need them. */
 

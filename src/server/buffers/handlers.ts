@@ -1,6 +1,6 @@
 import { pageOf } from '../../protocol/paging.ts';
 import { encodePaste } from '../../vt/input/paste.ts';
-import { cut } from '../sidebar/one-line.ts';
+import { cut } from '../results/one-line.ts';
 import type { Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import type { PasteBuffer } from './buffers.ts';

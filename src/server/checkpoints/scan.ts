@@ -2,8 +2,8 @@ import type { Stats } from 'node:fs';
 import { readlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { inBatches } from '../batches.ts';
 import { type RawPath, readablePath, type WorkTree } from '../git/work-tree.ts';
+import { inBatches } from '../scheduling/batches.ts';
 import { look, type Obstacles, obstacleTo, stampOf, withScratch } from './disk.ts';
 
 const MB = 1024 * 1024;

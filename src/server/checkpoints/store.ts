@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { inBatches } from '../batches.ts';
 import type { RawPath, WorkTree } from '../git/work-tree.ts';
+import { inBatches } from '../scheduling/batches.ts';
 import { withScratch } from './disk.ts';
 import type { SavedFile, Scan, Snapshot } from './scan.ts';
 

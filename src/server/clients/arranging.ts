@@ -1,10 +1,10 @@
 import { ProgramaError } from '../../protocol/errors.ts';
-import { windowIds } from '../ids.ts';
 import { addWindow, newWorkspace, windowName } from '../model/create.ts';
 import { insertWorkspace } from '../model/insert.ts';
 import { familyOf } from '../model/nesting.ts';
 import { removeSurface, removeWorkspace } from '../model/remove.ts';
 import { surfacesOf } from '../model/state.ts';
+import { windowIds } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
 import { runningIn } from '../surfaces/ending.ts';
 import { writingClientOf } from './handlers.ts';

@@ -4,13 +4,13 @@ import { messageOf } from '../../protocol/errors.ts';
 import { clamp } from '../../protocol/geometry.ts';
 import { type Branch, dropOutdatedReports, type PullRequest } from '../model/reports.ts';
 import type { Surface } from '../model/state.ts';
+import { Throttle } from '../scheduling/throttle.ts';
+import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
-import { WorkQueue } from '../work-queue.ts';
 import { type RepositoryPaths, readHead } from './locate.ts';
 import { hasGh, readPullRequest } from './pull-request.ts';
 import { Git } from './run.ts';
 import { readStatus } from './status.ts';
-import { Throttle } from './throttle.ts';
 
 /** The rests between two checks. */
 const REST_MS = { afterCommand: 300, leastWhileBusy: 1000, mostWhileBusy: 20_000 };

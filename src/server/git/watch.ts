@@ -1,9 +1,9 @@
 import { dropOutdatedReports } from '../model/reports.ts';
+import { Throttle } from '../scheduling/throttle.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { locateRepository, type RepositoryPaths } from './locate.ts';
 import { Repository } from './repository.ts';
-import { Throttle } from './throttle.ts';
 
 const REST_MS = { afterCommand: 100, whileBusy: 1000 };
 

@@ -1,10 +1,10 @@
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import * as z from 'zod';
 import { ProgramaError } from '../../protocol/errors.ts';
+import { lineAt, parseObject } from '../../protocol/files/jsonc.ts';
 import type { Axis } from '../../protocol/geometry.ts';
-import { lineAt, parseObject } from '../../protocol/jsonc.ts';
 import { environment, execText, textUpTo, title } from '../../protocol/methods/params.ts';
-import { plainWords } from '../../protocol/plain-words.ts';
+import { plainWords } from '../../protocol/wording/plain-words.ts';
 
 export const SCHEMA_VERSION = 1;
 

@@ -1,7 +1,7 @@
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { workspaceIds } from '../ids.ts';
+import { workspaceIds } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
 import { applyLayout } from './apply.ts';
 import { captureLayout } from './capture.ts';

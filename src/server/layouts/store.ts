@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
+import { readTextFile, replaceFile } from '../../protocol/files/text-file.ts';
 import { configFolder } from '../../protocol/paths.ts';
-import { readTextFile, replaceFile } from '../../protocol/text-file.ts';
 import { parseLayout, type SavedLayout, SCHEMA_VERSION } from './format.ts';
 
 const EXTENSION = '.json';

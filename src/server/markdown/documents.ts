@@ -1,7 +1,7 @@
 import { messageOf } from '../../protocol/errors.ts';
+import { watchFile } from '../machine/watch-file.ts';
 import { allSpots, type MarkdownSurface } from '../model/state.ts';
 import type { Server } from '../server.ts';
-import { watchFile } from '../settings/watch-file.ts';
 import { readDocument } from './read.ts';
 
 /** What a markdown pane shows. A file that can no longer be read keeps its last text. */

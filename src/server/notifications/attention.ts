@@ -1,9 +1,9 @@
 import { safeText } from '../../vt/safe-text.ts';
 import type { Notification } from '../model/notifications.ts';
 import { surfaceTitle } from '../model/state.ts';
+import { Allowance } from '../scheduling/allowance.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
-import { Allowance } from './allowance.ts';
 import type { Content } from './notifier.ts';
 import { Osc99Parser, parseOsc9, parseOsc777, type Request } from './sequences.ts';
 

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { runProgram } from '../machine/run.ts';
 import type { Notification } from '../model/notifications.ts';
+import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
 import { panePath } from '../terminals/environment.ts';
-import { WorkQueue } from '../work-queue.ts';
 
 const MAX_RUNNING = 4;
 const MAX_WAITING = 50;

@@ -1,8 +1,8 @@
 import { newId } from '../model/create.ts';
 import { addNotification, markSeen, type Notification } from '../model/notifications.ts';
 import type { InWorkspace, Spot, Surface } from '../model/state.ts';
+import { Allowance } from '../scheduling/allowance.ts';
 import type { Server } from '../server.ts';
-import { Allowance } from './allowance.ts';
 import { NotificationCommand } from './command.ts';
 import { notificationView } from './view.ts';
 

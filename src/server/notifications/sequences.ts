@@ -1,6 +1,6 @@
 import type { ProgressView } from '../../protocol/client-events.ts';
 import { clamp } from '../../protocol/geometry.ts';
-import { cut, keep } from '../sidebar/one-line.ts';
+import { cut, keep } from '../results/one-line.ts';
 
 /* The OSC sequences with which programs ask for attention. */
 

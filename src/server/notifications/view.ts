@@ -1,7 +1,7 @@
 import type { NotificationView } from '../../protocol/client-events.ts';
 import type { Notification } from '../model/notifications.ts';
 import { type InWorkspace, workspaceTitle } from '../model/state.ts';
-import { oneLine } from '../sidebar/one-line.ts';
+import { oneLine } from '../results/one-line.ts';
 
 /** A few lines of a toast. */
 const BODY_LENGTH = 500;

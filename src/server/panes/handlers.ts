@@ -1,7 +1,5 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { isForward } from '../../protocol/geometry.ts';
-import { describePane } from '../describe.ts';
-import { allIds, pairOf, paneIds, workspaceIds } from '../ids.ts';
 import { areaOf, type PanePlace, placePanes, withDividerMoved } from '../model/arrange.ts';
 import { newWorkspace } from '../model/create.ts';
 import { insertWorkspace, moveSurface } from '../model/insert.ts';
@@ -9,6 +7,8 @@ import { type Split, splitAtBorder } from '../model/layout.ts';
 import { placeAt, removeFrom } from '../model/order.ts';
 import { removeSurface } from '../model/remove.ts';
 import { focusedPane, type Spot, type Surface, surfaceTitle } from '../model/state.ts';
+import { describePane } from '../results/describe.ts';
+import { allIds, pairOf, paneIds, workspaceIds } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
 import { describeOpened } from '../surfaces/handlers.ts';
 import { openSplit } from '../surfaces/open.ts';

@@ -1,8 +1,8 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { LeftRunning, WorkspacePorts } from '../../protocol/methods/ports.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { pairOf, spotIds } from '../ids.ts';
 import { allWorkspaces, surfacesOf, type Workspace, workspaceTitle } from '../model/state.ts';
+import { pairOf, spotIds } from '../results/ids.ts';
 import type { Server } from '../server.ts';
 import { findReported } from '../sidebar/handlers.ts';
 import type { Handlers } from '../socket/context.ts';

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { counted } from '../../protocol/counted.ts';
+import { counted } from '../../protocol/wording/counted.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { isAlive } from '../machine/alive.ts';
 import { commandName } from '../machine/command-name.ts';
 import type { ProcessRow, ProcessTable } from '../machine/process-table.ts';
 import { type ProcessBackEnd, processes } from '../machine/processes.ts';
 import type { AgentSession } from '../model/agents.ts';
+import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
 import { isInteractiveShell } from '../shell/shell-process.ts';
 import type { Terminal } from '../terminals/terminal.ts';
-import { WorkQueue } from '../work-queue.ts';
 import { Leftovers, type Look } from './leftovers.ts';
 
 const LOOK_EVERY_MS = 10_000;

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { type Provider, providerOf } from '../../protocol/agents.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { isUsable } from '../../protocol/executables.ts';
+import { isUsable } from '../../protocol/files/executables.ts';
 import { sessionId } from '../../protocol/methods/resume.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';

@@ -3,8 +3,8 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { errnoOf } from '../../protocol/errors.ts';
-import { parseJson, valueAt } from '../../protocol/json-value.ts';
-import { readTextFile, replaceFile } from '../../protocol/text-file.ts';
+import { parseJson, valueAt } from '../../protocol/files/json-value.ts';
+import { readTextFile, replaceFile } from '../../protocol/files/text-file.ts';
 import type { Log } from '../log.ts';
 import { nowInSeconds } from '../model/agents.ts';
 

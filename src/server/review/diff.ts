@@ -3,9 +3,9 @@ import { cp, lstat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { errnoOf, ProgramaError } from '../../protocol/errors.ts';
 import type { DiffFile, ReviewMode } from '../../protocol/review.ts';
-import { inBatches } from '../batches.ts';
 import { withScratch } from '../checkpoints/disk.ts';
 import { WorkTree } from '../git/work-tree.ts';
+import { inBatches } from '../scheduling/batches.ts';
 import { BINARY, FILE_START, parseDiff, TOO_LARGE } from './parse.ts';
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;

@@ -4,12 +4,12 @@ import type { ParsedParamsOf } from '../../protocol/methods/index.ts';
 import type { RevertView, ReviewView } from '../../protocol/review.ts';
 import type { Listing } from '../checkpoints/checkpoints.ts';
 import { describeCheckpoint, placeOfReview } from '../checkpoints/handlers.ts';
-import { Throttle } from '../git/throttle.ts';
 import { nowInSeconds } from '../model/agents.ts';
 import { newId } from '../model/create.ts';
 import type { ReviewComment, ReviewSurface } from '../model/state.ts';
+import { Throttle } from '../scheduling/throttle.ts';
+import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
-import { WorkQueue } from '../work-queue.ts';
 import { commentViews, followChanges, quote } from './comments.ts';
 import { type Comparison, type Diff, readDiff } from './diff.ts';
 

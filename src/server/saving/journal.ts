@@ -2,7 +2,7 @@ import { constants, readFileSync } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { WorkQueue } from '../work-queue.ts';
+import { WorkQueue } from '../scheduling/work-queue.ts';
 import { draftOf, PRIVATE_FILE, PRIVATE_FOLDER, swapIn, wholeVersionOf } from './replace.ts';
 
 const VERSION = 1;

@@ -1,7 +1,7 @@
 import { RELEASE } from '../../protocol/release.ts';
 import type { PasteBuffer } from '../buffers/buffers.ts';
+import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Terminal } from '../terminals/terminal.ts';
-import { WorkQueue } from '../work-queue.ts';
 import { BuffersFile } from './buffers-file.ts';
 import type { Snapshots } from './snapshots.ts';
 import { type Ending, stateText, writeBackup, writeState } from './state-file.ts';

@@ -1,8 +1,7 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import type * as z from 'zod';
 import { messageOf } from '../../protocol/errors.ts';
-import { lineAt, parseObject } from '../../protocol/jsonc.ts';
-import { plainWords } from '../../protocol/plain-words.ts';
+import { lineAt, parseObject } from '../../protocol/files/jsonc.ts';
 import {
   type Binding,
   bindingRow,
@@ -14,6 +13,7 @@ import {
   type TmuxBinding,
   tmuxBindingRow,
 } from '../../protocol/settings.ts';
+import { plainWords } from '../../protocol/wording/plain-words.ts';
 import { checkedBinding, checkedBindingName, keyName } from './keys.ts';
 
 const BINDINGS = 'shortcuts.bindings';

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
+import { decodeFile, readTextFile, replaceFile, type TextFile } from '../../protocol/files/text-file.ts';
 import { packagePath, settingsPath } from '../../protocol/paths.ts';
 import { defaultSettings, type SettingKey, type Settings } from '../../protocol/settings.ts';
-import { decodeFile, readTextFile, replaceFile, type TextFile } from '../../protocol/text-file.ts';
 import type { Log } from '../log.ts';
+import { watchFile } from '../machine/watch-file.ts';
 import { withSetting } from './edit.ts';
 import { parseSettings } from './parse.ts';
-import { watchFile } from './watch-file.ts';
 
 /** It has no comments, which editors mark as errors in a `.json` file. */
 function template(): Buffer {

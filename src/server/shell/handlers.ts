@@ -1,10 +1,10 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { pageOf } from '../../protocol/paging.ts';
+import { withDeadline } from '../scheduling/deadline.ts';
 import type { Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import type { CommandRecord } from './command-log.ts';
-import { withDeadline } from './deadline.ts';
 import type { Shell } from './shell.ts';
 
 function describeCommand(record: CommandRecord): ResultOf<'surface.commands'>['commands'][number] {

@@ -1,7 +1,7 @@
 import { ProgramaError } from '../../protocol/errors.ts';
+import { withDeadline } from '../scheduling/deadline.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { CommandOutput, CommandRecord } from './command-log.ts';
-import { withDeadline } from './deadline.ts';
 import { enterLine, takesPaste } from './enter-line.ts';
 import { PromptWait } from './readiness.ts';
 import { Run } from './run.ts';

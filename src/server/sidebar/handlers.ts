@@ -2,7 +2,6 @@ import { toHexColor } from '../../protocol/colors.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { clamp } from '../../protocol/geometry.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { pairOf, workspaceIds } from '../ids.ts';
 import type { Finder, Target } from '../model/find.ts';
 import { nest, unnest } from '../model/nesting.ts';
 import {
@@ -16,6 +15,7 @@ import {
   withdrawReports,
 } from '../model/reports.ts';
 import { focusedSurface, type Spot, surfacesOf, type Workspace } from '../model/state.ts';
+import { pairOf, workspaceIds } from '../results/ids.ts';
 import type { Server } from '../server.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { clearStatus, putEntry, rank, removeEntry } from './entries.ts';

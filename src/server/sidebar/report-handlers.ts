@@ -1,7 +1,7 @@
-import { pairOf, type SpotIds, spotIds } from '../ids.ts';
 import { asTerminal, type Target } from '../model/find.ts';
 import { distinctPorts, ttyPath } from '../model/reports.ts';
 import { type Surface, surfacesOf } from '../model/state.ts';
+import { pairOf, type SpotIds, spotIds } from '../results/ids.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { findReported } from './handlers.ts';
 

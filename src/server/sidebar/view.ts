@@ -17,7 +17,7 @@ import {
   type Workspace,
   workspaceTitle,
 } from '../model/state.ts';
-import { cut, maybeLine, oneLine, ROW_LENGTH } from './one-line.ts';
+import { cut, maybeLine, oneLine, ROW_LENGTH } from '../results/one-line.ts';
 
 /* Sidebar rows. Only what a row can show goes to clients, so that a huge value costs them nothing. */
 

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import * as z from 'zod';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
+import { isJsonObject, type JsonObject } from '../../protocol/files/json-value.ts';
 import type { RequestId } from '../../protocol/frames.ts';
-import { isJsonObject, type JsonObject } from '../../protocol/json-value.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import { routing } from '../../protocol/methods/params.ts';
-import { plainWords } from '../../protocol/plain-words.ts';
+import { plainWords } from '../../protocol/wording/plain-words.ts';
 
 /** Undefined for a blank line. */
 export function parseFrame(line: Buffer): JsonObject | undefined {

@@ -1,5 +1,5 @@
 import { pageOf } from '../../protocol/paging.ts';
-import { totalSize } from '../../protocol/sizes.ts';
+import { totalSize } from '../../protocol/wording/sizes.ts';
 import type { Handlers } from '../socket/context.ts';
 import { cleanStorage } from './clean.ts';
 

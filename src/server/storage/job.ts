@@ -1,6 +1,6 @@
 import type { StorageProgress } from '../../protocol/client-events.ts';
 import { cancelledError } from '../../protocol/errors.ts';
-import { oneLine } from '../sidebar/one-line.ts';
+import { oneLine } from '../results/one-line.ts';
 
 /** Long work that goes item by item. It tells how far it is, and stops between two items once it is cancelled. */
 export class Job {

@@ -1,9 +1,9 @@
 import { statfs } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import type { StorageView } from '../../protocol/client-events.ts';
-import { sizeText } from '../../protocol/sizes.ts';
+import { sizeText } from '../../protocol/wording/sizes.ts';
+import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
-import { WorkQueue } from '../work-queue.ts';
 import { sweep } from './clean.ts';
 import { Job } from './job.ts';
 import { LowDiskAlarm } from './low-disk.ts';

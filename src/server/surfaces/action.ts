@@ -1,11 +1,11 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ParsedParamsOf, ResultOf } from '../../protocol/methods/index.ts';
 import { TAB_ACTIONS } from '../../protocol/methods/surface.ts';
-import { checkPreviewable, labelActions, parseAction } from '../actions.ts';
-import { allIds, asTab, pairOf } from '../ids.ts';
+import { checkPreviewable, labelActions, parseAction } from '../model/actions.ts';
 import { markSeen } from '../model/notifications.ts';
 import { removeSurface } from '../model/remove.ts';
 import { type Surface, surfaceTitle } from '../model/state.ts';
+import { allIds, asTab, pairOf } from '../results/ids.ts';
 import type { Context } from '../socket/context.ts';
 import { previewEnding } from './ending.ts';
 import { openTab } from './open.ts';

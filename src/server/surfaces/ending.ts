@@ -1,7 +1,7 @@
 import type { EndingTab } from '../../protocol/methods/shapes.ts';
-import { pairOf } from '../ids.ts';
 import { processes } from '../machine/processes.ts';
 import { isTerminal, type Surface, surfaceTitle } from '../model/state.ts';
+import { pairOf } from '../results/ids.ts';
 import type { Server } from '../server.ts';
 
 /* What would be lost if tabs were closed. */

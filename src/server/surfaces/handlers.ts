@@ -1,14 +1,14 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { describeSurface } from '../describe.ts';
-import { allIds, spotIds, surfaceIds, workspaceIds } from '../ids.ts';
 import type { Finder } from '../model/find.ts';
 import { insertSplit, moveSurface, planSplit } from '../model/insert.ts';
 import { type Position, requireExactlyOne } from '../model/order.ts';
 import { removeSurface } from '../model/remove.ts';
 import { ttyPath } from '../model/reports.ts';
 import { allSpots, exitCodeOf, type Spot, type Surface, surfacesOf } from '../model/state.ts';
+import { describeSurface } from '../results/describe.ts';
+import { allIds, spotIds, surfaceIds, workspaceIds } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
 import { checkClosable } from '../workspaces/handlers.ts';
 import { runTabAction } from './action.ts';

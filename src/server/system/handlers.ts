@@ -2,9 +2,9 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import { publicMethods } from '../../protocol/methods/index.ts';
 import type { Place } from '../../protocol/methods/shapes.ts';
 import { RELEASE, SOCKET_VERSION } from '../../protocol/release.ts';
-import { describePane, describeTreeSurface, describeWindow, describeWorkspace } from '../describe.ts';
-import { placeOf } from '../ids.ts';
 import type { Finder } from '../model/find.ts';
+import { describePane, describeTreeSurface, describeWindow, describeWorkspace } from '../results/describe.ts';
+import { placeOf } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
 import { restart } from '../survival/restart.ts';
 

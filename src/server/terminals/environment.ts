@@ -1,4 +1,4 @@
-import { findExecutable, isWrapperFolder } from '../../protocol/executables.ts';
+import { findExecutable, isWrapperFolder } from '../../protocol/files/executables.ts';
 import { packagePath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import type { Settings } from '../../protocol/settings.ts';

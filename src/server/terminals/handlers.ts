@@ -6,10 +6,10 @@ import { parseKeyChord, parseTmuxKey } from '../../vt/input/key-names.ts';
 import { encodePaste, withoutEndMarkers } from '../../vt/input/paste.ts';
 import { captureRows, readText } from '../../vt/read.ts';
 import { checkNotAwaitingApproval } from '../agents/prompt/guard.ts';
-import { gather } from '../gather.ts';
-import { surfaceIds } from '../ids.ts';
 import type { Target } from '../model/find.ts';
 import { synchronizedWith } from '../panes/synchronized.ts';
+import { surfaceIds } from '../results/ids.ts';
+import { gather } from '../scheduling/gather.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import type { Terminal } from './terminal.ts';
 

@@ -1,7 +1,7 @@
 import { homedir, userInfo } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { findExecutable, isUsable } from '../../protocol/executables.ts';
+import { findExecutable, isUsable } from '../../protocol/files/executables.ts';
 import { expandHome } from '../../protocol/paths.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import type { Launch } from '../model/state.ts';

@@ -1,8 +1,8 @@
-import { allIds } from '../ids.ts';
 import { insertSplit, insertWorkspace } from '../model/insert.ts';
 import { removeSurface } from '../model/remove.ts';
 import type { Spot } from '../model/state.ts';
 import { tmuxData } from '../model/tmux.ts';
+import { allIds } from '../results/ids.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import {
   type LaunchParams,

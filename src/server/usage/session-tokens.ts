@@ -1,7 +1,7 @@
 import type { ResultOf } from '../../protocol/methods/index.ts';
-import { workspaceIds } from '../ids.ts';
 import { publicState } from '../model/agents.ts';
 import { type InWorkspace, isTerminal, surfacesOf, workspaceTitle } from '../model/state.ts';
+import { workspaceIds } from '../results/ids.ts';
 import type { EndedSession } from '../resume/sessions-file.ts';
 import { askReader } from './ask-reader.ts';
 import { sumOf } from './tokens.ts';

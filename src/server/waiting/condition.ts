@@ -1,5 +1,5 @@
 import type { ParsedParamsOf, ResultOf } from '../../protocol/methods/index.ts';
-import type { surfaceIds } from '../ids.ts';
+import type { surfaceIds } from '../results/ids.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 

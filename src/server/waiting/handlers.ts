@@ -1,6 +1,6 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { agentStateCondition, programStateCondition } from '../agents/conditions.ts';
-import { surfaceIds } from '../ids.ts';
+import { surfaceIds } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import type { Condition, WaitParams } from './condition.ts';

@@ -1,9 +1,9 @@
 import { pageOf } from '../../protocol/paging.ts';
-import { describeWindow } from '../describe.ts';
-import { allIds, windowIds } from '../ids.ts';
 import { windowName } from '../model/create.ts';
 import { removeWindow } from '../model/remove.ts';
 import { surfacesOf } from '../model/state.ts';
+import { describeWindow } from '../results/describe.ts';
+import { allIds, windowIds } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
 import { previewEnding } from '../surfaces/ending.ts';
 import { openWindow } from '../surfaces/open.ts';

@@ -1,10 +1,10 @@
 import { WORKSPACE_ACTIONS } from '../../protocol/methods/workspace.ts';
-import { checkPreviewable, labelActions, parseAction, required } from '../actions.ts';
-import { workspaceIds } from '../ids.ts';
+import { checkPreviewable, labelActions, parseAction, required } from '../model/actions.ts';
 import { placeAmongSiblings, regroup, siblingsOf } from '../model/nesting.ts';
 import { markSeen } from '../model/notifications.ts';
 import { removeWorkspace } from '../model/remove.ts';
 import { surfacesOf, type Workspace, workspaceTitle } from '../model/state.ts';
+import { workspaceIds } from '../results/ids.ts';
 import type { Handler } from '../socket/context.ts';
 import { previewEnding } from '../surfaces/ending.ts';
 

@@ -1,8 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { describeWorkspace } from '../describe.ts';
-import { allIds, pairOf, windowIds, workspaceIds } from '../ids.ts';
 import { areaOf, equalized } from '../model/arrange.ts';
 import type { Target } from '../model/find.ts';
 import { moveWorkspace } from '../model/insert.ts';
@@ -18,6 +16,8 @@ import {
   type Window,
   type Workspace,
 } from '../model/state.ts';
+import { describeWorkspace } from '../results/describe.ts';
+import { allIds, pairOf, windowIds, workspaceIds } from '../results/ids.ts';
 import { typeFirstCommand } from '../shell/first-command.ts';
 import type { FocusContext, Handlers } from '../socket/context.ts';
 import { previewEnding } from '../surfaces/ending.ts';

@@ -1,8 +1,8 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { pairOf, workspaceIds } from '../ids.ts';
 import { removeWorkspace } from '../model/remove.ts';
 import { surfacesOf } from '../model/state.ts';
+import { pairOf, workspaceIds } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
 import { previewEnding } from '../surfaces/ending.ts';
 import { checkClosable } from '../workspaces/handlers.ts';

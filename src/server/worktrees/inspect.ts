@@ -3,10 +3,10 @@ import { readdir, readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isWithin } from '../../protocol/paths.ts';
-import { inBatches } from '../batches.ts';
 import { foldersOf } from '../checkpoints/disk.ts';
 import { locateRepository } from '../git/locate.ts';
 import { Git } from '../git/run.ts';
+import { inBatches } from '../scheduling/batches.ts';
 import { buildFolderOf } from '../storage/build-folders.ts';
 import { gitOutput, type Repo, type Worktree } from './repo.ts';
 

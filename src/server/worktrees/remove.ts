@@ -1,8 +1,8 @@
 import { lstat } from 'node:fs/promises';
 import { errnoOf, ProgramaError } from '../../protocol/errors.ts';
 import { Git } from '../git/run.ts';
+import { WorkQueue } from '../scheduling/work-queue.ts';
 import { measure, removeFolder } from '../storage/disk.ts';
-import { WorkQueue } from '../work-queue.ts';
 import { gitDirectoryOf, hasLooseCommits, protectionOf, readContents } from './inspect.ts';
 import { dropRecord } from './records.ts';
 import { gitOutput, type Repo, type Worktree } from './repo.ts';

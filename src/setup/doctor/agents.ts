@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import type { IntegrationStatus } from '../../cli/commands/integrations.ts';
 import { AGENTS } from '../../protocol/agents.ts';
-import { findExecutable, isWrapperFolder } from '../../protocol/executables.ts';
-import { parseObject } from '../../protocol/jsonc.ts';
-import { MAX_AGENT_SETTINGS_BYTES, readTextFile } from '../../protocol/text-file.ts';
+import { findExecutable, isWrapperFolder } from '../../protocol/files/executables.ts';
+import { parseObject } from '../../protocol/files/jsonc.ts';
+import { MAX_AGENT_SETTINGS_BYTES, readTextFile } from '../../protocol/files/text-file.ts';
 import { memberOf } from '../integrations/json-edit.ts';
 import { listIntegrations } from '../integrations/status.ts';
 import { type Check, type Finding, ok, warning } from './check.ts';

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { engines } from '../../../package.json';
 import { messageOf } from '../../protocol/errors.ts';
-import { findExecutable } from '../../protocol/executables.ts';
+import { findExecutable } from '../../protocol/files/executables.ts';
 import { packagePath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import { type Check, failure, ok, outputOf, warning } from './check.ts';

@@ -10,7 +10,7 @@ import {
   replaceFile,
   resolveLinks,
   type TextFile,
-} from '../../protocol/text-file.ts';
+} from '../../protocol/files/text-file.ts';
 import { dropReceipt, emptyReceipt, type Receipt, readReceipt, saveReceipt } from './receipts.ts';
 import { type Target, targetsOf } from './targets.ts';
 

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from '../../protocol/files/text-file.ts';
 import { dataFolder } from '../../protocol/paths.ts';
-import { replaceFile } from '../../protocol/text-file.ts';
 
 /**
  * What an install found, where the file no longer shows it. It holds none of the user's settings, which may be secret.

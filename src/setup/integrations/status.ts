@@ -1,7 +1,7 @@
 import type { IntegrationStatus } from '../../cli/commands/integrations.ts';
 import { HOOK_AGENTS, type HookAgent } from '../../cli/hooks/agents.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { findExecutable, isWrapperFolder } from '../../protocol/executables.ts';
+import { findExecutable, isWrapperFolder } from '../../protocol/files/executables.ts';
 import { readSettings } from '../read-settings.ts';
 import { isNeeded, planChanges } from './changes.ts';
 import { targetsOf } from './targets.ts';

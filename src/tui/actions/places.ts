@@ -1,6 +1,6 @@
 import type { WindowView } from '../../protocol/client-events.ts';
-import { counted } from '../../protocol/counted.ts';
 import { abbreviateHome } from '../../protocol/paths.ts';
+import { counted } from '../../protocol/wording/counted.ts';
 import { logoOf } from '../components/agents/look.ts';
 import type { PickerItem } from '../components/picker.tsx';
 import type { PreviewTarget } from '../components/screen-preview.tsx';

@@ -1,9 +1,9 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { type Cells, emptyCells, wrapCells } from '../../vt/cells.ts';
 import { BOLD, ITALIC, PLAIN, type Style } from '../../vt/style.ts';
+import { blanks, cellsOf, joined, lengthOf, padded, wrapWords } from '../cells/lines.ts';
 import { inlineCells } from './inline.ts';
 import { asCode, lex, type Source } from './lex.ts';
-import { blanks, cellsOf, joined, lengthOf, padded, wrapWords } from './lines.ts';
 import type { Look } from './look.ts';
 import { tableBlock } from './table.ts';
 

@@ -3,9 +3,10 @@ import type { Point, Size } from '../../protocol/geometry.ts';
 import { type Cells, emptyCells } from '../../vt/cells.ts';
 import { matchesIn } from '../../vt/find-text.ts';
 import { INVERSE } from '../../vt/style.ts';
+import { blanks, cellsOf, joined, keepingEnd, lengthOf, padded, restyled } from '../cells/lines.ts';
+import { finished } from '../cells/styles.ts';
 import { hasThumb } from '../ui/scroll-thumb.ts';
-import { blanks, cellsOf, joined, keepingEnd, lengthOf, padded, restyled } from './lines.ts';
-import { finished, type Look } from './look.ts';
+import type { Look } from './look.ts';
 import type { Page } from './page.ts';
 
 /** Longer lines are hard to read. */

@@ -1,9 +1,10 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { Size } from '../../protocol/geometry.ts';
+import { cellsOf } from '../cells/lines.ts';
+import { finished } from '../cells/styles.ts';
 import { Inset } from '../ink/marks.tsx';
 import { useTheme } from '../ui/context.ts';
-import { cellsOf } from './lines.ts';
-import { finished, lookOf } from './look.ts';
+import { lookOf } from './look.ts';
 
 type Styler = typeof import('./blocks.ts');
 

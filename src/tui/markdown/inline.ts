@@ -1,8 +1,8 @@
 import type { MarkedToken, Token } from 'marked';
 import { type Cells, emptyCells, pushCell } from '../../vt/cells.ts';
 import { BOLD, ITALIC, STRIKE, type Style } from '../../vt/style.ts';
+import { addText, BREAK } from '../cells/lines.ts';
 import { linkTo } from '../ink/marks.tsx';
-import { addText, BREAK } from './lines.ts';
 import type { Look } from './look.ts';
 
 const FLAGS = { strong: BOLD, em: ITALIC, del: STRIKE };

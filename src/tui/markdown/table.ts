@@ -1,8 +1,8 @@
 import type { Tokens } from 'marked';
 import { type Cells, emptyCells } from '../../vt/cells.ts';
 import { PLAIN } from '../../vt/style.ts';
+import { blanks, cellsOf, joined, lengthOf, padded, wrapWords } from '../cells/lines.ts';
 import { inlineCells } from './inline.ts';
-import { blanks, cellsOf, joined, lengthOf, padded, wrapWords } from './lines.ts';
 import type { Look } from './look.ts';
 
 const GAP = 3;

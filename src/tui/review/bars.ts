@@ -1,10 +1,10 @@
-import { counted } from '../../protocol/counted.ts';
 import type { ReviewView } from '../../protocol/review.ts';
+import { counted } from '../../protocol/wording/counted.ts';
 import type { Cells } from '../../vt/cells.ts';
 import { BOLD } from '../../vt/style.ts';
+import { blanks, cellsOf, joined, lengthOf, padded, restyled, wrapWords } from '../cells/lines.ts';
+import { styleOf } from '../cells/styles.ts';
 import { keyLabel } from '../components/key-hints.tsx';
-import { blanks, cellsOf, joined, lengthOf, padded, restyled, wrapWords } from '../markdown/lines.ts';
-import { styleOf } from '../markdown/look.ts';
 import type { Theme } from '../ui/theme.ts';
 import type { Item } from './items.ts';
 

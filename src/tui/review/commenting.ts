@@ -1,6 +1,6 @@
-import { counted } from '../../protocol/counted.ts';
 import type { Point } from '../../protocol/geometry.ts';
 import { type CommentView, linesLabel } from '../../protocol/review.ts';
+import { counted } from '../../protocol/wording/counted.ts';
 import { confirm } from '../components/confirm.tsx';
 import { prompt } from '../components/prompt.tsx';
 import type { App } from '../ui/app.ts';

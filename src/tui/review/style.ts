@@ -1,20 +1,10 @@
-import { counted } from '../../protocol/counted.ts';
 import { clamp } from '../../protocol/geometry.ts';
 import { type CommentView, type DiffFile, linesLabel } from '../../protocol/review.ts';
+import { counted } from '../../protocol/wording/counted.ts';
 import { type Cells, emptyCells, sliceCells } from '../../vt/cells.ts';
 import { BOLD, ITALIC, type Style } from '../../vt/style.ts';
-import {
-  addText,
-  blanks,
-  cellsOf,
-  joined,
-  keepingEnd,
-  lengthOf,
-  padded,
-  restyled,
-  wrapWords,
-} from '../markdown/lines.ts';
-import { styleOf } from '../markdown/look.ts';
+import { addText, blanks, cellsOf, joined, keepingEnd, lengthOf, padded, restyled, wrapWords } from '../cells/lines.ts';
+import { styleOf } from '../cells/styles.ts';
 import type { InkColor, Theme } from '../ui/theme.ts';
 import type { Item, LineItem } from './items.ts';
 

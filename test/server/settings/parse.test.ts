@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { decodeFile } from '../../../src/protocol/files/text-file.ts';
 import { defaultSettings } from '../../../src/protocol/settings.ts';
-import { decodeFile } from '../../../src/protocol/text-file.ts';
 import { parseSettings } from '../../../src/server/settings/parse.ts';
 
 const lastGood = { ...defaultSettings(), 'panes.max': 7, 'shortcuts.prefix': 'C-a' };

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../protocol/errors.ts';
-import { isUsable } from '../../../protocol/executables.ts';
+import { isUsable } from '../../../protocol/files/executables.ts';
 import {
   OPTIONS,
   type OptionRow,

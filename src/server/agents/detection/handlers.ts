@@ -1,5 +1,5 @@
 import { ProgramaError } from '../../../protocol/errors.ts';
-import { spotIds } from '../../ids.ts';
+import { spotIds } from '../../results/ids.ts';
 import type { Server } from '../../server.ts';
 import type { Handlers } from '../../socket/context.ts';
 import { findTerminal } from '../../terminals/handlers.ts';

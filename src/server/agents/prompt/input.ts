@@ -3,8 +3,8 @@ import { CTRL, type HostEvent, type KeyEvent } from '../../../vt/input/events.ts
 import { isCharacter } from '../../../vt/input/keys.ts';
 import { PASTE_END } from '../../../vt/input/paste.ts';
 import { nowInSeconds } from '../../model/agents.ts';
+import { WorkQueue } from '../../scheduling/work-queue.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
-import { WorkQueue } from '../../work-queue.ts';
 import { Draft } from './draft.ts';
 
 /** Only the end of long input says anything about a draft. */

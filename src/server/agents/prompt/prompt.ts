@@ -1,8 +1,8 @@
 import { hasCode, ProgramaError } from '../../../protocol/errors.ts';
 import type { ParsedParamsOf, ResultOf } from '../../../protocol/methods/index.ts';
 import { isActive } from '../../model/agents.ts';
+import { withDeadline } from '../../scheduling/deadline.ts';
 import type { Server } from '../../server.ts';
-import { withDeadline } from '../../shell/deadline.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
 import { describeAgent } from '../describe.ts';
 import { Submission } from './submit.ts';

@@ -6,8 +6,8 @@ import type {
   StatusView,
   WorkspaceView,
 } from '../../../protocol/client-events.ts';
-import { counted } from '../../../protocol/counted.ts';
 import { clamp } from '../../../protocol/geometry.ts';
+import { counted } from '../../../protocol/wording/counted.ts';
 import { portUrl } from '../../host/open-link.ts';
 import { graphemesOf } from '../../ink/to-cells.ts';
 import type { InkColor, Theme } from '../../ui/theme.ts';

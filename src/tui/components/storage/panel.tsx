@@ -2,7 +2,7 @@ import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
 import type { StorageView } from '../../../protocol/client-events.ts';
 import { clamp } from '../../../protocol/geometry.ts';
-import { sizeText } from '../../../protocol/sizes.ts';
+import { sizeText } from '../../../protocol/wording/sizes.ts';
 import { useKeys } from '../../ink/keys.ts';
 import type { App } from '../../ui/app.ts';
 import { useApp, useTheme } from '../../ui/context.ts';

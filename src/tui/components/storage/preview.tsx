@@ -1,5 +1,5 @@
-import { counted } from '../../../protocol/counted.ts';
-import { sizeOf, sizeText, totalSize } from '../../../protocol/sizes.ts';
+import { counted } from '../../../protocol/wording/counted.ts';
+import { sizeOf, sizeText, totalSize } from '../../../protocol/wording/sizes.ts';
 import type { App } from '../../ui/app.ts';
 import { Confirm } from '../confirm.tsx';
 import { type Item, isCache, nameOf } from './rows.ts';

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { ResultOf } from '../../../protocol/methods/index.ts';
 import type { CacheUse, SessionUse, WorktreeUse } from '../../../protocol/methods/storage.ts';
 import { abbreviateHome } from '../../../protocol/paths.ts';
-import { sizeOf, sizeText, totalSize } from '../../../protocol/sizes.ts';
+import { sizeOf, sizeText, totalSize } from '../../../protocol/wording/sizes.ts';
 
 export type Item = WorktreeUse | CacheUse;
 

@@ -1,5 +1,5 @@
-import { NO_WINDOWS, PROVIDER_NAMES, planParts, resetText, shareLeft } from '../../../protocol/limit-text.ts';
 import type { LimitWindow, ProviderLimits } from '../../../protocol/methods/usage.ts';
+import { NO_WINDOWS, PROVIDER_NAMES, planParts, resetText, shareLeft } from '../../../protocol/wording/limit-text.ts';
 import type { InkColor, Theme } from '../../ui/theme.ts';
 import { fitted, gap, type Span, spread } from '../spans.ts';
 

@@ -1,8 +1,8 @@
 import { Box, Text } from 'ink';
 import { type ReactNode, useEffect, useState } from 'react';
 import { messageOf } from '../../../protocol/errors.ts';
-import { NO_USAGE, PROVIDER_NAMES } from '../../../protocol/limit-text.ts';
 import type { ProviderLimits } from '../../../protocol/methods/usage.ts';
+import { NO_USAGE, PROVIDER_NAMES } from '../../../protocol/wording/limit-text.ts';
 import { useKeys } from '../../ink/keys.ts';
 import type { App } from '../../ui/app.ts';
 import { useTheme } from '../../ui/context.ts';

@@ -1,4 +1,4 @@
-import type { LimitWindow, ProviderLimits } from './methods/usage.ts';
+import type { LimitWindow, ProviderLimits } from '../methods/usage.ts';
 
 /* Rate limits in words, the same in the popover and on the command line. */
 

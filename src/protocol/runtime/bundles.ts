@@ -1,4 +1,4 @@
-import { packagePath } from './paths.ts';
+import { packagePath } from '../paths.ts';
 
 /** Loads another bundle of the package. Only those who need one pay for Node's ES module loader. */
 export function loadBundle<Exports>(

@@ -1,5 +1,5 @@
-import type { Place } from '../protocol/methods/shapes.ts';
-import type { Identity, InPane, InWorkspace, Spot, Window } from './model/state.ts';
+import type { Place } from '../../protocol/methods/shapes.ts';
+import type { Identity, InPane, InWorkspace, Spot, Window } from '../model/state.ts';
 
 /* The ids and refs that results carry. */
 

@@ -1,7 +1,7 @@
-import { toHexColor } from '../protocol/colors.ts';
-import { ProgramaError } from '../protocol/errors.ts';
-import { setPinned } from './model/order.ts';
-import type { Surface, Workspace } from './model/state.ts';
+import { toHexColor } from '../../protocol/colors.ts';
+import { ProgramaError } from '../../protocol/errors.ts';
+import { setPinned } from './order.ts';
+import type { Surface, Workspace } from './state.ts';
 
 /* What `workspace.action` and `tab.action` have in common. */
 

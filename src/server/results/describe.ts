@@ -4,11 +4,10 @@ import type {
   TreeSurfaceShape,
   WindowShape,
   WorkspaceShape,
-} from '../protocol/methods/shapes.ts';
-import { describeAgent, describeAgentsIn, describeHelper } from './agents/describe.ts';
-import { pairOf } from './ids.ts';
-import { helpersOf } from './model/helpers.ts';
-import { branchOf, firstIn, portsOf, pullRequestOf } from './model/reports.ts';
+} from '../../protocol/methods/shapes.ts';
+import { describeAgent, describeAgentsIn, describeHelper } from '../agents/describe.ts';
+import { helpersOf } from '../model/helpers.ts';
+import { branchOf, firstIn, portsOf, pullRequestOf } from '../model/reports.ts';
 import {
   focusedSurface,
   type InPane,
@@ -20,8 +19,9 @@ import {
   surfaceTitle,
   type Window,
   workspaceTitle,
-} from './model/state.ts';
-import type { Server } from './server.ts';
+} from '../model/state.ts';
+import type { Server } from '../server.ts';
+import { pairOf } from './ids.ts';
 
 /* The model's objects, in the shapes of the public API. */
 

@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { expandHome } from './paths.ts';
+import { expandHome } from '../paths.ts';
 
 export function isUsable(path: string, kind: 'isFile' | 'isDirectory'): boolean {
   try {
