@@ -69,6 +69,7 @@ test('a closed workspace leaves a snapshot, and only so many are kept', async (t
     await box.call('workspace.close', { workspace_id: (await box.call('workspace.create', {})).workspace_id });
   }
   await expect.poll(async () => (await box.call('snapshot.list', {})).snapshots).toHaveLength(10);
+  expect(await box.call('snapshot.list', { limit: 4 })).toMatchObject({ nextOffset: 4 });
 
   const [{ id }] = (await box.call('snapshot.list', {})).snapshots;
   await box.ok('kill-server');

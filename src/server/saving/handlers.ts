@@ -32,7 +32,7 @@ export const snapshotHandlers = {
         panel_count: panels,
       };
     });
-    return { snapshots, next_offset: nextOffset };
+    return { snapshots, nextOffset };
   },
 
   'snapshot.restore': async ({ server }, params) => {
