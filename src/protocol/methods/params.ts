@@ -2,10 +2,10 @@ import * as z from 'zod';
 import { NAMED_COLORS, toHexColor } from '../colors.ts';
 import { isHandle, type ObjectKind } from '../handles.ts';
 
-export const MAX_COLUMNS = 2000;
-export const MAX_ROWS = 1000;
+const MAX_COLUMNS = 2000;
+const MAX_ROWS = 1000;
 
-export const handle = (kind: ObjectKind): z.ZodString =>
+const handle = (kind: ObjectKind): z.ZodString =>
   z
     .string()
     .refine((text) => isHandle(kind, text), `must be a UUID or a ref such as ${kind}:1`)

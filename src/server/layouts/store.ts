@@ -20,7 +20,7 @@ function faultIn(name: string): string | false {
   );
 }
 
-export function layoutPath(name: string): string {
+function layoutPath(name: string): string {
   const fault = faultIn(name);
   if (fault) throw new ProgramaError('invalid_name', `a layout's name ${fault}`);
   return join(layoutFolder(), name + EXTENSION);

@@ -3,8 +3,8 @@ import { type Axis, clamp, type Rect, type Size } from '../../protocol/geometry.
 import { type Layout, paneCountAlong, type Split, withNode } from './layout.ts';
 import type { InWorkspace } from './state.ts';
 
-export const MIN_COLUMNS = 10;
-export const MIN_ROWS = 3;
+const MIN_COLUMNS = 10;
+const MIN_ROWS = 3;
 export const TAB_ROW = 1;
 /** What each pane needs, for a refusal. */
 export const MIN_PANE_TEXT = `${MIN_COLUMNS} columns and ${MIN_ROWS} rows`;

@@ -1,7 +1,7 @@
 import { expect, type TestContext } from 'vitest';
 import { needs, PROMPT, type Sandbox, type SandboxOptions, sandbox, which } from '../../support/sandbox.ts';
 
-export const RC_FILES = { bash: '.bashrc', zsh: '.zshrc', fish: '.config/fish/config.fish', dash: '.dashrc' };
+const RC_FILES = { bash: '.bashrc', zsh: '.zshrc', fish: '.config/fish/config.fish', dash: '.dashrc' };
 export type ShellName = keyof typeof RC_FILES;
 
 const PROMPTS = {

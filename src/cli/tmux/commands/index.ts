@@ -36,7 +36,7 @@ const listCommands: TmuxCommand = {
   },
 };
 
-export const tmuxCommands: TmuxCommand[] = [
+const tmuxCommands: TmuxCommand[] = [
   ...sessionCommands,
   ...windowCommands,
   ...paneCommands,
