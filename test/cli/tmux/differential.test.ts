@@ -21,7 +21,10 @@ const scripts = readdirSync(FOLDER).flatMap((file) =>
 /** Our ids start at 1, so tmux uses up its $0, @0 and %0. */
 const REAL_CONFIG = 'new-session -d -s first\nkill-session -t first\n';
 
-/** `tmux` also prints the command, its errors and its exit code. `newer` runs a line only against tmux 3.6 or later. */
+/**
+ * `tmux` also prints the command, its errors and its exit code. `newer` runs a line only against tmux 3.6 or later.
+ * Debian's tmux can miss that a program has ended until another child does, so `until_format` runs one.
+ */
 const prelude = (program: string, isNewer: boolean): string => `
 quiet() { ${program} "$@"; }
 tmux() {
@@ -34,7 +37,7 @@ tmux() {
 newer() { ${isNewer ? '"$@"' : ':'}; }
 until_true() { tries=0; until eval "$1"; do tries=$((tries + 1)); [ $tries -lt 200 ] || exit 9; sleep 0.1; done; }
 until_shown() { until_true "quiet capture-pane -p -t '$1' | grep -q -e '$2'"; }
-until_format() { until_true "[ \\"\\$(quiet display -p -t '$1' '$2')\\" = '$3' ]"; }
+until_format() { until_true "[ \\"\\$(quiet run true \\; display -p -t '$1' '$2')\\" = '$3' ]"; }
 `;
 
 async function transcript(program: (box: Sandbox) => string, body: string, isNewer: boolean): Promise<string> {
