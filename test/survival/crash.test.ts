@@ -51,8 +51,10 @@ test('through 100 kills at random moments, every acknowledged shell lives on', {
     }
   }
   for (let round = 0; round < ROUNDS; round++) {
-    const { server_pid } = await capabilities(box);
-    const busy = openAndClose(await box.connect()).catch((error) => expect(error.code).toBe('transport_error'));
+    // A caller that has had no answer yet may be kept waiting for the next server, and would never see the kill.
+    const client = await box.connect();
+    const { server_pid } = await client.call('system.capabilities', {});
+    const busy = openAndClose(client).catch((error) => expect(error.code).toBe('transport_error'));
     await delay(random() * (round % 20 === 0 ? 3000 : 120));
     process.kill(server_pid, 'SIGKILL');
     await busy;
