@@ -57,6 +57,18 @@ test('a terminal is read back as it was last saved, whatever happened between sa
   await fc.assert(property, runs(60));
 });
 
+test('a spinner costs its row, and not the screen', async (t) => {
+  const terminal = open(200, 50);
+  const file = new TerminalFile(sandbox(t).home, 'id');
+  terminal.ask(`${`${'words '.repeat(30)}\r\n`.repeat(60)}-`);
+  await file.save(asTerminal(terminal), true);
+  const { size } = file.journal;
+  terminal.ask('\r|');
+  await file.save(asTerminal(terminal), true);
+  expect(file.journal.size).toBeGreaterThan(size);
+  expect(file.journal.size).toBeLessThan(size + 300);
+});
+
 test('a file that is cut or damaged anywhere gives the last whole save', async (t) => {
   const { home } = sandbox(t);
   const terminal = open();

@@ -9,9 +9,17 @@ import { Journal, type JournalContent, lengthOf, readJournal } from './journal.t
 /** A file is rewritten when it is twice what it has to hold, and this much more. */
 const SLACK_BYTES = 1024 * 1024;
 
-/** An entry holds only the parts that have changed. */
+type Vt = Omit<TerminalRecord['vt'], 'history' | 'promptIds'>;
+type Row = Vt['screen']['xterm']['normal']['rows'][number];
+
+const SCREENS = ['normal', 'alternate'] as const;
+
+/** An entry holds only the parts that have changed. Each row is one, so that a spinner costs a row and not a screen. */
 interface Parts extends Omit<TerminalRecord, 'vt'> {
-  vt: Omit<TerminalRecord['vt'], 'history' | 'promptIds'>;
+  /** Without rows. */
+  vt: Vt;
+  rowCounts: Record<(typeof SCREENS)[number], number>;
+  [row: `${(typeof SCREENS)[number]}.${number}`]: Row;
   history: { firstId: number; endId: number; openLine: string | null };
   promptIds: number[];
 }
@@ -19,6 +27,17 @@ interface Parts extends Omit<TerminalRecord, 'vt'> {
 interface Fields extends Partial<Parts> {
   /** Their bytes follow, in order. Each replaces the lines from its first on. */
   chunks: (Omit<Chunk, 'data'> & { bytes: number })[];
+}
+
+function screenParts(vt: Vt): Omit<Parts, 'history' | 'promptIds' | 'shell' | 'commands' | 'draft'> {
+  const { normal, alternate } = vt.screen.xterm;
+  const xterm = { ...vt.screen.xterm, normal: { ...normal, rows: [] }, alternate: { ...alternate, rows: [] } };
+  const rows = SCREENS.flatMap((name) => vt.screen.xterm[name].rows.map((row, y) => [`${name}.${y}`, row]));
+  return {
+    vt: { ...vt, screen: { ...vt.screen, xterm } },
+    rowCounts: { normal: normal.rows.length, alternate: alternate.rows.length },
+    ...Object.fromEntries(rows),
+  };
 }
 
 export const terminalPath = (folder: string, surfaceId: string): string => join(folder, `${surfaceId}.journal`);
@@ -45,7 +64,10 @@ export function readTerminal(folder: string, surfaceId: string): ReadTerminal | 
     });
   });
   const latest = entries.reduce((all, { fields }) => Object.assign(all, fields), {} as Parts);
-  const { vt, promptIds, shell, commands, draft } = latest;
+  const { vt, rowCounts, promptIds, shell, commands, draft } = latest;
+  for (const name of SCREENS) {
+    vt.screen.xterm[name].rows = Array.from({ length: rowCounts[name] }, (_, y) => latest[`${name}.${y}`] as Row);
+  }
   const { firstId, endId, openLine } = latest.history;
   const history = { firstId, openLine, chunks: joinChunks(written, firstId, endId) };
   return { ...file, record: { vt: { ...vt, history, promptIds }, shell, commands, draft } };
@@ -71,7 +93,12 @@ export class TerminalFile {
     const { history, promptIds, ...vt } = withText ? record.vt : withoutText(record.vt);
     const { firstId, openLine } = history;
     const rest = withText ? record : { shell: { state: record.shell.state }, commands: [], draft: '' };
-    const parts: Parts = { ...rest, vt, promptIds, history: { firstId, endId: terminal.vt.history.endId, openLine } };
+    const parts: Parts = {
+      ...rest,
+      ...screenParts(vt),
+      promptIds,
+      history: { firstId, endId: terminal.vt.history.endId, openLine },
+    };
 
     const texts = Object.entries(parts).map(([name, value]) => `"${name}":${JSON.stringify(value)}`);
     const checksums = new Map(Object.keys(parts).map((name, index) => [name, crc32(texts[index] as string)]));
