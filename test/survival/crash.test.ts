@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../src/server/machine/alive.ts';
+import { MAX_FAILURES } from '../../src/server/survival/standby-script.ts';
 import { needs, PROMPT, sandbox } from '../support/sandbox.ts';
 import { StandIn, status } from '../support/stand-in.ts';
 import {
@@ -235,6 +236,26 @@ test.for(['restart-server', 'kill-server'])(
     expect(existsSync(`${box.socketPath}.wake`)).toBe(false);
   },
 );
+
+test('servers that answer a ping are no crash loop', async (t) => {
+  const box = sandbox(t);
+  await box.start();
+  for (let round = 0; round <= MAX_FAILURES; round++) {
+    await crash(box);
+    expect(await box.call('system.ping', {})).toEqual({ pong: true });
+  }
+});
+
+test('servers that last a while are no crash loop', async (t) => {
+  const box = sandbox(t);
+  const clock = `const later = setTimeout; setTimeout = (call, ms, ...rest) => later(call, ms === 10000 ? 0 : ms, ...rest);`;
+  box.env.NODE_OPTIONS = `--require ${box.write('fast-clock.cjs', clock)}`;
+  await box.start();
+  const { surface_id } = await box.call('surface.current', {});
+  const shell = await shellPid(box, surface_id);
+  for (let round = 0; round <= MAX_FAILURES + 1; round++) await crash(box);
+  expect(await shellPid(box, surface_id)).toBe(shell);
+});
 
 test('with terminal.saveScrollback off, no text is on disk, and a program redraws after a crash', async (t) => {
   needs(t, 'vim');

@@ -1,9 +1,9 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RELEASE } from '../../src/protocol/release.ts';
-import { sandbox } from '../support/sandbox.ts';
-import { allText, capabilities, ended, install, notices, outline, shellPid, someWork } from './support.ts';
+import { ROOT, sandbox } from '../support/sandbox.ts';
+import { allText, capabilities, ended, install, notices, outline, replaced, shellPid, someWork } from './support.ts';
 
 /** Prints in pieces that end anywhere: in a colour, in a character. It stops at a line of input. */
 const COUNTER = `
@@ -106,6 +106,29 @@ test.for([
   expect(await shellPid(box, work.ids[0])).toBe(work.shells[0]);
   await box.ok('restart-server');
   expect(await outline(box)).toEqual(work.outline);
+});
+
+/** The pause gives a standby all the time that it needs to start a rival. */
+const KILL_OLD = `process.kill(process.ppid, 'SIGKILL'); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700)`;
+const atCommit = (code: string) => `process.once('message', () => { ${code} })`;
+
+test.for([
+  ['the old server dies while the new one loads', KILL_OLD],
+  ['the old server dies as it lets go', atCommit(KILL_OLD)],
+  ['the new server dies as the old one lets go', atCommit(`process.kill(process.pid, 'SIGKILL')`)],
+])('when %s, exactly one carries on', async ([, fault], t) => {
+  const box = sandbox(t);
+  const work = await someWork(box);
+  box.write('faulty/dist/server.cjs', `${fault}; require(${JSON.stringify(join(ROOT, 'dist/server.cjs'))});`);
+  const before = await capabilities(box);
+  await expect(box.call('system.restart', { package_path: join(box.home, 'faulty') })).rejects.toThrow();
+  await replaced(box, before.server_pid);
+  await ended(before.server_pid, before.standby_pid);
+  expect(await outline(box)).toEqual(work.outline);
+  for (const [index, id] of work.ids.entries()) expect(await shellPid(box, id)).toBe(work.shells[index]);
+  await box.ok('restart-server');
+  const logs = join(box.home, '.programa/logs');
+  expect(readFileSync(join(logs, readdirSync(logs)[0]), 'utf8').match(/listens on/g)).toHaveLength(3);
 });
 
 test('a restart can be asked for from one of the panes', async (t) => {

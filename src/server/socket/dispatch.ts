@@ -14,7 +14,7 @@ import { hasLongField, replyPieces } from './long-reply.ts';
 import { callOf, idOf, parseFrame, parseParams } from './request.ts';
 
 /** What callers do by themselves whenever they connect, even in a crash loop. */
-const UPKEEP = /^(client|system)\.|subscribe$/;
+const UPKEEP = /^client\.|^system\.(?!ping)|subscribe$/;
 
 type AnyHandler = (context: Context, params: unknown) => unknown;
 

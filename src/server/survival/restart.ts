@@ -43,7 +43,7 @@ class Successor {
     { standby, socketPath }: Server,
     { node_path = process.execPath, package_path = packagePath() }: Installation,
   ) {
-    const { words, stdio } = standby.bequeath(['ignore', 'ignore', 'pipe']);
+    const { words, stdio } = standby.bequeath([standby.lifeline, 'ignore', 'pipe']);
     const args = [
       join(package_path, 'dist', 'server.cjs'),
       socketPath,

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { rmdirSync } from 'node:fs';
 import { wakePath } from '../../protocol/held-programs.ts';
 import { packagePath } from '../../protocol/paths.ts';
+import { descriptorOf } from '../../protocol/socket-io.ts';
 import { nullDescriptor, withMastersCovered } from '../machine/descriptors.ts';
 import { attempt } from '../machine/proc-files.ts';
 import type { Server } from '../server.ts';
@@ -12,6 +13,10 @@ import { STANDBY_SCRIPT } from './standby-script.ts';
 
 /** For a standby that was killed, or could not start. In a shutdown, our own signal comes within this time. */
 const REPLACE_AFTER_MS = 500;
+/** A server that has lasted this long is not one of a crash loop, even if people have only typed. */
+const PROVEN_MS = 10_000;
+
+type Stream = 'pipe' | 'ignore' | number;
 
 /**
  * Keeps one small `sh` that holds every terminal and the socket open, and starts a new server if this one dies.
@@ -36,6 +41,7 @@ export class Standby {
 
   inherit({ lineage, generation, failures, standbyPid }: Inheritance): void {
     Object.assign(this, { lineage, generation, failures, inheritedPid: standbyPid || undefined });
+    if (failures > 0) setTimeout(() => this.noteService(), PROVEN_MS);
   }
 
   /** Whether a terminal has opened or closed, or the socket has been made anew, since the standby started. */
@@ -85,7 +91,7 @@ export class Standby {
   }
 
   /** The arguments and descriptors of a process that is to hold what we do. `streams` are its first three. */
-  bequeath(streams: ('pipe' | 'ignore')[]): { words: string[]; stdio: ('pipe' | 'ignore' | number)[] } {
+  bequeath(streams: Stream[]): { words: string[]; stdio: Stream[] } {
     const { listener, saver, terminals } = this.server;
     const held = [...terminals.all()].flatMap(({ pty, surface }): HeldTerminal[] =>
       pty?.isOpen ? [{ ...pty.held, surfaceId: surface.id }] : [],
@@ -104,13 +110,18 @@ export class Standby {
     return [`${this.generation}`, '0', `${this.pid ?? 0}`];
   }
 
+  /** Our end of its pipe. While a successor holds that too, our death alone starts no rival to it. */
+  get lifeline(): Stream {
+    return (this.child?.stdin && descriptorOf(this.child.stdin)) ?? 'ignore';
+  }
+
   /** On macOS, passing a descriptor on makes it blocking for everyone who has it. */
   restoreNonBlocking(): void {
     this.server.listener.restoreNonBlocking();
     for (const pty of this.ptys) pty.restoreNonBlocking();
   }
 
-  /** A request has been answered, so this server is not one of a crash loop. */
+  /** This server has been of use, so it is not one of a crash loop. */
   noteService(): void {
     if (this.failures === 0) return;
     this.failures = 0;

@@ -8,7 +8,8 @@ import { adopt } from './adopt.ts';
 import { type Inheritance, LISTENER_FD } from './bequest.ts';
 import type { FromPredecessor, FromSuccessor } from './restart.ts';
 
-const tell = (message: FromSuccessor): unknown => process.send?.(message);
+/** The callback takes the error of an old server that has died. */
+const tell = (message: FromSuccessor): unknown => process.send?.(message, () => {});
 
 /** Starts to serve, and to read the terminals. */
 async function carryOn(server: Server, inheritance: Inheritance): Promise<void> {
@@ -24,7 +25,7 @@ async function carryOn(server: Server, inheritance: Inheritance): Promise<void> 
 async function afterRestart(server: Server, inheritance: Inheritance): Promise<void> {
   adopt(server, inheritance, 'strict');
   let hasCommitted = false;
-  // If the old server dies first, its standby takes over.
+  // If the old server dies first, its standby takes over once we have gone too.
   process.on('disconnect', () => hasCommitted || process.exit(1));
   const commit = new Promise<Record<string, string>>((resolve) => {
     process.on('message', (message: FromPredecessor, socket) => {
