@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { processes } from '../../src/server/machine/processes.ts';
 import { standInAgent, startSession } from '../server/resume/support.ts';
 import { readIn, withoutRealAgents } from '../server/usage/support.ts';
-import { needs, PROMPT, sandbox } from '../support/sandbox.ts';
+import { needs, PROMPT, sandbox, which } from '../support/sandbox.ts';
 import {
   allText,
   capabilities,
@@ -94,6 +95,78 @@ test('a server whose programs were killed with it leaves the work to be restored
   await ended(standby);
   await expectRestored(box, work);
 });
+
+test.for([
+  ['zsh in the middle of a command', 'zsh', [], 'SIGHUP'],
+  ['fish in the middle of a command', 'fish', [], 'SIGHUP'],
+  ['a program that exits with 143', 'bash', ['sh', '-c', 'trap "exit 143" TERM; cat'], 'SIGTERM'],
+])('when a shutdown begins with the only pane, %s, the work comes back', async ([, shell, argv, name], t) => {
+  needs(t, shell);
+  const box = sandbox(t, { shell: which(shell) });
+  box.write('.zshrc', '');
+  await box.ok('new', '-d', '-s', 'work', ...argv);
+  const { surface_id } = await box.call('surface.current', {});
+  await box.call('surface.send_text', { surface_id, text: `sh -c 'sleep 0.4; echo "under $PPID"; cat'\n` });
+  await box.waitForText({ surface_id }, argv.length > 0 ? /under[\s\S]*under/ : /under \d+/);
+  const { server_pid, standby_pid } = await capabilities(box);
+  const [, ...children] = (await processes.table()).treeOf(server_pid).map(({ pid }) => pid);
+  signal(
+    children.filter((pid) => pid !== standby_pid),
+    name,
+  );
+  await ended(server_pid);
+  await box.spawnInPty('programa').waitForText('[Restored from');
+  expect((await box.call('surface.current', {})).surface_id).toBe(surface_id);
+});
+
+test.for([
+  ['ctrl+d in a shell', [], PROMPT, '\x04'],
+  [
+    'a key in a full-screen program of an earlier server',
+    ['sh', '-c', 'printf "\\033[?1049hquit?"; read _'],
+    'quit?',
+    '\r',
+  ],
+])('work that ends with %s does not come back by itself', async ([, argv, shown, text], t) => {
+  const box = sandbox(t);
+  await box.ok('new', '-d', ...argv);
+  await box.waitForText({}, shown);
+  if (argv.length > 0) await box.ok('restart-server');
+  const { server_pid } = await capabilities(box);
+  await box.call('surface.send_text', { text });
+  await ended(server_pid);
+  expect((await box.open()).screen).not.toContain('Restored');
+});
+
+test('closing the last window just after a program was killed is no shutdown, and leaves a snapshot', async (t) => {
+  const box = sandbox(t);
+  const { ids, shells } = await someWork(box);
+  await box.ok('kill-session', '-t', 'other');
+  process.kill(shells[1], 'SIGKILL');
+  await expect.poll(async () => JSON.stringify(await outline(box))).not.toContain(ids[1]);
+  const { server_pid } = await capabilities(box);
+  await box.ok('kill-session', '-t', 'work');
+  await ended(server_pid);
+  expect((await box.open()).screen).not.toContain('Restored');
+  await box.ok('snapshot', 'restore');
+  expect(await allText(box, ids[0])).toContain('line-500');
+});
+
+test.for(['a save', 'a restart'])(
+  'files that were deleted under the server are all made again by %s',
+  async (by, t) => {
+    const box = sandbox(t);
+    const work = await someWork(box);
+    await box.call('buffer.set', { text: 'a buffer' });
+    await saved(box, 'a buffer');
+    rmSync(join(box.home, '.programa/saved'), { recursive: true, maxRetries: 5 });
+    if (by === 'a restart') await box.ok('restart-server');
+    await echo(box, work.ids[1], 'afterwards');
+    for (const text of ['=afterwards', 'line-500', 'a buffer']) await saved(box, text);
+    await saved(box, 'the api', /^state\.json$/);
+    expect(await notices(box)).toEqual([]);
+  },
+);
 
 test('a killed shell leaves the saved state after a while, and one that exits at once', async (t) => {
   const box = sandbox(t);

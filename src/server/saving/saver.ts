@@ -2,8 +2,9 @@ import { errnoOf, messageOf } from '../../protocol/errors.ts';
 import { type Departure, departureOf, modelOf, withDeparted } from '../model/put-back.ts';
 import { allSpots, allWorkspaces, type InWorkspace, type Spot, type State, surfacesOf } from '../model/state.ts';
 import type { Server } from '../server.ts';
+import type { ExitCause } from '../terminals/exit-cause.ts';
 import type { Terminal } from '../terminals/terminal.ts';
-import { Snapshots } from './snapshots.ts';
+import { type SnapshotKind, Snapshots } from './snapshots.ts';
 import type { Content, Ending } from './state-file.ts';
 import { StateFolder } from './state-folder.ts';
 
@@ -31,7 +32,7 @@ export class Saver {
   private workspaces: InWorkspace[] = [];
   private timer: NodeJS.Timeout | undefined;
   private savedAt = Number.NEGATIVE_INFINITY;
-  private hasFailed = false;
+  private hasWarned = false;
   private isFrozen = false;
   /** The last that had a window. */
   private content: string | undefined;
@@ -47,7 +48,7 @@ export class Saver {
 
   noteChange(): void {
     if (this.timer || this.isFrozen) return;
-    const wait = this.savedAt + (this.hasFailed ? RETRY_MS : INTERVAL_MS) - performance.now();
+    const wait = this.savedAt + (this.hasWarned ? RETRY_MS : INTERVAL_MS) - performance.now();
     this.timer = setTimeout(() => void this.saveChanges(), Math.max(BURST_MS, wait));
   }
 
@@ -57,8 +58,9 @@ export class Saver {
   }
 
   /** A terminal whose program has ended unasked stays in the saved state for a while. */
-  keepAWhile(spot: Spot, terminal: Terminal, wasKilled: boolean): void {
-    const departed = { ...departureOf(this.server.state, spot), wasKilled };
+  noteExit(spot: Spot, terminal: Terminal, cause: ExitCause): void {
+    if (cause === 'asked') return;
+    const departed = { ...departureOf(this.server.state, spot), wasKilled: cause === 'killed' };
     this.departed.push(departed);
     this.saveLast([terminal]);
     setTimeout(() => {
@@ -80,7 +82,10 @@ export class Saver {
     });
     if (state.windows.length === 0) {
       this.saveLast([...terminals.all()]);
-      if (closed.length > 0) this.content = this.contentOf({ ...state, ...modelOf(state, closed) });
+      if (closed.length === 0) return;
+      // Whoever closed the last window has shown that this is no shutdown.
+      this.departed = [];
+      this.content = this.contentOf({ ...state, ...modelOf(state, closed) });
     } else if (closed.length > 0) {
       this.keepClosed(modelOf(state, closed));
     }
@@ -102,6 +107,7 @@ export class Saver {
     clearTimeout(this.timer);
     this.timer = undefined;
     if (!this.folder && this.server.state.windows.length === 0) return;
+    this.noteDeletedFiles();
     // Begun first, since the terminals may be about to end.
     const writes = [...this.server.terminals.all()].map((terminal) =>
       this.ownFolder().saveTerminal(terminal, withText),
@@ -124,13 +130,15 @@ export class Saver {
   private ownFolder(): StateFolder {
     if (!this.folder) {
       this.folder = new StateFolder(this.snapshots, this.snapshots.create('whole'));
-      void this.prune().then(() => this.snapshots.pruneOtherSockets().catch(() => {}));
+      void this.prune('whole').then(() => this.snapshots.pruneOtherSockets().catch(() => {}));
     }
     return this.folder;
   }
 
-  private prune(): Promise<void> {
-    return this.snapshots.prune(this.folder?.id).catch((error: unknown) => this.server.log.error('saving', error));
+  private prune(kind: SnapshotKind): Promise<void> {
+    return this.snapshots
+      .prune(kind, this.folder?.id)
+      .catch((error: unknown) => this.server.log.error('saving', error));
   }
 
   private contentOf(state: State): string {
@@ -157,6 +165,7 @@ export class Saver {
     this.savedAt = performance.now();
     if (state.windows.length === 0) return;
     try {
+      this.noteDeletedFiles();
       this.writeModel(null);
       const folder = this.ownFolder();
       const writes = [folder.backUp(() => this.noteChange()), folder.saveBuffers(this.keepsText ? buffers.all() : [])];
@@ -175,10 +184,17 @@ export class Saver {
       if (this.changed.size > 0) this.noteChange();
       const failure = (await Promise.all(outcomes)).find(Boolean);
       if (failure) throw failure;
-      if (this.hasFailed) this.server.log.info('saving', 'it works again');
-      this.hasFailed = false;
+      if (this.hasWarned) this.server.log.info('saving', 'it works again');
+      this.hasWarned = false;
     } catch (error) {
       this.noteFailure(error);
+    }
+  }
+
+  private noteDeletedFiles(): void {
+    for (const id of this.folder?.forgetDeleted() ?? []) {
+      const terminal = this.server.terminals.get(id);
+      if (terminal) this.changed.add(terminal);
     }
   }
 
@@ -193,18 +209,19 @@ export class Saver {
     const terminals = allSpots(state).flatMap(({ surface }) => this.server.terminals.get(surface.id) ?? []);
     this.saveLast(terminals);
     this.folder?.splitOff(JSON.stringify({ state } satisfies Content), terminals).then(
-      () => this.prune(),
+      () => this.prune('closed'),
       (error: unknown) => this.noteFailure(error),
     );
   }
 
   private noteFailure(error: unknown): void {
     const { log, notifier, terminals } = this.server;
-    const isNews = !this.hasFailed;
-    this.hasFailed = true;
+    // Someone has deleted a file, which the next save makes again.
+    const wasDeleted = errnoOf(error) === 'ENOENT' && this.folder !== undefined;
+    const isNews = !this.hasWarned && !wasDeleted;
+    this.hasWarned ||= isNews;
     for (const terminal of terminals.all()) this.noteTerminal(terminal);
-    // Someone deleted a file, which the next save makes again.
-    if (!isNews || errnoOf(error) === 'ENOENT') return;
+    if (!isNews) return;
     log.error('saving', error);
     const cause = ['ENOSPC', 'EDQUOT'].includes(errnoOf(error) ?? '') ? 'The disk is full' : messageOf(error);
     notifier.announce('Your work is not being saved', `${cause}. Programs keep running, and saving is tried again.`);

@@ -15,6 +15,8 @@ const ABANDONED_MS = 30 * 86_400_000;
 const CLOSED_SUFFIX = '-closed';
 const ID = /^\d+(-closed)?$/;
 
+export type SnapshotKind = 'whole' | 'closed';
+
 /** It holds all of a server's work, and not just workspaces that were closed while the rest went on. */
 export const isWhole = (id: string): boolean => !id.endsWith(CLOSED_SUFFIX);
 
@@ -51,7 +53,7 @@ export class Snapshots {
   }
 
   /** Makes an empty folder, and returns its id. Ids count up, since a clock can go back. */
-  create(kind: 'whole' | 'closed'): string {
+  create(kind: SnapshotKind): string {
     mkdirSync(this.root, PRIVATE_FOLDER);
     for (let number = Number.parseInt(this.ids()[0] ?? '0', 10) + 1; ; number++) {
       const id = `${number}${kind === 'closed' ? CLOSED_SUFFIX : ''}`;
@@ -64,16 +66,14 @@ export class Snapshots {
     }
   }
 
-  /** Deletes the oldest past the limits. The newest of each kind stays, however large. */
-  async prune(ownId: string | undefined): Promise<void> {
-    const others = this.ids().filter((id) => id !== ownId);
-    for (const ids of [others.filter(isWhole), others.filter((id) => !isWhole(id))]) {
-      let bytes = 0;
-      for (const [index, id] of ids.entries()) {
-        bytes += await sizeOf(this.folderOf(id)).catch(() => 0);
-        const isOver = index >= MAX_SNAPSHOTS || (index > 0 && bytes > MAX_BYTES);
-        if (isOver) await rm(this.folderOf(id), { recursive: true, force: true });
-      }
+  /** Deletes the oldest past the limits. The newest stays, however large. */
+  async prune(kind: SnapshotKind, ownId: string | undefined): Promise<void> {
+    const ids = this.ids().filter((id) => id !== ownId && isWhole(id) === (kind === 'whole'));
+    let bytes = 0;
+    for (const [index, id] of ids.entries()) {
+      bytes += await sizeOf(this.folderOf(id)).catch(() => 0);
+      const isOver = index >= MAX_SNAPSHOTS || (index > 0 && bytes > MAX_BYTES);
+      if (isOver) await rm(this.folderOf(id), { recursive: true, force: true });
     }
   }
 

@@ -43,7 +43,7 @@ export interface Unreadable {
   reason: string;
 }
 
-const statePath = (folder: string): string => join(folder, 'state.json');
+export const statePath = (folder: string): string => join(folder, 'state.json');
 const backupPath = (folder: string): string => join(folder, 'backup.json');
 
 /** `content` is JSON already, since the saver has compared it with the last. */

@@ -1,10 +1,14 @@
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
 import { RELEASE } from '../../protocol/release.ts';
 import type { PasteBuffer } from '../buffers/buffers.ts';
+import { attempt } from '../machine/proc-files.ts';
 import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { BuffersFile } from './buffers-file.ts';
+import type { Journal } from './journal.ts';
 import type { Snapshots } from './snapshots.ts';
-import { type Ending, stateText, writeBackup, writeState } from './state-file.ts';
+import { type Ending, statePath, stateText, writeBackup, writeState } from './state-file.ts';
 import { TerminalFile, terminalPath } from './terminal-file.ts';
 
 /** Forcing a file to the disk is slow and wears it, so changes that open or close no terminal wait this long. */
@@ -17,7 +21,7 @@ export class StateFolder {
   hasText = true;
 
   private readonly terminals = new Map<string, TerminalFile>();
-  private readonly buffers: BuffersFile;
+  private buffers: BuffersFile;
   private readonly backups = new WorkQueue(1);
   private readonly leaving = new Set<Promise<unknown>>();
   private written: { content: string; ending: Ending } | undefined;
@@ -39,6 +43,17 @@ export class StateFolder {
   /** Takes on the file of an earlier server. A `size` says that it is sound, and holds the terminal as it is. */
   inherit(surfaceId: string, size: number): void {
     this.terminals.set(surfaceId, new TerminalFile(this.path, surfaceId, size));
+  }
+
+  /** Has what someone deleted written again at its next save, changed or not. Returns the ids of such terminals. */
+  forgetDeleted(): string[] {
+    const names = new Set(attempt(() => readdirSync(this.path)));
+    const isGone = ({ path, size, isBusy }: Journal): boolean => size > 0 && !isBusy && !names.has(basename(path));
+    if (!names.has(basename(statePath(this.path)))) this.written = undefined;
+    if (isGone(this.buffers.journal)) this.buffers = new BuffersFile(this.path);
+    const ids = [...this.terminals].flatMap(([id, { journal }]) => (isGone(journal) ? [id] : []));
+    for (const id of ids) this.inherit(id, 0);
+    return ids;
   }
 
   saveState(content: string, ending: Ending): void {

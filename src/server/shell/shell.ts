@@ -36,6 +36,7 @@ const START_MS = 30_000;
 const TYPED_AHEAD_START_MS = 3000;
 /** Time enough for a shell to end after `exit`. */
 const EXIT_MS = 5000;
+const FOCUS_REPORTS = [Buffer.from('\x1b[I'), Buffer.from('\x1b[O')];
 const COMMAND_FIELD = 'cmdline_url=';
 const MAX_COMMAND_LINES = 100;
 /** Before any hook runs, zsh prints a sign and a row of spaces, to get to the start of a line. */
@@ -58,6 +59,8 @@ export class Shell extends EventEmitter<ShellEvents> {
   private promptEnd: { line: number; text: string } | undefined;
   private keysAreReset = false;
   private promptAt = 0;
+  /** Of any key, also one that is no text, as Ctrl-D, or that went to a full-screen program. */
+  private inputAt = 0;
   /** The state in which Enter was last pressed, until a command starts or a prompt is marked. */
   private enteredIn: ShellState | undefined;
   /** The prompt at which the first line was typed. */
@@ -109,7 +112,7 @@ export class Shell extends EventEmitter<ShellEvents> {
 
   /** Keys have been pressed in the last moments, and no prompt has followed them. */
   get wasJustTypedTo(): boolean {
-    return this.typed.lastKeyAt > Math.max(this.promptAt, performance.now() - EXIT_MS);
+    return this.inputAt > Math.max(this.promptAt, performance.now() - EXIT_MS);
   }
 
   save(): SavedShell {
@@ -148,6 +151,7 @@ export class Shell extends EventEmitter<ShellEvents> {
 
   noteInput(bytes: Uint8Array): void {
     const { vt, surface } = this.terminal;
+    if (!FOCUS_REPORTS.some((report) => report.equals(bytes))) this.inputAt = performance.now();
     if (vt.screen.isAlternate) return;
     const isAtPrompt = this.state === 'promptIdle';
     const isAtShell = isAtPrompt || (this.state === 'unknown' && isShellName(surface.command) && !this.runs.active[0]);

@@ -14,10 +14,11 @@ import type { Server } from '../server.ts';
 import type { CommandRecord } from '../shell/command-log.ts';
 import { withIntegration } from '../shell/inject.ts';
 import { type SavedShell, Shell } from '../shell/shell.ts';
+import { causeOfExit } from './exit-cause.ts';
 import { ForegroundWatch } from './foreground.ts';
 import { OutputFeed } from './output-feed.ts';
 import type { Program } from './program.ts';
-import { type HeldPty, Pty, type PtyListener, UNKNOWN_EXIT_CODE } from './pty.ts';
+import { type HeldPty, Pty, type PtyListener } from './pty.ts';
 
 /** Input that a program has not read. Past this, more is refused. */
 const MAX_QUEUED_INPUT_BYTES = 64 * 1024 * 1024;
@@ -212,16 +213,12 @@ export class Terminal {
   }
 
   private handleExit(code: number, bySignal: boolean): void {
-    const { server, surface, shell } = this;
+    const { server, surface } = this;
     this.pty = undefined;
     surface.exitCode = code;
     const spot = server.find.spotOf(surface.id);
     const leaving = spot && !server.tmux.exits.keeps(spot) && spot;
-    if (leaving && (bySignal || !shell.wasJustTypedTo)) {
-      // Some shells answer a signal by exiting. One that ends at its prompt, with no key pressed, had no other reason.
-      const wasKilled = bySignal || code === UNKNOWN_EXIT_CODE || shell.state === 'promptIdle';
-      server.saver.keepAWhile(leaving, this, wasKilled);
-    }
+    if (leaving) server.saver.noteExit(leaving, this, causeOfExit(this, code, bySignal));
     this.shell.reset(code);
     this.lifecycle.emit('exit');
     this.agent.reset(code);
