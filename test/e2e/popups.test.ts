@@ -15,7 +15,8 @@ test('a pause on the prefix shows the choices, which can be clicked', async (t) 
   const host = await box.open([], { cols: 80, rows: 24 });
   host.press('C-b');
   await host.waitForText(/d +Detach/);
-  for (const choice of [/% +Split right/, /t +New tab/, /n +Next/]) expect(host.screen).toMatch(choice);
+  for (const choice of [/% +Split right/, /t +New tab/, /n +Next/, /a +Next agent/])
+    expect(host.screen).toMatch(choice);
   host.click(host.find('Split right'));
   await host.waitForNoText('Detach');
   await expect.poll(() => order(box)).toBe('1 2*');

@@ -22,8 +22,11 @@ test('commands in the settings take keys, beside the defaults and without a warn
   host.press('M-h', 'M-h', 'C-b', 'l');
   await expect.poll(() => order(box)).toBe('1 2* 3');
   expect(host.screen).not.toContain('settings.json');
-  host.press('C-b', '?');
-  await host.waitForText(/\| +Split right/);
+  host.press('C-b');
+  // A key without the prefix does not hide the one after it.
+  await host.waitForText(/← l ↑ ↓ +Move/);
+  host.press('?');
+  await host.waitForText(/\| +Split right[\s\S]*Without the prefix/);
 });
 
 test('a binding can press keys in copy mode, and one that starts a process repeats', async (t) => {

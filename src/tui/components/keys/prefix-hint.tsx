@@ -24,7 +24,13 @@ const ESSENTIALS: Record<string, Record<string, string[]>> = {
     Zoom: ['pane.zoom'],
     Layout: ['layout.next'],
   },
-  Tabs: { 'New tab': ['tab.new'], 'Next tab': ['tab.next'], Close: ['tab.close'], Menu: ['tab.menu'] },
+  Tabs: {
+    'New tab': ['tab.new'],
+    'Next tab': ['tab.next'],
+    Close: ['tab.close'],
+    Menu: ['tab.menu'],
+    'Next agent': ['agents.next'],
+  },
   Workspaces: {
     New: ['workspace.new'],
     Next: ['workspace.next'],
@@ -42,10 +48,11 @@ const ESSENTIALS: Record<string, Record<string, string[]>> = {
 };
 
 function essentialColumns(keymap: Keymap, ascii: boolean): KeyLine[][] {
+  const followsPrefix = (chord: Chord): boolean => chord[0] === keymap.prefix;
   return Object.entries(ESSENTIALS).map(([heading, choices]) => [
     { title: heading },
     ...Object.entries(choices).flatMap(([title, ids]) => {
-      const chords = ids.map((id) => keymap.chordOf(id)).filter((chord) => chord !== undefined);
+      const chords = ids.map((id) => keymap.chordOf(id, followsPrefix)).filter((chord) => chord !== undefined);
       const keys = keysAfter([keymap.prefix], chords, ascii);
       return keys ? [{ title, keys, actionId: ids.length === 1 ? ids[0] : undefined }] : [];
     }),
