@@ -3,6 +3,7 @@ import yargs, { type Argv } from 'yargs';
 import type { Command, Family } from './command.ts';
 import { commonFlags, globalFlags } from './globals.ts';
 import { flagLabel, flagsOf, operandsOf, type Param, type Params } from './params.ts';
+import { tmuxHint } from './tmux-hint.ts';
 
 const MAX_WIDTH = 100;
 
@@ -111,7 +112,10 @@ export function explainUnknown(commands: readonly Command[], words: string[]): s
   while (depth < words.length && after(words.slice(0, depth + 1)).length) depth++;
   const [parent, word] = [words.slice(0, depth), words[depth]];
 
-  if (!depth) return `unknown command '${word}'. ${suggestion(after([]), word ?? '') ?? "See 'programa --help'."}`;
+  if (!depth) {
+    const advice = tmuxHint(word ?? '') ?? suggestion(after([]), word ?? '') ?? "See 'programa --help'.";
+    return `unknown command '${word}'. ${advice}`;
+  }
   if (word && !word.startsWith('-')) return `${parent.join(' ')}: unknown subcommand '${word}'`;
   return `${parent.join(' ')} requires a subcommand: ${after(parent).join(', ')}`;
 }

@@ -2,6 +2,7 @@ import parser from 'yargs-parser';
 import type { ParsedWords } from './command.ts';
 import { UsageError } from './errors.ts';
 import { flagLabel, flagsOf, type Params } from './params.ts';
+import { tmuxHint } from './tmux-hint.ts';
 
 /** Every word stays as it was typed: `007` is no number, and `--title -x` is a title. */
 const configuration = {
@@ -31,7 +32,8 @@ export function parseWords(command: string, params: Params, words: string[]): Pa
   for (const [name, value] of Object.entries(given)) {
     if (!Object.hasOwn(narg, name)) {
       const word = words.find((candidate) => candidate.replace(/^--?/, '').startsWith(name)) ?? flagLabel(name);
-      throw new UsageError(`${command}: unknown flag '${word}'`);
+      const hint = word.startsWith('--') ? undefined : tmuxHint(command);
+      throw new UsageError(`${command}: unknown flag '${word}'${hint ? `. ${hint}` : ''}`);
     }
     flags.set(name, [value].flat().map(String));
   }

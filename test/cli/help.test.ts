@@ -54,6 +54,10 @@ test('usage errors come before any connection', async (t) => {
   const errors = {
     'list-pannes': "unknown command 'list-pannes'. Did you mean list-panes?",
     zzzzzzzzzz: "unknown command 'zzzzzzzzzz'. See 'programa --help'.",
+    'split-window -h': "unknown command 'split-window'. For tmux's command, use 'programa tmux split-window'.",
+    'neww -d': "unknown command 'neww'. For tmux's command, use 'programa tmux neww'.",
+    'list-panes -a': "list-panes: unknown flag '-a'. For tmux's command, use 'programa tmux list-panes'.",
+    'list-panes --nope': "list-panes: unknown flag '--nope'",
     '--nope ping': "unknown flag '--nope'",
     '--id-format short ping': "--id-format must be one of refs, uuids, both, not 'short'",
     '-L a/b ping': 'invalid_params: -L takes a name without "/", not "a/b"',

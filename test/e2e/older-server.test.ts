@@ -22,8 +22,9 @@ test('a client, doctor and a refused command offer the restart', async (t) => {
   await host.waitForText('The server is release 0.0.9');
   expect(host.screen).toContain('C-b :');
   expect((await box.run(...flags, 'doctor')).stdout).toContain('programa restart-server upgrades it');
-  relay.editRequest = (text) => text.replace('system.ping', 'system.unheard_of');
-  expect((await box.run(...flags, 'ping')).stderr).toMatch(/unknown method.*0\.0\.9.*programa restart-server/);
+  relay.editRequest = (text) => text.replace(/system\.ping|snapshot\.\w+/, 'system.unheard_of');
+  for (const words of [['ping'], ['snapshot', 'list'], ['snapshot', 'restore']])
+    expect((await box.run(...flags, ...words)).stderr).toMatch(/unknown method.*0\.0\.9.*programa restart-server/);
 });
 
 test('where only kill-server will do, they say what that costs', async (t) => {

@@ -12,7 +12,8 @@ export const snapshots: Family = {
       example: 'snapshot list',
       params: {},
       async run(_, context) {
-        const result = await (await context.connectOrStart()).call('snapshot.list', {});
+        await context.connectOrStart();
+        const result = await context.call('snapshot.list', {});
         const rows = result.snapshots.map((each) => {
           const counts = { windows: each.window_count, workspaces: each.workspace_count, panels: each.panel_count };
           return [each.id, each.saved_at, each.clean_shutdown ? 'clean' : 'unclean', pairs(counts)].join('  ');
@@ -27,7 +28,8 @@ export const snapshots: Family = {
       example: 'snapshot restore',
       params: { id: operand(text('id', "From 'programa snapshot list'. Default: latest")) },
       async run({ id }, context) {
-        const result = await (await context.connectOrStart()).call('snapshot.restore', { id });
+        await context.connectOrStart();
+        const result = await context.call('snapshot.restore', { id });
         context.out.result(result, `OK restored ${pairs(result.restored)}`);
       },
     }),

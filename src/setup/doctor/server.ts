@@ -53,7 +53,7 @@ const server: Check = {
       if (!client) return failure(messageOf(error), 'Check who owns the socket, or use another with -L <name>');
       return failure(
         `no server of ours answers on ${path}`,
-        `Read ${logPath(path)}, or use another socket with -L <name>`,
+        `If ours hangs, kill -9 the process that ${logPath(path)} last says is listening: its programs stay. Else use -L <name>`,
       );
     } finally {
       clearTimeout(timer);
