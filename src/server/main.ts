@@ -7,6 +7,7 @@ import { handlers } from './handlers.ts';
 import { Log } from './log.ts';
 import { Server } from './server.ts';
 import { readInheritance, TAKE_OVER } from './survival/bequest.ts';
+import { recoverEnvironment } from './survival/environment.ts';
 import { restartAfterFaults } from './survival/faults.ts';
 import { takeOver } from './survival/take-over.ts';
 
@@ -23,6 +24,7 @@ function tellStarter(text: string): void {
 }
 
 async function start(): Promise<void> {
+  recoverEnvironment();
   const inheritance = readInheritance(words);
   const server = new Server(socketPath, log, handlers);
   if (inheritance) {

@@ -237,6 +237,16 @@ test.for(['restart-server', 'kill-server'])(
   },
 );
 
+test('new panes get the same environment after a crash', async (t) => {
+  const box = sandbox(t, { env: { log: 'mine', 'a.b': 'dotted', 'BASH_FUNC_greet%%': '() { echo hello; }' } });
+  await box.start();
+  await crash(box);
+  const { surface_id } = await box.call('workspace.create', {});
+  expect(await echo(box, surface_id, '$log,$(printenv a.b),$(greet),$(env | grep -c _KEPT_)')).toBe(
+    'mine,dotted,hello,0',
+  );
+});
+
 test('servers that answer a ping are no crash loop', async (t) => {
   const box = sandbox(t);
   await box.start();

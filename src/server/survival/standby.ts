@@ -9,6 +9,7 @@ import { attempt } from '../machine/proc-files.ts';
 import type { Server } from '../server.ts';
 import type { Pty } from '../terminals/pty.ts';
 import { bequestWords, type HeldTerminal, type Inheritance } from './bequest.ts';
+import { environmentForStandby } from './environment.ts';
 import { STANDBY_SCRIPT } from './standby-script.ts';
 
 /** For a standby that was killed, or could not start. In a shutdown, our own signal comes within this time. */
@@ -57,7 +58,7 @@ export class Standby {
     const { socketPath, log, listener, saver } = this.server;
     const { words, stdio } = this.bequeath(['pipe', 'ignore', 'ignore']);
     const env = {
-      ...process.env,
+      ...environmentForStandby(),
       PROGRAMA_STANDBY: STANDBY_SCRIPT,
       PROGRAMA_STANDBY_NODE: process.execPath,
       PROGRAMA_STANDBY_PACKAGE: packagePath(),
