@@ -140,10 +140,12 @@ export class Server {
     this.phase = 'stopping';
     this.log.info('server', `stopping: ${reason}`);
     this.standby.dismiss();
+    // Callers are turned away first, and the server that they start reads nothing until all is saved.
+    const admitNext = this.listener.close();
     for (const terminal of this.terminals.all()) terminal.freeze();
     const saved = this.saver.freeze(ending).catch((error: unknown) => this.log.error('saving', error));
+    void saved.then(admitNext);
     this.reviews.logUnsent();
-    this.listener.close();
     this.clients.dismissAll();
     await this.terminals.endAll();
     await Promise.all([saved, this.checkpoints.finish(), this.endedSessions.saved()]);

@@ -84,6 +84,22 @@ test.for([
   await expectRestored(box, work, ['attach', '-t', 'work']);
 });
 
+test('programa run while the server is still saving waits for that, and restores all', async (t) => {
+  const box = sandbox(t);
+  const slowDisk = `
+    const fs = require('fs'), write = fs.writeFileSync;
+    fs.writeFileSync = (path, text, options) => {
+      if (String(text).includes('"ending":"stopped"')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
+      write(path, text, options);
+    };`;
+  box.env.NODE_OPTIONS = `--require ${box.write('slow-disk.cjs', slowDisk)}`;
+  const work = await someWork(box);
+  await echo(box, work.ids[0], 'the-last-words');
+  process.kill((await capabilities(box)).server_pid, 'SIGTERM');
+  await expectRestored(box, work);
+  expect(await allText(box, work.ids[0])).toContain('=the-last-words');
+});
+
 test('a server whose programs were killed with it leaves the work to be restored', async (t) => {
   const box = sandbox(t);
   const work = await someWork(box);

@@ -19,8 +19,9 @@ import { errnoOf } from '../../protocol/errors.ts';
 import { makeSocketFolder } from '../../protocol/paths.ts';
 import { descriptorOf, makeNonBlocking } from '../../protocol/socket-io.ts';
 import type { Log } from '../log.ts';
+import { attempt } from '../machine/proc-files.ts';
 
-/** The lock is held for a few milliseconds. One this old was left by a server that died. */
+/** The lock is held to bind, or for a last save. One this old was left by a server that died. */
 const STALE_LOCK_MS = 5000;
 const LOCK_RETRY_MS = 5;
 /** Lets an `rm -r` of the folder finish, and is still far less than a rival server needs to start. */
@@ -73,9 +74,13 @@ export class Listener {
     if (this.server) makeNonBlocking(this.server);
   }
 
-  close(): void {
-    if (this.holdsPath()) rmSync(this.path, { force: true });
+  /** Gives up the path. A new server waits for it until the returned function is called. */
+  close(): () => void {
+    const isOurs = this.holdsPath();
+    const isLocked = isOurs && attempt(() => tryLock(this.lockPath));
+    if (isOurs) attempt(() => rmSync(this.path));
     this.release();
+    return () => isLocked && attempt(() => unlock(this.lockPath));
   }
 
   /** Takes no more callers, and leaves the path to the server that shares the socket. */
@@ -84,6 +89,10 @@ export class Listener {
     this.watcher?.close();
     clearTimeout(this.repairTimer);
     this.server?.close();
+  }
+
+  private get lockPath(): string {
+    return `${this.path}.lock`;
   }
 
   private newServer(): NetServer {
@@ -98,7 +107,7 @@ export class Listener {
 
   private async claim(): Promise<boolean> {
     makeSocketFolder(this.path);
-    const unlock = await lock(`${this.path}.lock`);
+    await lock(this.lockPath);
     try {
       const existing = lstatSync(this.path, { throwIfNoEntry: false });
       if (existing && !existing.isSocket()) throw new Error(`${this.path} exists, and is not a socket`);
@@ -106,7 +115,7 @@ export class Listener {
       await this.bind();
       return true;
     } finally {
-      unlock();
+      unlock(this.lockPath);
     }
   }
 
@@ -172,25 +181,30 @@ async function answers(path: string): Promise<boolean> {
   }
 }
 
-/** Makes the check and the replacement of a stale socket one step. Returns the way to unlock. */
-async function lock(path: string): Promise<() => void> {
-  const unlock = (): void => {
-    try {
-      // Fails on anything but an empty folder, which would be someone's work and no lock of ours.
-      rmdirSync(path);
-    } catch (error) {
-      if (errnoOf(error) !== 'ENOENT') throw error;
-    }
-  };
-  for (;;) {
-    try {
-      mkdirSync(path);
-      return unlock;
-    } catch (error) {
-      if (errnoOf(error) !== 'EEXIST') throw error;
-    }
+function tryLock(path: string): boolean {
+  try {
+    mkdirSync(path);
+    return true;
+  } catch (error) {
+    if (errnoOf(error) !== 'EEXIST') throw error;
+    return false;
+  }
+}
+
+function unlock(path: string): void {
+  try {
+    // Fails on anything but an empty folder, which would be someone's work and no lock of ours.
+    rmdirSync(path);
+  } catch (error) {
+    if (errnoOf(error) !== 'ENOENT') throw error;
+  }
+}
+
+/** Makes the check and the replacement of a stale socket one step. */
+async function lock(path: string): Promise<void> {
+  while (!tryLock(path)) {
     const takenAt = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Math.abs(Date.now() - takenAt) > STALE_LOCK_MS) unlock();
+    if (Math.abs(Date.now() - takenAt) > STALE_LOCK_MS) unlock(path);
     await delay(LOCK_RETRY_MS);
   }
 }
