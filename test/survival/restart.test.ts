@@ -119,7 +119,11 @@ test.for([
 ])('when %s, exactly one carries on', async ([, fault], t) => {
   const box = sandbox(t);
   const work = await someWork(box);
-  box.write('faulty/dist/server.cjs', `${fault}; require(${JSON.stringify(join(ROOT, 'dist/server.cjs'))});`);
+  const tellPid = `require('fs').writeFileSync(__dirname + '/pid', String(process.pid))`;
+  box.write(
+    'faulty/dist/server.cjs',
+    `${tellPid}; ${fault}; require(${JSON.stringify(join(ROOT, 'dist/server.cjs'))});`,
+  );
   const before = await capabilities(box);
   await expect(box.call('system.restart', { package_path: join(box.home, 'faulty') })).rejects.toThrow();
   await replaced(box, before.server_pid);
@@ -127,6 +131,7 @@ test.for([
   expect(await outline(box)).toEqual(work.outline);
   for (const [index, id] of work.ids.entries()) expect(await shellPid(box, id)).toBe(work.shells[index]);
   await box.ok('restart-server');
+  await ended(Number(readFileSync(join(box.home, 'faulty/dist/pid'), 'utf8')));
   const logs = join(box.home, '.programa/logs');
   expect(readFileSync(join(logs, readdirSync(logs)[0]), 'utf8').match(/listens on/g)).toHaveLength(3);
 });
