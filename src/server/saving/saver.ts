@@ -101,6 +101,40 @@ export class Saver {
     }
   }
 
+  /** It never fails: a fault is announced, and tried again. */
+  async saveChanges(): Promise<void> {
+    const { terminals, buffers, state } = this.server;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.savedAt = performance.now();
+    if (this.isFrozen || state.windows.length === 0) return;
+    try {
+      this.noteDeletedFiles();
+      this.writeModel(null);
+      const folder = this.ownFolder();
+      const writes = [folder.backUp(() => this.noteChange()), folder.saveBuffers(this.keepsText ? buffers.all() : [])];
+      const outcomes = writes.map(failureOf);
+      const due = folder.hasText === this.keepsText ? [...this.changed] : [...terminals.all()];
+      folder.hasText = this.keepsText;
+      for (const terminal of due) {
+        if (this.isFrozen) return;
+        // A slow disk gets fewer saves, never a backlog.
+        if (folder.isBusyWith(terminal)) continue;
+        this.changed.delete(terminal);
+        if (terminals.get(terminal.surface.id) !== terminal) continue;
+        outcomes.push(failureOf(folder.saveTerminal(terminal, this.keepsText)));
+        await new Promise(setImmediate);
+      }
+      if (this.changed.size > 0) this.noteChange();
+      const failure = (await Promise.all(outcomes)).find(Boolean);
+      if (failure) throw failure;
+      if (this.hasWarned) this.server.log.info('saving', 'it works again');
+      this.hasWarned = false;
+    } catch (error) {
+      this.noteFailure(error);
+    }
+  }
+
   /** Saves all, and then nothing more until `thaw`. It fails if anything could not be written. */
   async freeze(ending: Ending, withText = this.keepsText): Promise<void> {
     this.isFrozen = true;
@@ -157,38 +191,6 @@ export class Saver {
     const folder = this.ownFolder();
     folder.saveState(this.content, ending);
     if (isWorthSaving) folder.keepOnly(allSpots(state).map(({ surface }) => surface.id));
-  }
-
-  private async saveChanges(): Promise<void> {
-    const { terminals, buffers, state } = this.server;
-    this.timer = undefined;
-    this.savedAt = performance.now();
-    if (state.windows.length === 0) return;
-    try {
-      this.noteDeletedFiles();
-      this.writeModel(null);
-      const folder = this.ownFolder();
-      const writes = [folder.backUp(() => this.noteChange()), folder.saveBuffers(this.keepsText ? buffers.all() : [])];
-      const outcomes = writes.map(failureOf);
-      const due = folder.hasText === this.keepsText ? [...this.changed] : [...terminals.all()];
-      folder.hasText = this.keepsText;
-      for (const terminal of due) {
-        if (this.isFrozen) return;
-        // A slow disk gets fewer saves, never a backlog.
-        if (folder.isBusyWith(terminal)) continue;
-        this.changed.delete(terminal);
-        if (terminals.get(terminal.surface.id) !== terminal) continue;
-        outcomes.push(failureOf(folder.saveTerminal(terminal, this.keepsText)));
-        await new Promise(setImmediate);
-      }
-      if (this.changed.size > 0) this.noteChange();
-      const failure = (await Promise.all(outcomes)).find(Boolean);
-      if (failure) throw failure;
-      if (this.hasWarned) this.server.log.info('saving', 'it works again');
-      this.hasWarned = false;
-    } catch (error) {
-      this.noteFailure(error);
-    }
   }
 
   private noteDeletedFiles(): void {
