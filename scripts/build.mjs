@@ -76,8 +76,9 @@ const script = (name, entry, options = {}) =>
   });
 
 /** A function that `src/protocol/runtime/launcher.ts` calls, with its bytecode beside it. */
-async function precompiled(name, entry) {
+async function compile(name, entry, options = {}) {
   await script(`${name}-main`, entry, {
+    ...options,
     banner: { js: '(function (module, require, __filename, __dirname) {' },
     footer: { js: '})' },
     supported: { 'dynamic-import': false },
@@ -87,7 +88,35 @@ async function precompiled(name, entry) {
   const compiled = new Script(readFileSync(`dist/${name}-main.cjs`, 'utf8'), { filename: `${name}-main.cjs` });
   setFlagsFromString('--lazy');
   writeFileSync(`dist/${name}-main.bytecode`, compiled.createCachedData());
-  await script(name, 'src/protocol/runtime/launcher.ts');
+}
+
+const LAUNCHER = 'src/protocol/runtime/launcher.ts';
+
+async function precompiled(name, entry) {
+  await compile(name, entry);
+  await script(name, LAUNCHER);
+}
+
+/** What no everyday command reaches: see `src/cli/everyday.ts`. */
+const everydayOnly = {
+  name: 'everyday-only',
+  setup(bundler) {
+    const contents = "throw new Error('this is not in the bundle of everyday commands')";
+    bundler.onLoad({ filter: /\/(all-commands|remote\/(serve|forward|ssh-endpoint))\.ts$/ }, () => ({ contents }));
+  },
+};
+
+/** Reading bytecode is a quarter of what a call costs beyond Node's own start, so the launcher picks the smaller bundle. */
+async function buildCommandLine() {
+  await compile('cli', 'src/cli/main.ts');
+  await compile('cli-everyday', 'src/cli/main.ts', { plugins: [everydayOnly] });
+  const { everyday } = await importSource('src/cli/everyday.ts');
+  const firstWords = JSON.stringify(everyday.map(({ name }) => name));
+  const choice = `process.argv.length < 3 || ${firstWords}.includes(process.argv[2]) ? '/cli-everyday.cjs' : '/cli.cjs'`;
+  await script('cli', LAUNCHER, {
+    banner: { js: `const chosen = __dirname + (${choice});` },
+    define: { 'import.meta.dirname': '__dirname', 'import.meta.url': 'chosen' },
+  });
 }
 
 async function importSource(entry) {
@@ -140,4 +169,4 @@ await Promise.all([
 ]);
 await writeSettingsSchema();
 // Last, because its time stamp marks a finished build.
-await precompiled('cli', 'src/cli/main.ts');
+await buildCommandLine();

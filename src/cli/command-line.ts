@@ -4,18 +4,15 @@ import { loadBundle } from '../protocol/runtime/bundles.ts';
 import { attach } from './attach.ts';
 import { remoteCaller } from './caller.ts';
 import { type Command, type ParsedWords, readArgs } from './command.ts';
-import { sessions } from './commands/sessions.ts';
-import { terminals } from './commands/terminals.ts';
 import type * as Completion from './completion/main.ts';
 import { Context } from './context.ts';
 import { type Dialect, UsageError } from './errors.ts';
+import { everyday } from './everyday.ts';
 import { commonFlags, type Globals, readGlobals } from './globals.ts';
 import type * as Help from './help.ts';
 import { printLine } from './stdio.ts';
 import { findTmuxCommand, parseTmuxWords, splitChain } from './tmux/parse.ts';
 
-/** What scripts call most, with every tmux-style command. The rest of the table is set up only when it is needed. */
-const everyday = [...sessions.commands, ...terminals.commands];
 const loadAll = (): Promise<typeof import('./all-commands.ts')> => import('./all-commands.ts');
 
 interface Step {
