@@ -57,7 +57,7 @@ class Contender {
   }
 
   run([file, ...args], input) {
-    const running = promisify(execFile)(file, args, { env: this.env, maxBuffer: 1 << 28 });
+    const running = promisify(execFile)(file, args, { env: this.env, maxBuffer: 1 << 28, timeout: 30_000 });
     running.child.stdin.end(input);
     return running;
   }

@@ -35,7 +35,7 @@ process.on('exit', () => {
   running?.stop();
   rmSync(folder, { recursive: true, force: true });
 });
-process.on('SIGINT', () => process.exit(130));
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
 console.error(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, load ${loadavg()[0].toFixed(1)}`);
 for (const name of chosen) {
