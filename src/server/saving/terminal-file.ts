@@ -29,14 +29,16 @@ interface Fields extends Partial<Parts> {
   chunks: (Omit<Chunk, 'data'> & { bytes: number })[];
 }
 
-function screenParts(vt: Vt): Omit<Parts, 'history' | 'promptIds' | 'shell' | 'commands' | 'draft'> {
+function screenParts(vt: Vt): Pick<Parts, 'vt' | 'rowCounts'> & { rows: [string, Row][] } {
   const { normal, alternate } = vt.screen.xterm;
   const xterm = { ...vt.screen.xterm, normal: { ...normal, rows: [] }, alternate: { ...alternate, rows: [] } };
-  const rows = SCREENS.flatMap((name) => vt.screen.xterm[name].rows.map((row, y) => [`${name}.${y}`, row]));
+  const rows = SCREENS.flatMap((name) =>
+    vt.screen.xterm[name].rows.map((row, y): [string, Row] => [`${name}.${y}`, row]),
+  );
   return {
     vt: { ...vt, screen: { ...vt.screen, xterm } },
     rowCounts: { normal: normal.rows.length, alternate: alternate.rows.length },
-    ...Object.fromEntries(rows),
+    rows,
   };
 }
 
@@ -73,11 +75,17 @@ export function readTerminal(folder: string, surfaceId: string): ReadTerminal | 
   return { ...file, record: { vt: { ...vt, history, promptIds }, shell, commands, draft } };
 }
 
+interface Written {
+  checksum: number;
+  length: number;
+  /** A saved row never changes, and is given again while its line stays the same. */
+  row: unknown;
+}
+
 /** Keeps one terminal on disk. A save adds the screen and the new lines of history, and seldom writes the rest again. */
 export class TerminalFile {
   readonly journal: Journal;
-  /** Of each part, as last written. */
-  private checksums = new Map<string, number>();
+  private written = new Map<string, Written>();
   private hasText = true;
 
   /** `size` is that of a sound file which holds the terminal as it is. */
@@ -93,28 +101,40 @@ export class TerminalFile {
     const { history, promptIds, ...vt } = withText ? record.vt : withoutText(record.vt);
     const { firstId, openLine } = history;
     const rest = withText ? record : { shell: { state: record.shell.state }, commands: [], draft: '' };
+    const { rows, ...screen } = screenParts(vt);
     const parts: Parts = {
       ...rest,
-      ...screenParts(vt),
+      ...screen,
       promptIds,
       history: { firstId, endId: terminal.vt.history.endId, openLine },
     };
 
-    const texts = Object.entries(parts).map(([name, value]) => `"${name}":${JSON.stringify(value)}`);
-    const checksums = new Map(Object.keys(parts).map((name, index) => [name, crc32(texts[index] as string)]));
-    const liveBytes = lengthOf(texts) + lengthOf(history.chunks.map(({ data }) => data));
+    const all = [...Object.entries(parts), ...rows];
+    const changed = all.filter(([name, value]) => this.hasChanged(name, value));
+    const partBytes = all.reduce((sum, [name]) => sum + (this.written.get(name)?.length ?? 0), 0);
+    const liveBytes = partBytes + lengthOf(history.chunks.map(({ data }) => data));
     // After a flood or a clear, none of the saved lines is left.
     const isOutdated = changedFrom === undefined || withText !== this.hasText;
     const isRewrite = !journal.canAppend || isOutdated || journal.size > 2 * liveBytes + SLACK_BYTES;
-    const isChanged = [...checksums].map(([name, sum]) => isRewrite || sum !== this.checksums.get(name));
     const chunks = chunksFrom(history.chunks, isRewrite ? 0 : (changedFrom as number));
-    this.checksums = checksums;
     this.hasText = withText;
-    if (chunks.length === 0 && !isChanged.includes(true)) return journal.idle();
+    if (!isRewrite && chunks.length + changed.length === 0) return journal.idle();
+    // Rows that the screen no longer has are left out of the new file.
+    if (isRewrite) this.written = new Map(all.map(([name]) => [name, this.written.get(name) as Written]));
 
     const index = chunks.map(({ data, ...chunk }) => ({ ...chunk, bytes: data.length }));
-    const json = `{${[`"chunks":${JSON.stringify(index)}`, ...texts.filter((_, at) => isChanged[at])]}}`;
+    const json = JSON.stringify({ chunks: index, ...Object.fromEntries(isRewrite ? all : changed) } satisfies Fields);
     const data = chunks.map((chunk) => chunk.data);
     return isRewrite ? journal.rewrite(json, data) : journal.append(json, data);
+  }
+
+  /** Since the last call with that name. */
+  private hasChanged(name: string, value: unknown): boolean {
+    const before = this.written.get(name);
+    if (before?.row === value) return false;
+    const text = JSON.stringify(value);
+    const checksum = crc32(text);
+    this.written.set(name, { checksum, length: text.length, row: name.includes('.') ? value : undefined });
+    return checksum !== before?.checksum;
   }
 }

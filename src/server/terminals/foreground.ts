@@ -4,6 +4,8 @@ import type { Terminal } from './terminal.ts';
 
 /** Long enough for a typed command to have started; it also bounds the checks during a flood. */
 const CHECK_DELAY_MS = 250;
+/** For a program that has printed without a pause, and without a key, through so many checks: an agent's spinner. */
+const STEADY = { checks: 8, delayMs: 1000 };
 
 /** Keeps a surface's command, directory and title up to date. Output prompts each check, so a quiet terminal costs nothing. */
 export class ForegroundWatch {
@@ -12,6 +14,7 @@ export class ForegroundWatch {
   private timer: NodeJS.Timeout | undefined;
   private leaderPid: number | undefined;
   private titleIsFresh = false;
+  private steadyChecks = 0;
 
   constructor(
     private readonly server: Server,
@@ -25,11 +28,16 @@ export class ForegroundWatch {
   }
 
   checkSoon(): void {
-    this.timer ??= setTimeout(() => {
+    if (this.timer) return;
+    const hasPaused = Date.now() - this.activeAt > STEADY.delayMs;
+    const wasTypedTo = performance.now() - this.terminal.shell.typed.lastKeyAt < 2 * STEADY.delayMs;
+    this.steadyChecks = hasPaused || wasTypedTo ? 0 : this.steadyChecks + 1;
+    const delay = this.steadyChecks > STEADY.checks ? STEADY.delayMs : CHECK_DELAY_MS;
+    this.timer = setTimeout(() => {
       this.timer = undefined;
       this.activeAt = Date.now();
       void this.check().then(() => this.terminal.git.noteOutput());
-    }, CHECK_DELAY_MS);
+    }, delay);
   }
 
   dispose(): void {

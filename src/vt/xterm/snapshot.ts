@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { type CellRun, runsOf, writeRuns } from './cell-runs.ts';
 import {
   applyCursorState,
@@ -51,7 +52,20 @@ export interface XtermState {
   mouse: Core['coreMouseService']['activeProtocol'];
 }
 
+/** A busy terminal is saved twice a second, and most of its rows are as they were. */
+const savedRows = new WeakMap<Line, { checksum: number; row: RowState }>();
+
 function saveRow(line: Line): RowState {
+  const checksum = crc32(line._data, Number(line.isWrapped));
+  const saved = savedRows.get(line);
+  if (saved?.checksum === checksum) return saved.row;
+  const row = readRow(line);
+  // These two lie outside the cells, so the checksum does not cover them.
+  if (row.clusters.length + row.extended.length === 0) savedRows.set(line, { checksum, row });
+  return row;
+}
+
+function readRow(line: Line): RowState {
   const { _data: data, isWrapped } = line;
   const used = usedLength(line);
   const runs = runsOf(data, used);
