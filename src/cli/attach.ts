@@ -1,6 +1,6 @@
 import type { AttachRequest } from '../protocol/attach-request.ts';
-import type { SocketClient } from '../protocol/client.ts';
-import type { Endpoint } from '../protocol/endpoint.ts';
+import type { SocketClient } from '../protocol/connection/client.ts';
+import type { Endpoint } from '../protocol/connection/endpoint.ts';
 import { packagePath } from '../protocol/paths.ts';
 import { remoteCaller } from './caller.ts';
 import type { Context } from './context.ts';

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import type { SocketClient } from '../protocol/client.ts';
-import { type Endpoint, localEndpoint } from '../protocol/endpoint.ts';
+import type { SocketClient } from '../protocol/connection/client.ts';
+import { type Endpoint, localEndpoint } from '../protocol/connection/endpoint.ts';
+import { withUpgradeAdvice } from '../protocol/connection/older-server.ts';
 import { hasCode } from '../protocol/errors.ts';
-import { withUpgradeAdvice } from '../protocol/older-server.ts';
 import { chooseSocket, type SocketChoice } from '../protocol/paths.ts';
 import type { Globals } from './globals.ts';
 import { Output } from './output.ts';

@@ -1,8 +1,8 @@
-import { isServerAbsent, type SocketClient } from '../protocol/client.ts';
-import type { Endpoint } from '../protocol/endpoint.ts';
+import { isServerAbsent, type SocketClient } from '../protocol/connection/client.ts';
+import type { Endpoint } from '../protocol/connection/endpoint.ts';
+import { repeatRead } from '../protocol/connection/repeat-read.ts';
 import { hasCode, ProgramaError } from '../protocol/errors.ts';
 import type { Method } from '../protocol/methods/define.ts';
-import { repeatRead } from '../protocol/repeat-read.ts';
 import { Refusal } from './failures.ts';
 
 /** The way to a server that may start, stop and restart while this process lives. */

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { SocketClient } from '../protocol/client.ts';
+import type { SocketClient } from '../protocol/connection/client.ts';
 import { isHandle } from '../protocol/handles.ts';
 import type { Place } from '../protocol/methods/shapes.ts';
 import { readLineage } from '../protocol/runtime/ancestors.ts';

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { SocketClient } from '../protocol/client.ts';
-import type { Endpoint } from '../protocol/endpoint.ts';
+import type { SocketClient } from '../protocol/connection/client.ts';
+import type { Endpoint } from '../protocol/connection/endpoint.ts';
+import { stayConnected } from '../protocol/connection/reconnect.ts';
 import { hasCode, messageOf } from '../protocol/errors.ts';
-import { stayConnected } from '../protocol/reconnect.ts';
 import { log } from './log.ts';
 import { type Address, parseUri, readTree } from './resources.ts';
 

@@ -1,10 +1,10 @@
 import { readlinkSync } from 'node:fs';
 import type { AttachRequest } from '../protocol/attach-request.ts';
-import type { SocketClient } from '../protocol/client.ts';
-import type { Endpoint } from '../protocol/endpoint.ts';
+import type { SocketClient } from '../protocol/connection/client.ts';
+import type { Endpoint } from '../protocol/connection/endpoint.ts';
+import { withUpgradeAdvice } from '../protocol/connection/older-server.ts';
 import { ProgramaError } from '../protocol/errors.ts';
 import type { ParamsOf } from '../protocol/methods/index.ts';
-import { withUpgradeAdvice } from '../protocol/older-server.ts';
 import { workingDirectory } from '../protocol/paths.ts';
 import { CLIENT_PROTOCOL_VERSION } from '../protocol/release.ts';
 import { HostTerminal } from './host/terminal.ts';

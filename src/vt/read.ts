@@ -1,5 +1,5 @@
 import { wrapCells } from './cells.ts';
-import { type Chunk, linesIn } from './history.ts';
+import { type Chunk, linesIn } from './chunks.ts';
 import { CONTINUED, packCells, plainText, styledText, unpackCells } from './packed.ts';
 import { joinRows } from './reflow.ts';
 import type { VirtualTerminal } from './terminal.ts';

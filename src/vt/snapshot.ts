@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { WIDE_TAIL } from './cells.ts';
+import { type Chunk, linesIn } from './chunks.ts';
 import { matcherFor } from './find-text.ts';
-import { type Chunk, linesIn } from './history.ts';
 import { plainText, unpackCells } from './packed.ts';
 import { joinRows } from './reflow.ts';
 import { type Position, type Selection, selectedText } from './selection.ts';

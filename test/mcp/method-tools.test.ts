@@ -4,7 +4,7 @@ import { expect, type TestContext, test, vi } from 'vitest';
 import * as z from 'zod';
 import { Connection } from '../../src/mcp/connection.ts';
 import { methodTools } from '../../src/mcp/tools/method-tools.ts';
-import { localEndpoint } from '../../src/protocol/endpoint.ts';
+import { localEndpoint } from '../../src/protocol/connection/endpoint.ts';
 import { defineMethod } from '../../src/protocol/methods/define.ts';
 import { inWorkspace, onSurface, surfaceId, workspaceId } from '../../src/protocol/methods/params.ts';
 import { sandbox } from '../support/sandbox.ts';

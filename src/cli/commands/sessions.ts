@@ -1,8 +1,8 @@
 import type { AttachRequest } from '../../protocol/attach-request.ts';
-import { isServerAbsent } from '../../protocol/client.ts';
+import { isServerAbsent } from '../../protocol/connection/client.ts';
+import { endHeldPrograms, hasHeldPrograms } from '../../protocol/connection/held-programs.ts';
+import { ownInstallation } from '../../protocol/connection/installation.ts';
 import { hasCode } from '../../protocol/errors.ts';
-import { endHeldPrograms, hasHeldPrograms } from '../../protocol/held-programs.ts';
-import { ownInstallation } from '../../protocol/installation.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
 import { workingDirectory } from '../../protocol/paths.ts';

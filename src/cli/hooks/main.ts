@@ -1,5 +1,5 @@
 // `programa hook`, a bundle of its own: agents run it around every tool call, and wait for it.
-import { SocketClient } from '../../protocol/client.ts';
+import { SocketClient } from '../../protocol/connection/client.ts';
 import { chooseSocket } from '../../protocol/paths.ts';
 import { print } from '../stdio.ts';
 import { reportsOf } from './adapters.ts';

@@ -1,5 +1,5 @@
 import type { AttachRequest } from '../../protocol/attach-request.ts';
-import type { SocketClient } from '../../protocol/client.ts';
+import type { SocketClient } from '../../protocol/connection/client.ts';
 import { hasCode, ProgramaError } from '../../protocol/errors.ts';
 import { clientOn, SshEndpoint } from '../../protocol/remote/ssh-endpoint.ts';
 import { SshSession } from '../../protocol/remote/ssh-session.ts';

@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { homedir } from 'node:os';
 import type { AttachRequest } from '../../protocol/attach-request.ts';
-import { isServerAbsent, SocketClient } from '../../protocol/client.ts';
+import { isServerAbsent, SocketClient } from '../../protocol/connection/client.ts';
+import { ownInstallation } from '../../protocol/connection/installation.ts';
+import { connectOrStart } from '../../protocol/connection/start-server.ts';
 import { isProgramaError, messageOf } from '../../protocol/errors.ts';
 import { LineSplitter } from '../../protocol/frames.ts';
-import { ownInstallation } from '../../protocol/installation.ts';
 import { chooseSocket } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import {
@@ -17,7 +18,6 @@ import {
   type RemoteMessage,
   type RemoteRequest,
 } from '../../protocol/remote/wire.ts';
-import { connectOrStart } from '../../protocol/start-server.ts';
 import { actFor } from '../caller.ts';
 import { print } from '../stdio.ts';
 

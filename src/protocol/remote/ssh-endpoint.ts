@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
-import { SocketClient } from '../client.ts';
-import type { ConnectOptions, Endpoint } from '../endpoint.ts';
+import { SocketClient } from '../connection/client.ts';
+import type { ConnectOptions, Endpoint } from '../connection/endpoint.ts';
 import { ProgramaError } from '../errors.ts';
 import { SshSession } from './ssh-session.ts';
 import type { RemoteMachine, SocketFlags } from './wire.ts';

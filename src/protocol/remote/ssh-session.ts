@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Channel } from '../channel.ts';
+import type { Channel } from '../connection/channel.ts';
 import { errnoOf, messageOf, ProgramaError } from '../errors.ts';
 import { LineSplitter } from '../frames.ts';
 import { NOT_FOUND_STATUS, type SshOptions, sshArguments, sshEnvironment } from './ssh-command.ts';

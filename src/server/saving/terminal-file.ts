@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { type Chunk, chunksFrom, joinChunks } from '../../vt/history.ts';
+import { type Chunk, chunksFrom, joinChunks } from '../../vt/chunks.ts';
 import { withoutText } from '../../vt/saved-state.ts';
 import type { Terminal, TerminalRecord } from '../terminals/terminal.ts';
 import { Journal, type JournalContent, lengthOf, readJournal } from './journal.ts';

@@ -1,6 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import { errnoOf } from '../../protocol/errors.ts';
-import { type Chunk, chunkText, linesIn } from '../../vt/history.ts';
+import { type Chunk, chunkText, linesIn } from '../../vt/chunks.ts';
 import { plainText } from '../../vt/packed.ts';
 import { joinLines, withoutTrailingSpaces } from '../../vt/read.ts';
 import type { Pattern } from './pattern.ts';

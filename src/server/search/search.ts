@@ -1,6 +1,6 @@
 import type { ParsedParamsOf, ResultOf } from '../../protocol/methods/index.ts';
+import type { Chunk } from '../../vt/chunks.ts';
 import { literalSource } from '../../vt/find-text.ts';
-import type { Chunk } from '../../vt/history.ts';
 import { HistorySnapshot } from '../../vt/snapshot.ts';
 import type { Spot } from '../model/state.ts';
 import { spotIds } from '../results/ids.ts';

@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
+import { adopt, readingInto, writeText } from '../../protocol/connection/socket-io.ts';
 import { cancelledError, ProgramaError } from '../../protocol/errors.ts';
 import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, type RequestId } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';
-import { adopt, readingInto, writeText } from '../../protocol/socket-io.ts';
 
 /** With this much unread, a caller's further requests wait until it has caught up. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;

@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isServerAbsent, SocketClient } from '../../protocol/client.ts';
+import { isServerAbsent, SocketClient } from '../../protocol/connection/client.ts';
+import { hasHeldPrograms } from '../../protocol/connection/held-programs.ts';
+import { olderServerOf } from '../../protocol/connection/older-server.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { hasHeldPrograms } from '../../protocol/held-programs.ts';
-import { olderServerOf } from '../../protocol/older-server.ts';
 import { checkSocketPath, logPath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import { type Check, failure, ok, PATIENCE_MS, warning } from './check.ts';

@@ -1,6 +1,6 @@
+import { ownInstallation } from '../../protocol/connection/installation.ts';
+import { findOlderServer } from '../../protocol/connection/older-server.ts';
 import { hasCode } from '../../protocol/errors.ts';
-import { ownInstallation } from '../../protocol/installation.ts';
-import { findOlderServer } from '../../protocol/older-server.ts';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';
 

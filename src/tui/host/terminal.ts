@@ -1,8 +1,8 @@
 import { constants, openSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
+import { readingInto } from '../../protocol/connection/socket-io.ts';
 import type { Size } from '../../protocol/geometry.ts';
 import type { ParamsOf } from '../../protocol/methods/index.ts';
-import { readingInto } from '../../protocol/socket-io.ts';
 import { FdWriter } from '../../vt/fd-writer.ts';
 import { InputDecoder } from '../../vt/input/decode.ts';
 import type { HostEvent, InputEvent } from '../../vt/input/events.ts';

@@ -1,7 +1,7 @@
-import type { SocketClient } from '../../protocol/client.ts';
-import type { Endpoint } from '../../protocol/endpoint.ts';
+import type { SocketClient } from '../../protocol/connection/client.ts';
+import type { Endpoint } from '../../protocol/connection/endpoint.ts';
+import { reconnect } from '../../protocol/connection/reconnect.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
-import { reconnect } from '../../protocol/reconnect.ts';
 import { CLIENT_PROTOCOL_VERSION } from '../../protocol/release.ts';
 import type { Ending, Session } from '../session.ts';
 

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { hasCode, type ProgramaError } from '../errors.ts';
 import { isServerAbsent, type SocketClient } from './client.ts';
 import type { Endpoint } from './endpoint.ts';
-import { hasCode, type ProgramaError } from './errors.ts';
 
 const FIRST_RETRY_MS = 50;
 const LAST_RETRY_MS = { local: 1000, remote: 5000 };

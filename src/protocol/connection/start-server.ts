@@ -1,7 +1,7 @@
+import { ProgramaError } from '../errors.ts';
+import { logPath, makeSocketFolder, packagePath } from '../paths.ts';
 import { isServerAbsent, SocketClient } from './client.ts';
-import { ProgramaError } from './errors.ts';
 import { hasHeldPrograms, wakeStandby } from './held-programs.ts';
-import { logPath, makeSocketFolder, packagePath } from './paths.ts';
 
 const START_TIMEOUT_MS = 30_000;
 const WOKEN_RETRY_MS = 100;

@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
-import { errnoOf, ProgramaError } from './errors.ts';
+import { errnoOf, ProgramaError } from '../errors.ts';
+import { checkSocketPath } from '../paths.ts';
 import { hasHeldPrograms } from './held-programs.ts';
-import { checkSocketPath } from './paths.ts';
 import { readingInto, writeText } from './socket-io.ts';
 
 /** Bytes to a server and back: on its socket, or through ssh. */

@@ -1,7 +1,7 @@
+import { hasCode, ProgramaError } from '../errors.ts';
+import type { ParamsOf, ResultOf } from '../methods/index.ts';
 import type { SocketClient } from './client.ts';
 import type { Endpoint } from './endpoint.ts';
-import { hasCode, ProgramaError } from './errors.ts';
-import type { ParamsOf, ResultOf } from './methods/index.ts';
 import { reconnect } from './reconnect.ts';
 
 /** A read that itself ends the server must not do so for ever. */

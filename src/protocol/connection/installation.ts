@@ -1,5 +1,5 @@
-import type { ParamsOf } from './methods/index.ts';
-import { packagePath } from './paths.ts';
+import type { ParamsOf } from '../methods/index.ts';
+import { packagePath } from '../paths.ts';
 
 export type Installation = ParamsOf<'system.restart'>;
 

@@ -1,8 +1,8 @@
+import { isProgramaError, ProgramaError } from '../errors.ts';
+import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, TYPED_BYTE, TYPED_MARK } from '../frames.ts';
+import type { MethodName, ParamsOf, ResultOf } from '../methods/index.ts';
+import type { RemoteMachine } from '../remote/wire.ts';
 import { type Channel, socketChannel } from './channel.ts';
-import { isProgramaError, ProgramaError } from './errors.ts';
-import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, TYPED_BYTE, TYPED_MARK } from './frames.ts';
-import type { MethodName, ParamsOf, ResultOf } from './methods/index.ts';
-import type { RemoteMachine } from './remote/wire.ts';
 
 export interface CallOptions {
   /** Aborting it cancels the request in the server. */

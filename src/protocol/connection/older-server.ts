@@ -1,6 +1,6 @@
+import type { ResultOf } from '../methods/index.ts';
+import { RELEASE } from '../release.ts';
 import type { SocketClient } from './client.ts';
-import type { ResultOf } from './methods/index.ts';
-import { RELEASE } from './release.ts';
 
 export interface OlderServer {
   /** Names both releases. */
