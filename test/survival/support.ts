@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { isAlive } from '../../src/server/machine/alive.ts';
+import { attempt } from '../../src/server/machine/proc-files.ts';
 import { processes } from '../../src/server/machine/processes.ts';
 import { PROMPT, ROOT, type Sandbox } from '../support/sandbox.ts';
 
@@ -76,7 +77,8 @@ export async function everyProcess(box: Sandbox, shells: number[]): Promise<numb
 }
 
 export function signal(pids: number[], name: NodeJS.Signals): void {
-  for (const pid of pids) if (isAlive(pid)) process.kill(pid, name);
+  // One may end at any moment, of the signal to another.
+  for (const pid of pids) attempt(() => process.kill(pid, name));
 }
 
 /** As a power cut does: nothing gets to react. */
