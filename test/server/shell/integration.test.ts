@@ -3,9 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { ROOT, type Sandbox } from '../../support/sandbox.ts';
 import { firstSurface, shellBox, type, waitForState } from './support.ts';
 
+let readers = 0;
+
 async function expectStates(box: Sandbox) {
+  const reader = ++readers;
   await waitForState(box, 'promptIdle');
-  await type(box, 'head -n 1\n');
+  await type(box, `sh -c 'echo reading-$0; read line' ${reader}\n`);
+  // Not the state alone: fish marks a command while the terminal still has its editor's modes, where Enter ends no line.
+  await box.waitForText({}, `reading-${reader}`);
   await waitForState(box, 'commandRunning');
   await type(box, 'line\n');
   await waitForState(box, 'promptIdle');
@@ -50,6 +55,12 @@ test.for([
   ['zsh', 'assigned hooks', `mine() { PS1="ready> [$?] " }; precmd_functions=(mine)`],
   ['zsh', 'strict options', `setopt no_unset ksh_arrays warn_create_global; PS1='ready> [%?] '`],
   ['fish', 'a prompt of two lines', `function fish_prompt; printf 'above\\nready> [%s] ' $status; end`],
+  [
+    'fish',
+    'a slow hook after ours',
+    `function fish_prompt; printf 'ready> [%s] ' $status; end
+     function arm -e fish_prompt; function slow -e fish_preexec; for n in (seq 30000); end; end; end`,
+  ],
 ] as const)('%s works with %s', async ([shell, , rc], t) => {
   const box = shellBox(t, shell, { rc });
   await box.start();
