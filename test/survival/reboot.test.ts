@@ -268,7 +268,8 @@ test.for([false, true])(
     await box.start();
     const { surface_id } = await box.call('surface.current', {});
     const shell = await shellPid(box, surface_id);
-    await startSession(box, surface_id, 'running-session', { provider: 'codex' });
+    // As when its worktree has been removed since.
+    await startSession(box, surface_id, 'running-session', { provider: 'codex', cwd: join(box.home, 'gone') });
     await saved(box, 'running-session', /^state\.json$/);
     await killAll(box, [shell]);
     await box.open();

@@ -20,13 +20,20 @@ function realDirectory(path: string | null | undefined): string | undefined {
   return path && isAbsolute(path) && isUsable(path, 'isDirectory') ? realpathSync(path) : undefined;
 }
 
+/** For a shell in the directory `from`. It goes to the session's own first, if that is another and is still there. */
+export function commandFrom(from: string, provider: Provider, id: string | null, cwd?: string | null): string {
+  const isElsewhere = cwd && ![realDirectory(from), undefined].includes(realDirectory(cwd));
+  return resumeCommand(provider, id, isElsewhere ? cwd : undefined);
+}
+
 /** The session that was asked for, else the newest that ended in this terminal, else the newest in its directory. */
 export function chooseSession(
   { endedSessions, terminals }: Server,
   { surface }: Terminal,
   wanted: { id?: string; provider?: Provider },
 ): Resumption {
-  const here = realDirectory(terminals.directoryOf(surface));
+  const directory = terminals.directoryOf(surface);
+  const here = realDirectory(directory);
   const running = new Set([...terminals.all()].map(({ agent }) => agent.data.session?.id));
   const entries = endedSessions.list().filter((entry) => {
     const provider = providerOf(entry.provider);
@@ -47,6 +54,5 @@ export function chooseSession(
       : `no ${wanted.provider ?? 'agent'} session has ended in ${surface.ref} or its directory in the last 7 days`;
     throw new ProgramaError('not_found', message, { surface_id: surface.id });
   }
-  const isElsewhere = ![here, undefined].includes(realDirectory(entry?.cwd));
-  return { provider, session_id: id, command: resumeCommand(provider, id, (isElsewhere && entry?.cwd) || undefined) };
+  return { provider, session_id: id, command: commandFrom(directory, provider, id, entry?.cwd) };
 }

@@ -8,7 +8,7 @@ import { newToken } from '../model/create.ts';
 import { addWindows, replaceModel } from '../model/merge.ts';
 import { emptyReports } from '../model/reports.ts';
 import { allSpots, allWorkspaces, isTerminal, type Spot, type State, type TerminalSurface } from '../model/state.ts';
-import { resumeCommand } from '../resume/command.ts';
+import { commandFrom } from '../resume/choose.ts';
 import { endedEntry } from '../resume/record.ts';
 import type { Server } from '../server.ts';
 import { typeFirstCommand } from '../shell/first-command.ts';
@@ -61,8 +61,7 @@ function rememberSession(server: Server, { surface, workspace }: Spot<TerminalSu
   server.endedSessions.add(entry);
   const provider = providerOf(entry.provider);
   if (!provider || !server.settings.values['app.autoResumeAgents'] || surface.exitCode !== null) return;
-  const elsewhere = entry.cwd && entry.cwd !== surface.directory ? entry.cwd : undefined;
-  void typeFirstCommand(server, surface, resumeCommand(provider, entry.sessionId, elsewhere));
+  void typeFirstCommand(server, surface, commandFrom(surface.directory, provider, entry.sessionId, entry.cwd));
 }
 
 function startShell(server: Server, spot: Spot<TerminalSurface>, terminal: Terminal): void {
@@ -78,7 +77,7 @@ function startShell(server: Server, spot: Spot<TerminalSurface>, terminal: Termi
     Object.assign(surface, { command: program.command, directory: program.directory });
   } catch (error) {
     surface.exitCode = 1;
-    terminal.feed.write(`\x1b[33mprograma: ${safeText(messageOf(error))}\x1b[m\r\n`);
+    terminal.showWarning(messageOf(error));
   }
 }
 

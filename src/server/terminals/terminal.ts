@@ -98,7 +98,12 @@ export class Terminal {
     this.git.check();
     if (program.isInteractiveShell) this.shell.expectPrompt(integrated ? program.command : undefined);
     this.server.clients.screenChanged(this);
-    if (program.warning) this.feed.write(`\x1b[33mprograma: ${safeText(program.warning)}\x1b[m\r\n`);
+    if (program.warning) this.showWarning(program.warning);
+  }
+
+  /** A line of our own, among the program's. */
+  showWarning(text: string): void {
+    this.feed.write(`\x1b[33mprograma: ${safeText(text)}\x1b[m\r\n`);
   }
 
   save(): TerminalRecord {
