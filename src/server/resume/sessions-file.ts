@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
@@ -7,6 +7,7 @@ import { parseJson, valueAt } from '../../protocol/files/json-value.ts';
 import { readTextFile, replaceFile } from '../../protocol/files/text-file.ts';
 import type { Log } from '../log.ts';
 import { nowInSeconds } from '../model/agents.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER, setAside } from '../saving/replace.ts';
 
 const VERSION = 1;
 const MAX_ENTRIES = 50;
@@ -91,7 +92,7 @@ export class SessionsFile {
     // Sessions that end together, as when a window closes, share one write.
     await sleep(0);
     try {
-      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      mkdirSync(dirname(this.path), PRIVATE_FOLDER);
       while (!takeLock(lock)) await sleep(LOCK_RETRY_MS);
       try {
         this.write();
@@ -107,19 +108,18 @@ export class SessionsFile {
   private write(): void {
     const { entries, isWhole } = this.read();
     if (!isWhole) {
-      const aside = `${this.path}.unreadable-${Date.now()}`;
-      renameSync(this.path, aside);
+      const aside = setAside(this.path);
       this.log.info('resume', `${this.path} is damaged, or from a newer release. It is kept as ${aside}`);
     }
     const sessions = pruned([...this.unsaved, ...entries]);
-    replaceFile(this.path, Buffer.from(`${JSON.stringify({ version: VERSION, sessions }, null, 2)}\n`), 0o600);
+    replaceFile(this.path, Buffer.from(`${JSON.stringify({ version: VERSION, sessions }, null, 2)}\n`), PRIVATE_FILE);
     this.unsaved = [];
   }
 }
 
 function takeLock(path: string): boolean {
   try {
-    writeFileSync(path, '', { flag: 'wx', mode: 0o600 });
+    writeFileSync(path, '', { flag: 'wx', mode: PRIVATE_FILE });
     return true;
   } catch (error) {
     if (errnoOf(error) !== 'EEXIST') throw error;

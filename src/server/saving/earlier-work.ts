@@ -1,6 +1,6 @@
 import { abbreviateHome } from '../../protocol/paths.ts';
 import type { Server } from '../server.ts';
-import { setAside } from './replace.ts';
+import { trySetAside } from './replace.ts';
 import { restore } from './restore.ts';
 import { isWhole } from './snapshots.ts';
 import { readState, type SavedState, type Unreadable } from './state-file.ts';
@@ -8,7 +8,7 @@ import { readState, type SavedState, type Unreadable } from './state-file.ts';
 /** Moves them out of the way, and tells the person. */
 export function setAsideStates({ notifier }: Server, files: Unreadable[], outcome: string): void {
   const lines = files.map(
-    ({ path, reason }) => `The saved state ${reason}, and is kept as ${abbreviateHome(setAside(path))}.`,
+    ({ path, reason }) => `The saved state ${reason}, and is kept as ${abbreviateHome(trySetAside(path))}.`,
   );
   if (files.length > 0) notifier.announce('A saved state could not be used', `${lines.join(' ')} ${outcome}`);
 }

@@ -20,9 +20,14 @@ export const wholeVersionOf = (path: string): string | undefined => [path, draft
 /** Moves a file that cannot be used out of the way of new ones. Returns where it now is. */
 export function setAside(path: string): string {
   const aside = `${path}.unreadable-${Date.now()}`;
+  renameSync(path, aside);
+  return aside;
+}
+
+/** For a server that has programs to take over, whatever the disk does. */
+export function trySetAside(path: string): string {
   try {
-    renameSync(path, aside);
-    return aside;
+    return setAside(path);
   } catch {
     // Then nothing can be written in its place either.
     return path;

@@ -7,7 +7,7 @@ import { removeSurface } from '../model/remove.ts';
 import { allSpots, isTerminal, type Spot, type State, type TerminalSurface } from '../model/state.ts';
 import { readBuffers } from '../saving/buffers-file.ts';
 import { setAsideStates } from '../saving/earlier-work.ts';
-import { setAside } from '../saving/replace.ts';
+import { trySetAside } from '../saving/replace.ts';
 import { readState, type SavedState } from '../saving/state-file.ts';
 import { StateFolder } from '../saving/state-folder.ts';
 import { readTerminal, savedTerminalIds } from '../saving/terminal-file.ts';
@@ -48,7 +48,7 @@ function loadTerminal(server: Server, terminal: Terminal, strictness: Strictness
   if (read.record) terminal.load(read.record);
   folder.inherit(terminal.surface.id, read.fault || !read.path.endsWith('.journal') ? 0 : read.size);
   if (!read.fault || read.fault === 'cut') return;
-  const body = `The file of ${terminal.surface.ref} cannot be read, and is kept as ${abbreviateHome(setAside(read.path))}.`;
+  const body = `The file of ${terminal.surface.ref} cannot be read, and is kept as ${abbreviateHome(trySetAside(read.path))}.`;
   server.notifier.announce('Some scrollback was lost', body);
 }
 

@@ -114,7 +114,6 @@ async function prepare(server: Server, installation: Installation): Promise<Succ
 /** From here on there is no way back: if the new server fails now, a standby takes over. */
 async function commit(server: Server, successor: Successor): Promise<Restarted> {
   server.phase = 'retired';
-  server.standby.release();
   server.listener.release();
   server.clients.handOver();
   const input = [...server.terminals.all()].map(({ surface, pty }) => [

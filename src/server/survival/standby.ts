@@ -32,7 +32,6 @@ export class Standby {
   private generation = 0;
   private failures = 0;
   private timer: NodeJS.Timeout | undefined;
-  private isOff = false;
 
   constructor(private readonly server: Server) {}
 
@@ -54,7 +53,6 @@ export class Standby {
   }
 
   replace(): void {
-    if (this.isOff) return;
     const { socketPath, log, listener, saver } = this.server;
     const { words, stdio } = this.bequeath(['pipe', 'ignore', 'ignore']);
     const env = {
@@ -93,10 +91,8 @@ export class Standby {
 
   /** The arguments and descriptors of a process that is to hold what we do. `streams` are its first three. */
   bequeath(streams: Stream[]): { words: string[]; stdio: Stream[] } {
-    const { listener, saver, terminals } = this.server;
-    const held = [...terminals.all()].flatMap(({ pty, surface }): HeldTerminal[] =>
-      pty?.isOpen ? [{ ...pty.held, surfaceId: surface.id }] : [],
-    );
+    const { listener, saver } = this.server;
+    const held = this.openTerminals.map(({ pty, surfaceId }): HeldTerminal => ({ ...pty.held, surfaceId }));
     const stdio = withMastersCovered([
       ...streams,
       listener.descriptor ?? nullDescriptor(),
@@ -129,18 +125,8 @@ export class Standby {
     this.child?.stdin?.write('\n');
   }
 
-  /** Leaves the standby as it is, to a successor. */
-  release(): void {
-    this.isOff = true;
-  }
-
+  /** There is then no standby, until a terminal opens. */
   dismiss(): void {
-    this.isOff = true;
-    this.forgetInherited();
-  }
-
-  /** With nothing left to hold, there is no standby until a terminal opens. */
-  forgetInherited(): void {
     this.kill();
     for (const back of [0, 1]) attempt(() => rmdirSync(`${this.claimPrefix}${this.generation - back}`));
   }
@@ -149,8 +135,13 @@ export class Standby {
     return `${this.server.socketPath}.claim-${this.lineage}-`;
   }
 
+  private get openTerminals(): { pty: Pty; surfaceId: string }[] {
+    const terminals = [...this.server.terminals.all()];
+    return terminals.flatMap(({ pty, surface }) => (pty?.isOpen ? [{ pty, surfaceId: surface.id }] : []));
+  }
+
   private get ptys(): Pty[] {
-    return [...this.server.terminals.all()].flatMap(({ pty }) => (pty?.isOpen ? [pty] : []));
+    return this.openTerminals.map(({ pty }) => pty);
   }
 
   /** Its pipe closes only once it has ended, or it would take that for our death. */
@@ -163,7 +154,7 @@ export class Standby {
 
   private noteLoss(): void {
     this.child = undefined;
-    if (!this.isOff) this.retry('the standby has ended, and is replaced');
+    if (!this.server.isStopping) this.retry('the standby has ended, and is replaced');
   }
 
   private retry(cause: unknown): void {

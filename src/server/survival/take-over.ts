@@ -64,7 +64,7 @@ async function afterCrash(server: Server, inheritance: Inheritance): Promise<voi
     for (const { fd } of inheritance.terminals) closeSync(fd);
     standby.inherit(inheritance);
     await server.listener.inherit(LISTENER_FD, inheritance.inode);
-    standby.forgetInherited();
+    standby.dismiss();
     server.begin();
     return;
   }
