@@ -118,7 +118,7 @@ test('an attached client comes back by itself, and says what happened', async (t
   await crash(box);
   host.type('echo kept-$n\r');
   await host.waitForText('kept-42');
-  await host.waitForText('The server crashed');
+  await host.waitForText(/ programa .*\n.*The server crashed/);
 });
 
 test('an agent that needs you still does, and is seen to end', async (t) => {

@@ -14,7 +14,9 @@ export interface Notification {
   isRead: boolean;
   /** What it asked for has been given, so it no longer describes its workspace. */
   isAnswered?: boolean;
-  /** News of the server itself, which waits for someone to attach. */
+  /** News of the server itself, which has nothing to do with its tab. */
+  isAboutServer?: boolean;
+  /** It gets its toast when someone attaches. */
   awaitsClient?: boolean;
   /** Unix seconds. */
   createdAt: number;

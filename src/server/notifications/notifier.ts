@@ -9,7 +9,7 @@ import { notificationView } from './view.ts';
 const TOAST_BURST = 20;
 const TOAST_REFILL_MS = 500;
 
-export type Content = Pick<Notification, 'title' | 'subtitle' | 'body' | 'opens' | 'awaitsClient'>;
+export type Content = Pick<Notification, 'title' | 'subtitle' | 'body' | 'opens' | 'isAboutServer'>;
 
 /** The one way to notify the person. */
 export class Notifier {
@@ -25,7 +25,7 @@ export class Notifier {
   /** News of the server itself. It is logged, and shown even to a person who is looking at the surface that gets it. */
   announce(title: string, body: string): void {
     this.server.log.info('notice', `${title}. ${body}`);
-    this.announcements.push({ title, subtitle: '', body, awaitsClient: true });
+    this.announcements.push({ title, subtitle: '', body, isAboutServer: true });
     setImmediate(() => this.matchModel());
   }
 
@@ -42,9 +42,9 @@ export class Notifier {
     }
   }
 
-  post(spot: Spot, { title, subtitle, body, opens, awaitsClient }: Content): Notification {
+  post(spot: Spot, { title, subtitle, body, opens, isAboutServer }: Content): Notification {
     const { server } = this;
-    const customTitle = !awaitsClient && spot.surface.customTitle;
+    const customTitle = !isAboutServer && spot.surface.customTitle;
     const notification = {
       id: newId(),
       workspaceId: spot.workspace.id,
@@ -53,12 +53,13 @@ export class Notifier {
       subtitle,
       body,
       opens,
-      awaitsClient,
+      isAboutServer,
+      awaitsClient: isAboutServer,
       isRead: false,
       createdAt: Date.now() / 1000,
     };
     addNotification(server.state, notification);
-    if (!awaitsClient) this.toast(notification, spot, opens ? undefined : spot.surface);
+    if (!isAboutServer) this.toast(notification, spot, opens ? undefined : spot.surface);
     this.command.run(notification);
     server.publish();
     return notification;

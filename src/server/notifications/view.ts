@@ -10,7 +10,7 @@ export function notificationView(notification: Notification, { window, workspace
   return {
     ...notification,
     windowId: window.id,
-    workspaceTitle: oneLine(workspaceTitle(workspace)),
+    workspaceTitle: notification.isAboutServer ? 'programa' : oneLine(workspaceTitle(workspace)),
     title: oneLine(notification.title),
     subtitle: oneLine(notification.subtitle),
     body: oneLine(notification.body, BODY_LENGTH),
