@@ -83,6 +83,17 @@ test.for([
   expect(settingsText(box)).toBe(text);
 });
 
+test('an action is named if the bindings leave it no key', async (t) => {
+  const box = sandbox(t);
+  box.write('.tmux.conf', 'set -g prefix C-a\nbind v splitw -h\nunbind %\nbind z last-pane\n');
+  box.write(FILE, JSON.stringify({ shortcuts: { bindings: { 'pane.zoom': 'F5' } } }));
+  expect(JSON.parse(await box.ok('--json', 'import-tmux', '--dry-run')).lost_keys).toEqual([
+    { action: 'review.open', title: expect.stringContaining('Review'), was: 'C-a v' },
+  ]);
+  expect(await box.ok('import-tmux')).toMatch(/Left with no key.*\n {2}review\.open .*\(was C-a v\)\n/);
+  expect(await box.ok('import-tmux')).not.toContain('no key');
+});
+
 test('a dry run, a broken config and broken settings change nothing', async (t) => {
   const box = sandbox(t);
   expect((await box.run('import-tmux')).stderr).toContain('there is no');

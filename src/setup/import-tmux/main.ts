@@ -11,6 +11,7 @@ import { withSetting } from '../../server/settings/edit.ts';
 import { parseSettings } from '../../server/settings/parse.ts';
 import { readSettingsFile } from '../../server/settings/store.ts';
 import { safeText } from '../../vt/safe-text.ts';
+import { type LostKey, lostKeys } from './lost-keys.ts';
 import { type Reading, readConfig } from './read.ts';
 import { dropPrefixHabits } from './translate.ts';
 
@@ -44,7 +45,7 @@ function changesFrom({ settings, bindings }: Reading, now: Settings): Change[] {
   return changes.filter(({ value, was }) => !isDeepStrictEqual(value, was));
 }
 
-function describe({ files, leftOut }: Reading, changes: Change[], isDryRun: boolean): string {
+function describe({ files, leftOut }: Reading, changes: Change[], lost: LostKey[], isDryRun: boolean): string {
   const shown = (text: string): string =>
     safeText(text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}...` : text);
   const width = Math.max(0, ...changes.map(({ key, entry }) => (entry ?? key).length));
@@ -54,6 +55,8 @@ function describe({ files, leftOut }: Reading, changes: Change[], isDryRun: bool
   };
   const heading = `${isDryRun ? 'Would change' : 'Changed'} ${settingsPath()}:`;
   const lines = changes.length ? [heading, ...changes.map(lineOf)] : [`Nothing to change in ${settingsPath()}.`];
+  if (lost.length) lines.push('', 'Left with no key (use the palette, or give each one in shortcuts.bindings):');
+  for (const { action, title, was } of lost) lines.push(`  ${action}  ${title}  (was ${was})`);
   for (const file of files) {
     const own = leftOut.filter((item) => item.file === file);
     lines.push('', own.length ? `Left out of ${file}:` : `Nothing was left out of ${file}.`);
@@ -66,11 +69,14 @@ export async function runImport(file: string | undefined, isDryRun: boolean): Pr
   const reading: Reading = { files: [], leftOut: [], settings: new Map(), bindings: new Map() };
   for (const path of file ? [file] : usualFiles()) await readConfig(path, reading);
   let changes: Change[];
+  let lost: LostKey[];
   try {
     const { text, encode } = readSettingsFile();
     const now = parseSettings(text, defaultSettings()).values;
-    dropPrefixHabits(reading, String(reading.settings.get('shortcuts.prefix') ?? now['shortcuts.prefix']));
+    const prefix = String(reading.settings.get('shortcuts.prefix') ?? now['shortcuts.prefix']);
+    dropPrefixHabits(reading, prefix);
     changes = changesFrom(reading, now);
+    lost = lostKeys({ ...now, 'shortcuts.prefix': prefix }, Object.fromEntries(reading.bindings));
     // Each goes in at the top, so the last goes in first.
     const edited = changes.reduceRight((each, { key, entry, value }) => withSetting(each, key, value, entry), text);
     if (Buffer.byteLength(edited) > MAX_SETTINGS_BYTES)
@@ -79,6 +85,6 @@ export async function runImport(file: string | undefined, isDryRun: boolean): Pr
   } catch (error) {
     throw new Error(`${settingsPath()} was not changed: ${messageOf(error)}`);
   }
-  const result = { files: reading.files, dry_run: isDryRun, changes, left_out: reading.leftOut };
-  return { result, text: describe(reading, changes, isDryRun), failed: false };
+  const result = { files: reading.files, dry_run: isDryRun, changes, lost_keys: lost, left_out: reading.leftOut };
+  return { result, text: describe(reading, changes, lost, isDryRun), failed: false };
 }
