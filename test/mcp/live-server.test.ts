@@ -33,6 +33,7 @@ test('nothing is typed or closed without a target', async (t) => {
   ]) {
     expect((await agent.fail(name, args)).text).toMatch(/^invalid_params: give surface_id or pane_id/);
   }
+  expect((await agent.fail('review_send_comments', { workspace_id })).text).toMatch(/^invalid_params: give surface_id/);
   await agent.call('surface_send_text', { surface_id, text: 'meant' });
   expect(await box.waitForText({ surface_id }, 'meant')).not.toContain('stray');
 });

@@ -68,8 +68,6 @@ test('a list defaults to a page of 50, but a limit with no offset is left alone'
   expect(paged.input.properties.limit.default).toBe(50);
   expect(await paged.send({ limit: null })).toEqual({ limit: 50 });
   expect(await paged.send({ limit: 3, offset: 6 })).toEqual({ limit: 3, offset: 6 });
-  const whole = await toolOf(t, { params: { limit, offset: z.int().default(0) }, tool: { wholeByDefault: true } });
-  expect(await whole.send({})).toEqual({});
   expect(await (await toolOf(t, { params: { limit } })).send({})).toEqual({});
 });
 

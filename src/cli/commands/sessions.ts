@@ -15,6 +15,7 @@ import { hasTerminal } from '../stdio.ts';
 import { sessionName } from '../tmux/names.ts';
 import { tmuxCount } from '../tmux/parse.ts';
 import { findTarget } from '../tmux/target.ts';
+import { dryRun } from './flags.ts';
 import { tmux } from './tmux.ts';
 
 const t = offering('window', text('session', 'The session: a name, the start of one, a pattern or an id'));
@@ -180,8 +181,12 @@ export const sessions: Family = {
       dialect: 'tmux',
       summary: 'End every program, and the server',
       example: '-L scratch kill-server',
-      params: { force: toggle("Do it even from one of the server's own panes") },
-      async run({ force }, context) {
+      params: { force: toggle("Do it even from one of the server's own panes"), ...dryRun },
+      async run({ force, 'dry-run': dry_run }, context) {
+        if (dry_run) {
+          context.out.preview(await context.call('system.shutdown', { dry_run }));
+          return;
+        }
         if (endHeldPrograms(context.socket.path)) return;
         const client = await context.connect();
         const caller = context.caller();

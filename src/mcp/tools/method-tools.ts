@@ -25,12 +25,11 @@ function methodTool(method: Method, connection: Connection): Tool {
   const policy = method.tool || {};
   const target = targetRuleOf(method);
   const isPaged = 'limit' in target.params && 'offset' in target.params;
-  const hasDefaultPage = isPaged && !policy.wholeByDefault;
 
   function inputSchema(): ObjectSchema {
     const { focus, ...others } = target.params;
     const schema = inputSchemaOf(z.object(effect === 'focus' ? target.params : others));
-    if (hasDefaultPage && schema.properties)
+    if (isPaged && schema.properties)
       schema.properties.limit = { ...schema.properties.limit, default: DEFAULT_PAGE_SIZE };
     return schema;
   }
@@ -46,7 +45,7 @@ function methodTool(method: Method, connection: Connection): Tool {
     async run(args, signal): Promise<JsonObject> {
       const ownPane = async (): ReturnType<typeof findOwnPane> => findOwnPane(await connection.open());
       const params = await target.apply(withoutNulls(args), ownPane);
-      if (hasDefaultPage) params.limit ??= DEFAULT_PAGE_SIZE;
+      if (isPaged) params.limit ??= DEFAULT_PAGE_SIZE;
       if ('caller' in target.params && !params.caller) {
         const own = await ownPane();
         if (typeof own === 'object') params.caller = { surface_id: own.surface_id };

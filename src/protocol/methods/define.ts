@@ -11,8 +11,6 @@ export interface ToolPolicy {
    * `own`: it defaults to the agent's own pane. `optional`: as on the socket, which is the default for the rest.
    */
   target?: 'explicit' | 'own' | 'optional';
-  /** Its list is not cut to a page unless the agent gives a `limit`. */
-  wholeByDefault?: boolean;
   /** With no server running, the tool starts one. */
   startsServer?: boolean;
 }

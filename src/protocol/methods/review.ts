@@ -100,6 +100,7 @@ export const reviewMethods = [
       force: flag.default(false).describe('Send even to a shell at its prompt'),
     }),
     result: { sent_count: count, ...pair('target_surface'), ...windowIds },
+    tool: { target: 'explicit' },
   }),
   defineMethod({
     name: 'client.review',

@@ -94,7 +94,6 @@ export const surfaceMethods = [
     effect: 'read',
     params: { ...inWorkspace, ...paging },
     result: () => ({ ...workspaceIds, surfaces: z.array(surfaceShape), ...nextPage }),
-    tool: { wholeByDefault: true },
   }),
   defineMethod({
     name: 'surface.current',

@@ -1,7 +1,17 @@
 import * as z from 'zod';
 import { defineMethod } from './define.ts';
-import { caller, execText, inWindow, inWorkspace } from './params.ts';
-import { count, flag, paneShape, place, text, treeSurfaceShape, windowShape, workspaceShape } from './shapes.ts';
+import { caller, dryRun, execText, inWindow, inWorkspace } from './params.ts';
+import {
+  count,
+  flag,
+  paneShape,
+  place,
+  text,
+  treeSurfaceShape,
+  windowShape,
+  workspaceShape,
+  wouldEnd,
+} from './shapes.ts';
 
 const absolute = execText.startsWith('/', 'expected an absolute path');
 const treePane = paneShape.extend({ surfaces: z.array(treeSurfaceShape) });
@@ -64,8 +74,8 @@ export const systemMethods = [
     name: 'system.shutdown',
     description: 'End every program, and then the server.',
     effect: 'destructive',
-    params: {},
-    result: { server_pid: count },
+    params: dryRun,
+    result: { server_pid: count, ...wouldEnd },
     tool: false,
   }),
   defineMethod({

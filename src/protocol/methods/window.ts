@@ -13,7 +13,6 @@ export const windowMethods = [
     effect: 'read',
     params: paging,
     result: () => ({ windows: z.array(windowShape), ...nextPage }),
-    tool: { wholeByDefault: true },
   }),
   defineMethod({
     name: 'window.current',

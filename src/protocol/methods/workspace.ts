@@ -69,7 +69,6 @@ export const workspaceMethods = [
     effect: 'read',
     params: { ...inWindow, ...paging },
     result: () => ({ ...windowIds, workspaces: z.array(workspaceShape), ...nextPage }),
-    tool: { wholeByDefault: true },
   }),
   defineMethod({
     name: 'workspace.current',

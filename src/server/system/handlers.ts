@@ -3,9 +3,11 @@ import { publicMethods } from '../../protocol/methods/index.ts';
 import type { Place } from '../../protocol/methods/shapes.ts';
 import { RELEASE, SOCKET_VERSION } from '../../protocol/release.ts';
 import type { Finder } from '../model/find.ts';
+import { allSpots } from '../model/state.ts';
 import { describePane, describeTreeSurface, describeWindow, describeWorkspace } from '../results/describe.ts';
 import { placeOf } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
+import { previewEnding } from '../surfaces/ending.ts';
 import { restart } from '../survival/restart.ts';
 
 /** A caller's surface wins over its workspace, which it may have left. Null if both are gone. */
@@ -64,9 +66,12 @@ export const systemHandlers = {
 
   'system.cancel': ({ connection }, { id }) => ({ cancelled: connection.cancel(id) }),
 
-  'system.shutdown': ({ server }) => {
+  'system.shutdown': ({ server, state }, { dry_run }) => {
+    const result = { server_pid: process.pid };
+    const surfaces = allSpots(state).map(({ surface }) => surface);
+    if (dry_run) return previewEnding(server, surfaces, result);
     void server.stop('asked to', 'closed');
-    return { server_pid: process.pid };
+    return result;
   },
 
   'system.restart': ({ server }, installation) => restart(server, installation),

@@ -60,5 +60,6 @@ test('--dry-run prints them', async (t) => {
   expect(await preview(`workspace-action --action close-others --workspace ${shell.workspace_ref}`)).toBe(line(other));
   expect(await preview(`close-workspace --workspace ${other.workspace_ref}`)).toBe(line(other));
   expect(await preview(`close-window --window ${shell.window_ref}`)).toContain(line(busy) + line(other));
+  expect(await preview('kill-server')).toContain(line(busy) + line(other));
   expect(await pids()).toEqual(before);
 });
