@@ -1,7 +1,7 @@
 import type { SocketClient } from '../../protocol/connection/client.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { effectiveOption } from '../../protocol/tmux/options.ts';
-import type { TmuxSession, TmuxSnapshot } from '../../protocol/tmux/snapshot.ts';
+import type { TmuxClient, TmuxSession, TmuxSnapshot } from '../../protocol/tmux/snapshot.ts';
 import type { Context, Target } from '../context.ts';
 import { print, printError } from '../stdio.ts';
 import { type Args, parseArgs, type TmuxCommand } from './command.ts';
@@ -63,6 +63,14 @@ export class Tmux {
     const window_id = this.context.globals.window;
     const here = [this.current ?? {}, window_id ? { window_id } : { surface_id: callerId }];
     return findIn(this.context, sessions, target, kind, here);
+  }
+
+  /** With no name, the one that was used last. */
+  async findClient(name: string | undefined): Promise<TmuxClient> {
+    const { clients } = await this.snapshot();
+    const client = clients.find((candidate) => name === undefined || candidate.name === name);
+    if (!client) throw new Error(name === undefined ? 'no current client' : `can't find client: ${name}`);
+    return client;
   }
 
   /** The one way in which a command moves focus. Later commands act on that pane. */

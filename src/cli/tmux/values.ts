@@ -23,17 +23,21 @@ export interface Program {
   path?: string;
 }
 
+/** Each `-e NAME=value`. As in tmux, any other word is ignored. */
+export function givenVariables(args: Args): Record<string, string> {
+  return Object.fromEntries(args.all('e').flatMap((word) => (/^[^=]+=/.test(word) ? [word.split(/=(.*)/s, 2)] : [])));
+}
+
+/** Our interface has its own colours, so `#[fg=red]` is left out. */
+export const withoutStyles = (text: string): string => text.replace(/#\[[^\]]*\]/g, '');
+
 /** `-c`, `-e` and the operands: one goes through the shell, and several are run directly. */
 export async function givenProgram(args: Args, tmux: Tmux, near: Place | undefined): Promise<Program> {
   const { operands } = args;
   const directory = args.get('c');
-  const pairs = args.all('e').flatMap((word) => {
-    const [, name, value] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
-    return name ? [[name, value]] : [];
-  });
   return {
     cwd: directory === undefined ? undefined : callerPath(await tmux.expand(directory, near)),
-    env: Object.fromEntries(pairs),
+    env: givenVariables(args),
     path: process.env.PATH,
     ...(operands.length > 1 ? { argv: operands } : { initial_command: operands[0] || undefined }),
   };

@@ -3,14 +3,14 @@ import type { Target } from '../../context.ts';
 import type { Args, TmuxCommand } from '../command.ts';
 import { readScript } from '../script.ts';
 import type { Place, Tmux } from '../tmux.ts';
+import { withoutStyles } from '../values.ts';
 
 /* Commands that show or ask a person something. */
 
 /** What leads the server to a client: the session of the one that is named, else the pane. */
 export async function targetNear(clientName: string | undefined, tmux: Tmux, place?: Place): Promise<Target> {
   if (clientName === undefined) return { surface_id: place?.surface.id };
-  const client = (await tmux.snapshot()).clients.find(({ name }) => name === clientName);
-  if (!client) throw new Error(`can't find client: ${clientName}`);
+  const client = await tmux.findClient(clientName);
   return place?.session.id === client.sessionId ? { surface_id: place.surface.id } : { window_id: client.sessionId };
 }
 
@@ -28,7 +28,7 @@ async function ask(
 export async function showMessage(args: Args, tmux: Tmux, text: string, place?: Place): Promise<void> {
   if (!text || (await tmux.snapshot()).clients.every(({ readOnly }) => readOnly)) return;
   const durationMs = Math.min(Number.parseInt(args.get('d') ?? '', 10), 2 ** 31 - 1);
-  const request = { kind: 'message', text: text.replace(/#\[[^\]]*\]/g, '') } as const;
+  const request = { kind: 'message', text: withoutStyles(text) } as const;
   await ask(tmux, args.get('c'), durationMs > 0 ? { ...request, durationMs } : request, place);
 }
 

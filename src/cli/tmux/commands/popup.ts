@@ -2,6 +2,7 @@ import { cellsOfExtent } from '../../../protocol/geometry.ts';
 import { absolutePath } from '../../params.ts';
 import type { Args, TmuxCommand } from '../command.ts';
 import type { Place, Tmux } from '../tmux.ts';
+import { givenVariables, withoutStyles } from '../values.ts';
 import { targetNear } from './interactive.ts';
 
 /** The server moves a popup back until it fits. */
@@ -15,7 +16,12 @@ async function extent(args: Args, tmux: Tmux, place: Place, flag: 'w' | 'h'): Pr
 }
 
 /** Undefined is the middle, which also stands in for the mouse and the status line's entries. */
-async function position(word: string | undefined, named: Record<string, number>, tmux: Tmux, place: Place) {
+async function position(
+  word: string | undefined,
+  named: Record<string, number>,
+  tmux: Tmux,
+  place: Place,
+): Promise<number | undefined> {
   if (word === undefined) return undefined;
   const at = named[word] ?? Number.parseInt(await tmux.expand(word, place), 10);
   return Number.isNaN(at) ? undefined : Math.max(0, at);
@@ -35,8 +41,8 @@ async function displayPopup(args: Args, tmux: Tmux, place: Place): Promise<void>
     ...target,
     ...(rest.length ? { argv: args.operands } : { command: command || undefined }),
     cwd: directory && absolutePath(await tmux.expand(directory, place)),
-    env: Object.fromEntries(args.all('e').flatMap((pair) => (/^[^=]+=/.test(pair) ? [pair.split(/=(.*)/s, 2)] : []))),
-    title: (title && (await tmux.expand(title, place)).replace(/#\[[^\]]*\]/g, '').trim()) || undefined,
+    env: givenVariables(args),
+    title: (title && withoutStyles(await tmux.expand(title, place)).trim()) || undefined,
     width,
     height,
     x,

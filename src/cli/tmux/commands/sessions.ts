@@ -13,17 +13,10 @@ import { givenName, newProgram, printMade } from '../values.ts';
 const SESSION_LINE = '#S: #{session_windows} windows (created #{t:session_created})#{?session_attached, (attached),}';
 const CLIENT_LINE = '#{client_name}: #S [#{client_width}x#{client_height} #{client_termname}] (#{client_flags})';
 
-async function findClient(tmux: Tmux, name: string | undefined): Promise<TmuxClient> {
-  const { clients } = await tmux.snapshot();
-  const client = clients.find((candidate) => name === undefined || candidate.name === name);
-  if (!client) throw new Error(name === undefined ? 'no current client' : `can't find client: ${name}`);
-  return client;
-}
-
 /** Only the client that was used last can be switched or detached alone. */
 async function leadingClient(tmux: Tmux, name: string | undefined): Promise<TmuxClient> {
-  const client = await findClient(tmux, name);
-  if (client !== (await findClient(tmux, undefined)))
+  const client = await tmux.findClient(name);
+  if (client !== (await tmux.findClient(undefined)))
     throw new Error(`unsupported: ${name} is not the client last used`);
   return client;
 }
@@ -199,7 +192,7 @@ export const sessionCommands: TmuxCommand[] = [
     name: 'refresh-client',
     usage: '[-S] [-t target-client]',
     async run(args, tmux) {
-      const { sessionId } = await findClient(tmux, args.get('t'));
+      const { sessionId } = await tmux.findClient(args.get('t'));
       // -S asks for the status line alone, and our interface keeps itself up to date.
       if (!args.has('S')) await tmux.call('surface.refresh', { window_id: sessionId });
     },
