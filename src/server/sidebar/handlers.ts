@@ -32,9 +32,13 @@ export function findReported(find: Finder, target: Target): Spot {
 type WorkspaceIds = Record<'workspace_id' | 'workspace_ref', string>;
 
 /** Makes handlers that act on one workspace, and answer with its ids. */
-function handlersOn(locate: (find: Finder, target: Target) => Spot) {
-  return <Params extends Target, Result>(act: (workspace: Workspace, params: Params, server: Server) => Result) =>
-    ({ server, find }: Context, params: Params): Result & WorkspaceIds => {
+function handlersOn(
+  locate: (find: Finder, target: Target) => Spot,
+): <Params extends Target, Result>(
+  act: (workspace: Workspace, params: Params, server: Server) => Result,
+) => (context: Context, params: Params) => Result & WorkspaceIds {
+  return (act) =>
+    ({ server, find }, params) => {
       const { workspace } = locate(find, params);
       return { ...pairOf('workspace', workspace), ...act(workspace, params, server) };
     };
