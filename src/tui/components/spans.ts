@@ -21,6 +21,8 @@ export interface Span {
   /** A web address, which a click opens. */
   link?: string;
   hit?: SpanHit;
+  /** It is meant to be hard to see. */
+  isFaded?: boolean;
 }
 
 const TITLE_FADE_CELLS = 4;
@@ -96,7 +98,7 @@ export function faded(spans: Span[], end: 'left' | 'right', cells: number, theme
       x += cellsOf(text);
       if (depth > 0) {
         const background = span.background && theme.fade(span.background, share, into);
-        pieces.push({ ...span, text, background, color: theme.fade(span.color, share, into) });
+        pieces.push({ ...span, text, background, color: theme.fade(span.color, share, into), isFaded: true });
       } else if (last && last.color === span.color) last.text += text;
       else pieces.push({ ...span, text });
     }
@@ -121,6 +123,10 @@ export function spread(left: Span[], right: Span[], width: number, theme: Theme,
 }
 
 const rgbOf = (color: string): number => Number.parseInt(color.slice(1), 16);
+
+export function legibleSpan(span: Span, background: InkColor, theme: Theme): Span {
+  return span.isFaded ? span : { ...span, color: legible(span.color, span.background ?? background, theme) };
+}
 
 /** Colours that people and scripts choose can vanish on a background. This brings one toward black or white until it shows. */
 export function legible(color: InkColor, background: InkColor, theme: Theme): InkColor {

@@ -4,7 +4,7 @@ import { WorkspaceBar } from '../../../src/tui/components/bar/workspace-bar.tsx'
 import { elapsedSince } from '../../../src/tui/components/elapsed.ts';
 import { SidebarRow, type SidebarRowProps } from '../../../src/tui/components/sidebar/row.tsx';
 import { listedRows } from '../../../src/tui/components/sidebar/tree.ts';
-import { legible } from '../../../src/tui/components/spans.ts';
+import { fitted, legible, legibleSpan } from '../../../src/tui/components/spans.ts';
 import { contrast } from '../../../src/tui/ui/theme.ts';
 import { ASCII, linesOf, PLAIN, TINTED, workspace } from './chrome-support.tsx';
 
@@ -102,6 +102,13 @@ test.each([
 ])('%s is made to show on %s', (color, background) => {
   const rgb = (hex = '') => Number.parseInt(hex.slice(1), 16);
   expect(contrast(rgb(legible(color, background, TINTED)), rgb(background))).toBeGreaterThan(3);
+});
+
+test('text that fades out is not made to show again', () => {
+  const spans = fitted([{ text: 'fix/login-redirect', color: TINTED.muted }], 12, TINTED, TINTED.panel);
+  const colors = (line) => line.map(({ color }) => color);
+  expect(colors(spans).at(-1)).not.toBe(legible(colors(spans).at(-1), TINTED.panel, TINTED));
+  expect(colors(spans.map((span) => legibleSpan(span, TINTED.panel, TINTED)))).toEqual(colors(spans));
 });
 
 test('a crowded bar keeps the selected and the unread workspaces, and the key hint', () => {

@@ -9,7 +9,7 @@ import { logoOf, needsInput, stateMark } from '../agents/look.ts';
 import { helpButton, notificationsButton, portsButton, windowButton } from '../buttons.ts';
 import { unreadBadge, workspaceHandlers } from '../sidebar/row.tsx';
 import { actionHit, button, SpanLine, useHover } from '../span-line.tsx';
-import { fitted, gap, legible, type Span, spread, styled, widthOf } from '../spans.ts';
+import { fitted, gap, legibleSpan, type Span, spread, styled, widthOf } from '../spans.ts';
 
 /** Titles are cut to the first of these at which all fit. */
 const TITLE_WIDTHS = [24, 16, 12, 9];
@@ -54,7 +54,7 @@ function itemSpans({ entry, titleWidth }: Item, props: WorkspaceBarProps, hovere
   const background = entry.id === props.litId ? theme.fade(theme.accent, 0.6) : resting;
   const isBright = selected || wantsAttention(entry) || hovered;
   const title = { text: ` ${entry.title}`, bold: selected, color: entry.color ?? (isBright ? undefined : theme.muted) };
-  const readable = (span: Span): Span => ({ ...span, color: legible(span.color, background, theme) });
+  const readable = (span: Span): Span => legibleSpan(span, background, theme);
   const logo = logoOf(entry.agent, theme);
   const spans = [
     selected ? { text: theme.glyphs.pointer, color: props.hostFocused ? theme.accent : theme.muted } : gap(),

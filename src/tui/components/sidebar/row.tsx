@@ -10,7 +10,7 @@ import { openHelpers } from '../agents/helpers-popover.tsx';
 import { logoOf } from '../agents/look.ts';
 import { dragRow } from '../dragging/row-drag.ts';
 import { actionHint, SpanLine } from '../span-line.tsx';
-import { fitted, gap, legible, type Span, type SpanHit, spread } from '../spans.ts';
+import { fitted, gap, legibleSpan, type Span, type SpanHit, spread } from '../spans.ts';
 import { detailLines } from './details.ts';
 import type { ListedRow } from './tree.ts';
 
@@ -100,8 +100,7 @@ export function SidebarRow(props: SidebarRowProps): ReactNode {
   const { glyphs } = theme;
   const [hovered, setHovered] = useState(false);
   const background = backgroundOf(props, hovered, theme);
-  const readable = (spans: Span[]): Span[] =>
-    spans.map((span) => ({ ...span, color: legible(span.color, span.background ?? background, theme) }));
+  const readable = (spans: Span[]): Span[] => spans.map((span) => legibleSpan(span, background, theme));
   const edge = edgeOf(props, theme);
   const indent = Math.min(workspace.depth, MAX_INDENTS) * INDENT;
 
