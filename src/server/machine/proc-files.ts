@@ -31,7 +31,8 @@ export function readStat(pid: number): Stat | undefined {
   const fields = stat.slice(end + 2).split(' ');
   return {
     name: stat.slice(stat.indexOf('(') + 1, end),
-    isZombie: fields[0] === 'Z',
+    // The state is that of the first thread. Others may still run, and hold its files and sockets.
+    isZombie: fields[0] === 'Z' && Number(fields[17]) <= 1,
     parent: Number(fields[1]),
     group: Number(fields[2]),
     terminal: fields[4] === '0' ? undefined : fields[4],
