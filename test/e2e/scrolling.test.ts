@@ -67,7 +67,8 @@ test('a view belongs to one client, rewraps, and survives a change of tab or wor
   await box.call('surface.send_text', { text: `clear -x; echo ${long}; seq -f 'row-%.0f.' 101 130\n` });
   await host.waitForText('row-130.');
   wheel(host, -5);
-  await host.waitForText(long);
+  // The steps arrive one by one, and the long line is in view before the last.
+  await host.waitFor('all five steps', (screen) => screen.includes(long) && /\b15\/\d+$/m.test(screen));
   const top = topRow(host);
   await other.waitForText('row-130.');
   expect(other.screen).not.toMatch(POSITION);

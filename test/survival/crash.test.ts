@@ -38,23 +38,24 @@ test('through 100 kills at random moments, every acknowledged shell lives on', {
 
   /** By surface id. A shell whose close got no answer may or may not be there. */
   const shells = new Map<string, number | undefined>();
-  let opened = 0;
+  const open = async (client) => shells.set((await client.call('workspace.create', {})).surface_id, undefined);
   async function openAndClose(client) {
     for (;;) {
-      const { surface_id } = await client.call('workspace.create', {});
-      shells.set(surface_id, undefined);
-      opened++;
       await delay(random() * 30);
-      if (shells.size < 5) continue;
-      const oldest = [...shells.keys()][1 + Math.floor(random() * 3)];
-      shells.delete(oldest);
-      await client.call('surface.close', { surface_id: oldest, cascade: true });
+      while (shells.size >= 5) {
+        const closing = [...shells.keys()][1 + Math.floor(random() * 3)];
+        shells.delete(closing);
+        await client.call('surface.close', { surface_id: closing, cascade: true });
+      }
+      await open(client);
     }
   }
   for (let round = 0; round < ROUNDS; round++) {
     // A caller that has had no answer yet may be kept waiting for the next server, and would never see the kill.
     const client = await box.connect();
     const { server_pid } = await client.call('system.capabilities', {});
+    // However slow the machine, each round has a shell that was acknowledged just before the kill.
+    await open(client);
     const busy = openAndClose(client).catch((error) => expect(error.code).toBe('transport_error'));
     await delay(random() * (round % 20 === 0 ? 3000 : 120));
     process.kill(server_pid, 'SIGKILL');
@@ -65,7 +66,6 @@ test('through 100 kills at random moments, every acknowledged shell lives on', {
       else shells.set(id, Number(await echo(box, id, `$$. && mine=${id.slice(0, 8)} #`).then(Number.parseFloat)));
     }
   }
-  expect(opened).toBeGreaterThan(ROUNDS);
   const ticks = (await allText(box, printer.surface_id)).match(/(?<=^tick )\d+$/gm).map(Number);
   const missing = ticks.map((tick, index) => tick - (ticks[index - 1] ?? 0) - 1);
   expect(Math.min(...missing), 'no line is repeated').toBe(0);
