@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { PROMPT } from '../support/sandbox.ts';
 import { POSITION, topRow, waitForLive, waitForTop, wheel, withRows } from './copy-support.ts';
 
 test('the wheel scrolls three rows a step, and leaves at the bottom', async (t) => {
@@ -65,11 +66,12 @@ test('a view belongs to one client, rewraps, and survives a change of tab or wor
   const other = await box.open(['attach'], { cols: 80, rows: 24 });
   const long = `${'a'.repeat(60)}${'b'.repeat(15)}`;
   await box.call('surface.send_text', { text: `clear -x; echo ${long}; seq -f 'row-%.0f.' 101 130\n` });
-  await host.waitForText('row-130.');
+  await host.waitForText(`row-130.\n${PROMPT}`);
+  // Two of the fifteen rows that the wheel passes hold the command, and one the long line.
+  const top = topRow(host) - 12;
   wheel(host, -5);
-  // The steps arrive one by one, and the long line is in view before the last.
-  await host.waitFor('all five steps', (screen) => screen.includes(long) && /\b15\/\d+$/m.test(screen));
-  const top = topRow(host);
+  await waitForTop(host, top);
+  expect(host.screen).toContain(long);
   await other.waitForText('row-130.');
   expect(other.screen).not.toMatch(POSITION);
 
