@@ -113,7 +113,7 @@ export class Repository {
     if (!status) return;
     const { branch, dirty, detached } = status;
     this.show({ branch, dirty }, branch === this.branch?.branch ? this.pullRequest : null);
-    if (detached || !git.hasRemote) return;
+    if (detached || git.remotes.length === 0) return;
     if (this.asked?.failed) this.gh.request(GH_REST_MS.afterFailure);
     else this.gh.request(this.asked?.branch === branch ? GH_REST_MS.usual : GH_REST_MS.newBranch);
   }

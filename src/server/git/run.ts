@@ -4,7 +4,8 @@ import { type RunResult, runProgram, type Streams } from '../machine/run.ts';
 
 /*
  * The only way in which the server runs git. A repository's configuration can name programs for git to run, and the
- * server runs git wherever a terminal happens to go: an unpacked archive must not be able to use that.
+ * server runs git wherever a terminal happens to go: an unpacked archive must not be able to use that. The person's
+ * own configuration, global and system, is trusted, so their ignore rules and their filters apply.
  */
 
 const NO_DIFF_PROGRAMS = ['--no-ext-diff', '--no-textconv'];
@@ -31,6 +32,10 @@ const COMMANDS = {
   'update-ref': [],
   'write-tree': [],
   'check-ref-format': [],
+  'check-attr': [],
+  'rev-list': [],
+  'symbolic-ref': [],
+  config: [],
   'read-tree': ['--no-recurse-submodules'],
   // A checkout would go by the new worktree's configuration, which we have not seen.
   'worktree add': ['--no-checkout'],
@@ -62,15 +67,17 @@ const SETTINGS = {
 
 /** Settings that have a name of the repository's choosing in their key, and so can only be overridden once seen. */
 const NAMES_A_PROGRAM =
-  /^(filter\..*\.(clean|smudge|process|required)|diff\.(external|.*\.(textconv|command))|merge\..*\.driver|gpg\.(.*\.)?(program|defaultkeycommand))$/s;
+  /^(diff\.(external|.*\.(textconv|command))|merge\..*\.driver|gpg\.(.*\.)?(program|defaultkeycommand))$/s;
 const HOOK = /^(hook\..*\.)command$/s;
+const FILTER = /^filter\.(.*)\.(clean|smudge|process)$/s;
+const FILTER_KEYS = ['clean', 'smudge', 'process', 'required'];
+/** Git LFS runs these in its turn. */
+const LFS_EXTENSION = /^lfs\.extension\./i;
+const OWN_SCOPES = ['system', 'global', 'command'];
 const MAX_OVERRIDES = 500;
 
-const VARIABLES = {
-  GIT_OPTIONAL_LOCKS: '0',
-  // A partial clone fetches what it lacks, through a transport that its configuration chooses.
-  GIT_NO_LAZY_FETCH: '1',
-  GIT_ALLOW_PROTOCOL: 'none',
+/** Nobody is there to answer, and we read what is printed. */
+const UNATTENDED = {
   GIT_PAGER: 'cat',
   GIT_EDITOR: 'false',
   GIT_TERMINAL_PROMPT: '0',
@@ -79,29 +86,72 @@ const VARIABLES = {
   LC_ALL: 'C',
 };
 
+/** A partial clone fetches what it lacks, through a transport that its configuration chooses. */
+const NO_FETCH = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
+
+/** Most of these are about one repository or one command, and the server may have been started from inside that. */
 const STEERS_GIT = /^(GIT_|GH_(REPO|FORCE_TTY|DEBUG)$|CLICOLOR_FORCE$)/;
+/** These say how the person's git is set up everywhere. */
+const SETS_UP_GIT =
+  /^GIT_(CONFIG_(NOSYSTEM$|KEY_|VALUE_)|ATTR_NOSYSTEM$|SSH|SSL_|HTTP_|PROXY_|LFS_|ASKPASS$|ALLOW_PROTOCOL$)/;
+const NAMES_A_PATH = /^GIT_(CONFIG_(GLOBAL|SYSTEM)|EXEC_PATH|TEMPLATE_DIR)$/;
+
+type Setting = [key: string, value: string];
+type Variables = Record<string, string>;
+
+interface ConfigEntry {
+  key: string;
+  value: string;
+  /** The person's, and not the repository's. */
+  isOwn: boolean;
+}
 
 /** A relative folder on PATH would be looked up in the repository. */
 export const trustedPath = (): string[] => (process.env.PATH ?? '/usr/bin:/bin').split(':').filter(isAbsolute);
 
-/** Settings in the environment beat every file, and reach the git that `gh` runs. */
-function environment(overrides: [string, string][]): Record<string, string> {
-  const settings = [...Object.entries(SETTINGS), ...overrides];
+function isInherited([name, value = '']: [string, string | undefined]): boolean {
+  if (NAMES_A_PATH.test(name)) return value === '' || isAbsolute(value);
+  return SETS_UP_GIT.test(name) || !STEERS_GIT.test(name);
+}
+
+/** Settings in the environment beat every file, and reach the git that `gh` runs. Ours follow the person's own. */
+function environment(settings: Setting[]): Variables {
+  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !STEERS_GIT.test(name))),
-    ...VARIABLES,
+    ...Object.fromEntries(Object.entries(process.env).filter(isInherited)),
+    ...UNATTENDED,
     PATH: trustedPath().join(':'),
-    GIT_CONFIG_COUNT: String(settings.length),
+    GIT_CONFIG_COUNT: String(first + settings.length),
     ...Object.fromEntries(
       settings.flatMap(([key, value], index) => [
-        [`GIT_CONFIG_KEY_${index}`, key],
-        [`GIT_CONFIG_VALUE_${index}`, value],
+        [`GIT_CONFIG_KEY_${first + index}`, key],
+        [`GIT_CONFIG_VALUE_${first + index}`, value],
       ]),
     ),
   };
 }
 
-function overridesOf(key: string): [string, string][] {
+const guarded = (overrides: Setting[]): Variables => ({
+  ...environment([...Object.entries(SETTINGS), ...overrides]),
+  GIT_OPTIONAL_LOCKS: '0',
+});
+
+/** The output of `git config --list --show-scope -z`. A key without a value means true. */
+function parseConfig(listing: string): ConfigEntry[] {
+  const entries = listing.matchAll(/([^\0]*)\0([^\n\0]*)(?:\n([^\0]*))?\0/g);
+  return Array.from(entries, ([, scope = '', key = '', value = 'true']) => {
+    return { key, value, isOwn: OWN_SCOPES.includes(scope) };
+  });
+}
+
+/** The filters in which the repository has a say. One that only repeats the person's own commands is theirs. */
+function foreignFilters(config: ConfigEntry[]): string[] {
+  const own = new Map(config.filter(({ isOwn }) => isOwn).map(({ key, value }) => [key, value]));
+  const foreign = config.filter(({ key, value, isOwn }) => !isOwn && own.get(key) !== value);
+  return [...new Set(foreign.flatMap(({ key }) => (LFS_EXTENSION.test(key) ? 'lfs' : (FILTER.exec(key)?.[1] ?? []))))];
+}
+
+function overridesOf(key: string): Setting[] {
   if (HOOK.test(key)) return [[key.replace(HOOK, '$1enabled'), 'false']];
   return NAMES_A_PROGRAM.test(key) ? [[key, '']] : [];
 }
@@ -117,54 +167,68 @@ export interface GitOptions extends Streams {
 /** Git, disarmed for one directory. Open one for each job and do not keep it, since the configuration can change. */
 export class Git {
   private constructor(
-    private readonly directory: string,
-    private readonly overrides: [string, string][],
-    readonly hasRemote: boolean,
+    readonly directory: string,
+    private readonly config: ConfigEntry[],
+    private readonly env: Variables,
   ) {}
 
   /** Fails with `unavailable` if git cannot be made safe there. */
   static async open(directory: string): Promise<Git> {
     const refuse = (why: string): ProgramaError =>
       new ProgramaError('unavailable', `cannot use git in ${directory}: ${why}`);
-    const options = { cwd: directory, env: environment([]), extendEnv: false, maxBuffer: 4 * 1024 * 1024 };
+    const options = { cwd: directory, env: guarded([]), extendEnv: false, maxBuffer: 4 * 1024 * 1024 };
     // This follows includes, and runs nothing.
-    const listing = await runProgram('git', ['config', '--list', '--name-only', '--show-scope', '-z'], options);
+    const listing = await runProgram('git', ['config', '--list', '--show-scope', '-z'], options);
     if (listing.exitCode !== 0) throw refuse(listing.stderr.trim().split('\n')[0] || 'git did not run');
-    if (!`\0${listing.stdout}`.includes(`\0command\0${NO_FSMONITOR}\0`)) throw refuse('it needs git 2.31 or later');
+    const config = parseConfig(listing.stdout);
+    const sign = config.findLast(({ key }) => key === NO_FSMONITOR);
+    if (!sign?.isOwn || sign.value !== '') throw refuse('it needs git 2.31 or later');
 
-    const keys = [...new Set(listing.stdout.split('\0'))];
-    const overrides = keys.flatMap(overridesOf);
+    const overrides = [
+      ...[...new Set(config.map(({ key }) => key))].flatMap(overridesOf),
+      ...foreignFilters(config).flatMap((name) => FILTER_KEYS.map((key): Setting => [`filter.${name}.${key}`, ''])),
+    ];
     // Bytes that are not UTF-8 would not survive the way back, and the override would miss.
     if (overrides.length > MAX_OVERRIDES || overrides.some(([key]) => key.includes('\ufffd'))) {
       throw refuse('its configuration names programs that cannot be turned off');
     }
-    const hasRemote = keys.some((key) => /^remote\..*\.url$/.test(key));
-    return new Git(directory, overrides, hasRemote);
+    return new Git(directory, config, { ...guarded(overrides), ...NO_FETCH });
   }
 
-  /** The names of the filters that would change files as they are checked out. */
-  get checkoutFilters(): string[] {
-    return [...new Set(this.overrides.flatMap(([key]) => /^filter\.(.*)\.(smudge|process)$/s.exec(key)?.[1] ?? []))];
+  /** The value that git goes by. Write the key as `git config --list` does: its first and last part in lower case. */
+  setting(key: string): string | undefined {
+    return this.config.findLast((entry) => entry.key === key)?.value;
   }
 
-  /** Git that does run filters. Only for a caller who has asked for just that. */
-  withFilters(): Git {
-    const others = this.overrides.filter(([key]) => !key.startsWith('filter.'));
-    return new Git(this.directory, others, this.hasRemote);
+  get remotes(): string[] {
+    return [...new Set(this.config.flatMap(({ key }) => /^remote\.(.*)\.url$/s.exec(key)?.[1] ?? []))];
+  }
+
+  /** The filters that do not run here. Git may take a file that uses one for changed when it is not. */
+  get disabledFilters(): string[] {
+    return foreignFilters(this.config);
   }
 
   /** Put `--end-of-options` or `--` before any text of a user's. */
   run(command: GitCommand, args: string[], options?: GitOptions): Promise<RunResult> {
-    return this.start('git', [...command.split(' '), ...COMMANDS[command], ...args], options);
+    return this.start('git', [...command.split(' '), ...COMMANDS[command], ...args], this.env, options);
+  }
+
+  /**
+   * Any command, just as if the person had typed it: hooks and filters run, and a partial clone fetches. Only for what
+   * they have asked for outright, such as a new worktree.
+   */
+  runAsUser(args: string[], options?: GitOptions): Promise<RunResult> {
+    return this.start('git', args, environment([]), options);
   }
 
   /** GitHub's command line, for those of its commands that only ask git about remotes and branches. */
   gh(args: string[], options?: GitOptions): Promise<RunResult> {
-    return this.start('gh', args, options);
+    return this.start('gh', args, this.env, options);
   }
 
-  private start(program: string, args: string[], options: GitOptions = {}): Promise<RunResult> {
-    const env = { ...options.env, ...environment(this.overrides) };
+  private start(program: string, args: string[], own: Variables, options: GitOptions = {}): Promise<RunResult> {
+    const env = { ...options.env, ...own };
     return runProgram(program, args, { ...options, cwd: this.directory, env, extendEnv: false });
   }
 }

@@ -55,19 +55,23 @@ async function fill(path: string, runsFilters: boolean): Promise<string[]> {
   const options = { timeout: CHECKOUT_TIMEOUT_MS, env: { GIT_WORK_TREE: path } };
   await gitOutput(git, 'read-tree', ['HEAD'], options);
   const filters: string[] = [];
-  for (const name of git.checkoutFilters) if (await usesFilter(git, name)) filters.push(name);
+  for (const name of git.disabledFilters) if (await usesFilter(git, name)) filters.push(name);
   if (filters.length > 0 && !runsFilters) {
     const message = `its files need the git filter ${filters.join(', ')}, which runs only if you ask`;
     throw new ProgramaError('filters_required', `${message}: pass run_filters (--run-filters)`, { filters });
   }
-  const writer = filters.length > 0 ? git.withFilters() : git;
-  await gitOutput(writer, 'read-tree', ['--reset', '-u', 'HEAD'], options);
+  const write = async (command: 'read-tree' | 'update-index', args: string[]): Promise<unknown> => {
+    if (filters.length === 0) return gitOutput(git, command, args, options);
+    const { exitCode, stderr } = await git.runAsUser([command, ...args], options);
+    if (exitCode !== 0) throw new ProgramaError('git_command_failed', `git ${command} failed: ${stderr.trim()}`);
+  };
+  await write('read-tree', ['--reset', '-u', 'HEAD']);
   if (filters.length > 0) {
     // Git reads a file again if it is as new as the index. Our later checks have no filters, and would see a change.
     await delay(INDEX_TICK_MS);
-    await gitOutput(writer, 'update-index', ['-q', '--refresh', '--force-write-index'], options);
+    await write('update-index', ['-q', '--refresh', '--force-write-index']);
   }
-  const lacksLfs = !git.checkoutFilters.includes('lfs') && (await usesFilter(git, 'lfs'));
+  const lacksLfs = !git.setting('filter.lfs.smudge') && (await usesFilter(git, 'lfs'));
   return lacksLfs ? ['Git LFS is not set up, so its files are only pointers'] : [];
 }
 

@@ -77,6 +77,10 @@ const TRAPS = {
   'a process filter': filtered('odd', 'process'),
   'a filter with = and dots in its name': filtered('A=b.c', 'clean'),
   'a filter with no name': filtered('', 'clean'),
+  "a filter that takes the name of one of the person's": (repo) => {
+    repo.git('config', '--global', 'filter.odd.clean', 'cat');
+    filtered('odd', 'process')(repo);
+  },
   textconv: diffed('textconv'),
   'a diff driver': diffed('command'),
   'an external diff': (repo) => repo.git('config', 'diff.external', repo.program),
@@ -104,6 +108,10 @@ const CALLS = [
   ['merge-base', 'HEAD', 'main'],
   ['update-ref', 'refs/programa/test', 'HEAD'],
   ['write-tree'],
+  ['check-attr', 'filter', 'file.txt'],
+  ['rev-list', '--count', 'HEAD'],
+  ['symbolic-ref', 'HEAD'],
+  ['config', '--list'],
 ];
 
 test.for(Object.keys(TRAPS))('%s does not run, though it does under plain git', async (name, t) => {
@@ -131,6 +139,41 @@ test('status and diff still tell the truth beside a required filter and textconv
   edit(repo);
   expect(await readStatus(git)).toMatchObject({ dirty: true });
   expect((await git.run('diff', [])).stdout).toContain('-one\n+two');
+});
+
+test("the person's own filters and ignore rules apply, wherever their variables put them", async (t) => {
+  const repo = scene(t);
+  const ignore = repo.box.write('ignore', '.env\n');
+  vi.stubEnv('GIT_CONFIG_GLOBAL', repo.box.write('elsewhere', `[core]\nexcludesFile = ${ignore}\n`));
+  vi.stubEnv('GIT_CONFIG_COUNT', '1');
+  vi.stubEnv('GIT_CONFIG_KEY_0', 'filter.lower.clean');
+  vi.stubEnv('GIT_CONFIG_VALUE_0', 'tr A-Z a-z');
+  repo.git('config', 'filter.lower.clean', 'tr A-Z a-z');
+  repo.write('.git/info/attributes', '* filter=lower\n');
+  repo.write('.env', 'secret\n');
+  repo.write('file.txt', 'ONE\n');
+  expect(await readStatus(await Git.open(repo.path))).toMatchObject({ dirty: false });
+});
+
+test("the person's Git LFS runs no extension that the repository names", async (t) => {
+  needs(t, 'git-lfs');
+  const repo = scene(t);
+  repo.git('lfs', 'install', '--skip-repo');
+  repo.write('.git/info/attributes', '* filter=lfs\n');
+  repo.git('config', 'lfs.extension.odd.clean', repo.program);
+  repo.git('config', 'lfs.extension.odd.priority', '0');
+  edit(repo);
+  expect(await readStatus(await Git.open(repo.path))).toMatchObject({ dirty: true });
+  expect(existsSync(repo.marker)).toBe(false);
+  await repo.box.exec('git', ['status'], { cwd: repo.path });
+  expect(existsSync(repo.marker)).toBe(true);
+});
+
+test('what the person asks for outright runs their hooks', async (t) => {
+  const repo = scene(t);
+  repo.write('.git/hooks/post-checkout', repo.script, 0o755);
+  await (await Git.open(repo.path)).runAsUser(['worktree', 'add', '../other']);
+  expect(readFileSync(repo.marker, 'utf8')).toContain('post-checkout');
 });
 
 test('a filter whose name is not UTF-8 is refused, since it could not be turned off', async (t) => {
@@ -164,6 +207,10 @@ test('inherited variables, and a relative folder on PATH, steer nothing', async 
   other.git('switch', '-c', 'elsewhere');
   repo.write('git', repo.script, 0o755);
   vi.stubEnv('PATH', `.::${process.env.PATH}`);
+  vi.stubEnv('GIT_CONFIG_GLOBAL', 'settings');
+  repo.write('settings', `[filter "odd"]\nclean = ${repo.program}\n`);
+  repo.write('.gitattributes', '* filter=odd\n');
+  edit(repo);
   vi.stubEnv('GIT_DIR', join(other.path, '.git'));
   vi.stubEnv('GIT_CONFIG_PARAMETERS', `'core.fsmonitor=${repo.program}'`);
   expect(await readStatus(await Git.open(repo.path))).toMatchObject({ branch: 'main' });

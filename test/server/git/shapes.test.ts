@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { defaultBranches } from '../../../src/server/git/branches.ts';
+import { Git } from '../../../src/server/git/run.ts';
+import { readStatus } from '../../../src/server/git/status.ts';
+import { SHAPE_NAMES, shapedRepo } from '../../support/repo-shapes.ts';
+import { sandbox } from '../../support/sandbox.ts';
+
+test.for(SHAPE_NAMES)('%s: the branch, its changes and the default branch are as git has them', async (shape, t) => {
+  const box = sandbox(t);
+  vi.stubEnv('HOME', box.home);
+  vi.stubEnv('XDG_CONFIG_HOME', undefined);
+  t.onTestFinished(() => void vi.unstubAllEnvs());
+  const repo = shapedRepo(t, box, shape);
+  expect(repo.git('status', '--porcelain')).toBe(shape === 'mid-merge' ? 'AA both.txt' : '');
+  expect(await readStatus(await Git.open(repo.path))).toMatchObject({ branch: repo.branch });
+  if (shape === 'unborn') return;
+
+  const linked = join(box.home, 'linked');
+  repo.git('worktree', 'add', '-b', 'work', linked);
+  const expected = [`refs/heads/${repo.branch}`, ...(repo.origin ? [`refs/remotes/origin/${repo.branch}`] : [])];
+  expect(await defaultBranches(await Git.open(linked))).toEqual(expected);
+});
