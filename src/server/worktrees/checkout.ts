@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { expandHome } from '../../protocol/paths.ts';
 import { Git } from '../git/run.ts';
+import { recordBase } from './base.ts';
 import { gitDirectoryOf } from './inspect.ts';
 import { addRecord } from './records.ts';
 import { deleteWorktree, isMissing } from './remove.ts';
@@ -77,7 +78,7 @@ async function fill(path: string, runsFilters: boolean): Promise<string[]> {
 
 /** Makes a worktree, and records it as ours. If that fails, nothing is left of it. */
 export async function checkOut(repo: Repo, directory: string, request: CheckoutRequest): Promise<Checkout> {
-  const { branch, base = 'HEAD' } = request;
+  const { branch, base = 'main-worktree/HEAD' } = request;
   await checkBranch(repo, branch);
   const path = repo.resolve(request.path ?? defaultPath(repo, directory, branch));
   if (!(await isMissing(path))) throw new ProgramaError('worktree_path_exists', `${path} already exists`, { path });
@@ -101,6 +102,7 @@ export async function checkOut(repo: Repo, directory: string, request: CheckoutR
     const warnings = await fill(path, request.run_filters);
     const gitDirectory = await gitDirectoryOf(repo, path);
     if (gitDirectory) await addRecord(path, repo.main.path, gitDirectory);
+    if (start) await recordBase(repo.git, branch, (await repo.refOf(base)) ?? start);
     if (exists && request.base) warnings.push(`${branch} exists, so it was not started from ${base}`);
     return { path, warnings, undo };
   } catch (error) {

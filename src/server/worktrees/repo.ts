@@ -89,6 +89,13 @@ export class Repo {
     throw new ProgramaError('worktree_not_found', `${this.main.path} has no worktree ${what}`, { path, branch });
   }
 
+  /** The full name of the branch or tag that the text stands for, if it stands for one. */
+  async refOf(revision: string): Promise<string | undefined> {
+    const args = ['--verify', '--quiet', '--symbolic-full-name', '--end-of-options', revision];
+    const { stdout } = await this.git.run('rev-parse', args);
+    return stdout.startsWith('refs/') ? stdout : undefined;
+  }
+
   /** Undefined if the text names no commit. */
   async commitOf(revision: string): Promise<string | undefined> {
     const args = ['--verify', '--quiet', '--end-of-options', `${revision}^{commit}`];

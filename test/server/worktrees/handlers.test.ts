@@ -74,6 +74,22 @@ test('a new branch starts from the base, and one that exists stays where it is',
   ]);
 });
 
+test("from inside a worktree, a new branch starts on the main checkout's branch, and its base is recorded", async () => {
+  const repo = project(api, 'siblings');
+  const a = await repo.closed('a');
+  a.commit();
+  const b = await repo.closed('b', { repo: a.path });
+  expect(b.git('rev-parse', 'HEAD')).toBe(repo.git('rev-parse', 'main'));
+  const stacked = await repo.closed('stacked', { repo: a.path, base: 'HEAD' });
+  expect(stacked.git('rev-parse', 'HEAD')).toBe(repo.git('rev-parse', 'a'));
+  await repo.closed('pinned', { base: 'a~1' });
+  expect(['b', 'stacked', 'pinned'].map((branch) => repo.git('config', `branch.${branch}.programaBase`))).toEqual([
+    'refs/heads/main',
+    'refs/heads/a',
+    repo.git('rev-parse', 'main'),
+  ]);
+});
+
 test('a layout opens in the worktree, alone or around a program', async () => {
   const pane = { pane: { surfaces: [{ type: 'terminal' }] } };
   const layout = { schemaVersion: 1, name: 'two', layout: { direction: 'horizontal', children: [pane, pane] } };
