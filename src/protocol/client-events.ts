@@ -1,6 +1,7 @@
 import type { ScreenStatus } from '../vt/screen-status.ts';
 import type { AgentView, WaitingAgentView } from './agents.ts';
 import type { ClientRequest } from './client-requests.ts';
+import type { ExitCode } from './exit-code.ts';
 import type { Axis, Rect } from './geometry.ts';
 import type { Settings } from './settings.ts';
 
@@ -31,7 +32,7 @@ export interface TabView {
   /** What its program reports, with OSC 9;4. */
   progress: ProgressView | null;
   /** Set once the program of a tab that remains has ended. */
-  exitCode: number | null;
+  exitCode: ExitCode | null;
   agent: AgentView | null;
 }
 

@@ -146,7 +146,9 @@ test('an adopted program is seen to end, also while a job holds its terminal, an
   process.kill(shells[1], 'SIGKILL');
   await expect.poll(async () => JSON.stringify(await outline(box))).not.toContain(ids[1]);
   await box.call('surface.send_text', { surface_id: kept.surface_id, text: '\n' });
-  expect(await box.call('surface.wait', { surface_id: kept.surface_id, exit: true })).toMatchObject({ exit_code: -1 });
+  expect(await box.call('surface.wait', { surface_id: kept.surface_id, exit: true })).toMatchObject({
+    exit_code: null,
+  });
   await box.call('surface.close', { surface_id: ids[2], cascade: true });
   await ended(shells[2]);
 });

@@ -143,3 +143,24 @@ test('a restart can be asked for from one of the panes', async (t) => {
   await host.waitForText('status 0');
   expect(host.screen).toContain('OK restarted');
 });
+
+test('the status of a program that outlived its server is unknown, and no failure', async (t) => {
+  const box = sandbox(t);
+  const host = await box.open();
+  const { surface_id } = await box.call('surface.create', { argv: ['sh', '-c', 'read _'], remain_on_exit: true });
+  await box.ok('restart-server');
+  await box.call('surface.send_text', { surface_id, text: '\n' });
+  expect(await box.call('surface.wait', { surface_id, exit: true })).toMatchObject({ exit_code: null });
+  expect(await box.ok('surface-health')).toContain('running=false exit_code=unknown');
+  await host.waitForText('exit unknown');
+  await box.call('surface.focus', { surface_id });
+  expect(await box.ok('tmux', 'display', '-p', '#{pane_dead}:#{pane_dead_status}')).toBe('1:\n');
+});
+
+test('a restart keeps a history that is longer than the default limit', async (t) => {
+  const box = sandbox(t, { settings: { terminal: { scrollbackLines: 200_000 } } });
+  await box.start();
+  const { surface_id } = await box.call('surface.run', { command: 'seq 120000', lines: 1 });
+  await box.ok('restart-server');
+  expect((await allText(box, surface_id)).match(/^\d+$/gm)).toHaveLength(120_000);
+});

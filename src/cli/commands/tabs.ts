@@ -212,7 +212,7 @@ export const tabs: Family = {
         const result = await context.call('surface.health', context.target(args));
         const rows = result.surfaces.map(
           ({ type, running, exit_code, ...tab }) =>
-            `${context.out.listed(tab)}  ${pairs({ type, running, exit_code })}`,
+            `${context.out.listed(tab)}  ${pairs({ type, running, exit_code: running ? null : (exit_code ?? 'unknown') })}`,
         );
         context.out.result(result, rowsOr('No surfaces', rows));
       },

@@ -188,7 +188,14 @@ export const surfaceMethods = [
     params: inWorkspace,
     result: () => ({
       ...workspaceIds,
-      surfaces: z.array(z.object({ ...listed, type: surfaceKind, running: flag, exit_code: count.nullable() })),
+      surfaces: z.array(
+        z.object({
+          ...listed,
+          type: surfaceKind,
+          running: flag,
+          exit_code: count.nullable().describe('Null while it runs, or if it is unknown'),
+        }),
+      ),
     }),
   }),
   defineMethod({

@@ -40,7 +40,7 @@ export const watchingMethods = [
       state: agentState.nullable().optional(),
       source: agentSource.nullable().optional(),
       program_state: programState.optional(),
-      exit_code: z.int().nullable().optional(),
+      exit_code: z.int().nullable().optional().describe('Null if it is unknown, as after a restart of the server'),
     }),
     tool: { listed: true },
   }),

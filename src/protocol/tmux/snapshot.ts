@@ -1,3 +1,4 @@
+import type { ExitCode } from '../exit-code.ts';
 import type { Axis, Rect } from '../geometry.ts';
 import type { GlobalOptions, OptionValues } from './options.ts';
 
@@ -26,7 +27,7 @@ export interface TmuxSurface extends Named {
   directory: string;
   startCommand: string[];
   startDirectory: string;
-  exitCode: number | null;
+  exitCode: ExitCode | null;
   options: OptionValues;
   /** Markdown and review panes have none. */
   terminal?: {

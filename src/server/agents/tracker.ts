@@ -1,4 +1,5 @@
 import { manifestIdOf } from '../../protocol/agents.ts';
+import type { ExitCode } from '../../protocol/exit-code.ts';
 import { isAlive } from '../machine/alive.ts';
 import {
   type AgentSession,
@@ -135,10 +136,11 @@ export class AgentTracker {
   }
 
   /** The terminal's program has ended, with that code, or has been closed or replaced. */
-  reset(exitCode?: number): void {
+  reset(exitCode?: ExitCode): void {
     const { data } = this;
     const helper = this.spawnedHelper();
-    if (helper && exitCode !== undefined) updateHelper(helper, { state: exitCode === 0 ? 'completed' : 'failed' });
+    const state = exitCode === 0 ? 'completed' : exitCode === 'unknown' ? 'cancelled' : 'failed';
+    if (helper && exitCode !== undefined) updateHelper(helper, { state });
     data.records = data.session?.pid || data.detected ? [] : data.records.filter((record) => !isActive(record));
     this.endSession(exitCode === undefined ? 'closed' : 'died', false);
     this.forgetProcess();

@@ -1,3 +1,4 @@
+import type { ExitCode } from '../../protocol/exit-code.ts';
 import type { ObjectKind } from '../../protocol/handles.ts';
 import type { CommentView, ReviewMode } from '../../protocol/review.ts';
 import type { TmuxBinding } from '../../protocol/settings.ts';
@@ -50,7 +51,7 @@ export interface TerminalSurface extends Tab {
   /** The name of the program in front. */
   command: string;
   /** Null while its program runs. */
-  exitCode: number | null;
+  exitCode: ExitCode | null;
 }
 
 export interface MarkdownSurface extends Tab {
@@ -157,7 +158,7 @@ export interface Spot<Kind extends Surface = Surface> extends InPane {
 }
 
 export const isTerminal = (surface: Surface): surface is TerminalSurface => surface.type === 'terminal';
-export const exitCodeOf = (surface: Surface): number | null => (isTerminal(surface) ? surface.exitCode : null);
+export const exitCodeOf = (surface: Surface): ExitCode | null => (isTerminal(surface) ? surface.exitCode : null);
 
 export function emptyState(): State {
   const lastRefs = { window: 0, workspace: 0, pane: 0, surface: 0 };

@@ -61,7 +61,8 @@ export class Popup {
       cols: this.vt.screen.cols,
       rows: this.vt.screen.rows,
       onData: (bytes) => this.feed.receive(bytes),
-      onExit: (code) => this.feed.whenCaughtUp(() => this.handleExit(code)),
+      // A popup is never handed over, so its status is known.
+      onExit: (code) => this.feed.whenCaughtUp(() => this.handleExit(code as number)),
     });
   }
 

@@ -1,4 +1,5 @@
 import { ProgramaError } from '../../protocol/errors.ts';
+import { knownCode } from '../../protocol/exit-code.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { pageOf } from '../../protocol/paging.ts';
 import type { Finder } from '../model/find.ts';
@@ -128,7 +129,7 @@ export const surfaceHandlers = {
     const surfaces = surfacesOf(at.workspace).map((surface, index) => {
       const { id, ref, type } = surface;
       const exitCode = exitCodeOf(surface);
-      return { index, id, ref, type, running: exitCode === null, exit_code: exitCode };
+      return { index, id, ref, type, running: exitCode === null, exit_code: knownCode(exitCode) };
     });
     return { ...workspaceIds(at), surfaces };
   },

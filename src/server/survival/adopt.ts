@@ -13,7 +13,6 @@ import { StateFolder } from '../saving/state-folder.ts';
 import { readTerminal, savedTerminalIds } from '../saving/terminal-file.ts';
 import type { Server } from '../server.ts';
 import { DEFAULT_SIZE } from '../surfaces/open.ts';
-import { UNKNOWN_EXIT_CODE } from '../terminals/pty.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { HeldTerminal, Inheritance } from './bequest.ts';
 
@@ -74,7 +73,9 @@ export function adopt(server: Server, { snapshotId, terminals: held }: Inheritan
     const { surface } = spot;
     if (surface.type === 'review') server.reviews.of(surface);
     if (!isTerminal(surface)) continue;
-    surface.exitCode = byId.has(surface.id) ? null : (surface.exitCode ?? UNKNOWN_EXIT_CODE);
+    if (byId.has(surface.id)) surface.exitCode = null;
+    // Release 0.2.0 stored -1 for this.
+    else if (surface.exitCode === null || surface.exitCode === -1) surface.exitCode = 'unknown';
     if (!server.tmux.exits.keeps(spot)) removeSurface(state, spot);
   }
   server.find.forget();

@@ -81,5 +81,7 @@ async function afterCrash(server: Server, inheritance: Inheritance): Promise<voi
 export async function takeOver(server: Server, inheritance: Inheritance): Promise<void> {
   const { terminals, descriptorCount, failures } = inheritance;
   for (let fd = LISTENER_FD + 1 + terminals.length; fd < descriptorCount; fd++) closeSync(fd);
+  // Before any terminal is loaded, or its history would be cut to the default limit.
+  server.settings.reload();
   await (failures === 0 ? afterRestart : afterCrash)(server, inheritance);
 }

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { ReadStream } from 'node:tty';
 import { makeNonBlocking, readingInto } from '../../protocol/connection/socket-io.ts';
+import type { ExitCode } from '../../protocol/exit-code.ts';
 import { FdWriter } from '../../vt/fd-writer.ts';
 import { inheritable } from '../machine/descriptors.ts';
 import { processes } from '../machine/processes.ts';
@@ -47,9 +48,6 @@ const SAME_USER = -1;
 
 const tailBuffer = Buffer.allocUnsafeSlow(4096);
 
-/** How a program that an earlier server started has ended: only its parent could know. */
-export const UNKNOWN_EXIT_CODE = -1;
-
 /** All that it takes to carry on with a terminal in another process. */
 export interface HeldPty extends ProcessIdentity {
   fd: number;
@@ -69,7 +67,7 @@ export interface PtyListener {
   /** The bytes are valid only during the call. */
   onData(bytes: Uint8Array): void;
   /** After the last output. A signal gives 128 plus its number, as in a shell. */
-  onExit(code: number, bySignal: boolean): void;
+  onExit(code: ExitCode, bySignal: boolean): void;
 }
 
 function fork(start: PtyStart, onExit: (code: number, signal: number) => void): HeldPty {
@@ -116,7 +114,7 @@ export class Pty {
     this.exited = new Promise((resolve) => {
       markExited = resolve;
     });
-    const onExit = (code: number, signal: number): void => {
+    const onExit = (code: ExitCode, signal: number): void => {
       this.running = false;
       markExited();
       const finish = (): void => {
@@ -129,7 +127,7 @@ export class Pty {
     };
     let { onData } = options;
     if ('held' in options) {
-      const watch = new ExitWatch(options.held, () => onExit(UNKNOWN_EXIT_CODE, 0));
+      const watch = new ExitWatch(options.held, () => onExit('unknown', 0));
       onData = (bytes) => {
         watch.checkSoon();
         options.onData(bytes);

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { ProgramaError } from '../../protocol/errors.ts';
+import { type ExitCode, knownCode } from '../../protocol/exit-code.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import { encodeInput } from '../../vt/input/encode.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
@@ -217,14 +218,14 @@ export class Terminal {
     this.server.saver.noteTerminal(this);
   }
 
-  private handleExit(code: number, bySignal: boolean): void {
+  private handleExit(code: ExitCode, bySignal: boolean): void {
     const { server, surface } = this;
     this.pty = undefined;
     surface.exitCode = code;
     const spot = server.find.spotOf(surface.id);
     const leaving = spot && !server.tmux.exits.keeps(spot) && spot;
     if (leaving) server.saver.noteExit(leaving, this, causeOfExit(this, code, bySignal));
-    this.shell.reset(code);
+    this.shell.reset(knownCode(code));
     this.lifecycle.emit('exit');
     this.agent.reset(code);
     if (leaving) removeSurface(server.state, leaving);

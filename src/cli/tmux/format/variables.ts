@@ -1,4 +1,5 @@
 import { hostname, userInfo } from 'node:os';
+import { knownCode } from '../../../protocol/exit-code.ts';
 import { effectiveOption, optionRow } from '../../../protocol/tmux/options.ts';
 import { numberOf, type TmuxClient, type TmuxSnapshot, type TmuxWindow } from '../../../protocol/tmux/snapshot.ts';
 import { layoutString } from '../layout-string.ts';
@@ -98,7 +99,7 @@ const ofPlace: Table<Placed> = {
   pane_current_command: ({ surface }) => surface.command,
   pane_current_path: ({ surface }) => surface.directory,
   pane_dead: ({ surface }) => surface.exitCode !== null,
-  pane_dead_status: ({ surface }) => surface.exitCode,
+  pane_dead_status: ({ surface }) => knownCode(surface.exitCode),
   pane_height: ({ pane }) => pane.content.height,
   pane_id: ({ surface }) => `%${numberOf(surface)}`,
   pane_in_mode: ({ surface }) => surface.terminal?.isInMode ?? false,

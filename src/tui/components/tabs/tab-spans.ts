@@ -1,4 +1,5 @@
 import type { TabView } from '../../../protocol/client-events.ts';
+import { knownCode } from '../../../protocol/exit-code.ts';
 import type { InkColor, Theme } from '../../ui/theme.ts';
 import { logoOf, stateMark } from '../agents/look.ts';
 import { fitted, gap, legible, type Span, styled } from '../spans.ts';
@@ -24,6 +25,7 @@ function tabBackground({ color }: TabView, look: TabLook, theme: Theme): InkColo
 function icon({ type, agent, color, exitCode }: TabView, isCurrent: boolean, theme: Theme): Span {
   const { glyphs } = theme;
   if (exitCode === 0) return { text: glyphs.passed, color: theme.muted };
+  if (exitCode === 'unknown') return { text: glyphs[type], color: theme.muted };
   if (exitCode !== null) return { text: glyphs.failed, color: theme.danger };
   return (
     logoOf(agent, theme) ?? {
@@ -35,7 +37,8 @@ function icon({ type, agent, color, exitCode }: TabView, isCurrent: boolean, the
 
 function badges({ agent, exitCode, progress, unread }: TabView, theme: Theme): Span[] {
   const spans = stateMark(agent, theme);
-  if (exitCode !== null) spans.push({ text: ` exit ${exitCode}`, color: exitCode ? theme.danger : theme.muted });
+  if (exitCode !== null)
+    spans.push({ text: ` exit ${exitCode}`, color: knownCode(exitCode) ? theme.danger : theme.muted });
   else if (progress) {
     const text = progress.value === null ? theme.glyphs.busy : `${Math.floor(progress.value * 100)}%`;
     spans.push({ text: ` ${text}`, color: progress.state === 'error' ? theme.danger : theme.muted });
