@@ -204,10 +204,7 @@ export const sessions: Family = {
       params: {},
       async run(_, context) {
         const client = await (hasHeldPrograms(context.socket.path) ? context.connectOrStart() : context.connect());
-        const result = await client.call('system.restart', ownInstallation()).catch((error: unknown) => {
-          if (!hasCode(error, 'method_not_found')) throw error;
-          throw new Error('this server is too old to hand over. `programa kill-server` ends it, and all its programs');
-        });
+        const result = await client.call('system.restart', ownInstallation());
         context.out.result(result, `OK restarted ${pairs(result)}`);
       },
     }),

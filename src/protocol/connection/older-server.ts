@@ -5,29 +5,23 @@ import type { SocketClient } from './client.ts';
 export interface OlderServer {
   /** Names both releases. */
   problem: string;
-  /** The way to upgrade from a shell, and what that costs. */
+  /** The way to upgrade from a shell. */
   advice: string;
-  /** It can hand its programs to a new server. */
-  canRestart: boolean;
 }
 
 const isBefore = (release: string, other: string): boolean => release.localeCompare(other, 'en', { numeric: true }) < 0;
 
 /** Undefined unless a newer release is installed on the server's machine. */
 export function olderServerOf(
-  { release, methods }: ResultOf<'system.capabilities'>,
+  { release }: ResultOf<'system.capabilities'>,
   remote?: SocketClient['remote'],
 ): OlderServer | undefined {
   const installed = remote?.release ?? RELEASE;
   if (!isBefore(release, installed)) return undefined;
-  const canRestart = methods?.includes('system.restart') ?? false;
   const there = remote ? ` on ${remote.host}` : '';
   return {
     problem: `The server is release ${release}, and ${installed} is installed${there}`,
-    advice: canRestart
-      ? `programa restart-server${there} upgrades it, and its programs keep running`
-      : `Only programa kill-server${there} can replace it, and that ends every program in it`,
-    canRestart,
+    advice: `programa restart-server${there} upgrades it, and its programs keep running`,
   };
 }
 

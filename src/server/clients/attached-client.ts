@@ -44,7 +44,7 @@ export class AttachedClient {
   /** The terminal that its last input went to, unless that was the popup. */
   inputTarget: Terminal | undefined;
   popup: Popup | undefined;
-  /** A client of release 0.1.0 has none. */
+  /** Set by `client.resume`, which follows the attach. */
   inputTally: InputTally | undefined;
   /** The pieces so far of a long paste. */
   pasteParts: string[] = [];

@@ -10,11 +10,6 @@ async function restart({ session, notices }: App): Promise<void> {
   await session.server
     .call('system.restart', session.server.remote?.installation ?? ownInstallation())
     .catch((error: unknown) => {
-      if (hasCode(error, 'method_not_found')) {
-        throw new Error(
-          'This server is too old for that. programa kill-server replaces it, and ends every program in it',
-        );
-      }
       // This connection goes with the old server, maybe before the answer.
       if (!hasCode(error, 'transport_error')) throw error;
     });
@@ -37,7 +32,7 @@ export async function offerUpgrade(app: App): Promise<void> {
   if (!older) return;
   const palette = app.keyboard.hintFor('palette.open');
   const way =
-    older.canRestart && palette
+    palette
       ? `To upgrade, press ${palette} and choose "Restart the server". Your programs keep running`
       : older.advice;
   app.notices.show(`${older.problem}. ${way}.`, 'info', OFFER_MS);
