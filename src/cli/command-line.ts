@@ -1,3 +1,4 @@
+import { packagePath } from '../protocol/paths.ts';
 import { RELEASE } from '../protocol/release.ts';
 import { REMOTE_COMMAND } from '../protocol/remote/wire.ts';
 import { loadBundle } from '../protocol/runtime/bundles.ts';
@@ -54,7 +55,10 @@ export class CommandLine {
       if (!command?.staysLocal)
         process.exit(await (await import('./remote/forward.ts')).forward(globals.host, argv, globals));
     }
-    if (globals.version) return printLine(`programa ${RELEASE}`);
+    if (globals.version)
+      return printLine(
+        globals.json ? JSON.stringify({ release: RELEASE, path: packagePath() }) : `programa ${RELEASE}`,
+      );
     if (words[0] === 'help') return showHelp(words.slice(1));
     if (globals.help) return showHelp(words);
     if (!words.length) {

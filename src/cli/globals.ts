@@ -32,7 +32,7 @@ export const globalFlags = {
   host: valued('destination', 'Use programa on another machine, through ssh', sshDestination),
   window: windowFlag('Act on this window, without focusing it'),
   ...commonFlags,
-  version: { ...toggle('Show the version'), alias: 'v' },
+  version: { ...toggle('Show the version. With --json, also where it is installed'), alias: 'v' },
 };
 
 export type Globals = ValuesOf<typeof globalFlags>;

@@ -25,6 +25,18 @@ test('a sound install has no findings, with a server or without', async (t) => {
   expect(await doctor(box)).toEqual({ socket: expect.stringMatching(/^warning: other users/) });
 });
 
+test("a package manager's shim counts as the copy that it runs", async (t) => {
+  const box = withoutRealAgents(sandbox(t));
+  const other = join(box.home, 'other');
+  for (const folder of ['bin', 'dist']) cpSync(join(ROOT, folder), join(other, folder), { recursive: true });
+  const findingWithShimFor = async (root: string) => {
+    box.write('shims/programa', `#!/bin/sh\nexec node "${root}/bin/programa" "$@"\n`, 0o755);
+    return (await doctor(box, { PATH: `${box.home}/shims:${box.env.PATH}` })).install;
+  };
+  expect(await findingWithShimFor(ROOT)).toBeUndefined();
+  expect(await findingWithShimFor(other)).toMatch(/^warning: PATH leads to another programa/);
+});
+
 test('poor surroundings are warnings', async (t) => {
   const box = sandbox(t, { shell: '/bin/sh', settings: { panes: { mux: 3 } } });
   box.write('.config/programa/layouts/dev.json', '{}');

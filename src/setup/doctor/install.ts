@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { engines } from '../../../package.json';
 import { messageOf } from '../../protocol/errors.ts';
 import { findExecutable } from '../../protocol/files/executables.ts';
+import { parseJson, textAt } from '../../protocol/files/json-value.ts';
 import { packagePath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import { type Check, failure, ok, outputOf, warning } from './check.ts';
@@ -19,9 +20,16 @@ const NEEDED_FILES = [
   'skills',
 ];
 
+/** pnpm, Volta, asdf and mise put a program of their own on PATH, so only running it shows where it leads. */
+async function leadsHere(program: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+  if (realpathSync(program) === realpathSync(packagePath('bin', 'programa'))) return true;
+  const answer = await outputOf(program, ['--json', '--version'], env).catch(() => '');
+  return textAt(parseJson(answer), 'path') === packagePath();
+}
+
 const install: Check = {
   id: 'install',
-  run({ env }) {
+  async run({ env }) {
     const missing = NEEDED_FILES.filter((file) => !existsSync(packagePath(file)));
     if (missing.length) {
       return failure(
@@ -32,8 +40,7 @@ const install: Check = {
     const onPath = findExecutable('programa', env.PATH ?? '', '/');
     const fix = `Put ${packagePath('bin')} first on PATH: scripts, agents and completion call programa by name`;
     if (!onPath) return warning('programa is not on PATH', fix);
-    const isThisOne = realpathSync(onPath) === realpathSync(packagePath('bin', 'programa'));
-    return isThisOne
+    return (await leadsHere(onPath, env))
       ? ok(`programa ${RELEASE} in ${packagePath()}`)
       : warning(`PATH leads to another programa: ${onPath}`, fix);
   },
