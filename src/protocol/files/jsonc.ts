@@ -1,16 +1,24 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { lineAt } from './text-file.ts';
 
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
+/** Text that is copied from a web page or a word processor has characters that only look like JSON's. */
+function causeOf({ error, offset, length }: ParseError, text: string): string {
+  const name = printParseErrorCode(error);
+  const odd = name === 'InvalidSymbol' && /[^\0-\x7f]/u.exec(text.slice(offset, offset + length))?.[0];
+  if (!odd) return name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  const code = `U+${odd.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
+  if (/[\p{Z}\p{C}]/u.test(odd)) return `a no-break or invisible space (${code}), where JSON takes only a plain one`;
+  return /[\p{Pi}\p{Pf}]/u.test(odd)
+    ? `a curly quote (${code}), where JSON takes only "`
+    : `${odd} (${code}) is outside a string`;
+}
 
 /** Undefined if the text holds only comments. Throws, with the line, if it is not a JSON object. */
 export function parseObject(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
-  if (error) {
-    const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
-    throw new Error(`line ${lineAt(text, error.offset)}: ${cause.toLowerCase()}`);
-  }
+  if (error) throw new Error(`line ${lineAt(text, error.offset)}: ${causeOf(error, text)}`);
   if (root && root.type !== 'object') throw new Error(`line ${lineAt(text, root.offset)}: expected an object`);
   return root;
 }

@@ -13,6 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 export const MAX_SETTINGS_BYTES = 256 * 1024;
 /** Years of saved permissions make a long file. */
@@ -25,21 +26,23 @@ export interface TextFile {
   encode(text: string): Buffer;
 }
 
-/** Text as editors save it: UTF-8 with or without a BOM, UTF-16 with one, or else a byte a character. */
+/** UTF-8, or UTF-16 with a BOM. Throws, with the line, for any other encoding: a guess could garble a command. */
 export function decodeFile(bytes: Buffer): TextFile {
-  const bom = /^(efbbbf|fffe|feff)?/.exec(bytes.toString('hex', 0, 3))?.[0] ?? '';
-  const body = bytes.subarray(bom.length / 2);
-  const encoding = bom.length === 4 ? 'utf16le' : isUtf8(body) ? 'utf8' : 'latin1';
-  const ordered = (data: Buffer): Buffer =>
-    bom === 'feff' ? Buffer.from(data.subarray(0, data.length & ~1)).swap16() : data;
-  const encode = (text: string): Buffer => {
-    const fitting = encoding === 'latin1' ? text.replace(/[\u0100-\uffff]/g, jsonEscape) : text;
-    return Buffer.concat([Buffer.from(bom, 'hex'), ordered(Buffer.from(fitting, encoding))]);
+  const text = legacyHookDecode(bytes);
+  const fault = text.indexOf('\ufffd');
+  if (fault >= 0 && !isUtf8(bytes)) throw new Error(`line ${lineAt(text, fault)}: not UTF-8. Save the file as UTF-8`);
+  const encode = (other: string): Buffer => {
+    const encoding = getBOMEncoding(bytes);
+    const encoded = Buffer.from(
+      encoding ? `\ufeff${other}` : other,
+      encoding?.startsWith('utf-16') ? 'utf16le' : 'utf8',
+    );
+    return encoding === 'utf-16be' ? encoded.swap16() : encoded;
   };
-  return { text: ordered(body).toString(encoding), encode };
+  return { text, encode };
 }
 
-const jsonEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
 
 /** Undefined if there is no such file. */
 export function readTextFile(path: string, maxBytes = MAX_SETTINGS_BYTES): TextFile | undefined {

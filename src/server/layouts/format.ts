@@ -1,7 +1,8 @@
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import * as z from 'zod';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { lineAt, parseObject } from '../../protocol/files/jsonc.ts';
+import { parseObject } from '../../protocol/files/jsonc.ts';
+import { lineAt } from '../../protocol/files/text-file.ts';
 import type { Axis } from '../../protocol/geometry.ts';
 import { environment, execText, textUpTo, title } from '../../protocol/methods/params.ts';
 import { plainWords } from '../../protocol/wording/plain-words.ts';

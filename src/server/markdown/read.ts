@@ -16,6 +16,14 @@ async function readBytes(path: string): Promise<Buffer> {
   return bytes;
 }
 
+function textOf(bytes: Buffer, path: string): string {
+  try {
+    return decodeFile(bytes).text;
+  } catch (error) {
+    throw new ProgramaError('invalid_params', `not a text file: ${path}: ${messageOf(error)}`);
+  }
+}
+
 function explained(error: unknown, path: string): ProgramaError {
   if (error instanceof ProgramaError) return error;
   const errno = errnoOf(error);
@@ -29,8 +37,9 @@ function explained(error: unknown, path: string): ProgramaError {
 
 /** The text of a file, however an editor saved it. */
 export async function readDocument(path: string): Promise<string> {
-  const bytes = await readBytes(path).catch((error: unknown) => Promise.reject(explained(error, path)));
-  const { text } = decodeFile(bytes);
+  const text = await readBytes(path)
+    .then((bytes) => textOf(bytes, path))
+    .catch((error: unknown) => Promise.reject(explained(error, path)));
   if (text.includes('\0')) throw new ProgramaError('invalid_params', `not a text file: ${path}`);
   const unified = text.replace(/\r\n?/g, '\n');
   if (unified.slice(0, -1).split('\n', MAX_LINES + 1).length > MAX_LINES)

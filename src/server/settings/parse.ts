@@ -1,7 +1,8 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import type * as z from 'zod';
 import { messageOf } from '../../protocol/errors.ts';
-import { lineAt, parseObject } from '../../protocol/files/jsonc.ts';
+import { parseObject } from '../../protocol/files/jsonc.ts';
+import { lineAt } from '../../protocol/files/text-file.ts';
 import {
   type Binding,
   bindingRow,

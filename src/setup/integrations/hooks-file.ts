@@ -1,7 +1,8 @@
 // Our entries in an agent's JSON file of hooks.
 import type { Node } from 'jsonc-parser';
 import { type CommandHookAgent, isOwnCommand, registrationsOf } from '../../cli/hooks/registration.ts';
-import { formattingOf, lineAt, parseObject } from '../../protocol/files/jsonc.ts';
+import { formattingOf, parseObject } from '../../protocol/files/jsonc.ts';
+import { lineAt } from '../../protocol/files/text-file.ts';
 import { append, insideOf, isBlank, memberOf, remove, withInside } from './json-edit.ts';
 import type { Receipt } from './receipts.ts';
 import type { Editor } from './targets.ts';

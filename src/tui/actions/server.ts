@@ -31,9 +31,8 @@ export async function offerUpgrade(app: App): Promise<void> {
   const older = await findOlderServer(app.session.server);
   if (!older) return;
   const palette = app.keyboard.hintFor('palette.open');
-  const way =
-    palette
-      ? `To upgrade, press ${palette} and choose "Restart the server". Your programs keep running`
-      : older.advice;
+  const way = palette
+    ? `To upgrade, press ${palette} and choose "Restart the server". Your programs keep running`
+    : older.advice;
   app.notices.show(`${older.problem}. ${way}.`, 'info', OFFER_MS);
 }

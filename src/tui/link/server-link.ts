@@ -58,7 +58,10 @@ export class ServerLink {
   /** Once that connection is attached: sends the input that the server lacks, and then the calls that have waited. */
   async resume(client: SocketClient): Promise<Resumption> {
     const { sent } = this.log;
-    const { inputs_received, is_new } = await client.call('client.resume', { client_id: this.clientId, inputs_sent: sent });
+    const { inputs_received, is_new } = await client.call('client.resume', {
+      client_id: this.clientId,
+      inputs_sent: sent,
+    });
     // Both came in one read, and what we sent now would be ignored.
     if (this.handedOver === client) throw new ProgramaError('transport_error', 'the server is restarting');
     const missing = this.log.rewind(inputs_received);

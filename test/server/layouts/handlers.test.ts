@@ -101,6 +101,14 @@ test('files load as editors save them', async (t) => {
   }
 });
 
+test('a file in Windows-1252 is refused with its line, and its command is not garbled', async (t) => {
+  const { window_id } = await api.window(t);
+  const text = '{"layout": {"pane":\n{"surfaces": [{"command": "echo 5\x80 \x96"}]}}}';
+  api.box.write('.config/programa/layouts/windows.json', Buffer.from(text, 'latin1'));
+  const { message } = await api.fails('invalid_state', 'layout.apply', { name: 'windows', window_id });
+  expect(message).toContain('windows.json: line 2: not UTF-8');
+});
+
 test.for(['bash', 'zsh', 'fish', 'dash'])('a command survives %s start-up files that read input', async (shell, t) => {
   needs(t, shell);
   const box = sandbox(t, { shell: which(shell) });

@@ -51,7 +51,6 @@ test.for([
   ['a BOM and CRLF', Buffer.from('\ufeff# é\r\nb')],
   ['UTF-16LE', Buffer.from('\ufeff# é\r\nb', 'utf16le')],
   ['UTF-16BE', Buffer.from('\ufeff# é\nb', 'utf16le').swap16()],
-  ['Latin-1', Buffer.from('# é\nb', 'latin1')],
 ])('it reads %s', async ([, bytes], t) => {
   expect((await documentOf((await open(t, 'saved.md', bytes)).opened)).text).toBe('# é\nb');
 });
@@ -63,6 +62,7 @@ test('what cannot be shown is refused, and no pane opens', async (t) => {
   for (const [code, path, words] of [
     ['not_found', '~/absent.md', 'no such file'],
     ['invalid_params', 'plan.md', 'absolute'],
+    ['invalid_params', box.write('old.md', Buffer.from('#\né', 'latin1')), 'line 2: not UTF-8'],
     ['invalid_params', '~/pipe', 'not a regular file'],
     ['invalid_params', '~', 'not a regular file'],
     ['invalid_params', box.write('image.png', Buffer.from([0x89, 0x50, 0, 0])), 'not a text file'],

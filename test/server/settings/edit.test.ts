@@ -28,11 +28,17 @@ test.for([
   ['UTF-8 with a BOM', (value) => Buffer.from(`\ufeff${text(value)}`)],
   ['UTF-16', (value) => Buffer.from(`\ufeff${text(value)}`, 'utf16le')],
   ['big-endian UTF-16', (value) => Buffer.from(`\ufeff${text(value)}`, 'utf16le').swap16()],
-  ['Latin-1', (value) => Buffer.from(text(value), 'latin1')],
 ])('a file in %s stays so', async ([, bytes]) => {
   api.box.write(FILE, bytes(true));
   await api.call('app.set_setting', mouseOff);
   expect(readFileSync(path())).toEqual(bytes(false));
+});
+
+test('a file in another encoding is named as such, and left alone', async () => {
+  const bytes = Buffer.from(text(true), 'latin1');
+  api.box.write(FILE, bytes);
+  expect((await api.fails('invalid_state', 'app.set_setting', mouseOff)).message).toContain('line 1: not UTF-8');
+  expect(readFileSync(path())).toEqual(bytes);
 });
 
 test('a link stays a link, and its file keeps its mode', async () => {

@@ -12,7 +12,7 @@ test.for([
   ['UTF-16', Buffer.from(`\ufeff${PLAIN}`, 'utf16le')],
   ['big-endian UTF-16', Buffer.from(`\ufeff${PLAIN}`, 'utf16le').swap16()],
   ['comments and trailing commas', '// mine\n{"panes": {/* few */ "max": 4,},} // end'],
-  ['a comment in Latin-1', Buffer.from(`// café\n${PLAIN}`, 'latin1')],
+  ['a replacement character', `// \ufffd\n${PLAIN}`],
   ['dotted keys and a schema', '{"$schema": "x", "panes.max": 4}'],
 ])('reads a file with %s', ([, content]) => {
   expect(parse(content)).toEqual({ values: { ...defaultSettings(), 'panes.max': 4 }, warnings: [], bindingLines: {} });
@@ -45,6 +45,15 @@ test('a file that does not parse changes nothing', () => {
   for (const content of ['\n{"panes": {"max": 4}', '\n[]', "\n{'panes': 1}"]) {
     expect(parse(content)).toEqual({ values: lastGood, warnings: [expect.stringMatching(/^line 2: /)] });
   }
+});
+
+test.for([
+  ['{\n"panes.max":\u00a04}', 'line 2: a no-break or invisible space (U+00A0)'],
+  ['{\n\u200b"panes.max": 4}', 'line 2: a no-break or invisible space (U+200B)'],
+  ['{\n“panes.max”: 4}', 'line 2: a curly quote (U+201C)'],
+  ['{\n"panes.max"：4}', 'line 2: ： (U+FF1A) is outside a string'],
+])('what only looks like JSON is named: %j', ([content, cause]) => {
+  expect(parse(content)).toEqual({ values: lastGood, warnings: [expect.stringContaining(cause)] });
 });
 
 test('bindings get one name for each key, and a bad one is named with its line and keeps its last value', () => {
