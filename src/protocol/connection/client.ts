@@ -1,7 +1,8 @@
 import { isProgramaError, ProgramaError } from '../errors.ts';
-import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, TYPED_BYTE, TYPED_MARK } from '../frames.ts';
+import { type EventFrame, LineSplitter, type Reply, TYPED_BYTE, TYPED_MARK } from '../frames.ts';
 import type { MethodName, ParamsOf, ResultOf } from '../methods/index.ts';
 import type { RemoteMachine } from '../remote/wire.ts';
+import { checkRequestLimits } from '../request-limits.ts';
 import { type Channel, socketChannel } from './channel.ts';
 
 export interface CallOptions {
@@ -67,9 +68,8 @@ export class SocketClient {
       if (signal?.aborted) throw new ProgramaError('cancelled', `${method} was cancelled`);
       if (this.closed) throw this.lostError();
       const frame = JSON.stringify({ id, method, params });
-      if (Buffer.byteLength(frame) > MAX_REQUEST_BYTES) {
-        throw new ProgramaError('invalid_request', `${method}: a request is at most 8 MiB`);
-      }
+      // The server could not tell which request it refuses.
+      checkRequestLimits(Buffer.from(frame));
       this.pending.set(id, { method, resolve, reject });
       this.channel.write(`${frame}\n`);
     });

@@ -1,8 +1,9 @@
 import type { Socket } from 'node:net';
 import { adopt, readingInto, writeText } from '../../protocol/connection/socket-io.ts';
-import { cancelledError, ProgramaError } from '../../protocol/errors.ts';
+import { cancelledError, type ProgramaError } from '../../protocol/errors.ts';
 import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, type RequestId } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';
+import { tooLongError } from '../../protocol/request-limits.ts';
 
 /** With this much unread, a caller's further requests wait until it has caught up. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
@@ -38,11 +39,7 @@ export class Connection {
     private readonly onLine: (line: Buffer) => void,
     private readonly onGone: () => void = () => {},
   ) {
-    const onExceeded = (): void =>
-      this.fail(
-        null,
-        new ProgramaError('invalid_request', 'a request is at most 8 MiB', { max_bytes: MAX_REQUEST_BYTES }),
-      );
+    const onExceeded = (): void => this.fail(null, tooLongError());
     const lines = new LineSplitter((line) => this.waiting.push(line), { bytes: MAX_REQUEST_BYTES, onExceeded });
     this.lines = lines;
     const socket = adopt(

@@ -5,10 +5,12 @@ import { isJsonObject, type JsonObject } from '../../protocol/files/json-value.t
 import type { RequestId } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import { routing } from '../../protocol/methods/params.ts';
+import { checkRequestLimits } from '../../protocol/request-limits.ts';
 import { plainWords } from '../../protocol/wording/plain-words.ts';
 
 /** Undefined for a blank line. */
 export function parseFrame(line: Buffer): JsonObject | undefined {
+  checkRequestLimits(line);
   if (!isUtf8(line)) throw new ProgramaError('invalid_utf8', 'the request is not valid UTF-8');
   // Trimming also drops a BOM.
   const text = line.toString().trim();

@@ -50,6 +50,20 @@ test('a request of 8 MiB is read, and a longer one is refused before its end', a
   expect(await client.ask(frame('still the long line') + frame(3))).toEqual(pong(3));
 });
 
+test.for([
+  ['nested too deeply', '['.repeat(4_000_000) + ']'.repeat(4_000_000), { max_depth: 1000 }],
+  ['with too many values', `[${'{},'.repeat(2_000_000)}0]`, { max_values: 100_000 }],
+])('a request %s is refused unparsed, and brackets in text do not count', async ([, json, data], t) => {
+  const client = await connect(t);
+  expect(await client.ask(`${json}\n`)).toMatchObject({ id: null, error: { code: 'invalid_request', data } });
+  const id = `\\"${'[,'.repeat(200_000)}`;
+  expect((await client.ask(frame(id))).ok).toBe(true);
+});
+
+test('our own client refuses such a request, whose error would have no id', async () => {
+  await api.fails('invalid_request', 'surface.send_keys', { keys: new Array(100_001).fill('a') });
+});
+
 test('a request may arrive a byte at a time, while others are served', async (t) => {
   const client = await connect(t);
   for (const byte of Buffer.from(frame('😀'))) {
