@@ -51,12 +51,12 @@ export class Marks {
   }
 
   /** The text of the lines that are still kept, from id `from` up to, but without, `to`. Each ends in a newline. */
-  text(from: number, to: number): string {
+  text(from: number, to: number, textOf = plainText): string {
     const { history } = this;
     const [first, last] = [from, to].map((id) => Math.max(0, id - history.endId));
     const older = from < history.endId ? history.lines(from, to) : [];
     return [...older, ...(last ? this.screenLines().slice(first, last) : [])]
-      .map((line) => plainText(line) + (line.endsWith(CONTINUED) ? '' : '\n'))
+      .map((line) => textOf(line) + (line.endsWith(CONTINUED) ? '' : '\n'))
       .join('');
   }
 

@@ -3,7 +3,7 @@ import { applySgr, PLAIN, type Style, sameStyle, stepwiseSgr, styleChange } from
 
 /*
  * A packed line is cells as text: the form of history, and of the rows that clients are sent. Styles are SGR and OSC 8
- * sequences, and a final `CSI K` fills the rest of the row. Four control characters carry the rest, so that a reader
+ * sequences, and a final `CSI K` fills the rest of the row. Control characters carry the rest, so that a reader
  * needs no width tables. A line starts and ends plain and narrow, so two rows join by concatenation.
  */
 
@@ -15,19 +15,40 @@ export const JOIN = 0x1f;
 /** Ends a line that history cut for its length: the next line carries on from it. */
 export const CONTINUED = '\x1e';
 export const FILL = '\x1b[K';
+/**
+ * The next cell, a space, is the last that a tab passed over; `TAB_BODY` marks those before it. Marking the end means
+ * that what is left of a partly overwritten tab still leads to the same column.
+ */
+export const TAB_END = '\t';
+export const TAB_BODY = '\x1d';
 
 const ESC = 0x1b;
 const CSI_OPENER = 0x5b;
+const LINKS = /\x1b\][^\x07]*\x07/g;
+const STYLES = /\x1b\[[\d;:]*[mK]|\x1b\][^\x07]*\x07/g;
 const MARKUP = /\x1b\[[\d;:]*[mK]|\x1b\][^\x07]*\x07|[\x0e\x0f\x1e\x1f]/g;
 const CELL_MARKS_AND_SGR = /[\x0e\x0f\x1e\x1f]|\x1b\[K|\x1b\[([\d;:]*)m/g;
+const TAB_CELLS = /(?:\x1d )+(?:\t )?|\t /g;
+
+export const withoutLinks = (packed: string): string => packed.replace(LINKS, '');
+export const withoutStyles = (packed: string): string => packed.replace(STYLES, '');
+
+/** Turns the cells of each tab into the tab. Those that have lost their end are spaces. */
+function withTabs(packed: string): string {
+  if (!packed.includes(TAB_END) && !packed.includes(TAB_BODY)) return packed;
+  return packed.replace(TAB_CELLS, (cells) => (cells.at(-2) === TAB_END ? '\t' : ' '.repeat(cells.length / 2)));
+}
 
 /** The text of one or more packed lines. */
-export const plainText = (packed: string): string => packed.replace(MARKUP, '');
+export const plainText = (packed: string): string => withTabs(packed.replace(MARKUP, ''));
 
-/** The same with its colours, ready for a terminal. */
+/** The same as it looks, with spaces for tabs. */
+export const visibleText = (packed: string): string => packed.replace(MARKUP, '').replace(/[\t\x1d]/g, '');
+
+/** The text with its colours, ready for a terminal. */
 export function styledText(packed: string): string {
   let look = PLAIN;
-  return packed.replace(CELL_MARKS_AND_SGR, (_, params: string | undefined) => {
+  return withTabs(packed).replace(CELL_MARKS_AND_SGR, (_, params: string | undefined) => {
     if (params === undefined) return '';
     const before = look;
     look = lookOf(params);
@@ -49,13 +70,19 @@ export function packCells({ glyphs, styles, fill }: Cells): string {
       packed += String.fromCharCode(inWide ? WIDE_ON : WIDE_OFF);
     }
     packed += glyph.length === 1 ? glyph : [...glyph].join(String.fromCharCode(JOIN));
+    if (glyph === TAB_END || glyph === TAB_BODY) packed += ' ';
   }
   if (inWide) packed += String.fromCharCode(WIDE_OFF);
   if (sameStyle(fill, PLAIN)) return packed + styleChange(style, PLAIN);
   return packed + styleChange(style, fill) + FILL + styleChange(fill, PLAIN);
 }
 
-export function unpackCells(packed: string): Cells {
+export const unpackCells = (packed: string): Cells => unpack(packed, false);
+
+/** A tab's cells have its marks as their glyphs. That is for packing them again, and never for drawing. */
+export const unpackWithTabs = (packed: string): Cells => unpack(packed, true);
+
+function unpack(packed: string, keepsTabs: boolean): Cells {
   const cells = emptyCells();
   let style = PLAIN;
   let inWide = false;
@@ -67,6 +94,8 @@ export function unpackCells(packed: string): Cells {
       if (joins) cells.glyphs[cells.glyphs.length - (inWide ? 2 : 1)] += glyph;
       else pushCell(cells, glyph, style, inWide);
       joins = false;
+    } else if (keepsTabs && (packed[at] === TAB_END || packed[at] === TAB_BODY)) {
+      pushCell(cells, packed[at++] as string, style, false);
     } else if (code !== ESC) {
       if (code === WIDE_ON || code === WIDE_OFF) inWide = code === WIDE_ON;
       joins = code === JOIN;

@@ -1,12 +1,9 @@
 import { wrapCells } from './cells.ts';
 import { type Chunk, linesIn } from './chunks.ts';
-import { CONTINUED, packCells, plainText, styledText, unpackCells } from './packed.ts';
+import { CONTINUED, packCells, plainText, styledText, unpackWithTabs, visibleText, withoutStyles } from './packed.ts';
 import { joinRows } from './reflow.ts';
 import type { VirtualTerminal } from './terminal.ts';
 import type { ScreenRow } from './xterm/screen.ts';
-
-/** Rows are turned into text this many at a time. */
-const PIECE_ROWS = 500;
 
 function textOf(packed: string, escapes: boolean): string {
   return escapes ? styledText(packed) : plainText(packed);
@@ -44,9 +41,9 @@ export function lastLines(
   };
 }
 
-/** The plain text of the screen's lines: wraps are joined, and blank rows at the end are left out. */
+/** The screen's lines as they look: wraps are joined, and blank rows at the end are left out. */
 export function screenLines(terminal: VirtualTerminal): string[] {
-  return lastLines(terminal, Infinity, false).recent.map((line) => withoutTrailingSpaces(plainText(line)));
+  return lastLines(terminal, Infinity, false).recent.map((line) => withoutTrailingSpaces(visibleText(line)));
 }
 
 /**
@@ -73,55 +70,69 @@ export function surelyFits(packed: string, cols: number): boolean {
   return packed.length * (packed.includes('\x0e') ? 2 : 1) <= cols;
 }
 
-function wrapLine(line: string, cols: number, continues: boolean): ScreenRow[] {
-  const rows = surelyFits(line, cols) ? [line] : wrapCells(unpackCells(line), cols).map(packCells);
-  return rows.map((packed, index) => ({ packed, continues: continues || index < rows.length - 1 }));
+/** Anything but characters that take one cell each. */
+const NOT_SIMPLE = /[\0-\x1f\ud800-\udfff]/;
+
+function wrapLine(line: string, cols: number, escapes: boolean): string[] {
+  if (surelyFits(line, cols)) return [line];
+  const packed = escapes ? line : withoutStyles(line);
+  if (NOT_SIMPLE.test(packed)) return wrapCells(unpackWithTabs(packed), cols).map(packCells);
+  const rows = [packed.slice(0, cols)];
+  for (let at = cols; at < packed.length; at += cols) rows.push(packed.slice(at, at + cols));
+  return rows;
 }
 
-/** Returns the last `count` rows of history at the screen's width, or all if it has fewer. It rests after each chunk. */
-function* historyRows({ history, screen }: VirtualTerminal, count: number): Generator<'', ScreenRow[]> {
-  if (count <= 0) return [];
+/** The screen's rows, and then history's at the screen's width: a chunk at a time, the newest chunk first. */
+function* pagesOfRows({ history, screen }: VirtualTerminal, escapes: boolean): Generator<ScreenRow[]> {
   const { cols, startsMidLine } = screen;
   const { chunks, firstId, openLine } = history.save();
-  const pages = openLine === null ? [] : [wrapLine(openLine, cols, false)];
-  const lastOpenRow = pages[0]?.at(-1);
-  if (lastOpenRow) lastOpenRow.continues = startsMidLine;
-  let found = 0;
-  for (let chunk = chunks.pop(); chunk && found < count; chunk = chunks.pop()) {
-    const lines = linesIn([chunk], firstId, Infinity).slice(found - count);
-    const page = lines.flatMap((line) => wrapLine(line, cols, line.endsWith(CONTINUED)));
-    pages.unshift(page);
-    found += page.length;
-    yield '';
+  const rowsOf = (line: string, continues: boolean): ScreenRow[] =>
+    wrapLine(line, cols, escapes).map((packed, index, all) => ({
+      packed,
+      continues: continues || index < all.length - 1,
+    }));
+  yield screen.readRows();
+  if (openLine !== null) yield rowsOf(openLine, startsMidLine);
+  for (const chunk of chunks.reverse()) {
+    const page: ScreenRow[] = [];
+    for (const line of linesIn([chunk], firstId, Infinity)) page.push(...rowsOf(line, line.endsWith(CONTINUED)));
+    if (page.length > 0) yield page;
   }
-  // `flat` is many times slower.
-  return ([] as ScreenRow[]).concat(...pages).slice(-count);
 }
 
-/** Rows `start` to `end`, inclusive and clamped, in pieces as from `readText`. Row 0 tops the screen, and history is negative. */
-export function* captureRows(
-  terminal: VirtualTerminal,
-  {
-    start,
-    end,
-    join,
-    keepSpaces,
-    escapes,
-  }: { start: number; end: number; join: boolean; keepSpaces?: boolean; escapes: boolean },
-): Generator<string> {
-  const onScreen = terminal.screen.readRows();
-  const older = yield* historyRows(terminal, -Math.min(start, end));
-  const rows = older.concat(onScreen);
-  const indexOf = (row: number): number => Math.max(0, Math.min(rows.length - 1, row + older.length));
-  const chosen = rows.slice(indexOf(Math.min(start, end)), indexOf(Math.max(start, end)) + 1);
-  const rowText = (row: ScreenRow): string => {
-    const text = textOf(row.packed, escapes);
+interface Capture {
+  start: number;
+  end: number;
+  join: boolean;
+  keepSpaces?: boolean;
+  escapes: boolean;
+}
+
+/**
+ * Rows `start` to `end`, inclusive and clamped, in pieces as from `readText`. Row 0 tops the screen, and history is
+ * negative. Each page becomes text before the next is read, since rows take many times the memory of their text.
+ */
+export function* captureRows(terminal: VirtualTerminal, capture: Capture): Generator<string> {
+  const { start, end, join, keepSpaces, escapes } = capture;
+  const rowText = ({ packed, continues }: ScreenRow, isLast: boolean): string => {
+    const text = textOf(packed, escapes);
     if (!join) return `${keepSpaces ? text : withoutTrailingSpaces(text)}\n`;
-    return row.continues && row !== chosen.at(-1) ? text : `${text}\n`;
+    return continues && !isLast ? text : `${text}\n`;
   };
-  for (let at = 0; at < chosen.length; at += PIECE_ROWS)
-    yield chosen
-      .slice(at, at + PIECE_ROWS)
-      .map(rowText)
-      .join('');
+  let top = terminal.screen.rows;
+  const last = Math.min(Math.max(start, end), top - 1);
+  const first = Math.min(start, end, last);
+  const pieces: string[] = [];
+  let oldest: ScreenRow | undefined;
+  for (const page of pagesOfRows(terminal, escapes)) {
+    top -= page.length;
+    oldest = page[0];
+    const from = Math.max(first, top);
+    const chosen = page.slice(from - top, Math.max(0, last + 1 - top));
+    pieces.push(chosen.map((row, index) => rowText(row, from + index === last)).join(''));
+    if (top <= first) break;
+    yield '';
+  }
+  if (oldest && last < top) yield rowText(oldest, true);
+  yield* pieces.reverse();
 }

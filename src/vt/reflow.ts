@@ -1,6 +1,6 @@
 import { type Cells, rowStarts, wrapCells } from './cells.ts';
 import type { History } from './history.ts';
-import { CONTINUED, packCells, unpackCells } from './packed.ts';
+import { CONTINUED, packCells, unpackCells, unpackWithTabs } from './packed.ts';
 import type { Screen, ScreenRow } from './xterm/screen.ts';
 
 interface WrappedRow {
@@ -22,7 +22,7 @@ export function joinRows(rows: ScreenRow[]): string[] {
 }
 
 function wrap(line: string, cols: number): WrappedRow[] {
-  return wrapCells(unpackCells(line), cols).map((cells, index) => ({ cells, wrapped: index > 0 }));
+  return wrapCells(unpackWithTabs(line), cols).map((cells, index) => ({ cells, wrapped: index > 0 }));
 }
 
 /**

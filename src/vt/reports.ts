@@ -108,7 +108,7 @@ export function answerChecksums(screen: Screen): void {
     let sum = 0;
     for (let y = firstRow + (top || 1) - 1; y < endRow; y++) {
       const line = screen.xterm.buffer.active.getLine(y);
-      for (let x = (left || 1) - 1; x < endColumn; x++) sum += line?.getCell(x)?.getCode() || 0x20;
+      for (let x = (left || 1) - 1; x < endColumn; x++) sum += Math.max(line?.getCell(x)?.getCode() ?? 0, 0x20);
     }
     screen.reply(dcs(`${id}!~${(sum & 0xffff).toString(16).toUpperCase().padStart(4, '0')}`));
   });

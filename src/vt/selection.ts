@@ -1,5 +1,5 @@
-import { type Cells, rowStarts, WIDE_TAIL } from './cells.ts';
-import { CONTINUED, plainText, unpackCells } from './packed.ts';
+import { type Cells, rowStarts, sliceCells, WIDE_TAIL } from './cells.ts';
+import { CONTINUED, packCells, plainText, unpackWithTabs } from './packed.ts';
 import { withoutTrailingSpaces } from './read.ts';
 
 /** A cell of an unwrapped line, so it means the same at every width. It may lie past the line's end. */
@@ -45,8 +45,8 @@ export function selectedText(selection: Selection, line: number, packed: string)
   const isLast = line === end.line;
   let rows: string[];
   if (block || isLast || line === start.line) {
-    const cells = unpackCells(packed);
-    rows = selectedSpans(selection, line, cells).map((span) => cells.glyphs.slice(...span).join(''));
+    const cells = unpackWithTabs(packed);
+    rows = selectedSpans(selection, line, cells).map((span) => plainText(packCells(sliceCells(cells, ...span))));
   } else {
     rows = [plainText(packed)];
   }

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { WIDE_TAIL } from './cells.ts';
 import { type Chunk, linesIn } from './chunks.ts';
 import { matcherFor } from './find-text.ts';
-import { plainText, unpackCells } from './packed.ts';
+import { unpackCells, visibleText } from './packed.ts';
 import { joinRows } from './reflow.ts';
 import { type Position, type Selection, selectedText } from './selection.ts';
 import type { VirtualTerminal } from './terminal.ts';
@@ -59,7 +59,7 @@ export class HistorySnapshot {
   /** The nearest line past `from` that holds the pattern. It goes round at the end, and tries `from` itself last. */
   async findLine(pattern: string, from: number, backward: boolean, signal?: AbortSignal): Promise<number | undefined> {
     const matcher = matcherFor(pattern);
-    const holds = (packed: string): boolean => plainText(packed).search(matcher) >= 0;
+    const holds = (packed: string): boolean => visibleText(packed).search(matcher) >= 0;
     const { firstId, lastId } = this.outline;
     const split = backward ? from : from + 1;
     const pieces = [...this.pieces(split, lastId + 1), ...this.pieces(firstId, split)];

@@ -2,8 +2,9 @@ import { deserialize, serialize } from 'node:v8';
 import type { Terminal } from '@xterm/headless';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { packCells, unpackCells } from '../../src/vt/packed.ts';
+import { packCells, unpackCells, unpackWithTabs } from '../../src/vt/packed.ts';
 import { coreOf } from '../../src/vt/xterm/internals.ts';
+import { withSpacesForTabs } from '../../src/vt/xterm/tabs.ts';
 import { createEmulator } from '../support/host-terminal.ts';
 import { anything, ordinary, outputOf, runs, sgr, sizes, unicode, words } from './output.ts';
 import { open } from './support.ts';
@@ -11,12 +12,12 @@ import { open } from './support.ts';
 const stepsOf = <T>(piece: fc.Arbitrary<T>) =>
   fc.array(fc.oneof({ arbitrary: piece, weight: 8 }, sizes), { maxLength: 60, size: 'max' });
 
-/** Through xterm's public API. An empty cell shows only its background. */
+/** Through xterm's public API. A blank cell is only its width: stock xterm.js keeps no tabs. */
 function cellsOf({ buffer: { active }, rows, cols }: Terminal) {
   const grid = Array.from({ length: rows }, (_, y) =>
     Array.from({ length: cols }, (_, x) => {
       const cell = active.getLine(active.baseY + y)?.getCell(x);
-      if (!cell?.getChars()) return `${cell?.getWidth()}`;
+      if (!cell || !withSpacesForTabs(cell.getChars()).trim()) return `${cell?.getWidth()}`;
       const flags = [cell.isBold(), cell.isDim(), cell.isItalic(), cell.isUnderline(), cell.isInverse()].map(Boolean);
       const colors = [cell.getFgColorMode(), cell.getFgColor(), cell.getBgColorMode(), cell.getBgColor()];
       return [cell.getChars(), cell.getWidth(), ...colors, ...flags.map(Number)].join();
@@ -126,7 +127,7 @@ test('random bytes never throw, and the terminal works afterwards', () => {
         if (typeof step === 'string' || step instanceof Uint8Array) ask(step);
         else vt.resize(step.cols, step.rows);
       }
-      expect(text()).not.toMatch(/[\x00-\x09\x0b-\x1f\x7f-\x9f]/);
+      expect(text()).not.toMatch(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/);
       expect(ask('\x18\x1bcok\x1b[5n')).toMatch(/\x1b\[0n$/);
       expect(vt.picture()?.rows[0]).toBe('ok');
     }),
@@ -140,8 +141,9 @@ test('a packed row unpacks to the cells of the screen, and packs again to the sa
       const { vt, ask } = open(cols, rows);
       for (const step of steps) typeof step === 'string' ? ask(step) : vt.resize(step.cols, step.rows);
       vt.screen.readRows().forEach(({ packed }, y) => {
-        const cells = unpackCells(packed);
-        expect(unpackCells(packCells(cells))).toEqual(cells);
+        const cells = unpackWithTabs(packed);
+        expect(unpackWithTabs(packCells(cells))).toEqual(cells);
+        expect(unpackCells(packed).glyphs).toEqual(cells.glyphs.map(withSpacesForTabs));
         expect(cells.glyphs.length).toBeLessThanOrEqual(vt.screen.cols);
         const line = vt.screen.xterm.buffer.active.getLine(y);
         for (let x = 0; x < vt.screen.cols; x++) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { captureRows, readText } from '../../src/vt/read.ts';
+import { captureRows, readText, screenLines } from '../../src/vt/read.ts';
 import { open } from './support.ts';
 
 const ALL = Number.POSITIVE_INFINITY;
@@ -57,4 +57,31 @@ test('the alternate screen follows history, and is not joined to it', () => {
   const { ask, text } = filled();
   ask('\x1b[?1049h\x1b[Heditor');
   expect(text()).toBe('one\ntwo\nthis line wraps over\neditor');
+});
+
+test.for([
+  ['all:\r\n\tcc\t-o\r\n\t\tx\r\nend\t', 'all:\n\tcc\t-o\n\t\tx\nend\t'],
+  ['1234567\tb', '1234567\tb'],
+  ['\x1b[41m日\tb\x1b[m', '日\tb'],
+  ['          \r\tb', '\tb'],
+  ['abcdefghij\rX\tY', 'XbcdefghYj'],
+  ['a\tb\r12345678', '12345678b'],
+  ['a\tb\r\x1b[7CZ', 'a      Zb'],
+  ['a\t\u0301b', 'a\tb'],
+])('the tabs of %j are read as tabs where they passed over blanks', ([printed, wanted]) => {
+  const { vt, ask, text } = open(30, 4);
+  ask(printed);
+  expect(text()).toBe(wanted);
+  vt.resize(5, 20);
+  vt.resize(30, 4);
+  expect(text()).toBe(wanted);
+  ask('\r\n'.repeat(5));
+  const captured = [...captureRows(vt, { start: -ALL, end: ALL, join: false, escapes: false })].join('');
+  expect(captured.replace(/\n+$/, '')).toBe(wanted);
+});
+
+test('what looks at the screen sees spaces for tabs', () => {
+  const { vt, ask } = open(30, 4);
+  ask('a\tb');
+  expect([screenLines(vt)[0], vt.marks.textBeforeCursor]).toEqual(['a       b', 'a       b']);
 });

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Mark } from '../../vt/marks.ts';
+import { visibleText } from '../../vt/packed.ts';
 import { processes } from '../machine/processes.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -245,7 +246,7 @@ export class Shell extends EventEmitter<ShellEvents> {
   private commandOnScreen(): string {
     const { marks } = this.terminal.vt;
     const { line, text } = this.promptEnd ?? { line: marks.cursorLineId - 1, text: '' };
-    return marks.text(line, Math.min(marks.cursorLineId, line + MAX_COMMAND_LINES)).slice(text.length);
+    return marks.text(line, Math.min(marks.cursorLineId, line + MAX_COMMAND_LINES), visibleText).slice(text.length);
   }
 
   private setDirectory(reported: string | undefined): void {

@@ -1,6 +1,7 @@
 import type { Terminal } from '@xterm/headless';
 import { coreOf } from './internals.ts';
 import { wrapsInto } from './pack-row.ts';
+import { withSpacesForTabs } from './tabs.ts';
 
 /** The cursor's line on the normal screen: how many lines lie above it, and the row that it starts on. */
 export function locateCursorLine(xterm: Terminal): { index: number; firstRow: number } {
@@ -22,13 +23,14 @@ export function textBeforeCursor(xterm: Terminal): string {
   for (let y = locateCursorLine(xterm).firstRow; y <= normal.cursorY; y++) {
     text += normal.getLine(y)?.translateToString(false, 0, y < normal.cursorY ? xterm.cols : normal.cursorX);
   }
-  return text;
+  return withSpacesForTabs(text);
 }
 
 /** The cursor's row on the screen that is showing. */
 export function cursorRow(xterm: Terminal): { whole: string; beforeCursor: string } {
   const { active } = xterm.buffer;
-  const upTo = (x: number): string => active.getLine(active.cursorY)?.translateToString(false, 0, x) ?? '';
+  const upTo = (x: number): string =>
+    withSpacesForTabs(active.getLine(active.cursorY)?.translateToString(false, 0, x) ?? '');
   return { whole: upTo(xterm.cols), beforeCursor: upTo(active.cursorX) };
 }
 
@@ -44,7 +46,7 @@ export function moveCursorBackTo(xterm: Terminal, text: string): void {
   for (let y = 0; y <= normal.cursorY; y++) {
     const line = normal.getLine(y);
     for (let x = 0; x < xterm.cols; x++) {
-      const glyph = line?.getCell(x, cell)?.getChars().trim()[0];
+      const glyph = withSpacesForTabs(line?.getCell(x, cell)?.getChars() ?? '').trim()[0];
       if (!glyph) continue;
       seen += glyph;
       places.push({ x, y });

@@ -149,6 +149,7 @@ export interface InputHandler extends PublicHooks {
   cursorCharAbsolute: CsiHandler;
   charPosAbsolute: CsiHandler;
   screenAlignmentPattern(): boolean;
+  tab(): boolean;
   saveCursor(): boolean;
   restoreCursor(): boolean;
   _moveCursor(columns: number, rows: number): void;

@@ -15,6 +15,7 @@ import {
   WIDE,
   WIDTH_SHIFT,
 } from './internals.ts';
+import { isTabCell } from './tabs.ts';
 
 /** A width mark and four bytes of UTF-8. */
 const MAX_BYTES_PER_CELL = 5;
@@ -96,7 +97,7 @@ export function packRow(line: Line, sink: ByteSink, continues = false): void {
       bg = cellBg;
     }
 
-    if (content > NARROW && content < NARROW + 0x7f && !inWide) {
+    if (content >= NARROW + SPACE && content < NARROW + 0x7f && !inWide) {
       bytes[out++] = content & 0x7f;
       continue;
     }
@@ -107,6 +108,9 @@ export function packRow(line: Line, sink: ByteSink, continues = false): void {
     if (isWide !== inWide) bytes[out++] = isWide ? WIDE_ON : WIDE_OFF;
     inWide = isWide;
     if (!(content & HAS_CONTENT) || (width !== 1 && !isWide)) {
+      bytes[out++] = SPACE;
+    } else if (isTabCell(content)) {
+      bytes[out++] = content & 0x7f;
       bytes[out++] = SPACE;
     } else if (content & COMBINED) {
       sink.length = out;

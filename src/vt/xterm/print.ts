@@ -10,6 +10,7 @@ import {
   WIDE,
   WIDTH_SHIFT,
 } from './internals.ts';
+import { isTabCell } from './tabs.ts';
 
 /** A wide character is about to lose its right half, which xterm mends. */
 const followsWideHead = ({ _data }: Line, x: number): boolean =>
@@ -95,7 +96,7 @@ export function installFastPrint(core: Core): void {
     const line = lines.get(y);
     const column = line._data[(x - 1) * CELL_WORDS] === 0 ? x - 2 : x - 1;
     const content = line._data[column * CELL_WORDS] ?? 0;
-    if (!(content & HAS_CONTENT)) return;
+    if (!(content & HAS_CONTENT) || isTabCell(content)) return;
     if (content & COMBINED && (line._combined[column] as string).length >= MAX_CLUSTER_LENGTH) return;
     line.addCodepointToCell(column, codePoint, 0);
     handler._dirtyRowTracker.markDirty(y);

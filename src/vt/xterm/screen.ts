@@ -18,6 +18,7 @@ import { scrollIntoHistory, usedRowCount } from './scroll.ts';
 import { loadXterm, saveXterm, type XtermState } from './snapshot.ts';
 import { Stream, type StreamState } from './stream.ts';
 import { installStrings } from './strings.ts';
+import { keepTabsInCells } from './tabs.ts';
 import { printsPlainly, skipUnseenLines } from './unseen-lines.ts';
 import { writeRow } from './write-row.ts';
 
@@ -77,6 +78,7 @@ export class Screen {
     this.modes = new Modes(this.core, (data) => this.reply(data));
     fixDefaultUnderlineColor(this.core._inputHandler._curAttrData.extended);
     keepLinksInCells(this.core);
+    keepTabsInCells(this.core);
     installFastPrint(this.core);
     installFastCsi(this.core);
     scrollIntoHistory(this.core, history);

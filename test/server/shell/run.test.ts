@@ -9,6 +9,7 @@ describe.for(SHELLS)('%s', (shell) => {
   test('takes any command', async (t) => {
     const { box, run, outputOf } = await open(t, shell, 'as usual');
     expect(await outputOf('echo one # a comment\n\techo "two!!" a!b\n')).toBe('one\ntwo!! a!b\n');
+    expect(await outputOf(`printf 'a\\tb'`)).toBe('a\tb');
     expect(await outputOf(`printf '%s\\n' 'a\tb' | tr '\\t' T`)).toBe('aTb\n');
     expect(await outputOf(`printf '%s\\n' "it's" 'é 日本'`)).toBe("it's\né 日本\n");
     if (!isFish) expect(await outputOf("cat <<'END'\n$HOME !x\n  END\nEND")).toBe('$HOME !x\n  END\n');

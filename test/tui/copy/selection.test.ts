@@ -21,6 +21,7 @@ test.for([
   ],
   ['has no padding or colours', '\x1b[41mred   \x1b[K\x1b[m\n\n  b  \nc', 'g Space G', 'red\n\n  b\nc'],
   ['adds nothing where a wide character wrapped early', '123456789日本', 'g Space G', '123456789日本'],
+  ['keeps tabs', '\ta\n\tb\n\tc', 'g Space G', '\ta\n\tb\n\tc'],
   ['keeps clusters whole', `ae\u0301${FAMILY}z`, 'g l Space l', `e\u0301${FAMILY}`],
   ['of whole lines ends in a newline', 'a\nwrapped line here\nc', 'g j l V', 'wrapped line here\n'],
   ['of whole lines may end with the last', 'a\nb', 'G V k', 'a\nb\n'],

@@ -18,6 +18,11 @@ tmux capturep -p -E 2 \; capturep -p -J -E 1
 newer tmux capturep -p -e -S 2 -E 2
 tmux capturep -b shot -E 0 \; showb -b shot
 
+## tabs are captured as tabs
+tmux new -d -s work -x 30 -y 4 'printf "all:\n\tcc\t-o\nend\t\nabcdefghij\rX\tY\n\t\tlast\n"; exec cat'
+until_shown work last
+newer tmux capturep -p -S - -E 2
+
 ## buffers
 tmux new -d -s work \; setb one \; setb -b named 'two
 lines' \; setb -a -b named '!' \; lsb
