@@ -153,3 +153,19 @@ test("programs are told the host's colours, and of a change of theme", async (t)
   await probe.expectInput('\x1b[?997;2n');
   await expectBackground();
 });
+
+test('a flood of long links sends the host less than was printed, and those that stay become links', async (t) => {
+  const { probe, host } = await probed(t, { env: { TERM: 'xterm-kitty' } });
+  const address = (n: number) => `;https://example.com/${'p'.repeat(190)}/${n}`;
+  const links = Array.from({ length: 20_000 }, (_, n) => `\x1b]8;${address(n)}\x07x\x1b]8;;\x07`);
+  const from = host.output.length;
+  for (let at = 0; at < links.length; at += 500) {
+    await probe.print(`${links.slice(at, at + 500).join('')}\r\n<${at}>`);
+    await host.waitForText(`<${at}>`);
+  }
+  await probe.print('\r\nend');
+  await host.waitForText('end');
+  const { x, y } = host.find('end');
+  await expect.poll(() => cellOf(host.emulator, x, y - 3).style.link).toContain('example.com');
+  expect(host.output.length - from).toBeLessThan(links.join('').length);
+});

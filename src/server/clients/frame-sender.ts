@@ -3,6 +3,7 @@ import type { ScreenStatus } from '../../vt/screen-status.ts';
 import type { VirtualTerminal } from '../../vt/terminal.ts';
 import type { Connection } from '../socket/connection.ts';
 import { TYPING_PAUSE_MS } from '../terminals/typing.ts';
+import { LinkRationing } from './link-rationing.ts';
 
 const FRAME_INTERVAL_MS = 16;
 /** Text that changes this much in one frame is rushing past. Half the frames show that just as well. */
@@ -10,6 +11,8 @@ const FLOOD_CHARACTERS = 1500;
 const FLOOD_INTERVAL_MS = 33;
 /** Painting a flood can hold up an echo, so it is painted less while the person types in another pane. */
 const FLOOD_BESIDE_TYPING_MS = 100;
+/** Rows with long links take a while to pack, so a screen of them is looked at less often. */
+const PACKED_CHARACTERS_PER_MS = 10_000;
 const AFTER_ECHO_MS = 6;
 /** An echo often comes in a few writes. Each of the first goes out at once. */
 const ECHO_FRAMES = 3;
@@ -30,6 +33,7 @@ interface Mirror {
   isStale: boolean;
   nextFrameAt: number;
   echoFrames: number;
+  links: LinkRationing;
 }
 
 function sameStatus(a: ScreenStatus | undefined, b: ScreenStatus): boolean {
@@ -37,6 +41,9 @@ function sameStatus(a: ScreenStatus | undefined, b: ScreenStatus): boolean {
   for (const key in b) if (a[key as keyof ScreenStatus] !== b[key as keyof ScreenStatus]) return false;
   return true;
 }
+
+const dueAt = ({ isStale, nextFrameAt, links }: Mirror): number =>
+  isStale ? nextFrameAt : Math.max(nextFrameAt, links.dueAt);
 
 /** Sends one client the changed rows of the screens that it shows. A slow client gets fewer frames, never a backlog. */
 export class FrameSender {
@@ -62,6 +69,7 @@ export class FrameSender {
       isStale: true,
       nextFrameAt: 0,
       echoFrames: 0,
+      links: new LinkRationing(),
     });
     this.mirrors = new Map(terminals.map((terminal) => [terminal, this.mirrors.get(terminal) ?? fresh(terminal)]));
   }
@@ -126,10 +134,9 @@ export class FrameSender {
     const screens: ScreenUpdate[] = [];
     let wakeAt = Number.POSITIVE_INFINITY;
     for (const mirror of this.mirrors.values()) {
-      if (!mirror.isStale) continue;
       // Timers are only good to a millisecond.
-      if (mirror.nextFrameAt > now + 1) wakeAt = Math.min(wakeAt, mirror.nextFrameAt);
-      else this.update(mirror, now, screens);
+      if (dueAt(mirror) <= now + 1) this.update(mirror, now, screens);
+      wakeAt = Math.min(wakeAt, dueAt(mirror));
     }
     if (screens.length > 0) this.send(screens);
     if (wakeAt !== Number.POSITIVE_INFINITY) this.wake(wakeAt, now);
@@ -143,23 +150,29 @@ export class FrameSender {
   private update(mirror: Mirror, now: number, screens: ScreenUpdate[]): void {
     mirror.isStale = false;
     const picture = mirror.terminal.vt.picture();
-    if (!picture) return;
+    if (!picture) {
+      // Links that are owed must not keep the timer spinning until the program ends its frame.
+      if (mirror.links.dueAt <= now + 1) mirror.nextFrameAt = now + FLOOD_BESIDE_TYPING_MS;
+      return;
+    }
     const { status } = picture;
     if (status.cols !== mirror.status?.cols || status.rows !== mirror.status.rows) mirror.rows = [];
-    const rows: ScreenUpdate['rows'] = [];
+    const changed: ScreenUpdate['rows'] = [];
     let characters = 0;
     for (let y = 0; y < status.rows; y++) {
       const row = picture.rows[y] as string;
       if (row === mirror.rows[y]) continue;
       mirror.rows[y] = row;
-      rows.push([y, row]);
+      changed.push([y, row]);
       characters += row.length + 8;
     }
+    const rows = mirror.links.ration(changed, picture.rows, now + 1);
     if (rows.length === 0 && sameStatus(mirror.status, status)) return;
     mirror.status = status;
     if (mirror === this.typedIn && mirror.echoFrames > 0) this.echoedAt = now;
-    mirror.nextFrameAt = now + (characters > FLOOD_CHARACTERS ? this.floodInterval(mirror, now) : FRAME_INTERVAL_MS);
-    this.unconfirmedCharacters += characters;
+    const interval = characters > FLOOD_CHARACTERS ? this.floodInterval(mirror, now) : FRAME_INTERVAL_MS;
+    mirror.nextFrameAt = now + Math.max(interval, characters / PACKED_CHARACTERS_PER_MS);
+    for (const [, row] of rows) this.unconfirmedCharacters += row.length + 8;
     screens.push({ id: mirror.terminal.surface.id, status, rows });
   }
 
