@@ -18,7 +18,7 @@ const NEXT_STEPS: Partial<Record<ErrorCode, string>> = {
   worktree_path_exists: 'Choose another path or branch; worktree_list shows the worktrees.',
   worktree_not_found: 'worktree_list shows the worktrees.',
   worktree_dirty: 'Commit the work, or ask the person before you force it.',
-  filters_required: "Filters are programs of the repository's choosing, so ask the person first.",
+  worktree_busy: 'Wait for the agent to finish, or ask the person before you force it.',
   layout_not_found: 'layout_list shows the layouts.',
   protected: 'The person has protected it, so ask them first.',
   timeout: 'What you waited for may still happen: read the terminal, or wait again.',

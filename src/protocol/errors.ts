@@ -19,7 +19,7 @@ export type ErrorCode =
   | 'worktree_path_exists'
   | 'worktree_not_found'
   | 'worktree_dirty'
-  | 'filters_required'
+  | 'worktree_busy'
   | 'layout_not_found'
   | 'repository_mismatch'
   | 'parent_changed'

@@ -19,7 +19,7 @@ test('the storage panel previews, asks, cleans and reports', async (t) => {
   await host.waitForText(/draft +uncommitted changes .* kept/);
   host.press('Enter');
   await host.waitForText('Clean 2 worktrees');
-  expect(host.screen).toContain('ignored files go too, like .env');
+  expect(host.screen).toContain('kept for seven days: .env');
   host.press('Enter');
   await host.waitForNoText('Clean 2 worktrees');
   host.press('Enter');
@@ -28,6 +28,7 @@ test('the storage panel previews, asks, cleans and reports', async (t) => {
   host.press('y');
   await host.waitForText(/Reclaimed [\d.]+ kB: removed done\. Kept late: it has uncommitted/);
   expect([done.path, late.path, cached].map(existsSync)).toEqual([false, true, true]);
+  await host.waitForText(/Kept from removed worktrees.*done +until/s);
 });
 
 test('the low-disk warning opens the panel', async (t) => {
@@ -38,7 +39,7 @@ test('the low-disk warning opens the panel', async (t) => {
   await host.waitForText(/free of .*Worktrees.*Caches/s);
 });
 
-test('the palette makes a worktree, and asks twice before it discards work', async (t) => {
+test('the palette makes a worktree, and asks twice before it removes unsaved work', async (t) => {
   const box = sandbox(t);
   const repo = project(new Api(box), 'repo');
   const host = await box.open(['new', '-c', repo.path]);
@@ -61,9 +62,10 @@ test('the palette makes a worktree, and asks twice before it discards work', asy
   await run('Remove this worktree');
   await host.waitForText(/Remove the worktree side\?.*sleep is still running/s);
   host.press('y');
-  await host.waitForText('Discard the work in side?');
+  await host.waitForText('Remove side anyway?');
   expect(existsSync(file)).toBe(true);
   host.press('y');
+  await host.waitForText('~/.programa/removed/side-');
   await host.waitForNoText('↳');
   expect(existsSync(file)).toBe(false);
 });

@@ -1,6 +1,7 @@
 import { resolveLinks } from '../../protocol/files/text-file.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { counted } from '../../protocol/wording/counted.ts';
+import { whereKept } from '../../protocol/wording/kept.ts';
 import { sizeOf, sizeText } from '../../protocol/wording/sizes.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { row, rowsOr } from '../output.ts';
@@ -15,14 +16,19 @@ function itemRow(item: Scan['worktrees' | 'caches'][number], name: string | null
   return row(false, sizeOf(item).padStart(SIZE_WIDTH), name ?? '(detached)', item.path, verdict);
 }
 
-function scanReport({ worktrees, caches, total_bytes, reclaimable_bytes, volume }: Scan): string {
+function scanReport({ worktrees, caches, removed_worktrees, total_bytes, reclaimable_bytes, volume }: Scan): string {
   const free = volume ? `, ${sizeText(volume.available_bytes)} free of ${sizeText(volume.total_bytes)}` : '';
   const [worktreeRows, cacheRows] = [
     worktrees.map((worktree) => itemRow(worktree, worktree.branch)),
     caches.map((cache) => itemRow(cache, cache.id)),
   ];
+  const removedRows = removed_worktrees.map((removed) => {
+    const until = `[until ${removed.kept_until.slice(0, 10)}]`;
+    return row(false, sizeOf(removed).padStart(SIZE_WIDTH), removed.branch ?? '(detached)', removed.kept_path, until);
+  });
   return [
     ...['Worktrees', rowsOr('  None', worktreeRows), 'Caches', rowsOr('  None', cacheRows)],
+    ...(removedRows.length > 0 ? ['Kept from removed worktrees', ...removedRows] : []),
     `${sizeText(total_bytes)} in all, ${sizeText(reclaimable_bytes)} reclaimable${free}`,
   ].join('\n');
 }
@@ -34,6 +40,7 @@ function cleanReport(result: ResultOf<'storage.clean'>): string {
   const bytes = result.reclaimed_bytes + result.caches_reclaimed_bytes;
   return [
     ...removed.map((name) => row(false, `${remove} ${name}`)),
+    ...result.removed_worktrees.map(({ kept_path }) => row(false, whereKept(kept_path))),
     ...kept.map(({ path, blocker, reason }) => row(false, `Kept ${path}`, `[${blocker}: ${reason}]`)),
     `${reclaim} ${sizeText(bytes)} from ${counted(removed.length, 'item')}`,
   ].join('\n');
@@ -65,7 +72,11 @@ export const storage: Family = {
         item: repeated('id', 'This cache'),
         path: offering(
           'path',
-          repeated('dir', 'This worktree', (word) => resolveLinks(absolutePath(word)).target),
+          repeated(
+            'dir',
+            'This worktree, or this folder kept from one',
+            (word) => resolveLinks(absolutePath(word)).target,
+          ),
         ),
       },
       async run(args, { call, out }) {

@@ -1,6 +1,7 @@
 import { AGENTS, type Provider, providerOf } from '../../protocol/agents.ts';
 import { hasCode, ProgramaError } from '../../protocol/errors.ts';
 import type { ParamsOf, ResultOf } from '../../protocol/methods/index.ts';
+import { whereKept } from '../../protocol/wording/kept.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
 import { UsageError } from '../errors.ts';
@@ -31,9 +32,9 @@ const focus = toggle('Go to its workspace');
 const worktree = operand(offering('path', text('worktree', 'Its branch or its path')));
 const checkout = {
   repo,
-  base: text('revision', 'Where a new branch starts. Default: HEAD'),
+  base: text('revision', 'Where a new branch starts. Default: the branch of the main checkout'),
   layout: offering('layout', text('name', 'A saved layout to open')),
-  'run-filters': toggle("Run the repository's checkout filters, such as Git LFS"),
+  'run-filters': toggle('Has no effect: filters always run'),
 };
 
 function describe({ out }: Context, result: Opened): string {
@@ -90,13 +91,13 @@ export const worktrees: Family = {
       summary: 'Check a branch out in a new worktree, and open it as a workspace',
       example: 'worktree create fix/login --base main',
       params: {
-        branch: required(operand(text('branch', 'It is made if it does not exist'))),
+        branch: required(operand(text('branch', 'It is made if it exists neither here nor on a remote'))),
         ...checkout,
         path: path('dir', 'Where it goes. Default: below the setting worktrees.directory'),
         focus,
       },
-      async run({ repo = absolutePath('.'), 'run-filters': run_filters, focus, ...args }, context) {
-        const result = await context.call('worktree.create', { ...context.target(), ...args, repo, run_filters });
+      async run({ repo = absolutePath('.'), branch, base, layout, path, focus }, context) {
+        const result = await context.call('worktree.create', { ...context.target(), repo, branch, base, layout, path });
         if (focus) await context.call('workspace.select', { workspace_id: result.workspace_id });
         context.out.result(result, describe(context, result));
       },
@@ -118,17 +119,20 @@ export const worktrees: Family = {
     defineCommand({
       name: 'worktree remove',
       summary: 'Delete a worktree and close its workspace. The branch stays',
+      details: 'What git cannot bring back, such as ignored files outside build folders, is kept for seven days.',
       example: 'worktree remove fix/login',
       params: {
         worktree: required(worktree),
         repo,
-        force: toggle('Discard its uncommitted work'),
+        force: toggle('Even with uncommitted work, or a working agent'),
         'dry-run': toggle('Only say what would go'),
       },
       async run({ worktree, repo = absolutePath('.'), force, 'dry-run': dry_run }, context) {
         const which = await named(context, repo, worktree);
         const result = await context.call('worktree.remove', { ...which, repo, force, dry_run });
-        if (!context.out.preview(result, `Would delete ${result.path}`)) context.out.result(result, 'OK removed=true');
+        if (context.out.preview(result, `Would delete ${result.path}`)) return;
+        const kept = result.kept_path ? [printable(whereKept(result.kept_path))] : [];
+        context.out.result(result, ['OK removed=true', ...kept].join('\n'));
       },
     }),
     defineCommand({
@@ -163,8 +167,8 @@ export const worktrees: Family = {
         if (!prompt.trim()) throw new UsageError('race requires a prompt');
         // A lone word, like "update", could be taken for one of the agent's own commands.
         const argv = STARTS[provider](/^[a-z-]+$/.test(prompt) ? `${prompt} ` : prompt);
-        const { base, layout, 'run-filters': run_filters } = args;
-        const params = { ...context.target(), repo, base, layout, run_filters, argv, remain_on_exit: true };
+        const { base, layout } = args;
+        const params = { ...context.target(), repo, base, layout, argv, remain_on_exit: true };
         await race(context, n, prefix, params);
       },
     }),

@@ -16,8 +16,14 @@ const worktree = z.object({
   removable: flag.describe('storage.clean would remove it with no other params'),
   ...verdict,
   ignored_files: z.array(text).describe('Some of its git-ignored files outside build folders'),
+  ignored_bytes: count.describe('Of all such files. They are kept for seven days after a clean'),
 });
 const cache = z.object({ id: text, category: text, title: text, path: text, ...size, ...verdict });
+export const keptFolder = {
+  kept_path: text.describe('Where what git cannot bring back is kept'),
+  kept_until: text.describe('When that is deleted, in ISO 8601'),
+};
+const removed = z.object({ path: text, branch: maybeText, ...keptFolder, ...size });
 const session = z.object({
   title: text,
   path: text,
@@ -28,9 +34,10 @@ const session = z.object({
 export type Blocker = z.infer<typeof blocker>;
 export type WorktreeUse = z.infer<typeof worktree>;
 export type CacheUse = z.infer<typeof cache>;
+export type RemovedUse = z.infer<typeof removed>;
 export type SessionUse = z.infer<typeof session>;
 
-const found = { worktrees: z.array(worktree), caches: z.array(cache) };
+const found = { worktrees: z.array(worktree), caches: z.array(cache), removed_worktrees: z.array(removed) };
 const off = (help: string): z.ZodDefault<z.ZodBoolean> => z.boolean().default(false).describe(help);
 const selection = (help: string): z.ZodOptional<z.ZodArray<z.ZodString>> => z.array(text).optional().describe(help);
 
@@ -42,7 +49,7 @@ export const storageMethods = [
     params: paging,
     result: () => ({
       ...found,
-      total_bytes: count.describe('Of the worktrees on all pages, and the caches'),
+      total_bytes: count.describe('Of the worktrees on all pages, the caches, and what is kept of removed worktrees'),
       reclaimable_bytes: count.describe('Of those with no blocker'),
       volume: z.object({ available_bytes: count, total_bytes: count }).nullable().describe('Of the home folder'),
       ...nextPage,
@@ -60,11 +67,12 @@ export const storageMethods = [
       ignore_grace_period: off('Also worktrees that were used lately, or that hold ignored files such as .env'),
       categories: selection('Categories of caches, or "worktrees"'),
       items: selection('Ids of caches'),
-      paths: selection('Paths of worktrees'),
+      paths: selection('Paths of worktrees, or a kept_path to delete it for good'),
     }),
     result: () => ({
       dry_run: flag,
       removed: z.array(text),
+      removed_worktrees: z.array(z.object({ path: text, ...keptFolder })).describe('Those of which something is kept'),
       kept: z.array(z.object({ path: text, ...kept })),
       reclaimed_bytes: count,
       caches_removed: z.array(z.object({ id: text })),

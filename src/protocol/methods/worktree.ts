@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { defineMethod } from './define.ts';
 import { dryRun, execText, inWorkspace, launch, paging } from './params.ts';
 import { flag, maybeText, nextPage, pair, text, workspaceIds, wouldEnd } from './shapes.ts';
+import { keptFolder } from './storage.ts';
 
 const someText = execText.min(1);
 
@@ -11,9 +12,9 @@ export const repo = someText
 
 /** How a new worktree is checked out. */
 export const checkout = {
-  base: someText.optional().describe('Where a new branch starts. Default: HEAD'),
+  base: someText.optional().describe('Where a new branch starts. Default: the branch of the main checkout'),
   layout: someText.optional().describe('A saved layout to open'),
-  run_filters: z.boolean().default(false).describe("Run the repository's checkout filters, such as Git LFS"),
+  run_filters: z.boolean().optional().describe('Has no effect: filters always run'),
 };
 
 export const worktreeShape = z.object({ path: text, branch: maybeText, repo: text });
@@ -26,7 +27,7 @@ export const worktreeMethods = [
     name: 'worktree.create',
     description:
       'Check a branch out in a new git worktree, an isolated copy of the repository, and open it as a background ' +
-      'workspace. The branch is made if it does not exist.',
+      'workspace. The branch is made if it exists neither here nor on a remote.',
     effect: 'write',
     params: () => ({
       repo,
@@ -51,16 +52,19 @@ export const worktreeMethods = [
   defineMethod({
     name: 'worktree.remove',
     description:
-      'Delete a git worktree, by path or branch, with its ignored files, and close its workspace. The branch stays.',
+      'Delete a git worktree, by path or branch, and close its workspace. The branch stays, and what git cannot ' +
+      'bring back is kept for seven days.',
     effect: 'destructive',
     params: () => ({
       ...oneWorktree,
-      force: z.boolean().default(false).describe('Discard its uncommitted work'),
+      force: z.boolean().default(false).describe('Even with uncommitted work, or a working agent'),
       ...dryRun,
     }),
     result: () => ({
       removed: flag.describe('False with dry_run'),
       path: text.optional().describe('With dry_run: the folder that would go'),
+      kept_path: keptFolder.kept_path.optional(),
+      kept_until: keptFolder.kept_until.optional(),
       closed_workspace_id: text.optional(),
       ...wouldEnd,
     }),

@@ -37,11 +37,7 @@ const COMMANDS = {
   'symbolic-ref': [],
   config: [],
   'read-tree': ['--no-recurse-submodules'],
-  // A checkout would go by the new worktree's configuration, which we have not seen.
-  'worktree add': ['--no-checkout'],
   'worktree list': ['--porcelain'],
-  // Unforced, it runs `status` in submodules.
-  'worktree remove': ['--force'],
 };
 
 export type GitCommand = keyof typeof COMMANDS;

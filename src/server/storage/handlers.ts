@@ -6,12 +6,13 @@ import { cleanStorage } from './clean.ts';
 export const storageHandlers = {
   'storage.scan': async ({ server: { storage }, signal }, params) => {
     // Later pages come from the scan that made the first.
-    const { worktrees, caches } = await storage.scan(params.offset === 0, signal);
+    const { worktrees, ...others } = await storage.scan(params.offset === 0, signal);
     const { items, nextOffset } = pageOf(worktrees, params);
-    const all = [...worktrees, ...caches];
+    const all = [...worktrees, ...others.caches];
     const reclaimable_bytes = totalSize(all.filter(({ blocker }) => blocker === null));
     const { volume } = storage.view;
-    return { worktrees: items, caches, total_bytes: totalSize(all), reclaimable_bytes, volume, nextOffset };
+    const total_bytes = totalSize([...all, ...others.removed_worktrees]);
+    return { worktrees: items, ...others, total_bytes, reclaimable_bytes, volume, nextOffset };
   },
 
   'storage.clean': ({ server, signal }, params) =>

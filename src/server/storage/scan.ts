@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
-import type { CacheUse, WorktreeUse } from '../../protocol/methods/storage.ts';
+import type { CacheUse, RemovedUse, WorktreeUse } from '../../protocol/methods/storage.ts';
 import { pathUsers } from '../machine/open-paths.ts';
 import type { Server } from '../server.ts';
-import { allRecords } from '../worktrees/records.ts';
-import { isMissing } from '../worktrees/remove.ts';
+import { KeptFolder } from '../worktrees/kept.ts';
+import { allRecords, type WorktreeRecord } from '../worktrees/records.ts';
 import { Repo, type Worktree } from '../worktrees/repo.ts';
 import { occupants } from '../worktrees/workspaces.ts';
 import { cacheObstacle, findCaches } from './caches.ts';
-import { measure, sizeFields } from './disk.ts';
+import { isMissing, measure, measureParts, sizeFields } from './disk.ts';
 import type { Job } from './job.ts';
 import { type Users, verdictOf } from './obstacle.ts';
 import { judgeWorktree } from './worktree-verdict.ts';
@@ -15,6 +15,7 @@ import { judgeWorktree } from './worktree-verdict.ts';
 export interface Scan {
   worktrees: WorktreeUse[];
   caches: CacheUse[];
+  removed_worktrees: RemovedUse[];
 }
 
 export interface Found {
@@ -24,7 +25,7 @@ export interface Found {
 
 const MAX_IGNORED_SHOWN = 5;
 
-export const nameOf = ({ branch, path }: Worktree): string => branch ?? basename(path);
+export const nameOf = ({ branch, path }: Pick<Worktree, 'branch' | 'path'>): string => branch ?? basename(path);
 export const largestFirst = <Item extends { size_bytes: number }>(items: Item[]): Item[] =>
   items.toSorted((a, b) => b.size_bytes - a.size_bytes);
 
@@ -44,15 +45,24 @@ export async function worktreesAround(directories: string[]): Promise<Found[]> {
   return found;
 }
 
+/** A bare repository may open only from one of its worktrees, under `safe.bareRepository`. */
+export const directoriesOf = (records: WorktreeRecord[]): string[] => records.flatMap(({ repo, path }) => [repo, path]);
+
 /** Those of every repository that we made a worktree in, or that a workspace is in. */
 export async function findWorktrees(server: Server): Promise<Found[]> {
-  const recorded = (await allRecords()).map(({ repo }) => repo);
+  const recorded = directoriesOf(await allRecords());
   return worktreesAround([...recorded, ...(await occupants(server)).flatMap(({ root }) => root ?? [])]);
 }
 
+async function measureKept(kept: KeptFolder, job: Job): Promise<RemovedUse> {
+  const { path, branch } = kept.record;
+  job.step(nameOf(kept.record));
+  return { path, branch, ...kept.fields, ...sizeFields(await kept.measure(job.signal)) };
+}
+
 export async function scanStorage(server: Server, job: Job): Promise<Scan> {
-  const [found, places] = [await findWorktrees(server), await findCaches()];
-  job.plan(found.length + places.length);
+  const [found, places, kept] = [await findWorktrees(server), await findCaches(), await KeptFolder.all()];
+  job.plan(found.length + places.length + kept.length);
   let listed: ReturnType<Users> | undefined;
   const users: Users = () => {
     listed ??= pathUsers();
@@ -69,6 +79,7 @@ export async function scanStorage(server: Server, job: Job): Promise<Scan> {
       removable: !obstacle,
       ...verdictOf(obstacle),
       ignored_files: ignored.slice(0, MAX_IGNORED_SHOWN),
+      ignored_bytes: await measureParts(path, ignored),
     };
     worktrees.push({ path, branch, repo: repo.main.path, ...sizeFields(size), ...verdict });
   }
@@ -78,5 +89,7 @@ export async function scanStorage(server: Server, job: Job): Promise<Scan> {
     const size = await measure(cache.path, job.signal);
     caches.push({ ...cache, ...sizeFields(size), ...verdictOf(await cacheObstacle(cache, size, users)) });
   }
-  return { worktrees: largestFirst(worktrees), caches: largestFirst(caches) };
+  const removed: RemovedUse[] = [];
+  for (const folder of kept) removed.push(await measureKept(folder, job));
+  return { worktrees: largestFirst(worktrees), caches: largestFirst(caches), removed_worktrees: largestFirst(removed) };
 }

@@ -9,8 +9,9 @@ import {
   type Stats,
   unlinkSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { errnoOf } from '../../protocol/errors.ts';
+import { foldersOf } from '../checkpoints/disk.ts';
 import { BUILD_FOLDERS } from './build-folders.ts';
 
 /*
@@ -53,7 +54,8 @@ function mountTest(root: string, points: string[]): (path: string, stats: Stats)
   return (path, stats) => points.includes(path) || (stats.isDirectory() && stats.dev !== device);
 }
 
-export function measureTree(root: string, timeLimitMs: number, mountTable = MOUNT_TABLE): Measure {
+/** With `parts`, only those paths below the root count. */
+export function measureTree(root: string, timeLimitMs: number, mountTable = MOUNT_TABLE, parts?: string[]): Measure {
   const top = rawPath(root);
   const points = mountPoints(top, mountTable);
   const result: Measure = { bytes: 0, isPartial: false, hasMount: points.length > 0, changedAt: 0, buildFolders: {} };
@@ -89,41 +91,120 @@ export function measureTree(root: string, timeLimitMs: number, mountTable = MOUN
     }
   }
 
-  attempt(top, false);
+  for (const path of parts?.map((part) => rawPath(resolve(root, part))) ?? [top]) attempt(path, false);
   return result;
 }
 
-/** Returns the bytes freed. It throws at the first thing that it may not or cannot remove. */
-export function removeTree(root: string, keepsRoot: boolean, mountTable = MOUNT_TABLE): number {
-  if (realpathSync(root) !== root || root === '/') throw new Error(`${root} is not a plain folder`);
-  const top = rawPath(root);
-  const isMount = mountTest(root, mountPoints(top, mountTable));
-  let freed = 0;
+/** One that fails does not stop the others, and its error is thrown after them. */
+function tryEach(names: string[], work: (name: string) => void): void {
+  let failure: unknown;
+  for (const name of names) {
+    try {
+      work(name);
+    } catch (error) {
+      failure ??= error;
+    }
+  }
+  if (failure) throw failure;
+}
 
-  function remove(path: string): void {
+/** Deletes at and below one folder. It throws if there is something that it may not or cannot remove. */
+class Remover {
+  freed = 0;
+  readonly top: string;
+  private readonly isMount: (path: string, stats: Stats) => boolean;
+
+  constructor(root: string, mountTable: string) {
+    if (realpathSync(root) !== root || root === '/') throw new Error(`${root} is not a plain folder`);
+    this.top = rawPath(root);
+    this.isMount = mountTest(root, mountPoints(this.top, mountTable));
+  }
+
+  /** Undefined if nothing is there. */
+  look(path: string): Stats | undefined {
     const stats = lstatSync(bytesOf(path), { throwIfNoEntry: false });
+    if (stats && this.isMount(path, stats)) throw new Error(`${bytesOf(path)} is a mounted volume`);
+    return stats;
+  }
+
+  remove(path: string, keepsFolder = false): void {
+    for (let pass = 1; ; pass++) {
+      try {
+        this.removeOnce(path, keepsFolder);
+        return;
+      } catch (error) {
+        if (pass === REMOVAL_PASSES || !['ENOTEMPTY', 'ENOENT'].includes(errnoOf(error) ?? '')) throw error;
+      }
+    }
+  }
+
+  private removeOnce(path: string, keepsFolder: boolean): void {
+    const stats = this.look(path);
     if (!stats) return;
-    if (isMount(path, stats)) throw new Error(`${bytesOf(path)} is a mounted volume`);
     if (stats.isDirectory()) {
       // Some tools make their folders read-only.
       if ((stats.mode & 0o700) !== 0o700) chmodSync(bytesOf(path), stats.mode | 0o700);
-      // A worktree that could not be emptied stays one, so that it can be removed later.
-      const names = namesIn(path).sort((a, b) => Number(a === '.git') - Number(b === '.git'));
-      for (const name of names) remove(`${path}/${name}`);
-      if (path === top && keepsRoot) return;
+      // A kept folder that could not be emptied keeps its record, so that it is tried again.
+      const names = namesIn(path);
+      const removeAll = (some: string[]): void => tryEach(some, (name) => this.removeOnce(`${path}/${name}`, false));
+      removeAll(names.filter((name) => name !== 'record.json'));
+      removeAll(names.filter((name) => name === 'record.json'));
+      if (keepsFolder) return;
       rmdirSync(bytesOf(path));
     } else {
       unlinkSync(bytesOf(path));
     }
-    if (stats.isDirectory() || stats.nlink === 1) freed += stats.blocks * BLOCK_BYTES;
+    if (stats.isDirectory() || stats.nlink === 1) this.freed += stats.blocks * BLOCK_BYTES;
+  }
+}
+
+/** Returns the bytes freed. */
+export function removeTree(root: string, keepsRoot: boolean, mountTable = MOUNT_TABLE): number {
+  const remover = new Remover(root, mountTable);
+  remover.remove(remover.top, keepsRoot);
+  return remover.freed;
+}
+
+export interface Pruned {
+  freedBytes: number;
+  /** Nothing but folders is left. */
+  isEmpty: boolean;
+}
+
+const holdsFile = (folder: string): boolean =>
+  namesIn(folder).some(
+    (name) => !lstatSync(bytesOf(`${folder}/${name}`)).isDirectory() || holdsFile(`${folder}/${name}`),
+  );
+
+/**
+ * Deletes the named folders, which end in a slash, and the named files unless they have changed since that time. A folder
+ * that this empties goes too.
+ */
+export function pruneTree(root: string, names: string[], since: number): Pruned {
+  const remover = new Remover(root, MOUNT_TABLE);
+  const doomed = new Set(names);
+  const onTheWay = new Set(names.flatMap(foldersOf));
+
+  const pruneIn = (folder: string): void =>
+    tryEach(namesIn(`${remover.top}/${folder}`), (name) => prune(folder + name));
+
+  function prune(name: string): void {
+    const path = `${remover.top}/${name}`;
+    const stats = remover.look(path);
+    if (!stats?.isDirectory()) {
+      if (stats && doomed.has(name) && stats.mtimeMs < since) remover.remove(path);
+    } else if (doomed.has(`${name}/`)) remover.remove(path);
+    else if (onTheWay.has(name)) {
+      pruneIn(`${name}/`);
+      if (namesIn(path).length === 0) rmdirSync(bytesOf(path));
+    }
   }
 
-  for (let pass = 1; ; pass++) {
-    try {
-      remove(top);
-      return freed;
-    } catch (error) {
-      if (pass === REMOVAL_PASSES || !['ENOTEMPTY', 'ENOENT'].includes(errnoOf(error) ?? '')) throw error;
-    }
+  try {
+    pruneIn('');
+    return { freedBytes: remover.freed, isEmpty: !holdsFile(remover.top) };
+  } catch {
+    // Such as what a container wrote as root. It stays with what is kept.
+    return { freedBytes: remover.freed, isEmpty: false };
   }
 }

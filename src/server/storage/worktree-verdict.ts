@@ -2,11 +2,12 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../protocol/errors.ts';
 import { isWithin } from '../../protocol/paths.ts';
+import { defaultBranches } from '../git/branches.ts';
 import { allSpots } from '../model/state.ts';
 import type { Server } from '../server.ts';
-import { gitDirectoryOf, isMerged, protectionOf, readContents } from '../worktrees/inspect.ts';
 import { isOurs, lastUse } from '../worktrees/records.ts';
-import type { Repo, Worktree } from '../worktrees/repo.ts';
+import { planRemoval, protectionOf, type Removal } from '../worktrees/remove.ts';
+import { gitOutput, type Repo, type Worktree } from '../worktrees/repo.ts';
 import { type Obstacle, type Users, useOf } from './obstacle.ts';
 import type { Measure } from './walk.ts';
 
@@ -16,10 +17,7 @@ export interface Waivers {
   ignore_grace_period?: boolean;
 }
 
-export interface Verdict {
-  obstacle?: Obstacle;
-  ignored: string[];
-}
+export type Verdict = { ignored: string[] } & ({ obstacle: Obstacle } | { obstacle?: undefined; removal: Removal });
 
 export interface Case {
   repo: Repo;
@@ -33,6 +31,12 @@ export function isOpen({ state }: Server, path: string): boolean {
   return allSpots(state).some(
     ({ workspace, surface }) => workspace.worktreePath === path || isWithin(path, surface.directory),
   );
+}
+
+/** Whether a default branch holds all its commits. */
+async function isMerged({ git }: Repo, { head, branch }: Worktree): Promise<boolean> {
+  const targets = (await defaultBranches(git)).filter((ref) => ref !== `refs/heads/${branch}`);
+  return targets.length > 0 && (await gitOutput(git, 'for-each-ref', [`--contains=${head}`, ...targets])) !== '';
 }
 
 async function isRecent({ settings }: Server, { worktree, size }: Case, gitDirectory: string): Promise<boolean> {
@@ -53,21 +57,20 @@ async function judge(server: Server, subject: Case, waivers: Waivers, users: Use
   if (protection) return keep('busy', protection);
   const use = await useOf(path, size, users);
   if (use) return keep(use.blocker, use.reason);
-  const gitDirectory = await gitDirectoryOf(repo, path);
-  if (!gitDirectory) return keep('dirty', 'is no longer a worktree of its repository');
   const merged = await isMerged(repo, worktree);
   // The files are looked at last, as close to their removal as can be.
-  const contents = await readContents(path, gitDirectory);
-  ({ ignored } = contents);
-  if (contents.unsaved) return keep('dirty', contents.unsaved);
-  if (!merged) return keep('unmerged', 'has unmerged commits');
+  const removal = await planRemoval(repo, worktree, 'looking', size);
+  const { gitDirectory, unsaved } = removal;
+  ({ ignored } = removal);
+  if (unsaved) return keep('dirty', unsaved);
+  if (!merged || removal.hasLooseCommits) return keep('unmerged', 'has unmerged commits');
   if (isOpen(server, path)) return keep('open', 'is open');
   if (!waivers.include_external && !(await isOurs(path, gitDirectory))) {
     return keep('external', 'was not created by programa');
   }
-  if (waivers.ignore_grace_period) return { ignored };
+  if (waivers.ignore_grace_period) return { ignored, removal };
   if (ignored.length > 0) return keep('ignored_files', `has ignored files, such as ${ignored[0]}`);
-  return (await isRecent(server, subject, gitDirectory)) ? keep('too_new', 'was used recently') : { ignored };
+  return (await isRecent(server, subject, gitDirectory)) ? keep('too_new', 'was used recently') : { ignored, removal };
 }
 
 /** The first reason to keep a worktree, with those that cannot be waived first. Any doubt is one. */

@@ -3,12 +3,14 @@ import { pageOf } from '../../protocol/paging.ts';
 import { removeWorkspace } from '../model/remove.ts';
 import { surfacesOf } from '../model/state.ts';
 import { pairOf, workspaceIds } from '../results/ids.ts';
+import type { Server } from '../server.ts';
 import type { Handlers } from '../socket/context.ts';
+import { isMissing } from '../storage/disk.ts';
 import { previewEnding } from '../surfaces/ending.ts';
 import { checkClosable } from '../workspaces/handlers.ts';
 import { createWorktree } from './create.ts';
 import { noteUse } from './records.ts';
-import { checkRemovable, deleteWorktree, isMissing, worktreeTurns } from './remove.ts';
+import { deleteWorktree, planRemoval, type Removal, worktreeTurns } from './remove.ts';
 import { Repo } from './repo.ts';
 import {
   callerOf,
@@ -18,7 +20,18 @@ import {
   openAsWorkspace,
   ownWorkspace,
   parentAmong,
+  workingAgentIn,
 } from './workspaces.ts';
+
+/** It names all that force would override, so that nobody forces one thing and gets two. */
+function checkNoWork(server: Server, { worktree: { path }, ...removal }: Removal): void {
+  const unsaved = removal.unsaved ?? (removal.hasLooseCommits ? 'has commits that are on no branch' : undefined);
+  const agent = workingAgentIn(server, path);
+  const reason = [unsaved, agent && `has an agent at work in ${agent.ref}`].filter(Boolean).join(', and ');
+  if (!reason) return;
+  const message = `${path} ${reason}; force removes it anyway, and keeps unsaved work for seven days`;
+  throw new ProgramaError(unsaved ? 'worktree_dirty' : 'worktree_busy', message, { path, unsaved, reason });
+}
 
 export const worktreeHandlers = {
   'worktree.create': async ({ server }, params) => {
@@ -53,18 +66,19 @@ export const worktreeHandlers = {
       const worktree = repo.find(params);
       const open = ownWorkspace(state, worktree.path);
       if (open) checkClosable(open, true);
-      await checkRemovable(repo, worktree, params.force);
+      const removal = await planRemoval(repo, worktree, 'asked');
+      if (!params.force) checkNoWork(server, removal);
       const { path } = worktree;
       if (params.dry_run) {
         const own = ownWorkspace(state, path);
         return previewEnding(server, own ? surfacesOf(own.workspace) : [], { removed: false, path });
       }
-      await deleteWorktree(repo, path);
+      const { kept } = await deleteWorktree(removal);
       server.storage.forget();
       // Last, since the caller may run in that workspace, and the server ends with its last one.
       const closing = ownWorkspace(state, path);
       if (closing) removeWorkspace(state, closing);
-      return { removed: true, closed_workspace_id: closing?.workspace.id };
+      return { removed: true, ...kept?.fields, closed_workspace_id: closing?.workspace.id };
     }),
 
   'worktree.list': async ({ server }, params) => {

@@ -8,7 +8,7 @@ import { Repo } from './repo.ts';
 
 type Spawn = ParsedParamsOf<'agent.spawn'>;
 
-const ISOLATION_PARAMS = ['repository_path', 'branch', 'base', 'layout', 'run_filters'] as const;
+const ISOLATION_PARAMS = ['repository_path', 'branch', 'base', 'layout'] as const;
 
 /** A helper that was meant to be isolated must not start in its parent's files. */
 export function checkNotIsolated(params: Spawn): void {
@@ -25,13 +25,13 @@ async function isIn({ terminals }: Server, workspace: Workspace, repo: Repo): Pr
 
 /** The worktree of a spawned helper, nested under its parent. */
 export function isolate(server: Server, parent: Workspace, params: Spawn, title: string | undefined): Promise<Created> {
-  const { repository_path, branch, base, layout, run_filters, initial_command } = params;
+  const { repository_path, branch, base, layout, initial_command } = params;
   if (!repository_path || !branch) {
     throw new ProgramaError('invalid_params', 'needs_isolation requires repository_path and branch');
   }
   if (params.initial_env) throw new ProgramaError('invalid_params', 'needs_isolation takes no initial_env');
   let hasMatched = false;
-  return createWorktree(server, { repo: repository_path, branch, base, layout, run_filters }, async (repo) => {
+  return createWorktree(server, { repo: repository_path, branch, base, layout }, async (repo) => {
     const matches = await isIn(server, parent, repo);
     const at = allWorkspaces(server.state).find(({ workspace }) => workspace === parent);
     if (!at || (hasMatched && !matches)) {

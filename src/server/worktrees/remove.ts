@@ -1,42 +1,142 @@
-import { lstat } from 'node:fs/promises';
-import { errnoOf, ProgramaError } from '../../protocol/errors.ts';
-import { Git } from '../git/run.ts';
+import { renameSync } from 'node:fs';
+import { realpath, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { errnoOf, messageOf, ProgramaError } from '../../protocol/errors.ts';
+import { isWithin } from '../../protocol/paths.ts';
 import { WorkQueue } from '../scheduling/work-queue.ts';
-import { measure, removeFolder } from '../storage/disk.ts';
-import { gitDirectoryOf, hasLooseCommits, protectionOf, readContents } from './inspect.ts';
+import { isMissing, measure, pruneFolder, removeFolder } from '../storage/disk.ts';
+import type { Measure } from '../storage/walk.ts';
+import { recordedBase } from './base.ts';
+import { type Contents, type Occasion, readContents } from './contents.ts';
+import {
+  findGitDirectory,
+  type GitState,
+  gitDirectoryOf,
+  readGitState,
+  saveLooseCommits,
+  saveStagedChanges,
+} from './git-directory.ts';
+import { KeptFolder } from './kept.ts';
 import { dropRecord } from './records.ts';
-import { gitOutput, type Repo, type Worktree } from './repo.ts';
+import type { Repo, Worktree } from './repo.ts';
+
+/*
+ * The one way to delete a worktree. Its folder and its git directory are moved aside, both or neither. Only then is
+ * anything deleted, and only what is known to be replaceable. The rest is kept for seven days.
+ */
 
 /** Creating, opening and removing take turns, so that none acts on what another is halfway through. */
 export const worktreeTurns = new WorkQueue(1);
 
-export const isMissing = (path: string): Promise<boolean> =>
-  lstat(path).then(
-    () => false,
-    (error) => errnoOf(error) === 'ENOENT',
-  );
-
-/** Deletes a worktree with no further question, and returns the bytes freed. Its branch stays. */
-export async function deleteWorktree(repo: Repo, path: string): Promise<number> {
-  // Git would delete across mounts, so it is left only its own records to remove.
-  const freed = (await isMissing(path)) ? 0 : await removeFolder(path);
-  await gitOutput(await Git.open(repo.commonDirectory), 'worktree remove', ['--', path]);
-  await dropRecord(path);
-  return freed;
+/** A worktree that may be deleted, and what is in it. */
+export interface Removal extends Contents, GitState {
+  repo: Repo;
+  worktree: Worktree;
+  gitDirectory: string;
+  hasFiles: boolean;
+  /** A file that has changed since is not replaceable after all. */
+  readAt: number;
 }
 
-export async function checkRemovable(repo: Repo, worktree: Worktree, force: boolean): Promise<void> {
+export interface Removed {
+  freedBytes: number;
+  /** Undefined if there was nothing to keep. */
+  kept?: KeptFolder;
+}
+
+const NO_FILES: Contents = { unsaved: undefined, ignored: [], deleted: [], replaceable: [] };
+
+/** Why not even force may remove it. */
+export async function protectionOf(repo: Repo, worktree: Worktree): Promise<string | undefined> {
+  const { path, isLocked } = worktree;
+  if (worktree === repo.main) return 'is the main checkout';
+  if (isLocked) return 'is locked';
+  if (isWithin(path, await realpath(homedir()))) return 'holds the home folder';
+  const holds = (other: Worktree): boolean => other !== worktree && isWithin(path, other.path);
+  return repo.worktrees.some(holds) || isWithin(path, repo.commonDirectory) ? 'holds another worktree' : undefined;
+}
+
+/** Changes nothing. It fails for a worktree that must stay. Whether unsaved work may go is up to the caller. */
+export async function planRemoval(
+  repo: Repo,
+  worktree: Worktree,
+  occasion: Occasion,
+  size?: Measure,
+): Promise<Removal> {
   const { path } = worktree;
   const refusal = (why: string): ProgramaError => new ProgramaError('invalid_state', `${path} ${why}`, { path });
   const protection = await protectionOf(repo, worktree);
   if (protection) throw refusal(protection);
-  let unsaved: string | undefined;
-  if (!(await isMissing(path))) {
-    const gitDirectory = await gitDirectoryOf(repo, path);
-    if (!gitDirectory) throw refusal('is no longer a worktree of this repository');
-    if ((await measure(path)).hasMount) throw refusal('holds a mounted volume');
-    if (!force) ({ unsaved } = await readContents(path, gitDirectory));
+  const hasFiles = !(await isMissing(path));
+  const gitDirectory = await (hasFiles ? gitDirectoryOf : findGitDirectory)(repo, path);
+  if (!gitDirectory) throw refusal('is no longer a worktree of this repository');
+  if (hasFiles && (size ?? (await measure(path))).hasMount) throw refusal('holds a mounted volume');
+  const state = await readGitState(repo, gitDirectory);
+  const readAt = Date.now();
+  const contents = hasFiles ? await readContents(path, occasion) : NO_FILES;
+  const unsaved = contents.unsaved ?? state.unsaved;
+  return { ...contents, ...state, unsaved, repo, worktree, gitDirectory, hasFiles, readAt };
+}
+
+/** Returns where the two parts are now. If it fails, the worktree is as it was. */
+async function moveAside(removal: Removal, kept: KeptFolder): Promise<{ files?: string; git: string }> {
+  const { repo, worktree, gitDirectory } = removal;
+  if (removal.hasLooseCommits) await saveLooseCommits(repo, gitDirectory, join(kept.path, 'commits.bundle'));
+  if (removal.hasStagedChanges) await saveStagedChanges(repo, gitDirectory, join(kept.path, 'staged.patch'));
+  // Nothing is awaited between the two moves, so that nobody sees one without the other.
+  const files = removal.hasFiles ? kept.take('files', worktree.path) : undefined;
+  try {
+    return { files, git: kept.take('git', gitDirectory) };
+  } catch (error) {
+    if (files) renameSync(files, worktree.path);
+    throw error;
   }
-  if (!force && (await hasLooseCommits(repo, worktree))) unsaved ??= 'has commits that are on no branch';
-  if (unsaved) throw new ProgramaError('worktree_dirty', `${path} ${unsaved}; force discards them`, { path, unsaved });
+}
+
+/** Deletes what is replaceable among the parts, and the kept folder too if that leaves nothing. */
+async function prune(removal: Removal, kept: KeptFolder, parts: { files?: string; git: string }): Promise<Removed> {
+  const { freedBytes, isEmpty } = parts.files
+    ? await pruneFolder(parts.files, removal.replaceable, removal.readAt)
+    : { freedBytes: 0, isEmpty: true };
+  if (removal.unsaved || removal.hasLooseCommits || removal.isInDoubt) return { freedBytes, kept };
+  if (isEmpty) return { freedBytes: freedBytes + (await kept.discard()) };
+  const gitBytes = await removeFolder(parts.git);
+  await rm(join(kept.path, 'git'), { force: true });
+  return { freedBytes: freedBytes + gitBytes, kept };
+}
+
+async function makeKeptFolder({ repo, worktree, deleted }: Removal): Promise<KeptFolder> {
+  const { path, branch, head } = worktree;
+  const base = (branch && (await recordedBase(repo.git, branch))) ?? null;
+  const { commonDirectory } = repo;
+  return KeptFolder.create({ path, repo: repo.main.path, commonDirectory, branch, head, base, deleted });
+}
+
+/** Deletes a worktree with no further question. Its branch stays. */
+export async function deleteWorktree(removal: Removal): Promise<Removed> {
+  const { path } = removal.worktree;
+  const fail = (error: unknown): never => {
+    throw new ProgramaError('unavailable', `cannot remove ${path}: ${messageOf(error)}`, { path });
+  };
+  const kept = await makeKeptFolder(removal)
+    .catch(async (error) => {
+      if (errnoOf(error) !== 'ENOSPC') throw error;
+      // A full disk is when worktrees are removed. Their build folders make room for the record.
+      await pruneFolder(
+        path,
+        removal.replaceable.filter((name) => name.endsWith('/')),
+        removal.readAt,
+      );
+      return makeKeptFolder(removal);
+    })
+    .catch(fail);
+  const parts = await moveAside(removal, kept).catch(async (error) => {
+    // Should the files not have gone back, this is their only copy.
+    if (await isMissing(join(kept.path, 'files/'))) await kept.discard();
+    return fail(error);
+  });
+  await dropRecord(path);
+  // The worktree is gone whatever happens now. What cannot be deleted yet goes when the folder expires.
+  return prune(removal, kept, parts).catch(() => ({ freedBytes: 0, kept }));
 }

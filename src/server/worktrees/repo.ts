@@ -4,25 +4,33 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import { resolveLinks } from '../../protocol/files/text-file.ts';
 import { expandHome } from '../../protocol/paths.ts';
 import { Git, type GitCommand, type GitOptions } from '../git/run.ts';
+import type { RunResult } from '../machine/run.ts';
 import { requireExactlyOne } from '../model/order.ts';
 
 export interface Worktree {
   path: string;
   /** Null if its HEAD is detached. */
   branch: string | null;
+  /** Null for a bare repository. */
   head: string | null;
   isLocked: boolean;
 }
 
-const TIMEOUT_MS = 120_000;
+export const GIT_TIMEOUT_MS = 120_000;
 const NOT_A_REPOSITORY = /not a git repository|invalid gitfile/;
 
+export const causeOf = ({ exitCode, stderr }: RunResult): string =>
+  /^fatal: (.*)$/m.exec(stderr)?.[1] ??
+  (stderr.trim().split('\n').at(-1) || (exitCode === undefined ? 'it was ended' : `it exited with ${exitCode}`));
+
 /** What git printed. Any failure is `git_command_failed`. */
+export function outputOf(command: string, result: RunResult): string {
+  if (result.exitCode === 0) return result.stdout;
+  throw new ProgramaError('git_command_failed', `git ${command} failed: ${causeOf(result)}`);
+}
+
 export async function gitOutput(git: Git, command: GitCommand, args: string[], options?: GitOptions): Promise<string> {
-  const { exitCode, stdout, stderr } = await git.run(command, args, { timeout: TIMEOUT_MS, ...options });
-  if (exitCode === 0) return stdout;
-  const why = /^fatal: (.*)$/m.exec(stderr)?.[1] ?? (stderr.trim().split('\n').at(-1) || 'it was ended');
-  throw new ProgramaError('git_command_failed', `git ${command} failed: ${why}`);
+  return outputOf(command, await git.run(command, args, { timeout: GIT_TIMEOUT_MS, ...options }));
 }
 
 async function listWorktrees(git: Git): Promise<Worktree[]> {
@@ -94,12 +102,5 @@ export class Repo {
     const args = ['--verify', '--quiet', '--symbolic-full-name', '--end-of-options', revision];
     const { stdout } = await this.git.run('rev-parse', args);
     return stdout.startsWith('refs/') ? stdout : undefined;
-  }
-
-  /** Undefined if the text names no commit. */
-  async commitOf(revision: string): Promise<string | undefined> {
-    const args = ['--verify', '--quiet', '--end-of-options', `${revision}^{commit}`];
-    const { exitCode, stdout } = await this.git.run('rev-parse', args);
-    return exitCode === 0 && /^[0-9a-f]+$/.test(stdout) ? stdout : undefined;
   }
 }

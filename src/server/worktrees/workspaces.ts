@@ -1,11 +1,15 @@
 import { basename, resolve } from 'node:path';
+import { resolveLinks } from '../../protocol/files/text-file.ts';
+import { isWithin } from '../../protocol/paths.ts';
 import { locateRepository } from '../git/locate.ts';
 import { applyLayout } from '../layouts/apply.ts';
 import type { SavedLayout } from '../layouts/format.ts';
+import { isActive } from '../model/agents.ts';
 import type { Target } from '../model/find.ts';
+import { allHelpers } from '../model/helpers.ts';
 import { nest } from '../model/nesting.ts';
 import { removeWorkspace } from '../model/remove.ts';
-import { allWorkspaces, focusedSurface, type InWorkspace, type State } from '../model/state.ts';
+import { allSpots, allWorkspaces, focusedSurface, type InWorkspace, type State, type Surface } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import { type LaunchParams, openWorkspace } from '../surfaces/open.ts';
 import type { Repo, Worktree } from './repo.ts';
@@ -17,6 +21,18 @@ export type OpenedWorktree = InWorkspace & { warning?: string };
 /** The workspace that was opened for it, wherever its terminals have gone since. */
 export const ownWorkspace = (state: State, path: string): InWorkspace | undefined =>
   allWorkspaces(state).find(({ workspace }) => workspace.worktreePath === path);
+
+/** A tab whose agent, or a subagent of it, is in mid-turn: one that closes with the worktree, or that works in it. */
+export function workingAgentIn({ state, terminals }: Server, path: string): Surface | undefined {
+  // A spawned helper counts as working until someone says otherwise, so it goes by its tab's own agent.
+  const subagents = allHelpers(state).filter((helper) => helper.source !== 'socket' && isActive(helper));
+  return allSpots(state).find(({ workspace, surface }) => {
+    const { status, session } = surface.agent;
+    if (!(status && isActive(status)) && !subagents.some(({ surfaceId }) => surfaceId === surface.id)) return false;
+    const directories = [terminals.directoryOf(surface), session?.cwd ?? '/'];
+    return workspace.worktreePath === path || directories.some((each) => isWithin(path, resolveLinks(each).target));
+  })?.surface;
+}
 
 export interface Occupant extends InWorkspace {
   /** Of the worktree that it was opened for, or else that its focused tab is in. */

@@ -1,4 +1,4 @@
-import type { ParamsOf } from '../../protocol/methods/index.ts';
+import type { ParamsOf, ResultOf } from '../../protocol/methods/index.ts';
 import { counted } from '../../protocol/wording/counted.ts';
 import { confirm } from '../components/confirm.tsx';
 import type { App } from '../ui/app.ts';
@@ -15,20 +15,23 @@ interface Closing {
   close(): unknown;
 }
 
-export function stillRunning(programs: string[]): string {
+function stillRunning(programs: string[]): string {
   const more = programs.length > MAX_NAMED ? ` and ${programs.length - MAX_NAMED} more` : '';
   return `${programs.slice(0, MAX_NAMED).join(', ')}${more} ${programs.length === 1 ? 'is' : 'are'} still running.`;
 }
+
+export const lossesOf = ({ programs, unsentComments }: ResultOf<'client.running'>): string[] => [
+  ...(programs.length > 0 ? [stillRunning(programs)] : []),
+  ...(unsentComments > 0 ? [`${counted(unsentComments, 'review comment')} not sent yet.`] : []),
+];
 
 /** Closes at once if nothing would be lost. Otherwise it says what would be, and asks. */
 export async function closeWithCare(
   app: App,
   { question, what, endsWindow, alwaysAsk, close }: Closing,
 ): Promise<void> {
-  const { programs, unsentComments } = await app.call('client.running', what);
   const losses = [
-    ...(programs.length > 0 ? [stillRunning(programs)] : []),
-    ...(unsentComments > 0 ? [`${counted(unsentComments, 'review comment')} not sent yet.`] : []),
+    ...lossesOf(await app.call('client.running', what)),
     ...(endsWindow ? [`This ends the session "${app.state.window.name}".`] : []),
   ];
   if (losses.length === 0 && !alwaysAsk) await close();

@@ -1,5 +1,6 @@
 import { hasCode } from '../../protocol/errors.ts';
 import { abbreviateHome } from '../../protocol/paths.ts';
+import { whereKept } from '../../protocol/wording/kept.ts';
 import { confirm } from '../components/confirm.tsx';
 import { openPicker } from '../components/picker.tsx';
 import type { PickerItem } from '../components/picker-source.ts';
@@ -7,10 +8,13 @@ import { prompt } from '../components/prompt.tsx';
 import { openStorage } from '../components/storage/panel.tsx';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';
-import { stillRunning } from './closing.ts';
+import { lossesOf } from './closing.ts';
 import { goToWorkspace } from './go-to.ts';
 
 /* Git can take long, so these calls do not hold back input. */
+
+/** Long enough to read a path. */
+const KEPT_NOTICE_MS = 10_000;
 
 async function repoHere(app: App): Promise<string> {
   const { workspace } = await app.call('workspace.current', { window_id: app.state.window.id });
@@ -22,18 +26,9 @@ async function show(app: App, { workspace_id, warning }: { workspace_id: string;
   if (warning) app.notices.show(warning);
 }
 
-async function create(app: App, repo: string, branch: string, run_filters = false): Promise<void> {
+async function create(app: App, repo: string, branch: string): Promise<void> {
   app.notices.show(`Checking out ${branch}`);
-  try {
-    const params = { repo, branch, run_filters, workspace_id: app.workspace.id };
-    await show(app, await app.session.server.call('worktree.create', params));
-  } catch (error) {
-    if (!hasCode(error, 'filters_required')) throw error;
-    confirm(app, `Run the git filter ${error.data?.filters}?`, () => create(app, repo, branch, true), {
-      verb: 'Run',
-      detail: "This checkout needs it. It is a program that git's configuration names, so trust the repository first.",
-    });
-  }
+  await show(app, await app.session.server.call('worktree.create', { repo, branch, workspace_id: app.workspace.id }));
 }
 
 async function askForBranch(app: App): Promise<void> {
@@ -41,7 +36,7 @@ async function askForBranch(app: App): Promise<void> {
   prompt(app, {
     title: 'New worktree',
     placeholder: 'Branch',
-    help: 'A new branch starts from the commit that you are on.',
+    help: "A new branch starts from the main checkout's branch.",
     verb: 'create',
     onSubmit: (branch) => create(app, repo, branch.trim()),
   });
@@ -63,19 +58,22 @@ async function choose(app: App): Promise<void> {
 
 async function askToRemove(app: App): Promise<void> {
   const { id, title, worktreePath: path = '' } = app.workspace;
-  const { programs } = await app.call('client.running', { workspace_ids: [id] });
+  const { server } = app.session;
+  const shown = (folder: string): string => abbreviateHome(folder, server.remote?.home);
+  const running = await app.call('client.running', { workspace_ids: [id] });
   const remove = async (force: boolean): Promise<void> => {
     try {
-      await app.session.server.call('worktree.remove', { repo: path, path, force });
+      const { kept_path } = await server.call('worktree.remove', { repo: path, path, force });
+      if (kept_path) app.notices.show(whereKept(shown(kept_path)), 'info', KEPT_NOTICE_MS);
     } catch (error) {
-      if (!hasCode(error, 'worktree_dirty')) throw error;
-      const detail = `It ${error.data?.unsaved}.\nWhat is in no branch will be lost for good.`;
-      confirm(app, `Discard the work in ${title}?`, () => remove(true), { verb: 'Discard', detail });
+      if (!hasCode(error, 'worktree_dirty') && !hasCode(error, 'worktree_busy')) throw error;
+      const detail = `It ${error.data?.reason}.\nUnsaved work is kept for seven days.`;
+      confirm(app, `Remove ${title} anyway?`, () => remove(true), { verb: 'Remove', detail });
     }
   };
   const losses = [
-    `This deletes ${abbreviateHome(path, app.session.server.remote?.home)}, with its ignored files. The branch stays.`,
-    ...(programs.length > 0 ? [stillRunning(programs)] : []),
+    `This deletes ${shown(path)}. The branch stays, and ignored files outside build folders are kept for seven days.`,
+    ...lossesOf(running),
   ];
   confirm(app, `Remove the worktree ${title}?`, () => remove(false), { verb: 'Remove', detail: losses.join('\n') });
 }

@@ -13,7 +13,7 @@ import { project } from '../worktrees/support.ts';
 
 const DAY_MS = 86_400_000;
 
-test("a second server's clean-up takes only our merged worktrees, after the grace period", async (t) => {
+test("a second server's clean-up takes only our merged worktrees, and what was kept once its time is up", async (t) => {
   const box = sandbox(t);
   await box.start();
   const repo = project(new Api(box), 'repo');
@@ -24,6 +24,13 @@ test("a second server's clean-up takes only our merged worktrees, after the grac
   const [built, secrets, open] = [await repo.closed('built'), await repo.closed('secrets'), await repo.open('open')];
   built.write('node_modules/a');
   secrets.write('.env');
+  const keepOf = async (branch: string) => {
+    (await repo.closed(branch)).write('.env');
+    return (await box.call('worktree.remove', { repo: repo.path, branch })).kept_path;
+  };
+  const [expiring, newer] = [await keepOf('expiring'), await keepOf('newer')];
+  const record = join(newer, 'record.json');
+  writeFileSync(record, readFileSync(record, 'utf8').replace('"schemaVersion": 1', '"schemaVersion": 2'));
   const theirs = join(box.home, 'theirs');
   repo.git('worktree', 'add', theirs);
   const kept = [future.path, secrets.path, open.path, theirs, box.write('.npm/_cacache/a', 'x')];
@@ -44,6 +51,16 @@ test("a second server's clean-up takes only our merged worktrees, after the grac
   expect(existsSync(built.path)).toBe(false);
   expect(kept.filter(existsSync)).toEqual(kept);
   expect(readdirSync(records)).toHaveLength(3);
+
+  second.settings.values['worktrees.autoRemoveMerged'] = false;
+  for (const [days, left] of [
+    [5.8, [expiring, newer]],
+    [0.2, [newer]],
+  ] as const) {
+    vi.setSystemTime(Date.now() + days * DAY_MS);
+    await second.storage.check();
+    expect([expiring, newer].filter(existsSync)).toEqual(left);
+  }
 });
 
 test('the low-disk warning sounds once, and again only after 5 GB more than the threshold were free', () => {

@@ -83,6 +83,19 @@ test('a clean checks again, and takes only what was selected', async (t) => {
   expect(existsSync(later.path)).toBe(true);
 });
 
+test('what is kept does not count as reclaimed, and goes sooner only by its path', async (t) => {
+  const { api, repo } = await scene(t);
+  (await repo.closed('side')).write('nested/data', 'x'.repeat(1e6));
+  for (const dry_run of [true, false]) {
+    expect((await api.call('storage.clean', { ...EVERYTHING, dry_run })).reclaimed_bytes).toBeLessThan(1e6);
+  }
+  await api.call('storage.clean', EVERYTHING);
+  const [{ kept_path, size_bytes }] = (await api.call('storage.scan')).removed_worktrees;
+  expect(size_bytes).toBeGreaterThan(1e6);
+  expect(await api.call('storage.clean', { paths: [kept_path] })).toMatchObject({ reclaimed_bytes: size_bytes });
+  expect(existsSync(kept_path)).toBe(false);
+});
+
 test('a folder with tracked files is no build folder', async (t) => {
   const { api, repo } = await scene(t);
   inside(repo, repo.path).commit('build/script.sh');

@@ -1,8 +1,18 @@
-import { chmodSync, closeSync, existsSync, linkSync, openSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  linkSync,
+  openSync,
+  readdirSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lsofPathUsers, procPathUsers } from '../../../src/server/machine/open-paths.ts';
-import { measureTree, removeTree } from '../../../src/server/storage/walk.ts';
+import { measureTree, pruneTree, removeTree } from '../../../src/server/storage/walk.ts';
 import { needs, sandbox } from '../../support/sandbox.ts';
 
 const LIMIT_MS = 60_000;
@@ -27,12 +37,30 @@ test('links are neither followed nor counted twice, and odd names and modes are 
 test('what the mount table lists is not entered', (t) => {
   const box = sandbox(t);
   const root = join(box.home, 'tree');
-  const files = [box.write('tree/my data/file', 'x'.repeat(1e6)), box.write('tree/.git', '')];
+  const files = [box.write('tree/my data/file', 'x'.repeat(1e6)), box.write('tree/record.json', '')];
+  const other = box.write('tree/other', '');
   const table = box.write('mountinfo', `36 35 98:0 /data ${root}/my\\040data rw - ext4 /dev/root rw\n`);
   const { hasMount, bytes } = measureTree(root, LIMIT_MS, table);
   expect([hasMount, bytes < 1e6]).toEqual([true, true]);
   expect(() => removeTree(root, false, table)).toThrow('mounted volume');
-  expect(files.filter(existsSync)).toEqual(files);
+  expect([...files, other].filter(existsSync)).toEqual(files);
+});
+
+test('pruning takes only what is named, unchanged, and not behind a link', (t) => {
+  const box = sandbox(t);
+  const root = join(box.home, 'tree');
+  for (const name of ['src/same', 'src/late', 'src/new', 'old/same', 'dist/a/b']) box.write(`tree/${name}`, '');
+  const outside = box.write('outside/same', '');
+  symlinkSync(join(box.home, 'outside'), join(root, 'link'));
+  const since = Date.now() + 1000;
+  utimesSync(join(root, 'src/late'), new Date(), new Date(since + 1000));
+  const named = ['src/same', 'src/late', 'old/same', 'dist/', 'link/same', 'link/'];
+  expect(pruneTree(root, named, since).isEmpty).toBe(false);
+  expect([readdirSync(root), readdirSync(join(root, 'src'))]).toEqual([
+    ['link', 'src'],
+    ['late', 'new'],
+  ]);
+  expect(existsSync(outside)).toBe(true);
 });
 
 test.for(['proc', 'lsof'])('%s shows who has a file open', async (backEnd, t) => {

@@ -1,11 +1,10 @@
-import { existsSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { repository } from '../git/support.ts';
 import { sharedServer } from '../support.ts';
 import { inside, project } from './support.ts';
 
-const api = sharedServer();
+const api = sharedServer({ env: { GIT_CONFIG_NOSYSTEM: '1' } });
 const workspaceOf = async ({ workspace_id }) =>
   (await api.call('workspace.list', { workspace_id })).workspaces.find(({ id }) => id === workspace_id);
 
@@ -90,6 +89,14 @@ test("from inside a worktree, a new branch starts on the main checkout's branch,
   ]);
 });
 
+test('in mid-rebase, the main checkout still stands for its branch', async () => {
+  const repo = project(api, 'rebasing');
+  inside(repo, repo.path).commit();
+  repo.git('-c', 'sequence.editor=echo break >', 'rebase', '-i', 'HEAD~1');
+  expect(repo.git('rev-parse', 'HEAD')).not.toBe(repo.git('rev-parse', 'main'));
+  expect((await repo.closed('side')).git('rev-parse', 'HEAD')).toBe(repo.git('rev-parse', 'main'));
+});
+
 test('a layout opens in the worktree, alone or around a program', async () => {
   const pane = { pane: { surfaces: [{ type: 'terminal' }] } };
   const layout = { schemaVersion: 1, name: 'two', layout: { direction: 'horizontal', children: [pane, pane] } };
@@ -102,90 +109,70 @@ test('a layout opens in the worktree, alone or around a program', async () => {
   }
 });
 
-const WORK = {
-  'an edit': (tree) => tree.write('file.txt', 'two\n'),
-  'an untracked file that status is told to hide': (tree) => {
-    tree.git('config', 'status.showUntrackedFiles', 'no');
-    tree.write('new.txt');
-  },
-  'an edit that git overlooks': (tree) => {
-    tree.git('update-index', '--assume-unchanged', 'file.txt');
-    tree.write('file.txt', 'two\n');
-  },
-  'a commit on no branch': (tree) => {
-    tree.git('checkout', '--detach');
-    tree.commit();
-  },
-  'a bisect': (tree) => tree.git('bisect', 'start'),
-  'a repository in a tracked folder': (tree) => {
-    tree.commit('vendor/lib/src/a.txt');
-    tree.git('init', 'vendor/lib');
-  },
-  'a submodule': (tree) => {
-    const inner = repository(api.box, join(tree.path.slice(api.box.home.length), 'inner'));
-    tree.commit();
-    inner.write('file.txt', 'unsaved\n');
-  },
-};
-
-test.for(Object.keys(WORK))('removing keeps %s, unless forced', async (kind) => {
-  const repo = project(api, kind);
-  const tree = await repo.closed('side');
-  WORK[kind](tree);
-  const which = { repo: repo.path, path: tree.path };
-  await api.fails('worktree_dirty', 'worktree.remove', which);
-  await api.fails('worktree_dirty', 'worktree.remove', { ...which, dry_run: true });
-  expect(existsSync(join(tree.path, 'file.txt'))).toBe(true);
-  await api.call('worktree.remove', { ...which, force: true });
-  expect(existsSync(tree.path)).toBe(false);
-});
-
-test('force does not reach the main checkout, a lock, a nested worktree, a pin, or what a link leads to', async () => {
-  const repo = project(api, 'forced');
-  const force = (code, branch) => api.fails(code, 'worktree.remove', { repo: repo.path, branch, force: true });
-  await force('invalid_state', 'main');
-  repo.git('worktree', 'lock', (await repo.closed('locked')).path);
-  await force('invalid_state', 'locked');
-  await repo.closed('inner', { path: join((await repo.closed('outer')).path, 'nested') });
-  await force('invalid_state', 'outer');
-  await api.call('workspace.action', { workspace_id: (await repo.open('pinned')).workspace_id, action: 'pin' });
-  await force('protected', 'pinned');
-
-  const { path } = await repo.closed('swapped');
-  renameSync(path, `${path}-moved`);
-  symlinkSync(`${path}-moved`, path);
-  await force('invalid_state', 'swapped');
-  expect(existsSync(join(path, 'file.txt'))).toBe(true);
-  rmSync(path);
-  await api.call('worktree.remove', { repo: repo.path, branch: 'swapped' });
-  expect(existsSync(`${path}-moved/file.txt`)).toBe(true);
-});
-
-test("a repository's hooks and monitor never run, and its filters only when asked", async () => {
+test("creating runs the repository's hooks and filters, and merely looking runs none of its programs", async () => {
   const repo = project(api, 'programs');
   const marker = join(api.box.home, 'ran');
-  const script = `#!/bin/sh\necho "$0" >> ${marker}\ntr a-zA-Z A-Za-z\n`;
-  for (const hook of ['post-checkout', 'reference-transaction', 'post-index-change']) {
-    repo.write(`.git/hooks/${hook}`, script, 0o755);
-  }
-  const filter = api.box.write('filter', script, 0o755);
-  repo.git('config', 'core.fsmonitor', api.box.write('monitor', script, 0o755));
+  const script = `#!/bin/sh\necho "$0" >> ${marker}\n`;
+  const hook = repo.write('.git/hooks/post-checkout', `${script}echo made > .env`, 0o755);
+  const filter = api.box.write('filter', `${script}tr a-zA-Z A-Za-z`, 0o755);
   // Seen only from inside a linked worktree.
   repo.write('.git/more', `[filter "loud"]\nsmudge = ${filter}\nclean = ${filter}\n`);
   repo.git('config', 'includeIf.gitdir:**/worktrees/*.path', 'more');
-  await repo.closed('unfiltered');
-
   repo.write('.git/info/attributes', '*.txt filter=loud\n');
-  const { data } = await api.fails('filters_required', 'worktree.create', { repo: repo.path, branch: 'loud' });
-  expect(data).toEqual({ filters: ['loud'] });
-  utimesSync(join(api.box.home, '.programa/worktrees/programs/unfiltered/file.txt'), 1e9, 1e9);
-  await api.call('worktree.remove', { repo: repo.path, branch: 'unfiltered' });
-  expect(existsSync(marker)).toBe(false);
+  const { path } = await repo.closed('loud');
+  expect(['file.txt', '.env'].map((name) => readFileSync(join(path, name), 'utf8'))).toEqual(['ONE\n', 'made\n']);
+  expect(new Set(readFileSync(marker, 'utf8').trim().split('\n'))).toEqual(new Set([filter, hook]));
 
-  const { path } = await repo.closed('loud', { run_filters: true, new_branch: true });
-  expect(readFileSync(join(path, 'file.txt'), 'utf8')).toBe('ONE\n');
-  await api.call('worktree.remove', { repo: repo.path, branch: 'loud' });
-  expect(new Set(readFileSync(marker, 'utf8').trim().split('\n'))).toEqual(new Set([filter]));
+  rmSync(marker);
+  repo.git('config', 'core.fsmonitor', api.box.write('monitor', script, 0o755));
+  utimesSync(join(path, 'file.txt'), 1e9, 1e9);
+  await api.call('worktree.list', { repo: path });
+  expect(await api.call('storage.clean', { paths: [path], ignore_grace_period: true })).toMatchObject({
+    kept: [{ blocker: 'dirty', reason: expect.stringContaining('own git filter can compare') }],
+  });
+  expect(existsSync(marker)).toBe(false);
+  expect(await api.call('worktree.remove', { repo: path, path })).toMatchObject({ removed: true });
+});
+
+test('as in git, a hook that fails leaves the worktree, and a filter that fails leaves nothing', async () => {
+  const repo = project(api, 'failures');
+  repo.write('.git/hooks/post-checkout', '#!/bin/sh\necho no network >&2; exit 3', 0o755);
+  expect((await repo.closed('hooked')).warning).toBe('The post-checkout hook failed: no network');
+  repo.write('.git/info/attributes', '* filter=broken\n');
+  repo.git('config', 'filter.broken.smudge', 'false');
+  repo.git('config', 'filter.broken.required', 'true');
+  const { message } = await api.fails('git_command_failed', 'worktree.create', { repo: repo.path, branch: 'lost' });
+  expect(message).toContain('smudge filter broken failed');
+  expect(repo.git('branch', '--list', 'lost')).toBe('');
+  expect(existsSync(join(api.box.home, '.programa/worktrees/failures/lost'))).toBe(false);
+});
+
+test('a branch that several remotes have needs a choice', async () => {
+  const repo = project(api, 'remotes');
+  for (const remote of ['origin', 'fork']) {
+    repo.git('remote', 'add', remote, repo.path);
+    for (const branch of ['one', 'two']) repo.git('update-ref', `refs/remotes/${remote}/${branch}`, 'HEAD');
+  }
+  const { message } = await api.fails('invalid_params', 'worktree.create', { repo: repo.path, branch: 'one' });
+  expect(message).toContain('origin/one or fork/one');
+  const upstream = async (branch, more) => (await repo.closed(branch, more)).git('rev-parse', '--abbrev-ref', '@{u}');
+  expect(await upstream('one', { base: 'fork/one' })).toBe('fork/one');
+  repo.git('config', 'checkout.defaultRemote', 'origin');
+  expect(await upstream('two', {})).toBe('origin/two');
+});
+
+test('each project and each branch gets a folder of its own', async () => {
+  const folderOf = async (repo, branch) =>
+    relative(join(api.box.home, '.programa/worktrees'), (await repo.closed(branch)).path);
+  const [work, other] = [project(api, 'work/shop'), project(api, 'other/shop')];
+  expect([await folderOf(work, 'fix/a'), await folderOf(other, 'fix/a')]).toEqual(['shop/fix-a', 'shop-2/fix-a']);
+  expect([await folderOf(work, 'fix-a'), await folderOf(other, 'b')]).toEqual(['shop/fix-a-2', 'shop-2/b']);
+  for (const name of ['back', 'web']) {
+    work.git('clone', '--bare', work.path, join(api.box.home, name, '.bare'));
+    api.box.write(`${name}/.git`, 'gitdir: ./.bare\n');
+    const { worktree } = await api.call('worktree.create', { repo: join(api.box.home, name), branch: 'mend' });
+    expect(worktree.path).toBe(join(api.box.home, '.programa/worktrees', name, 'mend'));
+  }
 });
 
 test('without Git LFS set up, a warning says that its files are pointers', async () => {

@@ -40,7 +40,7 @@ test('the worktree is taken back if the parent closes during the checkout', asyn
   const slow = '#!/bin/sh\ntouch ~/started\nuntil [ -e ~/go ]; do sleep 0.05; done\ncat\n';
   repo.write('.git/info/attributes', '* filter=slow\n');
   repo.git('config', 'filter.slow.smudge', api.box.write('slow-filter', slow, 0o755));
-  const failed = api.fails('parent_changed', 'agent.spawn', { ...params, run_filters: true });
+  const failed = api.fails('parent_changed', 'agent.spawn', params);
   await expect.poll(() => existsSync(join(api.box.home, 'started'))).toBe(true);
   await api.call('window.close', { window_id: parent.window_id });
   api.box.write('go', '');

@@ -1,7 +1,13 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { repository } from '../git/support.ts';
 import type { Api } from '../support.ts';
+
+/** The paths of the files below a folder, sorted. */
+export const filesIn = (folder: string): string[] =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => !lstatSync(join(folder, name)).isDirectory())
+    .toSorted();
 
 /** A worktree's files and git. */
 export function inside(repo: ReturnType<typeof repository>, path: string) {
@@ -9,6 +15,7 @@ export function inside(repo: ReturnType<typeof repository>, path: string) {
   function write(name: string, content = 'text\n') {
     mkdirSync(dirname(join(path, name)), { recursive: true });
     writeFileSync(join(path, name), content);
+    return name;
   }
   function commit(name = 'work.txt') {
     write(name);

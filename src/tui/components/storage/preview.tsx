@@ -1,8 +1,8 @@
 import { counted } from '../../../protocol/wording/counted.ts';
-import { sizeOf, sizeText, totalSize } from '../../../protocol/wording/sizes.ts';
+import { sizeOf, sizeText } from '../../../protocol/wording/sizes.ts';
 import type { App } from '../../ui/app.ts';
 import { Confirm } from '../confirm.tsx';
-import { type Item, isCache, nameOf } from './rows.ts';
+import { type Item, isCache, nameOf, reclaimedBy } from './rows.ts';
 
 /** What the frame, the question and the buttons take. */
 const OTHER_ROWS = 12;
@@ -11,7 +11,7 @@ function linesOf(item: Item): string[] {
   const ignored = isCache(item) ? [] : item.ignored_files;
   const losses = [
     ...(item.blocker === 'external' ? [item.reason] : []),
-    ...(ignored.length > 0 ? [`ignored files go too, like ${ignored.join(', ')}`] : []),
+    ...(ignored.length > 0 ? [`kept for seven days: ${ignored.join(', ')}`] : []),
   ];
   return [`${sizeOf(item).padStart(7)}  ${nameOf(item)}`, ...losses.map((loss) => `${' '.repeat(9)}! ${loss}`)];
 }
@@ -40,7 +40,7 @@ export function openPreview(app: App, items: Item[], onYes: (shown: Item[]) => v
         ...(left > 0 ? [`${left} more can be cleaned after these.`] : []),
       ];
       const what = counted(shown.length, areCaches ? 'cache' : 'worktree');
-      const question = `Clean ${what}, and reclaim ${sizeText(totalSize(shown))}?`;
+      const question = `Clean ${what}, and reclaim ${sizeText(reclaimedBy(shown))}?`;
       return (
         <Confirm question={question} detail={detail.join('\n')} verb="Clean" onYes={() => onYes(shown)} close={close} />
       );

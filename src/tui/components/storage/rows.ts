@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { ResultOf } from '../../../protocol/methods/index.ts';
-import type { CacheUse, SessionUse, WorktreeUse } from '../../../protocol/methods/storage.ts';
+import type { CacheUse, RemovedUse, SessionUse, WorktreeUse } from '../../../protocol/methods/storage.ts';
 import { abbreviateHome } from '../../../protocol/paths.ts';
 import { sizeOf, sizeText, totalSize } from '../../../protocol/wording/sizes.ts';
 
@@ -23,6 +23,10 @@ export interface Row {
 
 export const isCache = (item: Item): item is CacheUse => 'id' in item;
 export const nameOf = (item: Item): string => (isCache(item) ? item.title : (item.branch ?? basename(item.path)));
+
+/** A worktree's ignored files stay on the disk for seven days. */
+export const reclaimedBy = (items: Item[]): number =>
+  items.reduce((sum, item) => sum + item.size_bytes - (isCache(item) ? 0 : item.ignored_bytes), 0);
 
 /** Cleaning by hand has no grace period. */
 export const isCleanable = ({ blocker }: Item): boolean => [null, 'too_new', 'ignored_files'].includes(blocker);
@@ -50,13 +54,28 @@ function section(name: string, items: Item[], home?: string): Row[] {
   const offer = cleans.length > 0 && {
     cleans,
     detail: 'Clean shows what would go, and asks first.',
-    note: `${sizeText(totalSize(cleans))} can be cleaned`,
+    note: `${sizeText(reclaimedBy(cleans))} can be cleaned`,
   };
   const size = items.length > 0 ? sizeText(totalSize(items)) : undefined;
   return [
     { kind: 'heading', name, size, ...offer },
     ...(items.length > 0 ? items.map((item) => itemRow(item, home)) : [note('None')]),
   ];
+}
+
+function removedRows(removed: RemovedUse[], home?: string): Row[] {
+  const rows = removed.map(
+    (each): Row => ({
+      kind: 'item',
+      name: each.branch ?? basename(each.path),
+      note: `until ${each.kept_until.slice(0, 10)}`,
+      size: sizeOf(each),
+      detail: abbreviateHome(each.kept_path, home),
+      keptBecause: 'To delete it sooner, give its folder to programa storage clean --path.',
+    }),
+  );
+  const heading: Row = { kind: 'heading', name: 'Kept from removed worktrees', size: sizeText(totalSize(removed)) };
+  return rows.length > 0 ? [note(''), heading, ...rows] : [];
 }
 
 function sessionRows(session: SessionUse, home?: string): Row[] {
@@ -75,7 +94,7 @@ function sessionRows(session: SessionUse, home?: string): Row[] {
 }
 
 export function storageRows(
-  { worktrees, caches }: ResultOf<'client.storage'>,
+  { worktrees, caches, removed_worktrees }: ResultOf<'client.storage'>,
   sessions: SessionUse[] = [],
   home?: string,
 ): Row[] {
@@ -86,6 +105,7 @@ export function storageRows(
   ];
   return [
     ...section('Worktrees', worktrees, home),
+    ...removedRows(removed_worktrees, home),
     note(''),
     ...section('Caches', caches, home),
     ...(sessions.length > 0 ? live : []),
