@@ -15,7 +15,7 @@ export const TREE: Resource = {
 export const SURFACE_TEXT: ResourceTemplate = {
   uriTemplate: 'programa://surface/{surface_id}/text',
   name: 'programa_surface_text',
-  description: "A terminal's history and screen, up to 10,000 lines. ?lines=n keeps the last n. Moves no focus.",
+  description: "A terminal's history and screen, up to 48 KB. ?lines=n keeps the last n. Moves no focus.",
   mimeType: 'text/plain',
 };
 

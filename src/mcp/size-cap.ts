@@ -1,7 +1,8 @@
 import { isJsonObject, type JsonObject } from '../protocol/files/json-value.ts';
 
 export const MAX_LINES = 10_000;
-export const MAX_BYTES = 256_000;
+/** Agents' clients cut a longer result themselves, or put it in a file. */
+export const MAX_BYTES = 48_000;
 
 /** Kept free for `truncated` and `nextOffset`. */
 const MARKS_BYTES = 64;
@@ -35,15 +36,18 @@ export function cutToSize<Value>(value: Value): Value {
   return fit(fit(value, MAX_BYTES - MARKS_BYTES, bytes), MAX_LINES, lines) as Value;
 }
 
-/** Cuts a result and marks it. `offset` is where it starts, if it is a page: the next page then starts at the cut. */
+/**
+ * Cuts a result and marks it. `offset` is where it starts, if it is a page: the next page then starts at the cut. A list is
+ * paged by items from its start, and `text` by characters from its end.
+ */
 export function capResult(result: JsonObject, offset?: number): JsonObject {
   const cut = cutToSize(result);
   if (cut === result) return result;
   const capped: JsonObject = { ...cut, truncated: true };
   if (offset === undefined) return capped;
   for (const [name, kept] of Object.entries(cut)) {
-    if (Array.isArray(kept) && kept.length < (result[name] as unknown[]).length)
-      capped.nextOffset = offset + kept.length;
+    const isPaged = Array.isArray(kept) || (name === 'text' && typeof kept === 'string');
+    if (isPaged && kept.length < (result[name] as ArrayLike<unknown>).length) capped.nextOffset = offset + kept.length;
   }
   return capped;
 }

@@ -106,7 +106,7 @@ test('it finds a server that appears later', async (t) => {
   expect(await agent.call('system_ping')).toEqual({ pong: true });
 });
 
-test('resources give the tree of every window and the text of a terminal, cut at 10,000 lines', async (t) => {
+test('resources give the tree of every window and the text of a terminal, cut to size', async (t) => {
   const box = sandbox(t);
   await box.start();
   const before = await focusOf(box);
@@ -128,11 +128,9 @@ test('resources give the tree of every window and the text of a terminal, cut at
 
   const uri = `programa://surface/${encodeURIComponent(made.surface_ref)}/text?lines=2`;
   expect(await read(uri)).toEqual({ uri, mimeType: 'text/plain', text: '11999\n12000' });
-  const text = Array.from({ length: 10_000 }, (_, n) => n + 2001).join('\n');
-  expect(await read(`programa://surface/${made.surface_id}/text`)).toMatchObject({ text, _meta: { truncated: true } });
-  expect(await agent.call('surface_read_text', { surface_id: made.surface_id, lines: 50_000 })).toMatchObject({
-    text,
-    truncated: true,
+  expect(await read(`programa://surface/${made.surface_id}/text`)).toMatchObject({
+    text: expect.stringMatching(/^\d{4}\n.*\n12000$/s),
+    _meta: { truncated: true },
   });
   await expect(read('programa://surface/surface:99/text')).rejects.toMatchObject({ code: -32602 });
   expect(await focusOf(box)).toEqual(before);
@@ -181,4 +179,21 @@ test("reports and notifications are listed, and default to the agent's own pane"
   expect(await agent.call('workspace_set_status', { key: 'k', value: 'v' })).toMatchObject({ workspace_id });
   expect(await agent.call('surface_report_git_branch', { branch: 'main' })).toMatchObject({ surface_id });
   expect(await agent.call('notification_create', { body: 'Done' })).toMatchObject({ surface_id });
+});
+
+test('3,000 lines are read in pages of under 50,000 characters, which join up', async (t) => {
+  const box = sandbox(t);
+  await box.ok('new', '-d', "seq -f '%060.0f' 4000; exec cat");
+  await box.waitForText({}, '4000');
+  const agent = await connectAgent(box);
+  let whole = '';
+  let offset: number | undefined;
+  do {
+    const page = await agent.call('surface_read_text', { lines: 3000, offset });
+    expect(JSON.stringify(page).length).toBeLessThan(50_000);
+    whole = page.text + whole;
+    offset = page.nextOffset;
+  } while (offset);
+  expect(whole).toBe((await box.call('surface.read_text', { lines: 3000 })).text);
+  expect((await agent.fail('surface_read_text', { offset: -1 })).text).toMatch(/^invalid_params: offset/);
 });

@@ -52,6 +52,32 @@ test('every piped line is answered before the exit, even a malformed one or one 
   });
 });
 
+test('params of the wrong shape are invalid params, in plain words', async (t) => {
+  const input = [request(1, 'tools/call', { name: 'system_ping', arguments: null }), request(2, 'resources/read')].join(
+    '\n',
+  );
+  expect(parseLines((await sandbox(t).exec('programa-mcp', [], { input })).stdout)).toMatchObject([
+    { id: 1, error: { code: -32602, message: expect.stringMatching(/^params\.arguments: [\w ,]+$/) } },
+    { id: 2, error: { code: -32602, message: expect.stringMatching(/^params\.uri: [\w ,]+$/) } },
+  ]);
+});
+
+test('a batch, which revision 2025-03-26 allows, gets one list of replies', async (t) => {
+  const hello = { protocolVersion: '2025-03-26', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
+  const notice = '{"jsonrpc":"2.0","method":"notifications/initialized"}';
+  const batch = [request(2, 'tools/call', { name: 'system_ping' }), notice, request(3, 'ping'), '7'];
+  const input = [request(1, 'initialize', hello), `[${notice}]`, `[${batch}]`, '[]'].join('\n');
+  const lines = parseLines((await sandbox(t).exec('programa-mcp', [], { input })).stdout);
+  expect(lines).toHaveLength(3);
+  expect(lines.find(({ id }) => id === 1).result.protocolVersion).toBe('2025-03-26');
+  expect(lines.find(({ id }) => id === null).error.code).toBe(-32600);
+  expect(lines.find(Array.isArray).toSorted((a, b) => a.id - b.id)).toMatchObject([
+    { id: null, error: { code: -32600 } },
+    { id: 2, result: { isError: true } },
+    { id: 3, result: {} },
+  ]);
+});
+
 test('with no server, a tool or a resource says so and names the socket', async (t) => {
   const box = sandbox(t);
   const agent = await connectAgent(box);

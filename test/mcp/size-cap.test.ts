@@ -6,13 +6,9 @@ const numbered = (count: number) => Array.from({ length: count }, (_, n) => `lin
 const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
 test('10,000 lines pass whole, and one more drops the oldest', () => {
-  const result = { surface_ref: 'surface:1', text: numbered(10_000).join('\n') };
+  const result = { surface_ref: 'surface:1', text: 'x\n'.repeat(10_000) };
   expect(capResult(result)).toBe(result);
-  expect(capResult({ ...result, text: numbered(10_001).join('\n') })).toEqual({
-    surface_ref: 'surface:1',
-    text: numbered(10_001).slice(1).join('\n'),
-    truncated: true,
-  });
+  expect(capResult({ ...result, text: `y\n${result.text}` })).toEqual({ ...result, truncated: true });
 });
 
 test('text over the byte limit keeps its last whole lines', () => {
@@ -26,7 +22,7 @@ test('text over the byte limit keeps its last whole lines', () => {
 
 test('one huge line is cut between characters', () => {
   for (const tail of ['', 'a', 'ab', 'abc']) {
-    expect(capResult({ text: `${'😀'.repeat(100_000)}${tail}` }).text).toMatch(/^😀{60000,}a?b?c?$/u);
+    expect(capResult({ text: `${'😀'.repeat(100_000)}${tail}` }).text).toMatch(/^😀{11000,}a?b?c?$/u);
   }
 });
 
@@ -38,8 +34,8 @@ test('a result that is cut twice, as through tool_call, loses nothing more', () 
 test('the next page starts where a page was cut', () => {
   const matches = numbered(50).map((name) => ({ name, text: 'x'.repeat(10_000) }));
   expect(capResult({ matches, nextOffset: 150 }, 100)).toEqual({
-    matches: matches.slice(0, 25),
-    nextOffset: 125,
+    matches: matches.slice(0, 4),
+    nextOffset: 104,
     truncated: true,
   });
 });

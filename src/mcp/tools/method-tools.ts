@@ -6,6 +6,11 @@ import { findOwnPane } from '../own-pane.ts';
 import { inputSchemaOf, outputSchemaOf } from './json-schema.ts';
 import { targetRuleOf } from './targets.ts';
 import { DEFAULT_PAGE_SIZE, FOCUS_PREFIX, type ObjectSchema, type Tool, withoutNulls } from './tool.ts';
+import { validate } from './validate.ts';
+
+/** Their `text` can be far longer than a result may be, so their tools take an `offset` into it. */
+const TEXT_READERS = new Set(['surface.read_text', 'surface.capture', 'buffer.get']);
+const textPaging = z.object({ offset: z.int().min(0).optional().describe('A nextOffset, for the text before') });
 
 /** One tool for each method that does not opt out. */
 export function methodTools(methods: readonly Method[], connection: Connection): Tool[] {
@@ -25,10 +30,13 @@ function methodTool(method: Method, connection: Connection): Tool {
   const policy = method.tool || {};
   const target = targetRuleOf(method);
   const isPaged = 'limit' in target.params && 'offset' in target.params;
+  const readsText = TEXT_READERS.has(method.name);
 
   function inputSchema(): ObjectSchema {
     const { focus, ...others } = target.params;
-    const schema = inputSchemaOf(z.object(effect === 'focus' ? target.params : others));
+    const schema = inputSchemaOf(
+      z.object({ ...(effect === 'focus' ? target.params : others), ...(readsText && textPaging.shape) }),
+    );
     if (isPaged && schema.properties)
       schema.properties.limit = { ...schema.properties.limit, default: DEFAULT_PAGE_SIZE };
     return schema;
@@ -40,8 +48,13 @@ function methodTool(method: Method, connection: Connection): Tool {
     description: target.note ? `${method.description} ${target.note}` : method.description,
     effect,
     listed: isListed(method),
-    paged: isPaged,
-    schemas: () => ({ inputSchema: inputSchema(), outputSchema: outputSchemaOf(method.result) }),
+    paged: isPaged || readsText,
+    schemas: () => ({
+      inputSchema: inputSchema(),
+      outputSchema: outputSchemaOf(
+        readsText ? method.result.extend({ nextOffset: z.int().optional() }) : method.result,
+      ),
+    }),
     async run(args, signal): Promise<JsonObject> {
       const ownPane = async (): ReturnType<typeof findOwnPane> => findOwnPane(await connection.open());
       const params = await target.apply(withoutNulls(args), ownPane);
@@ -50,7 +63,12 @@ function methodTool(method: Method, connection: Connection): Tool {
         const own = await ownPane();
         if (typeof own === 'object') params.caller = { surface_id: own.surface_id };
       }
-      return (await connection.request(method, params, { signal, start: policy.startsServer })) as JsonObject;
+      const request = async (sent: JsonObject): Promise<JsonObject> =>
+        (await connection.request(method, sent, { signal, start: policy.startsServer })) as JsonObject;
+      if (!readsText) return request(params);
+      const { offset } = await validate(textPaging, params, 'invalid_params');
+      const result = await request({ ...params, offset: undefined });
+      return offset ? { ...result, text: String(result.text).slice(0, -offset) } : result;
     },
   };
 }

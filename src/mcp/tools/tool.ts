@@ -16,7 +16,7 @@ export interface Tool {
   effect: Effect;
   /** In the default `tools/list`. */
   listed: boolean;
-  /** Takes `limit` and `offset`. */
+  /** Takes `offset`. */
   paged?: boolean;
   /** A function, because most sessions never look at most schemas. */
   schemas(): { inputSchema: ObjectSchema; outputSchema: ObjectSchema };
