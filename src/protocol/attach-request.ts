@@ -8,4 +8,6 @@ export interface AttachRequest {
   create?: { name?: string; cwd?: string; argv?: string[]; initial_command?: string; env?: Record<string, string> };
   detachOthers?: boolean;
   readOnly?: boolean;
+  /** tmux's `-E`: do not apply `update-environment`. */
+  keepEnvironment?: boolean;
 }

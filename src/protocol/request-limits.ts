@@ -31,3 +31,9 @@ export function checkRequestLimits(json: Buffer): void {
     }
   }
 }
+
+/** For a paste, however it comes, and for a paste buffer. */
+export const MAX_PASTE_BYTES = 32 * 1024 * 1024;
+
+export const pasteTooLongError = (): ProgramaError =>
+  new ProgramaError('limit_reached', 'a paste or a paste buffer is at most 32 MiB', { max_bytes: MAX_PASTE_BYTES });

@@ -28,6 +28,13 @@ async function isOwnPane(server: SocketClient): Promise<boolean> {
   return panes.some(({ surfaces }) => surfaces.some(({ id }) => id === surface_id));
 }
 
+/** With `--host`, it is the login there that has the forwarded display. */
+function reportEnvironment(server: SocketClient, { readOnly, keepEnvironment }: AttachRequest): void {
+  const variables = server.remote ? server.remote.env : process.env;
+  if (variables && !readOnly && !keepEnvironment)
+    server.tell('client.report_environment', { variables: variables as Record<string, string> });
+}
+
 /** Attaches this terminal to a window. Resolves with the exit code, once the terminal is as it was found. */
 export async function runClient(
   connecting: SocketClient | Promise<SocketClient>,
@@ -37,6 +44,7 @@ export async function runClient(
   const host = new HostTerminal();
   try {
     const server = await connecting;
+    reportEnvironment(server, request);
     const [hello, isNested] = await Promise.all([
       server
         .call('client.hello', { protocol: CLIENT_PROTOCOL_VERSION })
@@ -73,7 +81,10 @@ export async function runClient(
       create_in: request.createIfNone ? (server.remote?.home ?? workingDirectory()) : undefined,
       detach_others: request.detachOthers,
     });
-    void stayAttached(session, endpoint, server, (client, window_id) => attach(client, { window_id }));
+    void stayAttached(session, endpoint, server, (client, window_id) => {
+      reportEnvironment(client, request);
+      return attach(client, { window_id });
+    });
     const { message, code } = await session.ended;
     await host.answered();
     host.close(`[${message}]\r\n`);

@@ -99,6 +99,22 @@ test('a lone Escape arrives with no key after it', async (t) => {
   await probe.expectInput('\x1b');
 });
 
+test('a paste is whole up to 32 MiB and refused past that, from the client and the command line alike', async (t) => {
+  const { box, probe, host } = await probed(t);
+  await probe.ask('\x1b[?2004h');
+  const bracketed = (text: string) => `\x1b[200~${text}\x1b[201~`;
+  const [long, tooLong] = [`${'x'.repeat(1024 * 1024 - 1)}😀`.repeat(17), 'y'.repeat(32 * 1024 * 1024 + 1)];
+  const refusal = 'a paste or a paste buffer is at most 32 MiB';
+
+  expect((await box.exec('programa', ['paste'], { input: tooLong })).stderr).toContain(refusal);
+  expect(await box.exec('programa', ['paste'], { input: long })).toMatchObject({ code: 0 });
+  host.type(bracketed(tooLong));
+  await host.waitForText('Nothing was pasted');
+  host.type(`${bracketed(long)}after`);
+  await expect.poll(() => probe.input.endsWith('after'), { interval: 500, timeout: 60_000 }).toBe(true);
+  expect(probe.input === `${bracketed(long).repeat(2)}after`).toBe(true);
+});
+
 test('a 5 MB paste that holds the prefix and emoji reaches a slow reader whole, bracketed once', async (t) => {
   const box = sandbox(t);
   const probe = await startProbe(box, 1);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { readInput } from '../caller.ts';
+import { sendAhead } from '../../protocol/connection/long-text.ts';
+import { exactText, readInput } from '../caller.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { counted, row, rowsOr } from '../output.ts';
@@ -30,8 +31,8 @@ export const buffers: Family = {
         const content =
           file === undefined
             ? (text as string)
-            : String(file === '-' ? await readInput() : readFileSync(absolutePath(file)));
-        const result = await context.call('buffer.set', { name, append, text: content });
+            : exactText(file === '-' ? await readInput() : readFileSync(absolutePath(file)));
+        const result = await context.call('buffer.set', { name, append, text: await sendAhead(context, content) });
         context.out.result(result, `OK ${result.name}`);
       },
     }),

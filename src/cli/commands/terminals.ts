@@ -1,4 +1,5 @@
-import { readInput } from '../caller.ts';
+import { sendAhead } from '../../protocol/connection/long-text.ts';
+import { exactText, readInput } from '../caller.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import type { Context, Target, TargetFlags } from '../context.ts';
 import { UsageError } from '../errors.ts';
@@ -77,7 +78,7 @@ export const terminals: Family = {
       example: "paste --surface surface:2 'Fix the failing test'",
       params: { ...onSurface, text: phrase('What to paste. Default: standard input') },
       async run(args, context) {
-        const text = args.text ?? String(await readInput()).replace(/^\ufeff/, '');
+        const text = await sendAhead(context, args.text ?? exactText(await readInput()).replace(/^\ufeff/, ''));
         context.out.ok(await context.call('surface.paste', { ...context.target(args), text }), 'surface', 'workspace');
       },
     }),

@@ -49,6 +49,7 @@ async function bridge(socketPath: string, attach?: AttachRequest, startedServer 
     home: homedir(),
     startedServer,
     sshAuthSock: process.env.SSH_AUTH_SOCK,
+    env: process.env,
   };
   send({ type: 'connected', machine, attach });
   // The last keys are passed on before we go.

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errnoOf } from '../../protocol/errors.ts';
 import { isUsable } from '../../protocol/files/executables.ts';
+import { matchesGlob } from '../../protocol/tmux/glob.ts';
 import { readInput } from '../caller.ts';
-import { matchesGlob } from './names.ts';
 import { callerPath } from './values.ts';
 
 const REASONS: Record<string, string> = {

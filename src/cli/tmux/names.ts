@@ -1,3 +1,5 @@
+import { matchesGlob } from '../../protocol/tmux/glob.ts';
+
 /** The one item that has this name, else the one whose name starts with it, else the one that it matches as a glob. */
 export function findByName<Item>(items: Item[], nameOf: (item: Item) => string, wanted: string): Item | undefined {
   const tests = wanted.startsWith('=')
@@ -12,21 +14,6 @@ export function findByName<Item>(items: Item[], nameOf: (item: Item) => string, 
     if (matches.length) return matches.length === 1 ? matches[0] : undefined;
   }
   return undefined;
-}
-
-/** As fnmatch without flags: `*` crosses `/`, which path globs do not allow. */
-export function matchesGlob(glob: string, text: string): boolean {
-  const source = glob.replace(/\*+|\[([!^]?)(.[^\]]*)\]|\\?(.)/gsu, (token, negated, members, character) => {
-    if (members) return `[${negated && '^'}${members.replace(/[\\[\]]/g, '\\$&')}]`;
-    if (!character) return '.*';
-    return token === '?' ? '.' : `\\u{${character.codePointAt(0).toString(16)}}`;
-  });
-  try {
-    return new RegExp(`^${source}$`, 'su').test(text);
-  } catch {
-    // A range that runs backwards, like [z-a], matches nothing.
-    return false;
-  }
 }
 
 /** `.` and `:` separate the parts of a target, so a session's name cannot hold them. */

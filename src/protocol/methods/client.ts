@@ -72,6 +72,20 @@ export const clientMethods = [
     params: () => ({ surface_id: surfaceId, text, last: z.boolean() }),
   }),
   defineMethod({
+    name: 'client.hold_text',
+    description: "Send ahead a piece of the text of this connection's next surface.paste or buffer.set.",
+    ...internal,
+    params: { text },
+    result: {},
+  }),
+  defineMethod({
+    name: 'client.report_environment',
+    description:
+      "Before attaching: give the client's variables, of which new terminals get those in update-environment.",
+    ...oneWay,
+    params: () => ({ variables: z.record(text, text) }),
+  }),
+  defineMethod({
     name: 'client.report_host',
     description: "Report what has been learnt about the client's terminal.",
     ...oneWay,

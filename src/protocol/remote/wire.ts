@@ -46,6 +46,8 @@ export interface RemoteMachine {
   startedServer: boolean;
   /** An agent that ssh forwards. */
   sshAuthSock?: string;
+  /** The variables of this login. Release 0.2.0 does not tell them. */
+  env?: NodeJS.ProcessEnv;
 }
 
 export type RemoteMessage =

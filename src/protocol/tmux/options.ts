@@ -106,7 +106,9 @@ export const OPTIONS: Record<OptionScope, Record<string, OptionRow>> = {
     'status-right-length': number(40),
     'status-right-style': style,
     'status-style': text('bg=green,fg=black'),
-    'update-environment': array(),
+    'update-environment': array(
+      'DISPLAY,KRB5CCNAME,MSYSTEM,SSH_ASKPASS,SSH_AUTH_SOCK,SSH_AGENT_PID,SSH_CONNECTION,WINDOWID,XAUTHORITY',
+    ),
     'visual-activity': visual,
     'visual-bell': visual,
     'visual-silence': visual,

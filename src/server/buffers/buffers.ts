@@ -1,7 +1,7 @@
 import { ProgramaError } from '../../protocol/errors.ts';
+import { MAX_PASTE_BYTES, pasteTooLongError } from '../../protocol/request-limits.ts';
 
 const MIB = 1024 * 1024;
-export const MAX_BUFFER_BYTES = 32 * MIB;
 const MAX_TOTAL_BYTES = 128 * MIB;
 const MAX_AUTOMATIC = 50;
 const MAX_NAMED = 1000;
@@ -13,9 +13,6 @@ export interface PasteBuffer {
   automatic: boolean;
   createdAt: Date;
 }
-
-export const tooLargeError = (): ProgramaError =>
-  new ProgramaError('limit_reached', `a paste buffer holds at most ${MAX_BUFFER_BYTES / MIB} MiB`);
 
 /** Old automatic buffers make room for new ones. A named buffer goes only when someone deletes it. */
 export class PasteBuffers {
@@ -64,7 +61,7 @@ export class PasteBuffers {
 
   private keep(text: string, name: string, automatic: boolean): PasteBuffer {
     const buffer = { name, text, bytes: Buffer.byteLength(text), automatic, createdAt: new Date() };
-    if (buffer.bytes > MAX_BUFFER_BYTES) throw tooLargeError();
+    if (buffer.bytes > MAX_PASTE_BYTES) throw pasteTooLongError();
     const others = this.kept.filter((other) => other.name !== name);
     const named = others.filter((other) => !other.automatic);
     let spareBytes = named.reduce((spare, { bytes }) => spare - bytes, MAX_TOTAL_BYTES - buffer.bytes);

@@ -10,8 +10,8 @@ const PREVIEW_LENGTH = 1000;
 const summaryOf = ({ name, bytes }: PasteBuffer): { name: string; bytes: number } => ({ name, bytes });
 
 export const bufferHandlers = {
-  'buffer.set': ({ server }, { text, name, append }) =>
-    summaryOf(server.buffers[append ? 'append' : 'set'](text, name)),
+  'buffer.set': ({ server, connection }, { text, name, append }) =>
+    summaryOf(server.buffers[append ? 'append' : 'set'](connection.heldText.finish(text), name)),
 
   'buffer.get': ({ server }, { name }) => {
     const buffer = server.buffers.get(name);
@@ -41,7 +41,7 @@ export const bufferHandlers = {
     const buffer = buffers.get(params.name);
     // A CRLF is one line ending, or each line would press Enter twice. Asking for LF leaves the text as it is.
     const text = params.separator === '\n' ? buffer.text : buffer.text.split(/\r?\n/).join(params.separator);
-    terminal.write(encodePaste(text, params.bracketed && terminal.vt.modes.bracketedPaste));
+    terminal.shell.earlyInput.send((modes) => encodePaste(text, params.bracketed && modes.bracketedPaste));
     if (params.delete) buffers.delete(buffer);
     return { ...ids, ...summaryOf(buffer) };
   },

@@ -46,8 +46,6 @@ export class AttachedClient {
   popup: Popup | undefined;
   /** Set by `client.resume`, which follows the attach. */
   inputTally: InputTally | undefined;
-  /** The pieces so far of a long paste. */
-  pasteParts: string[] = [];
 
   /** As JSON: the sidebar's rows, and all the rest. */
   private sent = { rows: [] as string[], rest: '' };

@@ -6,6 +6,7 @@ import type { Server } from '../server.ts';
 import type { Connection } from '../socket/connection.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { AttachedClient, type ClientOptions } from './attached-client.ts';
+import { ClientEnvironments } from './environments.ts';
 import { InputTallies } from './input-tallies.ts';
 import { SshAgentLink } from './ssh-agent.ts';
 
@@ -19,6 +20,7 @@ type ExitReason = Extract<ClientEvent, { event: 'client.exit' }>['reason'];
 /** The attached clients, and what they have in common. */
 export class Clients {
   readonly sshAgent: SshAgentLink;
+  readonly environments: ClientEnvironments;
   readonly inputTallies = new InputTallies();
   preferences: ClientPreferences = {};
   /** The terminal of the client last used that has described its own. It outlasts that client. */
@@ -36,6 +38,7 @@ export class Clients {
 
   constructor(private readonly server: Server) {
     this.sshAgent = new SshAgentLink(server.socketPath, server.log);
+    this.environments = new ClientEnvironments(server);
   }
 
   all(): readonly AttachedClient[] {
@@ -57,7 +60,7 @@ export class Clients {
       this.remove(client);
       this.server.settle();
     });
-    this.activate(client);
+    this.show(client, window);
     return client;
   }
 
@@ -77,6 +80,7 @@ export class Clients {
 
   show(client: AttachedClient, window: Window): void {
     client.window = window;
+    this.environments.update(window, client.connection);
     this.activate(client);
   }
 

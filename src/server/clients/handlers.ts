@@ -81,10 +81,20 @@ export const clientHandlers = {
   },
 
   'client.paste_part': (context, { surface_id, text, last }) => {
-    const { pasteParts } = clientOf(context);
-    pasteParts.push(text);
-    if (last)
-      deliver(context.server, clientOf(context), surface_id, [{ type: 'paste', text: pasteParts.splice(0).join('') }]);
+    const client = clientOf(context);
+    const { heldText } = context.connection;
+    if (last) deliver(context.server, client, surface_id, [{ type: 'paste', text: heldText.finish(text) }]);
+    else heldText.add(text);
+    return {};
+  },
+
+  'client.hold_text': ({ connection }, { text }) => {
+    connection.heldText.add(text);
+    return {};
+  },
+
+  'client.report_environment': ({ server, connection }, { variables }) => {
+    server.clients.environments.report(connection, variables);
     return {};
   },
 

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../protocol/errors.ts';
+import { MAX_PASTE_BYTES, pasteTooLongError } from '../../protocol/request-limits.ts';
 import { HistorySnapshot } from '../../vt/snapshot.ts';
-import { MAX_BUFFER_BYTES, tooLargeError } from '../buffers/buffers.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import { snapshots } from './copy-mode.ts';
@@ -34,8 +34,8 @@ export const historyHandlers = {
 
   'client.history_copy': async (context, params) => {
     const { server, connection } = context;
-    const text = await snapshotOf(context, params).textOf(params, MAX_BUFFER_BYTES);
-    if (text === undefined) throw tooLargeError();
+    const text = await snapshotOf(context, params).textOf(params, MAX_PASTE_BYTES);
+    if (text === undefined) throw pasteTooLongError();
     // A slip of the mouse over blank cells must not replace what was copied before.
     if (text.trim() === '') return { text: '' };
     if (!server.clients.on(connection)?.readOnly) server.buffers.set(text);

@@ -33,7 +33,31 @@ export class PromptWait {
   constructor(private readonly terminal: Terminal) {}
 
   /** Calls `act` with the shell's process, in the same tick as the last look at the terminal. */
-  async whenReady<Result>(signal: AbortSignal, act: (shell: Foreground) => Result): Promise<Result> {
+  whenReady<Result>(signal: AbortSignal, act: (shell: Foreground) => Result): Promise<Result> {
+    return this.when((leader) => this.isReady(leader), act, signal);
+  }
+
+  /** Until a new shell shows its first prompt, another program has taken its place, or its time to start is up. */
+  untilStarted(): Promise<void> {
+    const { shell } = this.terminal;
+    const hasStarted = (leader: Foreground): boolean => {
+      const now = performance.now();
+      if (!shell.start || now > shell.start.until) return true;
+      return !this.isStarting(leader) && (!isInteractiveShell(leader) || this.showsPrompt(now));
+    };
+    return this.when(hasStarted, () => {});
+  }
+
+  refusal(reason: string): ProgramaError {
+    const { ref, id } = this.terminal.surface;
+    return new ProgramaError('invalid_state', `cannot run a command in ${ref}: ${reason}`, { surface_id: id });
+  }
+
+  private async when<Result>(
+    holds: (leader: Foreground) => boolean,
+    act: (leader: Foreground) => Result,
+    signal?: AbortSignal,
+  ): Promise<Result> {
     const { terminal } = this;
     const stop = terminal.onOutput(() => {
       this.lastOutputAt = performance.now();
@@ -41,19 +65,14 @@ export class PromptWait {
     try {
       for (;;) {
         const leader = terminal.pty && (await processes.foregroundOf(terminal.pty.pid));
-        signal.throwIfAborted();
+        signal?.throwIfAborted();
         if (!terminal.pty) throw this.refusal('its program has ended');
-        if (leader && this.isReady(leader)) return act(leader);
+        if (leader && holds(leader)) return act(leader);
         await new Promise((resolve) => setTimeout(resolve, CHECK_EVERY_MS));
       }
     } finally {
       stop();
     }
-  }
-
-  refusal(reason: string): ProgramaError {
-    const { ref, id } = this.terminal.surface;
-    return new ProgramaError('invalid_state', `cannot run a command in ${ref}: ${reason}`, { surface_id: id });
   }
 
   private isReady(leader: Foreground): boolean {

@@ -22,12 +22,14 @@ export type RunResult = CommandOutput & { record: CommandRecord };
 export class Runs {
   /** Typed, and not ended. There are several only if one of them started a shell. */
   readonly active: Run[] = [];
+  /** Set while the command that a terminal was opened with waits to be typed. */
+  firstCommand: Promise<void> | undefined;
   private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly terminal: Terminal) {}
 
   async run(request: RunRequest, callerSignal: AbortSignal): Promise<RunResult> {
-    const earlier = this.lastTurn;
+    const earlier = Promise.all([this.lastTurn, this.terminal.shell.earlyInput.sent]);
     const result = withDeadline(request.timeoutMs, callerSignal, async (signal, aborted) => {
       let wait: PromptWait | undefined;
       let run: Run | undefined;
@@ -61,7 +63,10 @@ export class Runs {
         enterLine(terminal, command, takesPaste(terminal, shell.command)),
       ),
     );
-    this.lastTurn = typed.catch(() => {});
+    const over = (): void => {
+      this.firstCommand = undefined;
+    };
+    this.lastTurn = this.firstCommand = typed.then(over, over);
     return typed;
   }
 

@@ -5,6 +5,7 @@ import { processes } from '../machine/processes.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { CommandLog, type CommandRecord } from './command-log.ts';
+import { EarlyInput } from './early-input.ts';
 import { Runs } from './runs.ts';
 import { exitCodeIn, isContinuationPrompt, isShellName, mayReplaceShell } from './shell-process.ts';
 import { type SavedLine, TypedLine } from './typed-line.ts';
@@ -49,6 +50,7 @@ export class Shell extends EventEmitter<ShellEvents> {
   readonly log: CommandLog;
   readonly runs: Runs;
   readonly typed: TypedLine;
+  readonly earlyInput: EarlyInput;
   /** Set from the launch of a shell until it is known to have started. `markingShell` names one that has our script. */
   start: { until: number; markingShell: string | undefined } | undefined;
   /** The shell that read the last line, if it had bracketed paste on: its prompts can be told by that. */
@@ -76,6 +78,7 @@ export class Shell extends EventEmitter<ShellEvents> {
     super();
     this.log = new CommandLog(terminal.vt);
     this.runs = new Runs(terminal);
+    this.earlyInput = new EarlyInput(terminal);
     this.typed = new TypedLine(terminal.vt.marks);
     // Each caller that waits for a command adds a listener.
     this.setMaxListeners(0);

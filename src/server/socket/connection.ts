@@ -4,6 +4,7 @@ import { cancelledError, type ProgramaError } from '../../protocol/errors.ts';
 import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, type RequestId } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import { tooLongError } from '../../protocol/request-limits.ts';
+import { HeldText } from './held-text.ts';
 
 /** With this much unread, a caller's further requests wait until it has caught up. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
@@ -23,6 +24,7 @@ export interface RunningRequest {
 export class Connection {
   /** Called when a backlog has been written. */
   onDrain: () => void = () => {};
+  readonly heldText = new HeldText();
 
   private readonly socket: Socket;
   private readonly lines: LineSplitter;
@@ -75,6 +77,7 @@ export class Connection {
     const { socket } = this;
     const held = this.running.size + this.waiting.length + this.closeListeners.length + socket.writableLength;
     if (held > 0 || this.paused || this.inputEnded || socket.destroyed || !this.lines.isBetweenLines) return undefined;
+    if (!this.heldText.isEmpty) return undefined;
     this.onGone();
     return socket.pause().removeAllListeners('close');
   }

@@ -68,7 +68,7 @@ export function paneEnvironment(
   const lastPort = Math.min(LAST_PORT, firstPort + range - 1);
   const inherited = toEnvironment([
     ...globalEnvironment(server.state, inheritedEnvironment()),
-    ...(window.tmux?.environment ?? []),
+    ...server.clients.environments.of(window),
   ]);
   return {
     ...inherited,

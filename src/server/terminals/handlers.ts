@@ -34,16 +34,16 @@ export const terminalHandlers = {
   'surface.send_text': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
     checkNotAwaitingApproval(terminal, params);
-    terminal.write(encodeText(params.text, terminal.vt.modes));
-    return { ...ids, queued: terminal.pty?.queuedBytes ? true : undefined };
+    const isHeld = terminal.shell.earlyInput.send((modes) => encodeText(params.text, modes));
+    return { ...ids, queued: isHeld || terminal.pty?.queuedBytes ? true : undefined };
   },
 
   'surface.paste': (context, params) => {
+    const text = context.connection.heldText.finish(params.text);
     const { terminal, ids } = findTerminal(context, params);
     checkNotAwaitingApproval(terminal, params);
-    const { text } = params;
     const typed = (): Buffer => withoutEndMarkers(Buffer.from(text.replace(/\r?\n/g, '\r')));
-    terminal.write(terminal.vt.modes.bracketedPaste ? encodePaste(text, true) : typed());
+    terminal.shell.earlyInput.send((modes) => (modes.bracketedPaste ? encodePaste(text, true) : typed()));
     return ids;
   },
 
@@ -52,18 +52,19 @@ export const terminalHandlers = {
     if (!key)
       throw new ProgramaError('invalid_params', `unknown key "${params.key.slice(0, 80)}". Try enter, up or ctrl+c`);
     const { terminal, ids } = findTerminal(context, params);
-    terminal.send([key]);
+    terminal.shell.earlyInput.send((modes) => encodeInput(key, modes));
     return ids;
   },
 
   'surface.send_keys': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
     for (const each of [terminal, ...synchronizedWith(context.server, context.find.surface(params))]) {
-      const { modes } = each.vt;
-      const once = Buffer.concat(params.keys.map((word) => KEY_FORMATS[params.format](word, modes)));
-      const length = once.length * params.repeat;
-      if (length > MAX_REQUEST_BYTES) throw new ProgramaError('invalid_params', 'the repeated keys are over 8 MiB');
-      if (length > 0) each.write(Buffer.alloc(length, once));
+      each.shell.earlyInput.send((modes) => {
+        const once = Buffer.concat(params.keys.map((word) => KEY_FORMATS[params.format](word, modes)));
+        const length = once.length * params.repeat;
+        if (length > MAX_REQUEST_BYTES) throw new ProgramaError('invalid_params', 'the repeated keys are over 8 MiB');
+        return length > 0 ? Buffer.alloc(length, once) : once;
+      });
     }
     return ids;
   },

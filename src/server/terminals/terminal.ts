@@ -146,6 +146,7 @@ export class Terminal {
 
   /** After this, `save` holds every byte that has been read. */
   freeze(): void {
+    this.shell.earlyInput.release();
     this.pty?.freeze();
     this.feed.flush();
   }

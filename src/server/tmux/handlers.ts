@@ -44,9 +44,10 @@ export const tmuxHandlers = {
     return {};
   },
 
-  'tmux.set_environment': ({ state, find }, { window_id, name, value, removed, hidden }) => {
+  'tmux.set_environment': ({ server, state, find }, { window_id, name, value, removed, hidden }) => {
     const globals = tmuxGlobals(state);
     const owner = window_id ? tmuxData(find.window({ window_id })) : globals;
+    if (window_id) server.clients.environments.forget(find.window({ window_id }), name);
     owner.environment = owner.environment?.filter((variable) => variable.name !== name) ?? [];
     if (removed || value !== undefined) owner.environment.push({ name, value: value ?? null, hidden });
     else if (!window_id && !globals.unset.includes(name)) globals.unset.push(name);

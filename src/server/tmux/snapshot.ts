@@ -127,7 +127,7 @@ export function takeSnapshot(server: Server, caller: string | undefined, foregro
       created: Math.floor(createdAt / 1000),
       directory: window.directory ?? focusedSurface(selectedWorkspace(window)).directory,
       options: window.tmux?.options ?? {},
-      environment: window.tmux?.environment ?? [],
+      environment: server.clients.environments.of(window),
       workspaces: window.workspaces
         .map((workspace) => describeWindow(server, { window, workspace }, foregrounds))
         .sort((a, b) => a.number - b.number),

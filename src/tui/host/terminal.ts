@@ -3,6 +3,7 @@ import { ReadStream } from 'node:tty';
 import { readingInto } from '../../protocol/connection/socket-io.ts';
 import type { Size } from '../../protocol/geometry.ts';
 import type { ParamsOf } from '../../protocol/methods/index.ts';
+import { MAX_PASTE_BYTES } from '../../protocol/request-limits.ts';
 import { FdWriter } from '../../vt/fd-writer.ts';
 import { InputDecoder } from '../../vt/input/decode.ts';
 import type { HostEvent, InputEvent } from '../../vt/input/events.ts';
@@ -57,7 +58,7 @@ export class HostTerminal {
 
   private readonly input: ReadStream;
   private readonly output = new FdWriter(openOutput());
-  private readonly decoder = new InputDecoder();
+  private readonly decoder = new InputDecoder(MAX_PASTE_BYTES);
   private listener: HostListener | undefined;
   private holdTimer: NodeJS.Timeout | undefined;
   private phase: 'outside' | 'inside' | 'closed' = 'outside';

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { MAX_PASTE_BYTES, pasteTooLongError } from '../../protocol/request-limits.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import type { KeyEvent, PasteEvent, RawEvent } from '../../vt/input/events.ts';
 import { MODIFIER_KEYS } from '../../vt/input/key-codes.ts';
@@ -67,6 +68,10 @@ export class Keyboard {
   handle(event: KeyEvent | PasteEvent | RawEvent): void {
     if (event.type === 'key' && (event.phase === 'release' || MODIFIER_KEYS.has(event.key))) {
       if (!this.taken.delete(event.unshifted ?? event.key) && !this.app.popups.top) this.toProgram(event);
+      return;
+    }
+    if (event.type === 'paste' && Buffer.byteLength(event.text) > MAX_PASTE_BYTES) {
+      this.app.notices.show(`Nothing was pasted: ${pasteTooLongError().message}`, 'error');
       return;
     }
     const isOurs = this.take(event) || this.toBody(event) || this.app.history.takeKey(event);

@@ -2,9 +2,6 @@ import type { HostEvent, MouseEvent } from './events.ts';
 import { PASTE_END, PASTE_START, PasteReader } from './paste.ts';
 import { HOLD_MS, scan } from './scan.ts';
 
-/** A longer paste is handed on in parts of about this many characters, which bounds memory. */
-export const PASTE_PART_LENGTH = 16 * 1024 * 1024;
-
 /** A stalled paste resumes with whole packets, or with its end marker. A shorter read is someone typing. */
 const RESUMED_PASTE_BYTES = 256;
 
@@ -25,6 +22,9 @@ export class InputDecoder {
   /** The host's last Escape key was `CSI 27 u`, so a bare ESC from it opens a sequence. */
   private hostEncodesEscape = false;
   private heldButton: MouseEvent['button'] = 'none';
+
+  /** Of a paste that is longer than this, only a start that is also longer is kept, for the caller to refuse. */
+  constructor(private readonly maxPasteLength = Number.POSITIVE_INFINITY) {}
 
   get holdMs(): number | undefined {
     return this.hold;
@@ -90,7 +90,7 @@ export class InputDecoder {
 
   private readPaste(paste: PasteReader, input: string, events: HostEvent[]): string | undefined {
     const rest = paste.read(input);
-    if (rest !== undefined || paste.length >= PASTE_PART_LENGTH) pushPaste(events, paste.take());
+    if (rest !== undefined) pushPaste(events, paste.take());
     if (rest === undefined) this.hold = HOLD_MS.underWay;
     else this.paste = undefined;
     return rest;
@@ -99,7 +99,7 @@ export class InputDecoder {
   private accept(event: HostEvent, length: number, events: HostEvent[]): void {
     if (event.type === 'raw' && (event.latin1 === PASTE_START || event.latin1 === PASTE_END)) {
       // An end with no start closes a paste that was given up on.
-      if (event.latin1 === PASTE_START) this.paste = new PasteReader();
+      if (event.latin1 === PASTE_START) this.paste = new PasteReader(this.maxPasteLength);
       return;
     }
     if (event.type === 'key' && event.key === 'Escape' && !event.mods) this.hostEncodesEscape = length > 1;

@@ -10,9 +10,7 @@ export class PasteReader {
   /** The last bytes seen, if they may be the start of the end marker. */
   private tail = '';
 
-  get length(): number {
-    return this.text.length;
-  }
+  constructor(private readonly maxLength: number) {}
 
   /** Returns what follows the end marker, or undefined while the paste goes on. */
   read(latin1: string): string | undefined {
@@ -20,12 +18,12 @@ export class PasteReader {
     const end = input.indexOf(PASTE_END);
     if (end >= 0) {
       this.tail = '';
-      this.text += this.utf8.end(Buffer.from(input.slice(0, end), 'latin1'));
+      this.add(this.utf8.end(Buffer.from(input.slice(0, end), 'latin1')));
       return input.slice(end + PASTE_END.length);
     }
     const lastEscape = input.lastIndexOf('\x1b');
     this.tail = lastEscape >= 0 && PASTE_END.startsWith(input.slice(lastEscape)) ? input.slice(lastEscape) : '';
-    this.text += this.utf8.write(Buffer.from(input.slice(0, input.length - this.tail.length), 'latin1'));
+    this.add(this.utf8.write(Buffer.from(input.slice(0, input.length - this.tail.length), 'latin1')));
     return undefined;
   }
 
@@ -37,13 +35,18 @@ export class PasteReader {
   /** Hands over the text so far, short of an unfinished character or marker. */
   take(): string {
     const { text } = this;
-    this.text = '';
+    // The rest of a paste that is too long must not pass for a new one.
+    if (text.length <= this.maxLength) this.text = '';
     return text;
   }
 
   /** Hands over all that is left of a paste whose end never came. */
   abandon(): string {
     return this.take() + this.utf8.end() + this.tail;
+  }
+
+  private add(text: string): void {
+    if (this.text.length <= this.maxLength) this.text += text;
   }
 }
 

@@ -39,3 +39,13 @@ test('a paste has CR for each line ending, and brackets only if the program aske
   expect(await received(asks, 7, plain)).toBe('a$&b$&c.');
   expect((await box.call('buffer.list', {})).buffers).toEqual([]);
 });
+
+test('a buffer takes a file that is longer than a request, and none that it would change', async (t) => {
+  const box = sandbox(t);
+  await box.start();
+  await box.ok('buffer', 'set', '--file', box.write('long', 'é'.repeat(5_000_000)));
+  const latin = box.write('latin', Buffer.from('café', 'latin1'));
+  expect((await box.run('buffer', 'set', '--file', latin)).stderr).toContain('not UTF-8');
+  expect((await box.run('tmux', 'load-buffer', latin)).stderr).toContain('not UTF-8');
+  expect((await box.call('buffer.list')).buffers).toMatchObject([{ bytes: 10_000_000 }]);
+});

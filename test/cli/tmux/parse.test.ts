@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { readArgs } from '../../../src/cli/command.ts';
 import { text, toggle, wordList } from '../../../src/cli/params.ts';
-import { findByName, matchesGlob } from '../../../src/cli/tmux/names.ts';
+import { findByName } from '../../../src/cli/tmux/names.ts';
 import { parseTmuxWords, splitChain } from '../../../src/cli/tmux/parse.ts';
+import { matchesGlob } from '../../../src/protocol/tmux/glob.ts';
 
 const params = { d: toggle(''), P: toggle(''), t: text('t', ''), surface: text('s', ''), keys: wordList('') };
 const read = (line: string) => readArgs('demo', params, parseTmuxWords('demo', params, line.split(' ')));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { InputDecoder, PASTE_PART_LENGTH } from '../../../src/vt/input/decode.ts';
+import { InputDecoder } from '../../../src/vt/input/decode.ts';
 import { ALT, CAPS_LOCK, CTRL, NUM_LOCK, SHIFT } from '../../../src/vt/input/events.ts';
 import { decode, latin1, named } from './codec.ts';
 
@@ -162,10 +162,11 @@ describe('paste', () => {
     expect(events[1]?.type === 'paste' && events[1].text === text).toBe(true);
   });
 
-  test('an endless paste is handed on in parts', () => {
-    const decoder = holding('\x1b[200~');
-    expect(named(decoder.feed(Buffer.alloc(PASTE_PART_LENGTH, 'x')))).toEqual(['paste']);
-    expect(decoder.feed(Buffer.from('\r\x1b[201~'))).toEqual([paste('\r')]);
+  test('a paste past the limit stops growing, and no part of it passes for a shorter one', () => {
+    const decoder = new InputDecoder(4);
+    expect(['\x1b[200~abc', 'de', 'fg'].flatMap((read) => decoder.feed(Buffer.from(read)))).toEqual([]);
+    expect(decoder.flush()).toEqual([paste('abcde')]);
+    expect(decoder.feed(Buffer.from('\r\x1b[201~'))).toEqual([paste('abcde')]);
   });
 
   test('with no end marker the text is delivered, and typing works again', () => {

@@ -1,12 +1,12 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
+import { sendAhead } from '../../../protocol/connection/long-text.ts';
 import { hasCode } from '../../../protocol/errors.ts';
+import { exactText } from '../../caller.ts';
 import type { Args, TmuxCommand } from '../command.ts';
 import { readFileOrInput, withFile } from '../files.ts';
 import { visible } from '../script.ts';
 import type { Tmux } from '../tmux.ts';
 
-/** However JSON escapes them, this many characters fit in a request. */
-const PIECE_LENGTH = 1024 * 1024;
 const SAMPLE_LENGTH = 200;
 
 /** Gives the buffer's name. As in tmux, an empty text makes none. */
@@ -16,12 +16,8 @@ export async function storeBuffer(
   { name, append }: { name?: string; append?: boolean },
 ): Promise<string | undefined> {
   if (name === '') throw new Error('empty buffer name');
-  let stored: string | undefined;
-  for (let at = 0; at < text.length; at += PIECE_LENGTH) {
-    const piece = { text: text.slice(at, at + PIECE_LENGTH), name: stored ?? name, append: append || at > 0 };
-    stored = (await tmux.call('buffer.set', piece)).name;
-  }
-  return stored;
+  if (text === '') return undefined;
+  return (await tmux.call('buffer.set', { text: await sendAhead(tmux, text), name, append })).name;
 }
 
 /** With `-w`, the clipboard gets it too. */
@@ -58,7 +54,7 @@ export const bufferCommands: TmuxCommand[] = [
     usage: '[-w] [-b buffer-name] [-t target-client] path',
     async run(args, tmux) {
       const path = await tmux.expand(args.operands[0] ?? '', await tmux.findIfAny(undefined, 'pane'));
-      await store(args, tmux, String(await readFileOrInput(path)));
+      await store(args, tmux, exactText(await readFileOrInput(path)));
     },
   },
   {

@@ -63,6 +63,8 @@ const sortKey = (key: string): string => key.replace(/\d+(?=\]$)/, (index) => in
 
 function arrayItems(name: string, text: string, first: number): OptionValues {
   const items = text.split(name === 'update-environment' ? /[ ,]/ : ',').filter(Boolean);
+  // With no item at all, the default would count again.
+  if (name === 'update-environment' && items.length === 0) items.push('');
   return Object.fromEntries(items.map((item, index) => [`${name}[${first + index}]`, item]));
 }
 

@@ -32,7 +32,7 @@ async function checkCanAttach(tmux: Tmux): Promise<void> {
 async function show(
   tmux: Tmux,
   window_id: string,
-  options: { detachOthers?: boolean; readOnly?: boolean } = {},
+  options: { detachOthers?: boolean; readOnly?: boolean; keepEnvironment?: boolean } = {},
 ): Promise<void> {
   tmux.current = { window_id };
   if (tmux.isFromClient) await tmux.call('window.focus', { window_id });
@@ -82,7 +82,7 @@ async function newSession(args: Args, tmux: Tmux): Promise<void> {
     await printMade(args, tmux, made.surface_id, '#S:');
   }
   tmux.current = { window_id };
-  if (attaches) await show(tmux, window_id, { detachOthers: args.has('D') });
+  if (attaches) await show(tmux, window_id, { detachOthers: args.has('D'), keepEnvironment: args.has('E') });
 }
 
 async function switchClient(args: Args, tmux: Tmux): Promise<void> {
@@ -121,7 +121,11 @@ export const sessionCommands: TmuxCommand[] = [
       const { session, surface } = await tmux.find(args.get('t'), 'session');
       await checkCanAttach(tmux);
       if (args.has('t') && !args.has('r')) await tmux.select(surface.id, 'window');
-      await show(tmux, session.id, { detachOthers: args.has('d'), readOnly: args.has('r') });
+      await show(tmux, session.id, {
+        detachOthers: args.has('d'),
+        readOnly: args.has('r'),
+        keepEnvironment: args.has('E'),
+      });
     },
   },
   { name: 'has-session', usage: '[-t target-session]', run: (args, tmux) => tmux.find(args.get('t'), 'session') },

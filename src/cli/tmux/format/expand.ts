@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { matchesGlob } from '../names.ts';
+import { matchesGlob } from '../../../protocol/tmux/glob.ts';
 import { inSession, inWindow, placesOfPanes } from '../target.ts';
 import { formatTime } from './time.ts';
 import { lookUp, type Scope } from './variables.ts';
