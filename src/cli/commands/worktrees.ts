@@ -80,7 +80,8 @@ async function race(
       if (number >= LAST_NUMBER || !(error instanceof ProgramaError && NAME_IS_TAKEN.includes(error.code))) throw error;
     }
   }
-  out.result({ racers, warning: racers[0]?.warning });
+  const warnings = new Set(racers.flatMap(({ warning }) => warning ?? []));
+  out.result({ racers, warning: [...warnings].join('. ') || undefined });
 }
 
 export const worktrees: Family = {

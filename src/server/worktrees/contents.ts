@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { messageOf } from '../../protocol/errors.ts';
 import { foldersOf } from '../checkpoints/disk.ts';
 import { locateRepository } from '../git/locate.ts';
 import { Git, type GitOptions } from '../git/run.ts';
 import { type RawPath, readablePath } from '../git/work-tree.ts';
 import { inBatches } from '../scheduling/batches.ts';
 import { buildFolderOf } from '../storage/build-folders.ts';
-import { GIT_TIMEOUT_MS, gitOutput } from './repo.ts';
+import { causeOf, GIT_TIMEOUT_MS, gitOutput, outputOf } from './repo.ts';
 
 /* Sorts the files of a worktree and its submodules by whether git or a build can bring them back. */
 
@@ -91,8 +92,10 @@ async function readSubmodule(root: string, name: RawPath, occasion: Occasion): P
 
 /** If git cannot tell, all counts as unsaved. */
 export const readContents = (root: string, occasion: Occasion): Promise<Contents> =>
-  sortFiles(root, occasion).catch(() => ({
-    ...{ unsaved: 'has files that git could not check', ignored: [], deleted: [] },
+  sortFiles(root, occasion).catch((error: unknown) => ({
+    unsaved: `has files that git could not check (${messageOf(error)})`,
+    ignored: [],
+    deleted: [],
     replaceable: ['.git'],
   }));
 
@@ -102,12 +105,12 @@ async function sortFiles(root: string, occasion: Occasion): Promise<Contents> {
   const options = { env: { GIT_WORK_TREE: root }, encoding: 'latin1', timeout: GIT_TIMEOUT_MS } as const;
   const index = recordsOf(await gitOutput(git, 'ls-files', ['--stage', '-v', '-z'], options)).map(indexEntry);
   const filtered = recordsOf(await gitOutput(git, 'ls-files', FILTERED, options));
-  const { exitCode, stdout, stderr } = await (occasion === 'asked'
+  const status = await (occasion === 'asked'
     ? git.runAsUser([...STATUS_WITH_FILTERS, ...STATUS], options)
     : git.run('status', STATUS, options));
   // Of a folder that it cannot read, git only warns.
-  if (exitCode !== 0 || /could not open directory/.test(stderr)) throw new Error(stderr);
-  const entries = recordsOf(stdout);
+  if (/could not open directory/.test(status.stderr)) throw new Error(causeOf(status));
+  const entries = recordsOf(outputOf('status', status));
   const namesWith = (code: RegExp): RawPath[] => entries.filter((entry) => code.test(entry)).map((e) => e.slice(3));
   const [ignored, changed] = [namesWith(/^!/), namesWith(/^[^!]/)];
 

@@ -45,6 +45,13 @@ export interface Removed {
   kept?: KeptFolder;
 }
 
+/** Where a worktree's folder and its git directory now are. */
+interface Moved {
+  kept: KeptFolder;
+  files?: string;
+  git: string;
+}
+
 const NO_FILES: Contents = { unsaved: undefined, ignored: [], deleted: [], replaceable: [] };
 
 /** Why not even force may remove it. */
@@ -79,64 +86,63 @@ export async function planRemoval(
   return { ...contents, ...state, unsaved, repo, worktree, gitDirectory, hasFiles, readAt };
 }
 
-/** Returns where the two parts are now. If it fails, the worktree is as it was. */
-async function moveAside(removal: Removal, kept: KeptFolder): Promise<{ files?: string; git: string }> {
+async function moveInto(kept: KeptFolder, removal: Removal): Promise<Moved> {
   const { repo, worktree, gitDirectory } = removal;
   if (removal.hasLooseCommits) await saveLooseCommits(repo, gitDirectory, join(kept.path, 'commits.bundle'));
   if (removal.hasStagedChanges) await saveStagedChanges(repo, gitDirectory, join(kept.path, 'staged.patch'));
   // Nothing is awaited between the two moves, so that nobody sees one without the other.
   const files = removal.hasFiles ? kept.take('files', worktree.path) : undefined;
   try {
-    return { files, git: kept.take('git', gitDirectory) };
+    return { kept, files, git: kept.take('git', gitDirectory) };
   } catch (error) {
     if (files) renameSync(files, worktree.path);
     throw error;
   }
 }
 
-/** Deletes what is replaceable among the parts, and the kept folder too if that leaves nothing. */
-async function prune(removal: Removal, kept: KeptFolder, parts: { files?: string; git: string }): Promise<Removed> {
-  const { freedBytes, isEmpty } = parts.files
-    ? await pruneFolder(parts.files, removal.replaceable, removal.readAt)
+/** If it fails, the worktree is as it was. */
+async function moveAside(removal: Removal): Promise<Moved> {
+  const { repo, deleted } = removal;
+  const { path, branch, head } = removal.worktree;
+  const base = (branch && (await recordedBase(repo.git, branch))) ?? null;
+  const { commonDirectory } = repo;
+  const kept = await KeptFolder.create({ path, repo: repo.main.path, commonDirectory, branch, head, base, deleted });
+  return moveInto(kept, removal).catch(async (error) => {
+    // Should the files not have gone back, this is their only copy.
+    if (await isMissing(join(kept.path, 'files/'))) await kept.discard();
+    throw error;
+  });
+}
+
+/** Deletes what is replaceable, and the kept folder too if that leaves nothing. */
+async function prune(removal: Removal, { kept, files, git }: Moved): Promise<Removed> {
+  const { freedBytes, isEmpty } = files
+    ? await pruneFolder(files, removal.replaceable, removal.readAt)
     : { freedBytes: 0, isEmpty: true };
   if (removal.unsaved || removal.hasLooseCommits || removal.isInDoubt) return { freedBytes, kept };
   if (isEmpty) return { freedBytes: freedBytes + (await kept.discard()) };
-  const gitBytes = await removeFolder(parts.git);
+  const gitBytes = await removeFolder(git);
   await rm(join(kept.path, 'git'), { force: true });
   return { freedBytes: freedBytes + gitBytes, kept };
-}
-
-async function makeKeptFolder({ repo, worktree, deleted }: Removal): Promise<KeptFolder> {
-  const { path, branch, head } = worktree;
-  const base = (branch && (await recordedBase(repo.git, branch))) ?? null;
-  const { commonDirectory } = repo;
-  return KeptFolder.create({ path, repo: repo.main.path, commonDirectory, branch, head, base, deleted });
 }
 
 /** Deletes a worktree with no further question. Its branch stays. */
 export async function deleteWorktree(removal: Removal): Promise<Removed> {
   const { path } = removal.worktree;
-  const fail = (error: unknown): never => {
-    throw new ProgramaError('unavailable', `cannot remove ${path}: ${messageOf(error)}`, { path });
-  };
-  const kept = await makeKeptFolder(removal)
+  let freedFirst = 0;
+  const moved = await moveAside(removal)
     .catch(async (error) => {
       if (errnoOf(error) !== 'ENOSPC') throw error;
       // A full disk is when worktrees are removed. Their build folders make room for the record.
-      await pruneFolder(
-        path,
-        removal.replaceable.filter((name) => name.endsWith('/')),
-        removal.readAt,
-      );
-      return makeKeptFolder(removal);
+      const buildFolders = removal.replaceable.filter((name) => name.endsWith('/'));
+      freedFirst = (await pruneFolder(path, buildFolders, removal.readAt)).freedBytes;
+      return moveAside(removal);
     })
-    .catch(fail);
-  const parts = await moveAside(removal, kept).catch(async (error) => {
-    // Should the files not have gone back, this is their only copy.
-    if (await isMissing(join(kept.path, 'files/'))) await kept.discard();
-    return fail(error);
-  });
+    .catch((error) => {
+      throw new ProgramaError('unavailable', `cannot remove ${path}: ${messageOf(error)}`, { path });
+    });
   await dropRecord(path);
   // The worktree is gone whatever happens now. What cannot be deleted yet goes when the folder expires.
-  return prune(removal, kept, parts).catch(() => ({ freedBytes: 0, kept }));
+  const { freedBytes, kept } = await prune(removal, moved).catch(() => ({ freedBytes: 0, kept: moved.kept }));
+  return { freedBytes: freedFirst + freedBytes, kept };
 }

@@ -72,7 +72,8 @@ async function askToRemove(app: App): Promise<void> {
     }
   };
   const losses = [
-    `This deletes ${shown(path)}. The branch stays, and ignored files outside build folders are kept for seven days.`,
+    `This deletes ${shown(path)}.`,
+    'The branch stays. Ignored files outside build folders are kept for seven days.',
     ...lossesOf(running),
   ];
   confirm(app, `Remove the worktree ${title}?`, () => remove(false), { verb: 'Remove', detail: losses.join('\n') });
