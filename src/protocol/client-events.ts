@@ -99,6 +99,8 @@ export interface LocationView {
   /** Null outside a repository. On a detached HEAD, the commit's short id. */
   branch: string | null;
   dirty: boolean;
+  /** An agent's commits are there to review. */
+  hasCommits?: boolean;
   /** A terminal that is there. */
   surfaceId: string;
 }

@@ -13,7 +13,7 @@ export interface DiffHunk {
 
 export interface DiffFile {
   path: string;
-  status: 'added' | 'deleted' | 'modified' | 'renamed';
+  status: 'added' | 'deleted' | 'modified' | 'renamed' | 'conflicted';
   /** What the hunks do not show, such as its old name, or that it is binary. */
   notes: string[];
   added: number;

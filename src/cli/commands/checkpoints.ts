@@ -3,6 +3,11 @@ import { pairs, printable, rowsOr } from '../output.ts';
 import { operand, text, toggle } from '../params.ts';
 import { onSurface } from './flags.ts';
 
+function leftOutRows({ left_out, left_out_count }: { left_out: string[]; left_out_count: number }): string[] {
+  const more = left_out_count - left_out.length;
+  return [...left_out, ...(more > 0 ? [`${more} more`] : [])].map((path) => printable(`left out ${path}`));
+}
+
 export const checkpoints: Family = {
   title: 'Turn checkpoints',
   commands: [
@@ -17,7 +22,7 @@ export const checkpoints: Family = {
           ({ id, created_at, kind }) => `${id}  ${new Date(created_at * 1000).toISOString().slice(0, 19)}Z  ${kind}`,
         );
         if (result.skipped_reason) rows.unshift(printable(`The last turn has no checkpoint: ${result.skipped_reason}`));
-        context.out.result(result, rowsOr('No checkpoints', rows));
+        context.out.result(result, rowsOr('No checkpoints', [...rows, ...leftOutRows(result)]));
       },
     }),
     defineCommand({
@@ -39,6 +44,7 @@ export const checkpoints: Family = {
           ...restored.map((path) => `${dry_run ? 'would restore' : 'restored'} ${path}`),
           ...deleted.map((path) => `${dry_run ? 'would delete' : 'deleted'} ${path}`),
           ...skipped.map((path) => `${dry_run ? 'would skip' : 'skipped'} ${path}`),
+          ...leftOutRows(result),
           ...(undo ? [`OK ${pairs({ undo })}`] : []),
         ];
         context.out.result(result, rowsOr('Nothing to revert', rows.map(printable)));

@@ -7,7 +7,7 @@ import { direction, onSurface } from './flags.ts';
 
 const comparison = {
   mode: choice(['uncommitted', 'branch'], 'Changes since HEAD, or since the branch left its base'),
-  'base-branch': text('branch', 'The base. Default: origin/main, else main, else master'),
+  'base-branch': text('branch', 'The base. Default: what the branch was started from'),
 };
 const id = required(operand(text('id', 'The comment')));
 const commentText = required(phrase('The comment'));

@@ -3,6 +3,11 @@ import { defineMethod } from './define.ts';
 import { onSurface, paging } from './params.ts';
 import { count, flag, maybeText, nextPage, text } from './shapes.ts';
 
+const leftOut = (): { left_out: z.ZodArray<typeof text>; left_out_count: typeof count } => ({
+  left_out: z.array(text).describe('The first 100 paths that were not saved, and that a revert never changes'),
+  left_out_count: count,
+});
+
 export const checkpointMethods = [
   defineMethod({
     name: 'checkpoint.list',
@@ -14,6 +19,7 @@ export const checkpointMethods = [
         .array(z.object({ id: text, created_at: count, kind: z.enum(['turn', 'before_revert']) }))
         .describe('Newest first'),
       skipped_reason: maybeText.describe('Why the last turn has no checkpoint'),
+      ...leftOut(),
       ...nextPage,
     }),
     tool: { target: 'own' },
@@ -32,7 +38,8 @@ export const checkpointMethods = [
       checkpoint_id: text,
       restored: z.array(text),
       deleted: z.array(text),
-      skipped: z.array(text).describe('Left as they are: something unsaved is in the way, or they cannot be written'),
+      skipped: z.array(text).describe('Left as they are: they may hold something unsaved, or cannot be written'),
+      ...leftOut(),
       undo_checkpoint_id: maybeText.describe('Revert to this to undo. Null if nothing changed'),
     }),
   }),

@@ -6,8 +6,10 @@ import { allIds, count, flag, nextPage, pair, text, windowIds } from './shapes.t
 
 const mode = z.enum(['uncommitted', 'branch']);
 const comparison = {
-  mode: mode.optional().describe('Since HEAD (at first), or since the branch left its base'),
-  base_branch: execText.min(1).optional().describe('At first origin/main. If missing: main, then master'),
+  mode: mode
+    .optional()
+    .describe('Since HEAD, or since the branch left its base. Default: branch if the work is committed'),
+  base_branch: execText.min(1).optional().describe('Default, and if it is missing: what the branch was started from'),
 };
 const onReview = {
   surface_id: surfaceId.optional().describe("The review pane or its terminal. Default: the workspace's review"),

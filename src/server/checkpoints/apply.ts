@@ -4,10 +4,11 @@ import { mkdir, open, rename, rm, rmdir, symlink, unlink, writeFile } from 'node
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { type RawPath, readablePath, type WorkTree } from '../git/work-tree.ts';
+import { asInput, type RawPath, readablePath, type WorkTree } from '../git/work-tree.ts';
 import { foldersOf, look, obstacleTo, occupantOf, stampOf, withScratch } from './disk.ts';
 import { type Changes, emptiedFolders } from './plan.ts';
 import type { SavedFile, Scan, Snapshot } from './scan.ts';
+import type { Store } from './store.ts';
 
 const MAX_HEADER_BYTES = 128;
 
@@ -19,7 +20,7 @@ interface Wanted extends SavedFile {
 /** Has git copy out all contents before any file changes, so that a damaged checkpoint changes none. */
 async function unpack(tree: WorkTree, target: Snapshot, paths: RawPath[], outputFile: string): Promise<Wanted[]> {
   const files = paths.map((path) => ({ path, ...(target.files.get(path) as SavedFile) }));
-  const input = Buffer.from(files.map(({ oid }) => `${oid}\n`).join(''));
+  const input = asInput(files.map(({ oid }) => oid));
   await tree.run('cat-file', ['--batch'], { input, outputFile });
   const handle = await open(outputFile);
   try {
@@ -94,9 +95,9 @@ async function removeEmptyFolders(tree: WorkTree, deleted: RawPath[]): Promise<v
 }
 
 /** Carries out a plan, and says what was done. A file that cannot be changed is skipped, and stops no other. */
-export function applyRevert(tree: WorkTree, now: Scan, target: Snapshot, plan: Changes): Promise<Changes> {
+export function applyRevert({ tree, own }: Store, now: Scan, target: Snapshot, plan: Changes): Promise<Changes> {
   return withScratch(async (scratch) => {
-    const wanted = await unpack(tree, target, plan.restored, join(scratch, 'contents'));
+    const wanted = await unpack(own, target, plan.restored, join(scratch, 'contents'));
     const done: Changes = { restored: [], deleted: [], skipped: [...plan.skipped] };
     const note = async (list: RawPath[], path: RawPath, change: Promise<boolean>): Promise<unknown> =>
       ((await change.catch(() => false)) ? list : done.skipped).push(path);

@@ -1,13 +1,15 @@
 import { EventEmitter } from 'node:events';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { locateRepository } from '../git/locate.ts';
-import { WorkTree } from '../git/work-tree.ts';
+import { type RawPath, WorkTree } from '../git/work-tree.ts';
 import { type TerminalSurface, workspaceIdsOf } from '../model/state.ts';
 import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
+import type { Checkpoint, Owner } from './format.ts';
 import { CheckpointHistory, type Reverted } from './history.ts';
+import { migrateCheckpoints } from './migrate.ts';
 import { scan } from './scan.ts';
-import { type Checkpoint, deleteCheckpoints, listCheckpoints, type Owner } from './store.ts';
+import { Store } from './store.ts';
 
 /** A terminal, and the root of the work tree that its checkpoints are of. */
 export interface Place extends Owner {
@@ -51,18 +53,22 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
   }
 
   list(place: Place): Promise<Listing> {
-    return this.inTree(place.root, async (tree) => ({
-      checkpoints: await new CheckpointHistory(tree, place).list(),
+    return this.inStore(place.root, async (store) => ({
+      checkpoints: await new CheckpointHistory(store, place).list(),
       skipped: this.skipped(place),
     }));
   }
 
+  leftOut(place: Place): Promise<RawPath[]> {
+    return this.inStore(place.root, (store) => new CheckpointHistory(store, place).leftOutOfLastTurn());
+  }
+
   /** Without an id, to the start of the last turn, and never to an earlier one in its place. */
   revert(place: Place, id: string | undefined, dryRun: boolean): Promise<Reverted & { checkpoint: Checkpoint }> {
-    return this.inTree(place.root, async (tree) => {
+    return this.inStore(place.root, async (store) => {
       const skipped = id === undefined && this.skipped(place);
       if (skipped) throw new ProgramaError('invalid_state', `the last turn has no checkpoint: ${skipped}`);
-      const history = new CheckpointHistory(tree, place);
+      const history = new CheckpointHistory(store, place);
       const all = await history.list();
       const checkpoint = all.find(({ time, kind }) => (id === undefined ? kind === 'turn' : String(time) === id));
       if (!checkpoint) {
@@ -84,10 +90,8 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
       if (workspaceIds.has(seen.workspaceId)) continue;
       this.seen.delete(surfaceId);
       for (const root of seen.roots.keys()) {
-        this.inTree(root, async (tree) => {
-          const own = (await listCheckpoints(tree)).filter((checkpoint) => checkpoint.surfaceId === surfaceId);
-          await deleteCheckpoints(tree, own);
-        }).catch((error: unknown) => this.server.log.info('checkpoints', messageOf(error)));
+        const owner = { surfaceId, workspaceId: seen.workspaceId };
+        this.inStore(root, (store) => new CheckpointHistory(store, owner).deleteAll()).catch(this.complain);
       }
     }
   }
@@ -99,12 +103,17 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
   load(saved: SavedCheckpoints): void {
     for (const { surfaceId, workspaceId, roots } of saved)
       this.seen.set(surfaceId, { workspaceId, roots: new Map(roots) });
+    // Opening a store moves an earlier release's checkpoints into it, and a push may come before the next turn.
+    const roots = new Set(saved.flatMap((each) => each.roots.map(([root]) => root)));
+    for (const root of roots) this.inStore(root, async () => {}).catch(this.complain);
   }
 
   /** The server does not end in the middle of a revert. */
   async finish(): Promise<void> {
     await Promise.allSettled(this.jobs);
   }
+
+  private readonly complain = (error: unknown): void => this.server.log.info('checkpoints', messageOf(error));
 
   private skipped({ surfaceId, root }: Place): string | null {
     return this.seen.get(surfaceId)?.roots.get(root) ?? null;
@@ -122,14 +131,16 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
   /** Reading every file can outlast a turn's wait, so that is done while the person writes the first prompt. */
   private async readAhead(surface: TerminalSurface): Promise<void> {
     const place = await this.placeOf(surface);
+    if (!place) return;
+    this.note(place, this.skipped(place));
     // The turn will meet the same fault, and report it.
-    if (place) await this.inTree(place.root, (tree) => scan(tree, { store: true })).catch(() => {});
+    await this.inStore(place.root, (store) => scan(store, { write: true })).catch(() => {});
   }
 
   private async saveTurn(surface: TerminalSurface, signal: AbortSignal): Promise<void> {
     const place = await this.placeOf(surface);
     if (!place) return;
-    await this.inTree(place.root, (tree) => new CheckpointHistory(tree, place).saveTurn(signal)).then(
+    await this.inStore(place.root, (store) => new CheckpointHistory(store, place).saveTurn(signal)).then(
       () => this.note(place, null),
       (error: unknown) => {
         this.server.log.info('checkpoints', `none for a turn in ${place.root}: ${messageOf(error)}`);
@@ -138,10 +149,15 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
     );
   }
 
-  private inTree<Result>(root: string, work: (tree: WorkTree) => Promise<Result>): Promise<Result> {
+  private inStore<Result>(root: string, work: (store: Store) => Promise<Result>): Promise<Result> {
     const queue = this.queues.get(root) ?? new WorkQueue(1);
     this.queues.set(root, queue);
-    const job = queue.run(async () => work(await WorkTree.open(root))).finally(() => this.jobs.delete(job));
+    const run = async (): Promise<Result> => {
+      const store = await Store.open(await WorkTree.open(root));
+      await migrateCheckpoints(store).catch(this.complain);
+      return work(store);
+    };
+    const job = queue.run(run).finally(() => this.jobs.delete(job));
     this.jobs.add(job);
     return job;
   }

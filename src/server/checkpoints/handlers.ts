@@ -1,12 +1,12 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { readablePath } from '../git/work-tree.ts';
+import { type RawPath, readablePath } from '../git/work-tree.ts';
 import { asTerminal, type Target } from '../model/find.ts';
 import type { ReviewSurface, Workspace } from '../model/state.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import type { Place } from './checkpoints.ts';
-import type { Checkpoint } from './store.ts';
+import type { Checkpoint } from './format.ts';
 
 export function placeOfReview({ directory, sourceId }: ReviewSurface, workspace: Workspace): Place {
   return { root: directory, surfaceId: sourceId, workspaceId: workspace.id };
@@ -25,11 +25,20 @@ export function describeCheckpoint({ time, kind }: Checkpoint): ResultOf<'checkp
   return { id: String(time), created_at: Math.floor(time / 1000), kind: kind === 'turn' ? kind : 'before_revert' };
 }
 
+const MAX_NAMED = 100;
+
+const leftOutOf = (paths: RawPath[]): { left_out: string[]; left_out_count: number } => ({
+  left_out: paths.slice(0, MAX_NAMED).map(readablePath),
+  left_out_count: paths.length,
+});
+
 export const checkpointHandlers = {
   'checkpoint.list': async (context, params) => {
-    const { checkpoints, skipped } = await context.server.checkpoints.list(await findPlace(context, params));
+    const place = await findPlace(context, params);
+    const { checkpoints, skipped } = await context.server.checkpoints.list(place);
+    const leftOut = leftOutOf(skipped ? [] : await context.server.checkpoints.leftOut(place));
     const { items, nextOffset } = pageOf(checkpoints, params);
-    return { checkpoints: items.map(describeCheckpoint), skipped_reason: skipped, nextOffset };
+    return { checkpoints: items.map(describeCheckpoint), skipped_reason: skipped, ...leftOut, nextOffset };
   },
 
   'checkpoint.revert': async (context, params) => {
@@ -40,6 +49,7 @@ export const checkpointHandlers = {
       restored: result.restored.map(readablePath),
       deleted: result.deleted.map(readablePath),
       skipped: result.skipped.map(readablePath),
+      ...leftOutOf(result.leftOut),
       undo_checkpoint_id: result.undo ? describeCheckpoint(result.undo).id : null,
     };
   },

@@ -2,8 +2,9 @@ import { readdir } from 'node:fs/promises';
 import { type RawPath, readablePath, type WorkTree } from '../git/work-tree.ts';
 import { inBatches } from '../scheduling/batches.ts';
 import { isWithin, obstacleTo, occupantOf } from './disk.ts';
+import type { Stored } from './format.ts';
+import { identityOf, mayBeMoved } from './ignored.ts';
 import type { Scan, ScannedFile } from './scan.ts';
-import type { Stored } from './store.ts';
 
 export interface Changes {
   restored: RawPath[];
@@ -53,13 +54,18 @@ export async function planRevert(tree: WorkTree, now: Scan, target: Stored): Pro
   const contents = new Set(Array.from(target.files.values(), ({ oid }) => oid));
   const isOnlyCopy = (file: ScannedFile): boolean => !contents.has(file.oid) && wasMovedIn(file, target);
   const restored: RawPath[] = [];
-  const skipped: RawPath[] = [];
+  // What the turn has made that is too large to save. It could not be brought back.
+  const skipped = now.leftOut.filter((path) => !target.files.has(path) && !isWithin(target.leftAlone, path));
   const going = new Set<RawPath>();
   await inBatches(now.files, ([path, file]) => {
     if (target.files.has(path) || isWithin(target.leftAlone, path)) return;
     if (isOnlyCopy(file)) skipped.push(path);
     else going.add(path);
   });
+  const present = new Set(now.ignored.map(({ identity }) => identity));
+  await inBatches(now.files.values(), ({ inode, bornAt }) => bornAt > 0 && present.add(identityOf(inode, bornAt)));
+  const novel = [...going].filter((path) => !contents.has(now.files.get(path)?.oid ?? ''));
+  for (const path of await mayBeMoved(tree, target.ignored, present, novel)) if (going.delete(path)) skipped.push(path);
   // Where the file system ignores case, a renamed file answers to its old name too, and is the only copy.
   const goingByStamp = new Map([...going].map((path) => [now.files.get(path)?.stamp, path]));
   await inBatches(target.files, async ([path, { oid, mode }]) => {

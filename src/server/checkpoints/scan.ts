@@ -1,20 +1,18 @@
 import type { Stats } from 'node:fs';
-import { readlink, writeFile } from 'node:fs/promises';
+import { access, constants, readlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ProgramaError } from '../../protocol/errors.ts';
-import { type RawPath, readablePath, type WorkTree } from '../git/work-tree.ts';
+import { commitOf } from '../git/branches.ts';
+import { type RawPath, rawPath, type WorkTree } from '../git/work-tree.ts';
 import { inBatches } from '../scheduling/batches.ts';
 import { look, type Obstacles, obstacleTo, stampOf, withScratch } from './disk.ts';
+import { type IgnoredFile, noteIgnored } from './ignored.ts';
+import { listPaths, MAX_BYTES, MB } from './listing.ts';
+import type { Store } from './store.ts';
 
-const MB = 1024 * 1024;
-const MAX_CHANGED_PATHS = 500;
-const MAX_UNTRACKED_MB = 10;
-/** Larger tracked files are left alone: a copy of each would fill the disk. */
-const MAX_TRACKED_BYTES = { plain: 100 * MB, lfs: MB };
+const MAX_UNTRACKED_TOTAL = 100 * MB;
 /** File times can be this coarse, so a newer file could change again and keep its stamp. */
 const SETTLED_MS = 2000;
 const REMEMBERED_TREES = 8;
-const SUBMODULE_MODE = '160000';
 
 export interface SavedFile {
   oid: string;
@@ -24,8 +22,14 @@ export interface SavedFile {
 
 export interface Snapshot<File extends SavedFile = SavedFile> {
   files: Map<RawPath, File>;
-  /** What was there but is not saved, with all below it: ignored paths, other repositories, very large files. */
+  /** What was there but is not saved, with all below it: ignored paths, and those of `leftOut`. */
   leftAlone: Set<RawPath>;
+  /** Not saved, though git does not ignore it: other repositories, and what is past a limit or cannot be read. */
+  leftOut: RawPath[];
+  ignored: IgnoredFile[];
+  /** Files and folders of the commit `head` that a sparse checkout had not brought in. */
+  sparse?: RawPath[];
+  head?: string;
 }
 
 export interface ScannedFile extends SavedFile {
@@ -43,94 +47,97 @@ const remembered = new Map<string, Scan['files']>();
 
 export const forgetScans = (root: string): boolean => remembered.delete(root);
 
-async function listPaths(tree: WorkTree): Promise<{ limits: Map<RawPath, number | null>; leftAlone: Set<RawPath> }> {
-  const [status, index, lfs] = await Promise.all([
-    tree.records('status', ['--porcelain', '--untracked-files=all', '--ignored=matching', '--no-renames']),
-    tree.records('ls-files', ['--stage']),
-    tree.records('ls-files', ['--', ':(attr:filter=lfs)']),
-  ]);
-  const changed = new Set(status.filter((record) => !record.startsWith('!')).map((record) => record.slice(3))).size;
-  if (changed > MAX_CHANGED_PATHS) {
-    throw new ProgramaError('limit_reached', `${changed} paths have changed, and the limit is ${MAX_CHANGED_PATHS}`);
-  }
-  // Null for an untracked file, whose size can stop the checkpoint.
-  const limits = new Map<RawPath, number | null>();
-  const leftAlone = new Set<RawPath>();
-  await inBatches(status, (record) => {
-    const path = record.slice(3).replace(/\/$/, '');
-    if (record.startsWith('!') || record.endsWith('/')) leftAlone.add(path);
-    else if (record.startsWith('?')) limits.set(path, null);
-  });
-  await inBatches(index, (record) => {
-    const path = record.slice(record.indexOf('\t') + 1);
-    if (record.startsWith(SUBMODULE_MODE)) leftAlone.add(path);
-    else limits.set(path, MAX_TRACKED_BYTES.plain);
-  });
-  for (const path of lfs) if (limits.has(path)) limits.set(path, MAX_TRACKED_BYTES.lfs);
-  return { limits, leftAlone };
-}
-
-const quoted = (path: RawPath): string =>
-  `"${path.replace(/[^\w ./-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"\n`;
-
 /** The object id of each file's bytes as they are, or of a link's text. */
-function hash(tree: WorkTree, files: [RawPath, Stats][], store: boolean): Promise<string[]> {
+function hash(store: Store, files: [RawPath, Stats][], write: boolean): Promise<string[]> {
   return withScratch(async (scratch) => {
-    const lines: string[] = [];
+    const paths = files.map(([path]) => path);
     await inBatches(files.entries(), async ([index, [path, stats]]) => {
-      lines[index] = quoted(path);
       if (!stats.isSymbolicLink()) return;
       const copy = join(scratch, String(index));
-      await writeFile(copy, await readlink(tree.pathTo(path), 'buffer'));
-      lines[index] = quoted(Buffer.from(copy).toString('latin1'));
+      await writeFile(copy, await readlink(store.tree.pathTo(path), 'buffer'));
+      paths[index] = rawPath(copy);
     });
-    const args = [...(store ? ['-w'] : []), '--stdin-paths'];
-    return (await tree.run('hash-object', args, { input: Buffer.from(lines.join('')) })).split('\n');
+    return store.hash(paths, { write });
   });
+}
+
+/** Such as one that a container has left. Our own files need no further question. */
+async function isUnreadable(tree: WorkTree, path: RawPath, stats: Stats): Promise<boolean> {
+  if (stats.isSymbolicLink() || (stats.uid === process.getuid?.() && stats.mode & 0o400)) return false;
+  return access(tree.pathTo(path), constants.R_OK).then(
+    () => false,
+    () => true,
+  );
+}
+
+/** The largest of the files, as many as must go for the rest to fit. */
+function overTotal(files: [RawPath, Stats][]): RawPath[] {
+  let total = 0;
+  return files
+    .sort((a, b) => a[1].size - b[1].size)
+    .flatMap(([path, { size }]) => {
+      total += size;
+      return total > MAX_UNTRACKED_TOTAL ? [path] : [];
+    });
 }
 
 export interface ScanOptions {
-  /** Put the files' contents into the repository's objects. */
-  store: boolean;
-  /** Paths to take even if they are ignored by now. */
-  also?: Iterable<RawPath>;
+  /** Put the files' contents into the store. */
+  write: boolean;
+  /** Paths to take even if they are ignored or crowded out by now. */
+  also?: Map<RawPath, unknown>;
 }
 
-/** The files as they are now. Fails with `limit_reached` if they cannot be saved. */
-export async function scan(tree: WorkTree, { store, also = [] }: ScanOptions): Promise<Scan> {
+/** The files as they are now. */
+export async function scan(store: Store, { write, also = new Map() }: ScanOptions): Promise<Scan> {
+  const { tree } = store;
   const settledBefore = Date.now() - SETTLED_MS;
-  const { limits, leftAlone } = await listPaths(tree);
-  await inBatches(also, (path) => limits.has(path) || limits.set(path, null));
+  const [{ limits, untracked, optional, ignored, leftOut }] = await Promise.all([listPaths(tree), store.create()]);
+  await inBatches(also.keys(), (path) => limits.has(path) || limits.set(path, MAX_BYTES.untracked));
+  const found = new Map<RawPath, Stats>();
+  const sparse = new Set<RawPath>();
+  const folders: Obstacles = new Map();
+
+  const find = async (path: RawPath, limit: number): Promise<void> => {
+    const obstacle = await obstacleTo(tree, path, folders);
+    if (obstacle?.occupant === 'repository') leftOut.add(obstacle.path);
+    const stats = obstacle ? undefined : await look(tree, path);
+    if (!stats && optional.has(path)) sparse.add(obstacle?.occupant === 'nothing' ? obstacle.path : path);
+    if (!stats || stats.isDirectory()) return;
+    const fits = (stats.isFile() || stats.isSymbolicLink()) && stats.size <= limit;
+    if (fits && !(await isUnreadable(tree, path, stats))) found.set(path, stats);
+    else leftOut.add(path);
+  };
+  await inBatches(limits, ([path, limit]) => find(path, limit).catch(() => leftOut.add(path)));
+  for (const path of overTotal([...found].filter(([each]) => untracked.has(each) && !also.has(each)))) {
+    found.delete(path);
+    leftOut.add(path);
+  }
+
   const before = remembered.get(tree.root);
   const files: Scan['files'] = new Map();
   const settled: Scan['files'] = new Map();
   const unread: [RawPath, Stats][] = [];
-  const folders: Obstacles = new Map();
-
-  await inBatches(limits, async ([path, limit]) => {
-    const obstacle = await obstacleTo(tree, path, folders);
-    if (obstacle?.occupant === 'repository') leftAlone.add(obstacle.path);
-    const stats = obstacle ? undefined : await look(tree, path);
-    if (!stats || stats.isDirectory()) return;
-    if (limit === null && stats.size > MAX_UNTRACKED_MB * MB) {
-      throw new ProgramaError('limit_reached', `${readablePath(path)} is untracked and over ${MAX_UNTRACKED_MB} MB`);
-    }
+  await inBatches(found, ([path, stats]) => {
     const known = before?.get(path);
-    if (!(stats.isFile() || stats.isSymbolicLink()) || (limit !== null && stats.size > limit)) leftAlone.add(path);
-    else if (known?.stamp === stampOf(stats)) for (const map of [files, settled]) map.set(path, known);
+    if (known?.stamp === stampOf(stats)) for (const map of [files, settled]) map.set(path, known);
     else unread.push([path, stats]);
   });
-
-  const oids = unread.length > 0 ? await hash(tree, unread, store) : [];
+  const [oids, ignoredFiles, head] = await Promise.all([
+    unread.length > 0 ? hash(store, unread, write) : [],
+    noteIgnored(tree, ignored),
+    sparse.size > 0 ? commitOf(tree.git, 'HEAD') : undefined,
+  ]);
   await inBatches(unread.entries(), ([index, [path, stats]]) => {
     const mode = stats.isSymbolicLink() ? ('link' as const) : stats.mode & 0o777;
     const origin = { inode: stats.ino, bornAt: stats.birthtimeMs, writtenAt: stats.mtimeMs };
     const file = { oid: oids[index] as string, mode, stamp: stampOf(stats), ...origin };
     files.set(path, file);
-    if (store && stats.ctimeMs < settledBefore) settled.set(path, file);
+    if (write && stats.ctimeMs < settledBefore) settled.set(path, file);
   });
   remembered.delete(tree.root);
   remembered.set(tree.root, settled);
   for (const root of [...remembered.keys()].slice(0, -REMEMBERED_TREES)) remembered.delete(root);
-  return { files, leftAlone };
+  const leftAlone = new Set([...ignored, ...leftOut]);
+  return { files, leftAlone, leftOut: [...leftOut].sort(), ignored: ignoredFiles, sparse: [...sparse], head };
 }

@@ -111,8 +111,9 @@ export class Repository {
     const git = await Git.open(this.paths.root);
     const status = await readStatus(git);
     if (!status) return;
-    const { branch, dirty, detached } = status;
+    const { branch, dirty, detached, commit } = status;
     this.show({ branch, dirty }, branch === this.branch?.branch ? this.pullRequest : null);
+    for (const surface of this.surfaces) await this.server.reviews.commits.update(surface, git, `${branch} ${commit}`);
     if (detached || git.remotes.length === 0) return;
     if (this.asked?.failed) this.gh.request(GH_REST_MS.afterFailure);
     else this.gh.request(this.asked?.branch === branch ? GH_REST_MS.usual : GH_REST_MS.newBranch);

@@ -36,6 +36,10 @@ const COMMANDS = {
   'rev-list': [],
   'symbolic-ref': [],
   config: [],
+  init: ['--bare', '--quiet', '--template='],
+  'pack-objects': [],
+  prune: [],
+  repack: ['--quiet'],
   'read-tree': ['--no-recurse-submodules'],
   'worktree list': ['--porcelain'],
 };
@@ -84,6 +88,8 @@ const UNATTENDED = {
 
 /** A partial clone fetches what it lacks, through a transport that its configuration chooses. */
 const NO_FETCH = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
+const STEERS_FETCH =
+  /^(core\.(sshcommand|gitproxy|askpass|alternaterefscommand)$|remote\..*\.(uploadpack|vcs)$|(credential|protocol|http|fetch)\.)/s;
 
 /** Most of these are about one repository or one command, and the server may have been started from inside that. */
 const STEERS_GIT = /^(GIT_|GH_(REPO|FORCE_TTY|DEBUG)$|CLICOLOR_FORCE$)/;
@@ -166,13 +172,14 @@ export class Git {
     readonly directory: string,
     private readonly config: ConfigEntry[],
     private readonly env: Variables,
+    private readonly fetchBan: Variables,
   ) {}
 
-  /** Fails with `unavailable` if git cannot be made safe there. */
-  static async open(directory: string): Promise<Git> {
+  /** Fails with `unavailable` if git cannot be made safe there. `place` holds variables such as GIT_DIR. */
+  static async open(directory: string, place: Variables = {}): Promise<Git> {
     const refuse = (why: string): ProgramaError =>
       new ProgramaError('unavailable', `cannot use git in ${directory}: ${why}`);
-    const options = { cwd: directory, env: guarded([]), extendEnv: false, maxBuffer: 4 * 1024 * 1024 };
+    const options = { cwd: directory, env: { ...guarded([]), ...place }, extendEnv: false, maxBuffer: 4 * 1024 * 1024 };
     // This follows includes, and runs nothing.
     const listing = await runProgram('git', ['config', '--list', '--show-scope', '-z'], options);
     if (listing.exitCode !== 0) throw refuse(listing.stderr.trim().split('\n')[0] || 'git did not run');
@@ -188,12 +195,22 @@ export class Git {
     if (overrides.length > MAX_OVERRIDES || overrides.some(([key]) => key.includes('\ufffd'))) {
       throw refuse('its configuration names programs that cannot be turned off');
     }
-    return new Git(directory, config, { ...guarded(overrides), ...NO_FETCH });
+    return new Git(directory, config, { ...guarded(overrides), ...place }, NO_FETCH);
   }
 
   /** The value that git goes by. Write the key as `git config --list` does: its first and last part in lower case. */
   setting(key: string): string | undefined {
     return this.config.findLast((entry) => entry.key === key)?.value;
+  }
+
+  /** Whether the repository's own configuration has such a key. */
+  repositorySets(keys: RegExp): boolean {
+    return this.config.some(({ key, isOwn }) => !isOwn && keys.test(key));
+  }
+
+  /** Git that lets a partial clone fetch what it lacks. Unless the person has asked, only by their own transports. */
+  withFetch({ isAsked }: { isAsked: boolean }): Git {
+    return isAsked || !this.repositorySets(STEERS_FETCH) ? new Git(this.directory, this.config, this.env, {}) : this;
   }
 
   get remotes(): string[] {
@@ -207,7 +224,12 @@ export class Git {
 
   /** Put `--end-of-options` or `--` before any text of a user's. */
   run(command: GitCommand, args: string[], options?: GitOptions): Promise<RunResult> {
-    return this.start('git', [...command.split(' '), ...COMMANDS[command], ...args], this.env, options);
+    return this.start(
+      'git',
+      [...command.split(' '), ...COMMANDS[command], ...args],
+      { ...this.env, ...this.fetchBan },
+      options,
+    );
   }
 
   /**
@@ -220,7 +242,7 @@ export class Git {
 
   /** GitHub's command line, for those of its commands that only ask git about remotes and branches. */
   gh(args: string[], options?: GitOptions): Promise<RunResult> {
-    return this.start('gh', args, this.env, options);
+    return this.start('gh', args, { ...this.env, ...this.fetchBan }, options);
   }
 
   private start(program: string, args: string[], own: Variables, options: GitOptions = {}): Promise<RunResult> {

@@ -6,6 +6,14 @@ export type RawPath = string;
 
 export const readablePath = (path: RawPath): string => Buffer.from(path, 'latin1').toString();
 
+export const rawPath = (path: string): RawPath => Buffer.from(path).toString('latin1');
+
+/** As git reads a path that may hold any byte. */
+export const quotedPath = (path: RawPath): string =>
+  `"${path.replace(/[^\w ./-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"`;
+
+export const asInput = (lines: string[]): Buffer => Buffer.from(lines.map((line) => `${line}\n`).join(''));
+
 const TIMEOUT_MS = 120_000;
 
 interface Options extends GitOptions {
@@ -15,13 +23,14 @@ interface Options extends GitOptions {
 
 /** Git and the files of one work tree, for jobs in which any failure of git ends the job. Its output is raw. */
 export class WorkTree {
-  private constructor(
-    readonly root: string,
-    readonly git: Git,
-  ) {}
+  readonly root: string;
 
-  static async open(root: string): Promise<WorkTree> {
-    return new WorkTree(root, await Git.open(root));
+  constructor(readonly git: Git) {
+    this.root = git.directory;
+  }
+
+  static async open(root: string, place?: Record<string, string>): Promise<WorkTree> {
+    return new WorkTree(await Git.open(root, place));
   }
 
   pathTo(path: RawPath): Buffer {

@@ -53,6 +53,8 @@ export interface PullRequest extends PullRequestView {
 export interface SurfaceReports {
   reportedBranch: Branch | null;
   foundBranch: Branch | null;
+  /** Its agent's branch has commits to review. */
+  hasCommits?: boolean;
   reportedPullRequest: PullRequest | null;
   foundPullRequest: PullRequest | null;
   /** These two add up. */
@@ -80,8 +82,8 @@ export function emptyReports(): SurfaceReports {
 }
 
 export function withdrawReports(surface: Surface): void {
-  const { foundBranch, foundPullRequest, foundPorts, tty } = surface.reports;
-  surface.reports = { ...emptyReports(), foundBranch, foundPullRequest, foundPorts, tty };
+  const { foundBranch, hasCommits, foundPullRequest, foundPorts, tty } = surface.reports;
+  surface.reports = { ...emptyReports(), foundBranch, hasCommits, foundPullRequest, foundPorts, tty };
 }
 
 /** The terminal has moved to another branch, or out of its repository: what was said of the old one no longer holds. */

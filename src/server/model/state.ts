@@ -45,6 +45,8 @@ export interface Tab extends Identity {
 
 export interface TerminalSurface extends Tab {
   type: 'terminal';
+  /** The work tree that its last agent began in, and the commit there. That is null before the first commit. */
+  agentStart?: { root: string; commit: string | null };
   launch: Launch;
   /** What the program in front set with OSC 0 or 2. */
   programTitle: string | null;
@@ -72,8 +74,11 @@ export interface ReviewSurface extends Tab {
   title: string;
   /** The terminal that it was opened from, whose agent gets the comments. It may have closed. */
   sourceId: string;
+  /** These two are what it last showed. */
   mode: ReviewMode;
   baseBranch: string;
+  /** Those of the two that a person has chosen. Release 0.2.0 did not store this. */
+  chosen?: { mode?: ReviewMode; baseBranch?: string };
   /** Not sent yet. */
   comments: ReviewComment[];
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { type CommentView, type DiffFile, newLineNumbers } from '../../protocol/review.ts';
 import type { ReviewComment } from '../model/state.ts';
-import { MAX_FILE_BYTES } from './diff.ts';
+import { MAX_FILE_BYTES } from './changes.ts';
 
 /* A comment remembers the lines that it was written on, to follow them when they move and to know when they change. */
 

@@ -10,11 +10,11 @@ import { type ReviewSurface, type Spot, surfacesByFocus } from '../model/state.t
 import { allIds, pairOf, windowIds } from '../results/ids.ts';
 import { withDeadline } from '../scheduling/deadline.ts';
 import type { Context, Handlers } from '../socket/context.ts';
+import { agentStartIn } from './agent-commits.ts';
 import { commentViews } from './comments.ts';
 import { type Diff, readDiff } from './diff.ts';
-import type { Review } from './review.ts';
+import { comparisonOf, type Review } from './review.ts';
 
-const DEFAULT_BASE = 'origin/main';
 const PAGE_LINES = 5000;
 /** How long a message waits for a person's half-typed input to be sent or cleared. */
 const SEND_TIMEOUT_MS = 5000;
@@ -65,24 +65,24 @@ export const reviewHandlers = {
     const { root, surfaceId: sourceId } = await findPlace(context, params);
     const opened = (): ReviewSurface | undefined =>
       server.reviews.about(sourceId).find(({ surface }) => surface.directory === root)?.surface;
-    const mode = params.mode ?? opened()?.mode ?? 'uncommitted';
-    const comparison = { mode, baseBranch: params.base_branch ?? opened()?.baseBranch ?? DEFAULT_BASE };
-    const diff = await readDiff(root, comparison);
+    const chosen = comparisonOf(opened(), { mode: params.mode, baseBranch: params.base_branch });
+    const diff = await readDiff(root, chosen, agentStartIn(root, find.spotOf(sourceId)?.surface));
+    const { mode, baseBranch } = diff;
 
     const surface: ReviewSurface = opened() ?? {
       ...newTab(state, root),
-      ...{ type: 'review', title: 'review', sourceId, comments: [], ...comparison },
+      ...{ type: 'review', title: 'review', sourceId, comments: [], mode, baseBranch, chosen },
     };
     const source = sourceOf(context, surface);
     const spot =
       find.spotOf(surface.id) ??
       insertSplit(state, planSplit(source, params, server.settings.values['panes.max']), surface);
     if (params.focus) focus.surface(spot);
-    const reading = server.reviews.of(surface).refresh(comparison, diff);
+    const reading = server.reviews.of(surface).refresh(chosen, diff);
     server.settle();
     await reading;
     const from = { ...pairOf('source_surface', source.surface), ...pairOf('source_pane', source.pane) };
-    return { ...allIds(spot), ...from, mode, base_branch: diff.baseBranch, ...countsOf(diff) };
+    return { ...allIds(spot), ...from, mode, base_branch: baseBranch, ...countsOf(diff) };
   },
 
   'review.refresh': async (context, params) => {

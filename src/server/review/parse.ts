@@ -16,10 +16,19 @@ function statusOf({ isCreate, isDelete, isRename }: StructuredPatch): DiffFile['
   return isRename ? 'renamed' : 'modified';
 }
 
+/** The library trims a name, and git does not quote one for its spaces. */
+function namesOf(text: string, patch: StructuredPatch): [string, string] {
+  const header = text.slice(FILE_START.length - 1, text.indexOf('\n'));
+  const same = header.startsWith('"') ? undefined : header.slice('a/'.length, header.length >> 1);
+  const name = (side: string, parsed = ''): string =>
+    (patch.isRename ? new RegExp(`\nrename ${side} ([^"\n].*)`).exec(text)?.[1] : same) ?? parsed.slice('a/'.length);
+  return [name('from', patch.oldFileName), name('to', patch.newFileName)];
+}
+
 function parseFile(text: string): DiffFile {
   const patch = parsePatch(text)[0] as StructuredPatch;
   const { oldMode, newMode, isBinary, isRename } = patch;
-  const [oldPath = '', newPath = ''] = [patch.oldFileName, patch.newFileName].map((name) => name?.slice('a/'.length));
+  const [oldPath, newPath] = namesOf(text, patch);
   const headings = Array.from(text.matchAll(HUNK_HEADING), ([, heading = '']) => heading);
   const hunks = patch.hunks.map(({ oldStart, newStart, lines }, index) => {
     return { oldStart, newStart, heading: headings[index] ?? '', lines };

@@ -1,4 +1,5 @@
 import { isAbsolute, normalize, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import type { ParsedParamsOf } from '../../protocol/methods/index.ts';
 import type { RevertView, ReviewView } from '../../protocol/review.ts';
@@ -10,8 +11,10 @@ import type { ReviewComment, ReviewSurface } from '../model/state.ts';
 import { Throttle } from '../scheduling/throttle.ts';
 import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
+import { agentStartIn } from './agent-commits.ts';
+import type { Comparison } from './base.ts';
 import { commentViews, followChanges, quote } from './comments.ts';
-import { type Comparison, type Diff, readDiff } from './diff.ts';
+import { type Diff, readDiff } from './diff.ts';
 
 const MAX_COMMENTS = 500;
 const REST_MS = 200;
@@ -23,6 +26,17 @@ function revertView({ checkpoints, skipped }: Listing): RevertView {
   if (skipped || !target) return { kind: 'none', reason: skipped };
   const { id, created_at } = describeCheckpoint(target);
   return { kind: isUndo ? 'undo' : 'revert', checkpointId: id, createdAt: created_at };
+}
+
+/** What a pane is to compare, once a person has made these choices too. */
+export function comparisonOf(surface: ReviewSurface | undefined, { mode, baseBranch }: Comparison): Comparison {
+  // Release 0.2.0 stored its default base just as if it had been chosen.
+  const stored = {
+    mode: surface?.mode,
+    baseBranch: surface?.baseBranch === 'origin/main' ? undefined : surface?.baseBranch,
+  };
+  const before = surface?.chosen ?? stored;
+  return { mode: mode ?? before.mode, baseBranch: baseBranch ?? before.baseBranch };
 }
 
 /** What a review pane has read from git. Its comments are in the model. */
@@ -45,22 +59,23 @@ export class Review {
   ) {}
 
   /** If it fails, the pane keeps what it shows. `known` is a diff that was just read for that comparison. */
-  refresh(changes: Partial<Comparison> = {}, known?: Diff): Promise<Diff> {
+  refresh(changes: Comparison = {}, known?: Diff): Promise<Diff> {
     const { surface } = this;
     return this.queue.run(async () => {
-      const { mode = surface.mode, baseBranch = surface.baseBranch } = changes;
+      const { checkpoints, find } = this.server;
+      const chosen = comparisonOf(surface, changes);
       try {
-        const diff = known ?? (await readDiff(surface.directory, { mode, baseBranch }));
+        const start = agentStartIn(surface.directory, find.spotOf(surface.sourceId)?.surface);
+        const diff = known ?? (await readDiff(surface.directory, chosen, start));
         await followChanges(surface.directory, diff.files, surface.comments);
-        const { checkpoints, find } = this.server;
         const spot = find.spotOf(surface.id);
         if (spot) this.revert = revertView(await checkpoints.list(placeOfReview(surface, spot.workspace)));
-        Object.assign(surface, { mode, baseBranch });
+        Object.assign(surface, { chosen, mode: diff.mode, baseBranch: diff.baseBranch });
         this.diff = diff;
         this.failure = null;
         return diff;
       } catch (error) {
-        if (mode === surface.mode && baseBranch === surface.baseBranch) this.failure = messageOf(error);
+        if (isDeepStrictEqual(chosen, comparisonOf(surface, {}))) this.failure = messageOf(error);
         throw error;
       } finally {
         this.changed();

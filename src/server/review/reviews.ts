@@ -1,6 +1,7 @@
 import { commentsMessage } from '../../protocol/review.ts';
 import { allSpots, type ReviewComment, type ReviewSurface } from '../model/state.ts';
 import type { Server } from '../server.ts';
+import { AgentCommits } from './agent-commits.ts';
 import { commentViews } from './comments.ts';
 import { Review } from './review.ts';
 
@@ -8,10 +9,12 @@ const keyOf = ({ sourceId, directory }: ReviewSurface): string => `${sourceId} $
 
 /** The open review panes. It keeps them fresh, and rescues the comments of one that closes. */
 export class Reviews {
+  readonly commits: AgentCommits;
   private readonly open = new Map<string, Review>();
   private readonly rescued = new Map<string, ReviewComment[]>();
 
   constructor(private readonly server: Server) {
+    this.commits = new AgentCommits(server);
     server.agentEvents.on('stateChanged', ({ terminal: { surface } }) => {
       for (const review of this.about(surface.id)) {
         if (surface.agent.status?.state === 'working') review.changed();

@@ -40,14 +40,16 @@ function blockView({ key, markdown }: MetaBlock): MetaBlockView {
 
 function locationViews(surfaces: Surface[]): LocationView[] {
   const distinct: Surface[] = [];
+  const isSame = (surface: Surface, other: Surface): boolean =>
+    other.directory === surface.directory && branchOf(other)?.branch === branchOf(surface)?.branch;
   for (const surface of surfaces) {
-    const isSame = (other: Surface): boolean =>
-      other.directory === surface.directory && branchOf(other)?.branch === branchOf(surface)?.branch;
-    if (!distinct.some(isSame) && distinct.push(surface) === SHOWN.locations) break;
+    if (!distinct.some((other) => isSame(surface, other)) && distinct.push(surface) === SHOWN.locations) break;
   }
   return distinct.map((surface) => {
     const { branch = null, dirty = false } = branchOf(surface) ?? {};
-    return { directory: directoryView(surface.directory), branch: maybeLine(branch), dirty, surfaceId: surface.id };
+    const committer = surfaces.find((other) => other.reports.hasCommits && isSame(surface, other));
+    const place = { directory: directoryView(surface.directory), branch: maybeLine(branch) };
+    return { ...place, dirty, hasCommits: committer && true, surfaceId: (committer ?? surface).id };
   });
 }
 

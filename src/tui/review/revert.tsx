@@ -18,14 +18,15 @@ function tally({ restored, deleted, skipped }: Changes): string {
 }
 
 /** What would be deleted comes first. */
-function preview(app: App, { restored, deleted, skipped }: Changes): string[] {
+function preview(app: App, { restored, deleted, skipped, left_out }: Changes): string[] {
   const { width, height } = app.session.host.size;
   const { ellipsis } = app.theme.glyphs;
   const room = Math.max(8, Math.min(WIDTH, width) - 16);
-  const rows = Object.entries({ delete: deleted, restore: restored, skip: skipped }).flatMap(([verb, paths]) =>
-    paths.map((path) =>
-      `${verb.padEnd(9)}${path.length > room ? ellipsis + path.slice(1 - room) : path}`.replaceAll('\n', ' '),
-    ),
+  const rows = Object.entries({ delete: deleted, restore: restored, skip: skipped, unsaved: left_out }).flatMap(
+    ([verb, paths]) =>
+      paths.map((path) =>
+        `${verb.padEnd(9)}${path.length > room ? ellipsis + path.slice(1 - room) : path}`.replaceAll('\n', ' '),
+      ),
   );
   const most = Math.max(1, Math.min(MAX_LISTED, height - FRAME_ROWS));
   return rows.length > most + 1 ? [...rows.slice(0, most), `and ${rows.length - most} more`] : rows;
@@ -42,7 +43,10 @@ export async function offerRevert(app: App, surface_id: string, { revert, agentI
   const changes = await server.call('checkpoint.revert', { ...params, dry_run: true });
   // Someone who has moved on meanwhile could answer by accident.
   if (app.popups.top || app.session.focusedPane.selectedTabId !== surface_id) return;
-  if (!tally(changes)) return app.notices.show('The files are already as they were');
+  if (!tally(changes)) {
+    const but = changes.left_out[0] ? `. Not saved: ${changes.left_out.join(', ')}` : '';
+    return app.notices.show(`The ${but && 'saved '}files are already as they were${but}`);
+  }
   const isUndo = revert.kind === 'undo';
   const elapsed = elapsedSince(revert.createdAt);
   const when = elapsed === 'now' ? '' : `, ${elapsed} ago`;

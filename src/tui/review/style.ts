@@ -12,7 +12,7 @@ const MAX_LINE_LENGTH = 2000;
 const TAB_WIDTH = 4;
 /** From this width on, a line has its old number as well as its new one. */
 const WIDE = 76;
-const LETTERS = { added: 'A', deleted: 'D', modified: 'M', renamed: 'R' };
+const LETTERS = { added: 'A', deleted: 'D', modified: 'M', renamed: 'R', conflicted: 'U' };
 
 /** Where the changed part of a line is, if most of the line is as it was. */
 function changedPart(text: string, other: string | undefined): [number, number] {
@@ -103,7 +103,13 @@ export class Styler {
 
   private fileRow(file: DiffFile, background: InkColor, flags: number): Cells {
     const { theme, width } = this;
-    const colors = { added: theme.success, deleted: theme.danger, modified: theme.warning, renamed: theme.accent };
+    const colors = {
+      added: theme.success,
+      deleted: theme.danger,
+      modified: theme.warning,
+      renamed: theme.accent,
+      conflicted: theme.danger,
+    };
     const letter = cellsOf(` ${LETTERS[file.status]} `, styleOf(colors[file.status], background, flags));
     const counts = this.counts(file, background);
     const muted = styleOf(theme.muted, background);

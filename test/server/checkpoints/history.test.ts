@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { applyRevert } from '../../../src/server/checkpoints/apply.ts';
+import { listCheckpoints, readCheckpoint, writeCheckpoint } from '../../../src/server/checkpoints/format.ts';
 import { CheckpointHistory } from '../../../src/server/checkpoints/history.ts';
 import { planRevert } from '../../../src/server/checkpoints/plan.ts';
 import { scan } from '../../../src/server/checkpoints/scan.ts';
-import { listCheckpoints, readCheckpoint, writeCheckpoint } from '../../../src/server/checkpoints/store.ts';
+import { Store } from '../../../src/server/checkpoints/store.ts';
 import { WorkTree } from '../../../src/server/git/work-tree.ts';
 import { needs, sandbox } from '../../support/sandbox.ts';
 import { repository } from '../git/support.ts';
@@ -23,11 +24,13 @@ function home(t) {
   return box;
 }
 
+const storeAt = async (root) => Store.open(await WorkTree.open(root));
+
 async function scene(t) {
   const box = home(t);
   const repo = repository(box, 'repo');
-  const tree = await WorkTree.open(repo.path);
-  return { box, ...repo, tree, history: new CheckpointHistory(tree, OWNER) };
+  const store = await storeAt(repo.path);
+  return { box, ...repo, store, history: new CheckpointHistory(store, OWNER) };
 }
 
 // macOS refuses a name that is not UTF-8.
@@ -114,9 +117,9 @@ test('a revert restores the start of the turn, its undo the end, and neither tou
     for (const each of before) perform(repo, each);
     const foreign = ['old.log', 'build/out', 'nested/file', ...(hasCommits ? ['module/file.txt'] : [])];
     for (const file of foreign) write(file, 'before');
-    const history = new CheckpointHistory(await WorkTree.open(root), OWNER);
+    const history = new CheckpointHistory(await storeAt(root), OWNER);
     const gitState = () =>
-      Object.entries(filesIn(join(root, '.git'))).filter(([n]) => !/^(objects|refs\/programa)/.test(n));
+      Object.entries(filesIn(join(root, '.git'))).filter(([n]) => !n.startsWith('programa-checkpoints/'));
     const [atStart, gitAtStart] = [filesIn(root), gitState()];
     const turn = await history.saveTurn(IN_TIME);
     expect(gitState()).toEqual(gitAtStart);
@@ -171,7 +174,12 @@ test('what is not saved is never given up to make room', async (t) => {
   repository(box, 'repo/cloned');
   const before = filesIn(box.home);
   const skipped = ['cloned/a', 'linked/a', 'swapped'];
-  expect(await history.revert(turn, false)).toEqual({ restored: [], deleted: [], skipped });
+  expect(await history.revert(turn, false)).toEqual({
+    restored: [],
+    deleted: [],
+    skipped: ['cloned', ...skipped],
+    leftOut: [],
+  });
   expect(filesIn(box.home)).toEqual(before);
 });
 
@@ -193,7 +201,7 @@ test('a file that was moved in is kept, and one that was only renamed is not', a
   const atEnd = filesIn(path);
   const skipped = ['copied', 'env.txt', 'folder/notes', 'replaced'];
   const { undo, ...changes } = await history.revert(turn, false);
-  expect(changes).toEqual({ restored: ['gone', 'renamed'], deleted: ['new-name'], skipped });
+  expect(changes).toEqual({ restored: ['gone', 'renamed'], deleted: ['new-name'], skipped, leftOut: [] });
   expect(filesIn(path)).toMatchObject(Object.fromEntries(skipped.map((file) => [file, atEnd[file]])));
   await history.revert(undo, false);
   expect(filesIn(path)).toEqual(atEnd);
@@ -212,14 +220,14 @@ test('an untracked file that is ignored by now is saved before it is restored', 
 });
 
 test('a file that is written in the middle of a revert stays', async (t) => {
-  const { path, write, history, tree } = await scene(t);
-  const target = await readCheckpoint(tree, await history.saveTurn(IN_TIME));
+  const { path, write, history, store } = await scene(t);
+  const target = await readCheckpoint(store, await history.saveTurn(IN_TIME));
   for (const file of ['file.txt', 'new']) write(file, 'saved');
-  const now = await scan(tree, { store: true });
-  const plan = await planRevert(tree, now, target);
+  const now = await scan(store, { write: true });
+  const plan = await planRevert(store.tree, now, target);
   for (const file of ['file.txt', 'new']) write(file, 'not saved');
   const before = filesIn(path);
-  expect(await applyRevert(tree, now, target, plan)).toEqual({
+  expect(await applyRevert(store, now, target, plan)).toEqual({
     restored: [],
     deleted: [],
     skipped: ['new', 'file.txt'],
@@ -241,7 +249,7 @@ test('a checkpoint that has lost a file changes nothing', async (t) => {
   write('file.txt', 'start');
   const oid = git('hash-object', 'file.txt');
   const turn = await history.saveTurn(IN_TIME);
-  fs.rmSync(join(path, '.git/objects', oid.slice(0, 2), oid.slice(2)));
+  fs.rmSync(join(path, '.git/programa-checkpoints/objects', oid.slice(0, 2), oid.slice(2)));
   for (const file of ['file.txt', 'new']) write(file, 'end');
   const before = filesIn(path);
   await expect(history.revert(turn, false)).rejects.toThrow('has lost file.txt');
@@ -268,16 +276,17 @@ test('a checkpoint that comes too late is discarded', async (t) => {
 });
 
 test("a pane keeps 20, and other workspaces' go after 7 days", async (t) => {
-  const { history, tree, git } = await scene(t);
-  const snapshot = await scan(tree, { store: true });
+  const { history, store, git } = await scene(t);
+  const snapshot = await scan(store, { write: true });
   const save = (id, days) =>
-    writeCheckpoint(tree, snapshot, { workspaceId: id, surfaceId: id, kind: 'turn', time: Date.now() - days * 864e5 });
+    writeCheckpoint(store, snapshot, { workspaceId: id, surfaceId: id, kind: 'turn', time: Date.now() - days * 864e5 });
   await save('old', 8);
   await save('recent', 6);
   const { ref } = await history.saveTurn(IN_TIME);
-  for (let time = 1; time <= 20; time++) git('update-ref', ref.replace(/\d+-turn/, `${time}-turn`), ref);
+  for (let time = 1; time <= 20; time++)
+    git('--git-dir=.git/programa-checkpoints', 'update-ref', ref.replace(/\d+-turn/, `${time}-turn`), ref);
   await history.saveTurn(IN_TIME);
-  const all = await listCheckpoints(tree);
+  const all = await listCheckpoints(store.own);
   expect(all.filter(({ surfaceId }) => surfaceId !== 'S')).toMatchObject([{ workspaceId: 'recent' }]);
   expect(all).toHaveLength(21);
   expect(all.at(-1).time).toBe(3);
@@ -287,5 +296,5 @@ test('a linked work tree is not offered the checkpoints of another', async (t) =
   const { box, git, history } = await scene(t);
   await history.saveTurn(IN_TIME);
   git('worktree', 'add', '../linked');
-  expect(await new CheckpointHistory(await WorkTree.open(join(box.home, 'linked')), OWNER).list()).toEqual([]);
+  expect(await new CheckpointHistory(await storeAt(join(box.home, 'linked')), OWNER).list()).toEqual([]);
 });

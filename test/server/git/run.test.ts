@@ -1,8 +1,12 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { CheckpointHistory } from '../../../src/server/checkpoints/history.ts';
+import { Store } from '../../../src/server/checkpoints/store.ts';
 import { Git } from '../../../src/server/git/run.ts';
 import { readStatus } from '../../../src/server/git/status.ts';
+import { WorkTree } from '../../../src/server/git/work-tree.ts';
+import { readDiff } from '../../../src/server/review/diff.ts';
 import { needs, sandbox, which } from '../../support/sandbox.ts';
 import { repository } from './support.ts';
 
@@ -123,6 +127,13 @@ test.for(Object.keys(TRAPS))('%s does not run, though it does under plain git', 
     await git.run(command, args);
     expect(existsSync(repo.marker), command).toBe(false);
   }
+  await readStatus(git);
+  // Some of these repositories are too broken to read.
+  await readDiff(repo.path, {}).catch(() => {});
+  await new CheckpointHistory(await Store.open(new WorkTree(git)), { workspaceId: 'W', surfaceId: 'S' })
+    .saveTurn(new AbortController().signal)
+    .catch(() => {});
+  expect(existsSync(repo.marker)).toBe(false);
 
   utimesSync(repo.write('file.txt', 'six\n'), 2e9, 2e9);
   for (const call of CALLS) await repo.box.exec('git', call, { cwd: repo.path });
@@ -135,7 +146,7 @@ test('status and diff still tell the truth beside a required filter and textconv
   diffed('textconv')(repo);
   repo.git('config', 'status.showUntrackedFiles', 'no');
   const git = await Git.open(repo.path);
-  expect(await readStatus(git)).toEqual({ branch: 'main', dirty: false, detached: false });
+  expect(await readStatus(git)).toMatchObject({ branch: 'main', dirty: false, detached: false });
   edit(repo);
   expect(await readStatus(git)).toMatchObject({ dirty: true });
   expect((await git.run('diff', [])).stdout).toContain('-one\n+two');

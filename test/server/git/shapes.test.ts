@@ -10,10 +10,14 @@ test.for(SHAPE_NAMES)('%s: the branch, its changes and the default branch are as
   const box = sandbox(t);
   vi.stubEnv('HOME', box.home);
   vi.stubEnv('XDG_CONFIG_HOME', undefined);
+  vi.stubEnv('GIT_CONFIG_NOSYSTEM', '1');
   t.onTestFinished(() => void vi.unstubAllEnvs());
   const repo = shapedRepo(t, box, shape);
   expect(repo.git('status', '--porcelain')).toBe(shape === 'mid-merge' ? 'AA both.txt' : '');
-  expect(await readStatus(await Git.open(repo.path))).toMatchObject({ branch: repo.branch });
+  expect(await readStatus(await Git.open(repo.path))).toMatchObject({
+    branch: repo.branch,
+    dirty: shape === 'mid-merge',
+  });
   if (shape === 'unborn') return;
 
   const linked = join(box.home, 'linked');

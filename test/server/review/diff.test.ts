@@ -12,7 +12,7 @@ function scene(t) {
   vi.stubEnv('HOME', box.home);
   t.onTestFinished(() => void vi.unstubAllEnvs());
   const repo = repository(box, 'repo');
-  const diff = (mode = 'uncommitted', baseBranch = 'origin/main') => readDiff(repo.path, { mode, baseBranch });
+  const diff = (mode = 'uncommitted', baseBranch = undefined) => readDiff(repo.path, { mode, baseBranch });
   const summary = async (...args) =>
     Object.fromEntries(
       (await diff(...args)).files.map(({ path, status, notes, hunks }) => [
@@ -25,7 +25,8 @@ function scene(t) {
 
 test('every kind of change is shown, whatever the settings, and the repository is not written to', async (t) => {
   const { box, path, git, write, summary } = scene(t);
-  for (const name of ['moved', 'gone', 'a b/run me', 'touched', 'linked']) write(name, `${name}\n\nend\n`);
+  for (const name of ['moved', 'gone', 'a b/run me', 'touched', 'linked', 'old ', ' kept '])
+    write(name, `${name}\n\nend\n`);
   git('add', '.');
   git('commit', '-m', 'More');
   for (const key of ['diff.noprefix', 'diff.suppressBlankEmpty', 'core.splitIndex', 'core.ignoreStat'])
@@ -39,6 +40,9 @@ test('every kind of change is shown, whatever the settings, and the repository i
   write('file.txt', 'two');
   write('-é "q"\nx ', 'diff --git a/x b/x\r\n-- y\rdiff --git a/z b/z\n@@ -1 +1 @@\n');
   write('empty', '');
+  write('space ', 's\n');
+  fs.renameSync(join(path, 'old '), join(path, 'new '));
+  fs.chmodSync(join(path, ' kept '), 0o755);
   write('image', Buffer.from([0, 1, 2]));
   write('huge', 'line\n'.repeat(500_000));
   write('long', 'l\n'.repeat(50_001));
@@ -51,6 +55,9 @@ test('every kind of change is shown, whatever the settings, and the repository i
     link: ['added', 'Symbolic link', '+/etc/hostname', '\\ No newline at end of file'],
     'file.txt': ['modified', '-one', '+two', '\\ No newline at end of file'],
     '-é "q"\nx ': ['added', '+diff --git a/x b/x\r', '+-- y\rdiff --git a/z b/z', '+@@ -1 +1 @@'],
+    'space ': ['added', '+s'],
+    'new ': ['renamed', 'Renamed from old '],
+    ' kept ': ['modified', 'Mode 644 is now 755'],
     empty: ['added', 'Empty file'],
     image: ['added', 'Binary file'],
     huge: ['added', 'Too large to show'],
@@ -73,7 +80,9 @@ test('a branch is compared with where it left its base, and a missing base falls
   expect(Object.keys(await summary('branch'))).toEqual(['committed', 'loose']);
   expect((await diff('branch', '--output=x')).baseBranch).toBe('main');
   git('branch', '-m', 'main', 'trunk');
-  await expect(diff('branch')).rejects.toThrow('tried origin/main, main, master');
+  expect(Object.keys(await summary('branch'))).toEqual(['committed', 'loose']);
+  git('switch', '--detach');
+  await expect(diff('branch')).rejects.toThrow('no default branch');
 });
 
 test('a repository with no commits shows every file as added', async (t) => {

@@ -132,8 +132,8 @@ export function SidebarRow(props: SidebarRowProps): ReactNode {
     hint: () => actionHint(app, 'agents.helpers'),
     onClick: ({ rect }: Pointer) => openHelpers(app, workspace.id, { x: width + 1, y: rect.y - 1 }),
   };
-  const reviewHit = ({ branch, dirty, surfaceId }: LocationView): SpanHit | undefined =>
-    branch && (hovered || (dirty && workspace.agent))
+  const reviewHit = ({ branch, dirty, hasCommits, surfaceId }: LocationView): SpanHit | undefined =>
+    branch && (hovered || ((dirty || hasCommits) && workspace.agent))
       ? { id: 'review', hint: () => actionHint(app, 'review.open'), onClick: () => openReview(app, surfaceId) }
       : undefined;
   const handlers = workspaceHandlers(app, workspace.id);
