@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesIn } from '../server/checkpoints/support.ts';
 import { afterATurn, numbered, submitted } from '../server/review/support.ts';
@@ -67,7 +69,20 @@ test('a revert is previewed and confirmed, can be undone, and says why when it c
 
   repo.write('big', Buffer.alloc(11 * 1024 * 1024));
   await hook('turn_start');
-  await host.waitForText(/no checkpoint: big is untracked/);
+  repo.write('file.txt', 'edited\n');
+  host.press('r');
+  await host.waitForText(/edited/);
+  await host.waitForText('Revert files');
+  host.press('R');
+  await host.waitForText(/restore +file.txt[\s\S]*unsaved +big/);
+  host.press('Escape');
+
+  const index = readFileSync(join(repo.path, '.git/index'));
+  repo.write('.git/index', 'damaged');
+  await hook('turn_start');
+  repo.write('.git/index', index);
+  await hook('done');
+  await host.waitForText(/no checkpoint: git .* failed/);
 });
 
 test('20,000 lines can be crossed and searched, in any size, and their text steers nothing', async (t) => {

@@ -86,7 +86,8 @@ function gitModeOf({ mode }: SavedFile): string {
   return mode & 0o100 ? '100755' : '100644';
 }
 
-function writeTree(tree: WorkTree, { files }: Snapshot): Promise<string> {
+function writeTree(store: Store, { files }: Snapshot): Promise<string> {
+  const tree = store.own;
   return withScratch(async (scratch) => {
     const env = { GIT_INDEX_FILE: join(scratch, 'index') };
     const entries: string[] = [];
@@ -96,7 +97,11 @@ function writeTree(tree: WorkTree, { files }: Snapshot): Promise<string> {
     if ((await tree.records('ls-files', [], { env })).length !== files.size) {
       throw new ProgramaError('unavailable', 'git cannot store the name of one of the files');
     }
-    return tree.run('write-tree', [], { env });
+    // It fails if the store lacks any of the contents, which most turns need not ask about.
+    return tree.run('write-tree', [], { env }).catch(async () => {
+      await store.complete(Array.from(files.values(), ({ oid }) => oid));
+      return tree.run('write-tree', [], { env });
+    });
   });
 }
 
@@ -106,9 +111,8 @@ export async function writeCheckpoint(
   { workspaceId, surfaceId, time, kind }: Owner & Pick<Checkpoint, 'time' | 'kind'>,
 ): Promise<Checkpoint> {
   const { own } = store;
-  await store.complete(Array.from(snapshot.files.values(), ({ oid }) => oid));
   const input = Buffer.from(`programa checkpoint\n\n${JSON.stringify(manifestOf(snapshot))}\n`);
-  const commit = await own.run('commit-tree', [await writeTree(own, snapshot)], { input, env: IDENTITY });
+  const commit = await own.run('commit-tree', [await writeTree(store, snapshot)], { input, env: IDENTITY });
   const treeKey = keyOf(own.root);
   const ref = `${REFS}/${workspaceId}/${surfaceId}/${treeKey}/${time}-${kind}`;
   await own.run('update-ref', ['--no-deref', ref, commit, '']);

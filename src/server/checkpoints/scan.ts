@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { access, constants, readlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { commitOf } from '../git/branches.ts';
-import { type RawPath, rawPath, type WorkTree } from '../git/work-tree.ts';
+import { type RawPath, rawPath } from '../git/work-tree.ts';
 import { inBatches } from '../scheduling/batches.ts';
 import { look, type Obstacles, obstacleTo, stampOf, withScratch } from './disk.ts';
 import { type IgnoredFile, noteIgnored } from './ignored.ts';
@@ -13,6 +13,7 @@ const MAX_UNTRACKED_TOTAL = 100 * MB;
 /** File times can be this coarse, so a newer file could change again and keep its stamp. */
 const SETTLED_MS = 2000;
 const REMEMBERED_TREES = 8;
+const USER_ID = process.getuid?.();
 
 export interface SavedFile {
   oid: string;
@@ -61,14 +62,7 @@ function hash(store: Store, files: [RawPath, Stats][], write: boolean): Promise<
   });
 }
 
-/** Such as one that a container has left. Our own files need no further question. */
-async function isUnreadable(tree: WorkTree, path: RawPath, stats: Stats): Promise<boolean> {
-  if (stats.isSymbolicLink() || (stats.uid === process.getuid?.() && stats.mode & 0o400)) return false;
-  return access(tree.pathTo(path), constants.R_OK).then(
-    () => false,
-    () => true,
-  );
-}
+const isOursToRead = (stats: Stats): boolean => stats.uid === USER_ID && (stats.mode & 0o400) !== 0;
 
 /** The largest of the files, as many as must go for the rest to fit. */
 function overTotal(files: [RawPath, Stats][]): RawPath[] {
@@ -105,7 +99,9 @@ export async function scan(store: Store, { write, also = new Map() }: ScanOption
     if (!stats && optional.has(path)) sparse.add(obstacle?.occupant === 'nothing' ? obstacle.path : path);
     if (!stats || stats.isDirectory()) return;
     const fits = (stats.isFile() || stats.isSymbolicLink()) && stats.size <= limit;
-    if (fits && !(await isUnreadable(tree, path, stats))) found.set(path, stats);
+    // This throws for a file that we may not read, such as one that a container has left.
+    if (stats.isFile() && !isOursToRead(stats)) await access(tree.pathTo(path), constants.R_OK);
+    if (fits) found.set(path, stats);
     else leftOut.add(path);
   };
   await inBatches(limits, ([path, limit]) => find(path, limit).catch(() => leftOut.add(path)));

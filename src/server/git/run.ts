@@ -40,7 +40,6 @@ const COMMANDS = {
   'pack-objects': [],
   prune: [],
   repack: ['--quiet'],
-  'read-tree': ['--no-recurse-submodules'],
   'worktree list': ['--porcelain'],
 };
 
