@@ -94,6 +94,7 @@ export class Server {
   begin(): void {
     this.log.info('server', `release ${RELEASE} listens on ${this.socketPath}, as process ${process.pid}`);
     this.settings.follow(() => this.settle());
+    this.saver.followSettings();
     this.tmux.matchModel();
     this.storage.start();
     this.stopIfUnused();

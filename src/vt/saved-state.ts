@@ -1,8 +1,6 @@
 import { type TerminalState, VirtualTerminal } from './terminal.ts';
 import { EMPTY_ROW } from './xterm/snapshot.ts';
 
-/* The two halves of a saved terminal: what a program has printed, and how it has set the terminal up. */
-
 const DEAF = { reply: (): void => {}, title: (): void => {}, bell: (): void => {} };
 
 /** For a program that goes on, when nothing that it printed may be kept. */
@@ -39,4 +37,21 @@ export function textOnly(state: TerminalState): TerminalState {
   );
   Object.assign(fresh.screen.xterm.normal, { rows, y });
   return { ...fresh, history: state.history, promptIds: state.promptIds };
+}
+
+/** The terminal after more output and changes of size. No query is answered, and nothing rings, copies or notifies. */
+export function replayed(
+  state: TerminalState,
+  steps: (Uint8Array | { cols: number; rows: number })[],
+  historyLimit: number,
+): TerminalState {
+  const vt = new VirtualTerminal(state.screen, historyLimit, DEAF);
+  vt.load(state);
+  for (const step of steps) {
+    if (step instanceof Uint8Array) vt.write(step);
+    else vt.resize(step.cols, step.rows);
+  }
+  const after = vt.save();
+  vt.dispose();
+  return after;
 }

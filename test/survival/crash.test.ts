@@ -69,7 +69,7 @@ test('through 100 kills at random moments, every acknowledged shell lives on', {
   const ticks = (await allText(box, printer.surface_id)).match(/(?<=^tick )\d+$/gm).map(Number);
   const missing = ticks.map((tick, index) => tick - (ticks[index - 1] ?? 0) - 1);
   expect(Math.min(...missing), 'no line is repeated').toBe(0);
-  expect(Math.max(...missing), 'a second has 50 lines').toBeLessThanOrEqual(50);
+  expect(missing.filter(Boolean).length, 'few kills come during a read').toBeLessThanOrEqual(ROUNDS / 10);
 
   await box.call('surface.send_keys', {
     surface_id: editor.surface_id,
@@ -89,9 +89,9 @@ test('the layout, screens, history, modes, buffers and commands outlast a crash'
     text: `printf '\\e[?1049h\\e[?1h\\e[31m漢字 %s' red; cat -v\n`,
   });
   await saved(box, 'ünïcode');
-  await saved(box, 'red');
+  await saved(box, '"command":"echo answer', new RegExp(`^${surface_id}\\.journal$`));
   await box.waitForText({ surface_id: moded }, '漢字 red');
-  await saved(box, '" red"');
+  await saved(box, '"command":"printf');
   const before = await allText(box, surface_id);
   const commands = await box.call('surface.commands', { surface_id });
   await crash(box);

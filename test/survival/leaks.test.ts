@@ -54,5 +54,5 @@ test('300 rounds of attach, split, flood, close and detach leave memory and desc
   await expect.poll(descriptors).toBeLessThanOrEqual(before.descriptors);
   const standbys = async () => (await processes.table()).treeOf(server_pid).filter(({ name }) => name === 'sh');
   await expect.poll(standbys).toHaveLength(1);
-  await expect.poll(() => readdirSync(stateFolder(box))).toHaveLength(3);
+  await expect.poll(() => readdirSync(stateFolder(box))).toHaveLength(4);
 });

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Api } from '../server/support.ts';
@@ -134,7 +134,7 @@ test("a terminal's file stays near the size of its history, and clearing that cl
   const path = () => join(stateFolder(box), `${surface_id}.journal`);
   for (const name of ['one', 'two', 'three']) {
     await box.call('surface.run', { surface_id, command: `seq -f '${name} %080g' 30000; seq -f end-${name}-%g 99` });
-    await saved(box, `end-${name}-1\n`);
+    await saved(box, `end-${name}-1\n`, /\.journal$/);
     expect(statSync(path()).size).toBeLessThan(1_500_000);
   }
   await box.call('surface.clear_history', { surface_id });
@@ -157,3 +157,40 @@ test('work that was saved in format 1 opens whole', async (t) => {
   expect(await box.ok('list-workspaces')).toContain('second');
   expect(await box.ok('buffer', 'get', '--name', 'note')).toContain('a buffer');
 });
+
+test.for(['while the server runs', 'while none runs'])(
+  'when terminal.saveScrollback is turned off %s, no scrollback stays on disk',
+  async (when, t) => {
+    const box = sandbox(t);
+    const root = join(box.home, '.programa/saved');
+    const holdingText = () =>
+      readdirSync(root, { recursive: true })
+        .map((name) => join(root, name))
+        .filter((path) => statSync(path).isFile() && readFileSync(path, 'utf8').includes('=confidential'));
+    const print = async ({ surface_id }) => echo(box, surface_id, 'confidential');
+    const otherSocket = join(box.home, 'other');
+    box.adoptServer(otherSocket);
+    await box.ok('--socket', otherSocket, 'new', '-d', 'sh', '-c', 'echo "="confidential; exec cat');
+    await box.ok('--socket', otherSocket, 'wait-surface', '--pattern', 'confidential');
+    await box.ok('--socket', otherSocket, 'kill-server');
+    await box.start();
+    await print(await box.call('surface.current', {}));
+    await box.call('buffer.set', { text: '=confidential' });
+    for (const opened of [await box.call('surface.create', {}), await box.call('workspace.create', {})]) {
+      await print(opened);
+      await box.call('surface.close', { surface_id: opened.surface_id, cascade: true });
+    }
+    expect(holdingText().length).toBeGreaterThanOrEqual(4);
+
+    if (when === 'while none runs') await box.ok('kill-server');
+    box.write('.config/programa/settings.json', JSON.stringify({ terminal: { saveScrollback: false } }));
+    if (when === 'while none runs') await box.start();
+    await expect.poll(holdingText).toEqual([]);
+    const later = await box.call('surface.create', {});
+    await print(later);
+    await box.call('surface.close', { surface_id: later.surface_id });
+    expect((await box.call('snapshot.restore', {})).restored.panels).toBe(1);
+    await box.ok('kill-server');
+    expect(holdingText()).toEqual([]);
+  },
+);

@@ -59,7 +59,7 @@ export function stateFolder(box: Sandbox): string {
 }
 
 /** Waits until the text is on disk. */
-export async function saved(box: Sandbox, text: string, name = /\.journal$/): Promise<void> {
+export async function saved(box: Sandbox, text: string, name = /\.(journal|output)$/): Promise<void> {
   const read = () => {
     const folder = stateFolder(box);
     return readdirSync(folder).some(
@@ -125,8 +125,7 @@ export async function someWork(box: Sandbox) {
   await box.call('surface.send_text', { surface_id: first.surface_id, text: 'seq -f line-%g 500\n' });
   const shells = [];
   for (const surface_id of ids) shells.push(await shellPid(box, surface_id));
-  await saved(box, 'line-500');
-  await saved(box, `=${shells.at(-1)}.`);
+  await saved(box, 'notes.md', /^state\.json$/);
   return { ids, shells, cwd, outline: await outline(box) };
 }
 

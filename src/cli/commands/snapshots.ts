@@ -1,5 +1,5 @@
 import { defineCommand, type Family } from '../command.ts';
-import { pairs, rowsOr } from '../output.ts';
+import { pairs, printable, rowsOr } from '../output.ts';
 import { operand, text } from '../params.ts';
 
 export const snapshots: Family = {
@@ -16,14 +16,15 @@ export const snapshots: Family = {
         const result = await context.call('snapshot.list', {});
         const rows = result.snapshots.map((each) => {
           const counts = { windows: each.window_count, workspaces: each.workspace_count, panels: each.panel_count };
-          return [each.id, each.saved_at, each.clean_shutdown ? 'clean' : 'unclean', pairs(counts)].join('  ');
+          const fields = [each.id, each.saved_at, each.clean_shutdown ? 'clean' : 'unclean', pairs(counts)];
+          return [...fields, ...(each.kind === 'tab' ? [printable(each.title)] : [])].join('  ');
         });
         context.out.result(result, rowsOr('No snapshots', rows));
       },
     }),
     defineCommand({
       name: 'snapshot restore',
-      summary: "Add a snapshot's windows, in new shells",
+      summary: "Bring back a snapshot's windows or tabs, in new shells",
       details: 'It starts the server if there is none. No command is run again.',
       example: 'snapshot restore',
       params: { id: operand(text('id', "From 'programa snapshot list'. Default: latest")) },

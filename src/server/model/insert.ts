@@ -1,4 +1,4 @@
-import { ProgramaError } from '../../protocol/errors.ts';
+import { hasCode, ProgramaError } from '../../protocol/errors.ts';
 import { axisOf, type Direction, type Rect } from '../../protocol/geometry.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import { areaOf, arrange, gapOf, hasRoomToSplit, lengthOf, MIN_PANE_TEXT, TAB_ROW } from './arrange.ts';
@@ -99,4 +99,18 @@ export function insertSplit(
   workspace.layout = withSplit(workspace.layout, nodeId, { splitId: newId(), paneId: pane.id, direction, share });
   workspace.panes = paneIdsOf(workspace.layout).map((id) => byId(panes, id));
   return { window, workspace, pane, surface };
+}
+
+/** Splits `at` for a surface of another workspace. Undefined if there is no room. */
+export function moveToOwnPane(state: State, from: Spot, at: InPane, maxPanes: number): Spot | undefined {
+  for (const direction of ['right', 'down']) {
+    try {
+      const plan = planSplit(at, { direction }, maxPanes);
+      removeSurface(state, from);
+      return insertSplit(state, plan, from.surface);
+    } catch (error) {
+      if (!hasCode(error, 'limit_reached')) throw error;
+    }
+  }
+  return undefined;
 }

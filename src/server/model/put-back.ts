@@ -3,7 +3,16 @@ import { paneIdsOf } from './layout.ts';
 import { freeName } from './merge.ts';
 import { regroup } from './nesting.ts';
 import { placeAt } from './order.ts';
-import { allSpots, emptyState, focusedPane, type InWorkspace, type Spot, type State } from './state.ts';
+import {
+  allSpots,
+  emptyState,
+  focusedPane,
+  type InWorkspace,
+  type Pane,
+  type Spot,
+  type State,
+  type Workspace,
+} from './state.ts';
 
 /* Models for the disk, which hold things that have left the live one. */
 
@@ -33,6 +42,11 @@ export function departureOf(state: State, { window, workspace, pane, surface }: 
   return { spot: structuredClone(spot), indexes, nestedIds };
 }
 
+function onlyPane(pane: Pane): Partial<Workspace> {
+  const { id } = pane;
+  return { panes: [pane], layout: { kind: 'pane', id }, focusedPaneId: id, previousPaneId: null, zoomed: false };
+}
+
 function putBack(state: State, { spot, indexes, nestedIds }: Departure): void {
   const { window, workspace, pane, surface } = spot;
   const spots = allSpots(state);
@@ -59,8 +73,7 @@ function putBack(state: State, { spot, indexes, nestedIds }: Departure): void {
       );
     return;
   }
-  const alone = { layout: { kind: 'pane', id: pane.id }, focusedPaneId: pane.id, previousPaneId: null, zoomed: false };
-  Object.assign(workspace, { ...alone, panes: [pane] });
+  Object.assign(workspace, onlyPane(pane));
 
   const sameWindow = state.windows.find(({ id }) => id === window.id);
   const siblings = (sameWindow ?? window).workspaces;
@@ -105,4 +118,13 @@ export function modelOf({ lastRefs }: State, places: InWorkspace[]): State {
     return { ...window, workspaces, selectedId: selected?.id as string, previousId: null };
   });
   return { ...emptyState(), lastRefs, windows, recentWindowIds: windows.map(({ id }) => id) };
+}
+
+/** A copy of each of their workspaces, with one pane that holds just these tabs. */
+export function tabsAlone(spots: Spot[]): InWorkspace[] {
+  const firsts = spots.filter((spot) => spot === spots.find(({ workspace }) => workspace === spot.workspace));
+  return firsts.map(({ window, workspace, pane, surface }) => {
+    const surfaces = spots.filter((other) => other.workspace === workspace).map((other) => other.surface);
+    return { window, workspace: { ...workspace, ...onlyPane({ ...pane, surfaces, selectedId: surface.id }) } };
+  });
 }

@@ -1,15 +1,23 @@
 import { join } from 'node:path';
+import { abbreviateHome } from '../../protocol/paths.ts';
 import type { PasteBuffer } from '../buffers/buffers.ts';
+import type { Server } from '../server.ts';
 import { Journal, readJournal } from './journal.ts';
+import { trySetAside } from './replace.ts';
 
 type Fields = { buffers: (Omit<PasteBuffer, 'text' | 'createdAt'> & { createdAt: number })[] };
 
 const pathIn = (folder: string): string => join(folder, 'buffers.journal');
 
-export function readBuffers(folder: string): PasteBuffer[] {
-  const entry = readJournal<Fields>(pathIn(folder))?.entries.at(-1);
+export function loadBuffers({ buffers, notifier }: Server, folder: string): void {
+  const file = readJournal<Fields>(pathIn(folder));
+  if (file?.fault) {
+    const body = `Their file cannot be read, and is kept as ${abbreviateHome(trySetAside(file.path))}.`;
+    notifier.announce('The paste buffers were lost', body);
+  }
+  const entry = file?.entries.at(-1);
   let at = 0;
-  return (entry?.fields.buffers ?? []).map((buffer) => {
+  const all = (entry?.fields.buffers ?? []).map((buffer) => {
     at += buffer.bytes;
     return {
       ...buffer,
@@ -17,6 +25,7 @@ export function readBuffers(folder: string): PasteBuffer[] {
       createdAt: new Date(buffer.createdAt),
     };
   });
+  buffers.load(all);
 }
 
 /** Keeps the paste buffers on disk. It is rewritten at each change, so that a deleted one is gone. */

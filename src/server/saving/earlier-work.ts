@@ -35,7 +35,7 @@ export class EarlierWork {
     const found = server.settings.values['app.restoreOnStart'] ? this.look() : undefined;
     if (!found) return;
     this.dismiss();
-    restore(server, server.saver.snapshots.folderOf(found.id), found.saved);
+    restore(server, found.id, found.saved);
   }
 
   /** The first window has opened. */

@@ -1,9 +1,19 @@
 import { ProgramaError } from '../../protocol/errors.ts';
 import { pageOf } from '../../protocol/paging.ts';
+import { abbreviateHome } from '../../protocol/paths.ts';
+import { allSpots, allWorkspaces, type State, surfaceTitle, workspaceTitle } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { Handlers } from '../socket/context.ts';
 import { countsOf, restore } from './restore.ts';
+import { kindOf, type SnapshotKind } from './snapshots.ts';
 import { readState, type SavedState } from './state-file.ts';
+
+const NAMES: Record<SnapshotKind, (state: State) => string[]> = {
+  whole: ({ windows }) => windows.map(({ name }) => name),
+  closed: (state) => allWorkspaces(state).map(({ workspace }) => workspaceTitle(workspace)),
+  tab: (state) =>
+    allSpots(state).map(({ surface }) => `${surfaceTitle(surface)} in ${abbreviateHome(surface.directory)}`),
+};
 
 const otherIds = ({ saver }: Server): string[] => saver.snapshots.ids().filter((id) => id !== saver.folder?.id);
 
@@ -24,6 +34,8 @@ export const snapshotHandlers = {
       const { windows, workspaces, panels } = countsOf(saved.content.state);
       return {
         id,
+        kind: kindOf(id),
+        title: NAMES[kindOf(id)](saved.content.state).join(', '),
         saved_at: new Date(saved.savedAt).toISOString(),
         created_at: new Date(saved.createdAt).toISOString(),
         clean_shutdown: saved.ending !== null,
@@ -36,15 +48,14 @@ export const snapshotHandlers = {
   },
 
   'snapshot.restore': async ({ server }, params) => {
-    await server.saver.folder?.moved();
+    await server.saver.folder?.removed();
     const ids = otherIds(server);
     const id = params.id === 'latest' ? (snapshotsOf(server)[0]?.id ?? ids[0]) : ids.find((each) => each === params.id);
     if (!id) {
       const message = params.id === 'latest' ? 'there are no snapshots' : `no such snapshot: ${params.id}`;
       throw new ProgramaError('not_found', message, { id: params.id });
     }
-    const folder = server.saver.snapshots.folderOf(id);
-    const { saved, unreadable } = readState(folder);
+    const { saved, unreadable } = readState(server.saver.snapshots.folderOf(id));
     // A backup in an older format would be passed off as the snapshot.
     const fault = unreadable.find(({ isNewer }) => isNewer) ?? (saved ? undefined : unreadable[0]);
     if (fault || !saved) {
@@ -52,7 +63,8 @@ export const snapshotHandlers = {
       throw new ProgramaError(fault?.isNewer ? 'version_mismatch' : 'not_found', message, { id });
     }
     server.earlierWork.dismiss();
-    return { id, restored: restore(server, folder, saved) };
+    const { counts, surfaceId } = restore(server, id, saved);
+    return { id, restored: counts, surface_id: surfaceId };
   },
 
   'client.restore': ({ server }) => {

@@ -1,12 +1,14 @@
-import { constants, readFileSync } from 'node:fs';
+import { constants, readFileSync, statSync } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { attempt } from '../machine/proc-files.ts';
 import { WorkQueue } from '../scheduling/work-queue.ts';
-import { draftOf, PRIVATE_FILE, PRIVATE_FOLDER, swapIn, wholeVersionOf } from './replace.ts';
+import { draftOf, PRIVATE_FILE, PRIVATE_FOLDER, swapIn, wholeVersionOf, writeNow } from './replace.ts';
 
 const VERSION = 1;
-const FIRST_LINE = /^programa journal (\d+)\n/;
+export const FIRST_LINE = Buffer.from(`programa journal ${VERSION}\n`);
+const ANY_FIRST_LINE = /^programa journal (\d+)\n/;
 /** Three little-endian words: the length of the JSON, that of the data, and the CRC-32 of both. */
 const HEAD_BYTES = 12;
 /** A file that is rewritten more often than this holds a flood, which is not worth forcing to the disk. */
@@ -38,7 +40,7 @@ export function readJournal<Fields>(wanted: string): JournalContent<Fields> | un
     return { path, entries, size: 0, fault: 'damaged' };
   }
   const content = { path, entries, size: bytes.length };
-  const [firstLine = '', version] = FIRST_LINE.exec(bytes.toString('latin1', 0, 32)) ?? [];
+  const [firstLine = '', version] = ANY_FIRST_LINE.exec(bytes.toString('latin1', 0, 32)) ?? [];
   if (Number(version) > VERSION) return { ...content, fault: 'newer' };
   if (!firstLine) return { ...content, fault: bytes.length === 0 ? 'cut' : 'damaged' };
   for (let at = firstLine.length; at < bytes.length; ) {
@@ -55,8 +57,7 @@ export function readJournal<Fields>(wanted: string): JournalContent<Fields> | un
   return content;
 }
 
-function framed(json: string, data: Buffer[]): Buffer[] {
-  const text = Buffer.from(json);
+export function framed(text: Buffer, data: Uint8Array[]): Uint8Array[] {
   const pieces = [text, ...data.filter(({ length }) => length > 0)];
   const head = Buffer.allocUnsafe(HEAD_BYTES);
   head.writeUInt32LE(text.length, 0);
@@ -70,7 +71,7 @@ function framed(json: string, data: Buffer[]): Buffer[] {
 
 export const lengthOf = (pieces: { length: number }[]): number => pieces.reduce((sum, { length }) => sum + length, 0);
 
-async function writeAll(path: string, flags: number | string, pieces: Buffer[], isDurable: boolean): Promise<void> {
+async function writeAll(path: string, flags: number | string, pieces: Uint8Array[], isDurable: boolean): Promise<void> {
   const file = await open(path, flags, PRIVATE_FILE);
   try {
     const { bytesWritten } = await file.writev(pieces);
@@ -80,6 +81,18 @@ async function writeAll(path: string, flags: number | string, pieces: Buffer[], 
   } finally {
     await file.close();
   }
+}
+
+async function replace(path: string, pieces: Uint8Array[], isDurable: boolean): Promise<void> {
+  await mkdir(dirname(path), PRIVATE_FOLDER);
+  try {
+    await writeAll(draftOf(path), 'w', pieces, isDurable);
+  } catch (error) {
+    await rm(draftOf(path), { force: true });
+    throw error;
+  }
+  if (isDurable) await rename(draftOf(path), path);
+  else swapIn(path);
 }
 
 /** A file of entries, each of which is there in full or not at all. It is written off the event loop, in order. */
@@ -100,12 +113,13 @@ export class Journal {
     return this.pending > 0;
   }
 
+  /** Not if someone has cut or deleted the file. */
   get canAppend(): boolean {
-    return this.size > 0 && !this.isBroken;
+    return this.size > 0 && !this.isBroken && (this.isBusy || attempt(() => statSync(this.path).size) === this.size);
   }
 
   append(json: string, data: Buffer[]): Promise<void> {
-    const pieces = framed(json, data);
+    const pieces = framed(Buffer.from(json), data);
     this.size += lengthOf(pieces);
     return this.inTurn(async () => {
       if (this.isBroken) throw new Error(`an earlier write to ${this.path} failed`);
@@ -113,34 +127,26 @@ export class Journal {
     });
   }
 
-  /** Replaces every entry with this one. */
+  /** Replaces every entry with this one. A journal's very first is written before this returns. */
   rewrite(json: string, data: Buffer[]): Promise<void> {
     const { path } = this;
-    const pieces = [Buffer.from(`programa journal ${VERSION}\n`), ...framed(json, data)];
-    const isDurable = this.size > 0 && performance.now() - this.rewrittenAt > FLOOD_MS;
+    const pieces = [FIRST_LINE, ...framed(Buffer.from(json), data)];
+    const isFirst = this.size === 0;
+    const isDurable = performance.now() - this.rewrittenAt > FLOOD_MS;
     this.size = lengthOf(pieces);
     this.rewrittenAt = performance.now();
     return this.inTurn(async () => {
-      await mkdir(dirname(path), PRIVATE_FOLDER);
-      try {
-        await writeAll(draftOf(path), 'w', pieces, isDurable);
-      } catch (error) {
-        await rm(draftOf(path), { force: true });
-        throw error;
-      }
-      if (isDurable) await rename(draftOf(path), path);
-      else swapIn(path);
+      if (isFirst) writeNow(path, Buffer.concat(pieces));
+      else await replace(path, pieces, isDurable);
       this.isBroken = false;
     });
   }
 
-  moveTo(path: string): Promise<void> {
-    return this.inTurn(() => rename(this.path, path));
-  }
-
   remove(): Promise<void> {
     this.size = 0;
-    return this.inTurn(() => rm(this.path, { force: true }));
+    return this.inTurn(async () => {
+      for (const path of [draftOf(this.path), this.path]) await rm(path, { force: true });
+    });
   }
 
   /** Settles once every write so far has ended, well or not. */

@@ -1,4 +1,5 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 
 /** A new version of a file is written here in full, before it takes the file's place. */
 export const draftOf = (path: string): string => `${path}.new`;
@@ -13,6 +14,18 @@ export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
 export function swapIn(path: string): void {
   rmSync(path, { force: true });
   renameSync(draftOf(path), path);
+}
+
+/** The file outlasts the process as soon as this returns, but not yet a power cut. */
+export function writeNow(path: string, content: string | Buffer): void {
+  mkdirSync(dirname(path), PRIVATE_FOLDER);
+  try {
+    writeFileSync(draftOf(path), content, { mode: PRIVATE_FILE });
+  } catch (error) {
+    rmSync(draftOf(path), { force: true });
+    throw error;
+  }
+  swapIn(path);
 }
 
 export const wholeVersionOf = (path: string): string | undefined => [path, draftOf(path)].find(existsSync);

@@ -5,9 +5,21 @@ import { safeText } from '../../vt/safe-text.ts';
 import { textOnly } from '../../vt/saved-state.ts';
 import { type AgentSession, noAgent } from '../model/agents.ts';
 import { newToken } from '../model/create.ts';
+import { moveSurface, moveToOwnPane } from '../model/insert.ts';
 import { addWindows, replaceModel } from '../model/merge.ts';
 import { emptyReports } from '../model/reports.ts';
-import { allSpots, allWorkspaces, isTerminal, type Spot, type State, type TerminalSurface } from '../model/state.ts';
+import {
+  allSpots,
+  allWorkspaces,
+  focusedPane,
+  focusedSurface,
+  isTerminal,
+  type Spot,
+  type State,
+  selectedWorkspace,
+  type TerminalSurface,
+  type Window,
+} from '../model/state.ts';
 import { commandFrom } from '../resume/choose.ts';
 import { endedEntry } from '../resume/record.ts';
 import type { Server } from '../server.ts';
@@ -15,7 +27,8 @@ import { typeFirstCommand } from '../shell/first-command.ts';
 import { clearStatus } from '../sidebar/entries.ts';
 import { resolveProgram } from '../terminals/program.ts';
 import type { Terminal } from '../terminals/terminal.ts';
-import { readBuffers } from './buffers-file.ts';
+import { loadBuffers } from './buffers-file.ts';
+import { kindOf } from './snapshots.ts';
 import type { SavedState } from './state-file.ts';
 import { readTerminal } from './terminal-file.ts';
 
@@ -44,15 +57,15 @@ function divider({ surface, shell }: Terminal, { savedAt }: SavedState): string 
   return `\x1b[2m[Restored from ${time}${note}]\x1b[m\r\n`;
 }
 
-/** Returns the path of its file, if that could not be read to the end. */
-function loadText(terminal: Terminal, folder: string, savedId: string): string | undefined {
-  const { record, fault, path } = readTerminal(folder, savedId) ?? {};
+/** Returns the path of its file, if some of its text is missing. */
+function loadText(terminal: Terminal, folder: string, savedId: string, historyLimit: number): string | undefined {
+  const { record, hasLoss, path } = readTerminal(folder, savedId, historyLimit) ?? {};
   if (record) {
     terminal.vt.load(textOnly(record.vt));
     terminal.shell.log.records = record.commands;
     if (terminal.vt.marks.cursorLine) terminal.vt.write('\r\n');
   }
-  return fault && path;
+  return hasLoss ? path : undefined;
 }
 
 function rememberSession(server: Server, { surface, workspace }: Spot<TerminalSurface>, session: AgentSession): void {
@@ -95,7 +108,20 @@ function forgetPrograms(model: State): Map<string, AgentSession | null> {
   return sessions;
 }
 
-export function restore(server: Server, folder: string, saved: SavedState): Counts {
+/** Takes a restored tab to the workspace that it was closed in, if that is still open. */
+function returnTab({ state, settings }: Server, spot: Spot, savedIds: Map<string, string>): Spot {
+  const home = allWorkspaces(state).find(({ workspace }) => workspace.id === savedIds.get(spot.workspace.id));
+  if (!home) return spot;
+  const pane = home.workspace.panes.find(({ id }) => id === savedIds.get(spot.pane.id));
+  const at = { ...home, pane: pane ?? focusedPane(home.workspace) };
+  const split = pane ? undefined : moveToOwnPane(state, spot, at, settings.values['panes.max']);
+  return split ?? moveSurface(state, spot, at);
+}
+
+/** `surfaceId` is the one to show a person first. */
+export function restore(server: Server, id: string, saved: SavedState): { counts: Counts; surfaceId: string } {
+  const folder = server.saver.snapshots.folderOf(id);
+  const before = countsOf(server.state);
   const { state, terminals, reviews, find } = server;
   const { content } = saved;
   if (content.state.windows.length === 0) throw new ProgramaError('not_found', 'the snapshot has no windows');
@@ -105,20 +131,24 @@ export function restore(server: Server, folder: string, saved: SavedState): Coun
     replaceModel(state, { ...content.state, helpers: [] });
     server.clients.preferences = content.preferences ?? server.clients.preferences;
     server.checkpoints.load(content.checkpoints ?? []);
-    if (server.buffers.all().length === 0) server.buffers.load(readBuffers(folder));
+    if (server.buffers.all().length === 0) loadBuffers(server, folder);
   } else {
     ({ added, newIds } = addWindows(state, content.state));
   }
-  find.forget();
-  const savedIds = new Map([...newIds].map(([savedId, id]) => [id, savedId]));
+  const savedIds = new Map([...newIds].map(([savedId, newId]) => [newId, savedId]));
   const sessions = forgetPrograms(added);
+  const surfaceId = focusedSurface(selectedWorkspace(added.windows[0] as Window)).id;
+  const spots = allSpots(added).map((spot) => (kindOf(id) === 'tab' ? returnTab(server, spot, savedIds) : spot));
+  find.forget();
+  const historyLimit = server.settings.values['terminal.scrollbackLines'];
   const damaged: string[] = [];
-  for (const { surface, ...place } of allSpots(added)) {
+  for (const { surface, ...place } of spots) {
     if (surface.type === 'review') reviews.of(surface);
     if (!isTerminal(surface)) continue;
     const spot = { ...place, surface };
     const terminal = terminals.create(spot);
-    const path = loadText(terminal, folder, savedIds.get(surface.id) ?? surface.id);
+    server.saver.noteRestored(terminal);
+    const path = loadText(terminal, folder, savedIds.get(surface.id) ?? surface.id, historyLimit);
     if (path) damaged.push(abbreviateHome(path));
     const line = divider(terminal, saved);
     terminal.shell.endLostCommand();
@@ -131,5 +161,11 @@ export function restore(server: Server, folder: string, saved: SavedState): Coun
   if (damaged.length > 0) {
     server.notifier.announce('Some scrollback was not restored', `Cut short or unreadable: ${damaged.join(', ')}`);
   }
-  return countsOf(added);
+  const { windows, workspaces } = countsOf(state);
+  const counts = {
+    windows: windows - before.windows,
+    workspaces: workspaces - before.workspaces,
+    panels: spots.length,
+  };
+  return { counts, surfaceId };
 }

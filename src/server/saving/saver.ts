@@ -1,16 +1,22 @@
 import { errnoOf, messageOf } from '../../protocol/errors.ts';
-import { type Departure, departureOf, modelOf, withDeparted } from '../model/put-back.ts';
-import { allSpots, allWorkspaces, type InWorkspace, type Spot, type State, surfacesOf } from '../model/state.ts';
+import { type Departure, departureOf, withDeparted } from '../model/put-back.ts';
+import { allSpots, type Spot, type State } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { ExitCause } from '../terminals/exit-cause.ts';
 import type { Terminal } from '../terminals/terminal.ts';
+import { ClosedWork } from './closed-work.ts';
+import type { Step } from './output-log.ts';
 import { type SnapshotKind, Snapshots } from './snapshots.ts';
 import type { Content, Ending } from './state-file.ts';
 import { StateFolder } from './state-folder.ts';
+import type { Extent } from './terminal-file.ts';
 
 const INTERVAL_MS = 500;
 /** After a rest, a change is saved as soon as the burst that it began has had time to end. */
 const BURST_MS = 50;
+/** Output that is in a log is safe already. These bound the logs of all terminals, and so the time to replay them. */
+const LOG_MS = 10_000;
+const LOG_BYTES = 16 * 1024 * 1024;
 const RETRY_MS = 3000;
 /** A shutdown ends the programs one by one, and the server perhaps last. */
 const GRACE_MS = 10_000;
@@ -20,7 +26,7 @@ interface Departed extends Departure {
   wasKilled: boolean;
 }
 
-/** Decides what is saved, and when: every change within half a second, and nothing while nothing happens. */
+/** Decides what is saved, and when: output at once, every other change within half a second, and nothing while nothing happens. */
 export class Saver {
   readonly snapshots: Snapshots;
   /** Made with the first window. */
@@ -28,8 +34,12 @@ export class Saver {
 
   private readonly changed = new Set<Terminal>();
   private departed: Departed[] = [];
-  /** As they were when the model last settled. */
-  private workspaces: InWorkspace[] = [];
+  private readonly closedWork: ClosedWork;
+  /** Those whose output since their last save is in their log. */
+  private readonly logged = new Set<Terminal>();
+  private loggedBytes = 0;
+  private logTimer: NodeJS.Timeout | undefined;
+  private keepsText = true;
   private timer: NodeJS.Timeout | undefined;
   private savedAt = Number.NEGATIVE_INFINITY;
   private hasWarned = false;
@@ -39,6 +49,7 @@ export class Saver {
 
   constructor(private readonly server: Server) {
     this.snapshots = new Snapshots(server.socketPath);
+    this.closedWork = new ClosedWork(server);
   }
 
   /** Whether a program was killed in the last seconds, so that the server's end may be part of a shutdown. */
@@ -57,6 +68,31 @@ export class Saver {
     this.noteChange();
   }
 
+  /** Call it before the terminal is given the step. */
+  noteStep(terminal: Terminal, step: Step): void {
+    if (!this.folder?.fileOf(terminal)?.log.add(step)) {
+      this.noteTerminal(terminal);
+      return;
+    }
+    this.logged.add(terminal);
+    this.logTimer ??= setTimeout(() => this.emptyLogs(), LOG_MS);
+    this.loggedBytes += step instanceof Uint8Array ? step.length : 0;
+    if (this.loggedBytes > LOG_BYTES) this.emptyLogs();
+  }
+
+  /** It may have the id of one that has only just closed, whose journal must then be begun anew. */
+  noteRestored(terminal: Terminal): void {
+    this.departed = this.departed.filter(({ spot }) => spot.surface.id !== terminal.surface.id);
+    const file = this.folder?.fileOf(terminal);
+    if (file) file.journal.size = 0;
+    this.noteTerminal(terminal);
+  }
+
+  /** It has ended, and its memory is not to be held until the next save. */
+  forget(terminal: Terminal): void {
+    this.logged.delete(terminal);
+  }
+
   /** A terminal whose program has ended unasked stays in the saved state for a while. */
   noteExit(spot: Spot, terminal: Terminal, cause: ExitCause): void {
     if (cause === 'asked') return;
@@ -69,33 +105,47 @@ export class Saver {
     }, GRACE_MS);
   }
 
-  /** Makes a snapshot of the workspaces that were closed. It comes before their terminals end. */
+  /** Makes snapshots of what was closed. It comes before the terminals end. */
   matchModel(): void {
-    const { state, terminals, find } = this.server;
-    const before = this.workspaces;
-    this.workspaces = allWorkspaces(state);
-    const open = new Set(this.workspaces.map(({ workspace }) => workspace));
-    // One that lost its panes one by one, or had them moved away, leaves nothing to keep.
-    const closed = before.filter(({ workspace }) => {
-      const surfaces = open.has(workspace) ? [] : surfacesOf(workspace);
-      return surfaces.length > 0 && !surfaces.some(({ id }) => find.spotOf(id));
-    });
+    const { state, terminals } = this.server;
+    this.followSettings();
+    const models = this.closedWork.take();
     if (state.windows.length === 0) {
       this.saveLast([...terminals.all()]);
-      if (closed.length === 0) return;
+      if (models.closed.windows.length === 0) return;
       // Whoever closed the last window has shown that this is no shutdown.
       this.departed = [];
-      this.content = this.contentOf({ ...state, ...modelOf(state, closed) });
-    } else if (closed.length > 0) {
-      this.keepClosed(modelOf(state, closed));
+      this.content = this.contentOf(models.closed);
+      return;
+    }
+    for (const kind of ['tab', 'closed'] as const) {
+      if (models[kind].windows.length === 0) continue;
+      this.closedWork.keep(kind, models[kind], this.keepsText).then(
+        () => this.prune(kind),
+        (error: unknown) => this.noteFailure(error),
+      );
     }
   }
 
-  /** Writes the model before it returns, so that a terminal's opening is on disk before anyone is told of it. */
+  /** When text is no longer to be kept, that from before goes too. */
+  followSettings(): void {
+    const { settings, terminals, notifier } = this.server;
+    if (this.keepsText === settings.values['terminal.saveScrollback']) return;
+    this.keepsText = !this.keepsText;
+    for (const terminal of terminals.all()) this.noteTerminal(terminal);
+    if (this.keepsText) return;
+    this.folder?.keepOnly([...terminals.all()].map(({ surface }) => surface.id));
+    const [failure] = this.snapshots.eraseText(this.folder?.id);
+    if (failure) notifier.announce('Some scrollback could not be deleted', messageOf(failure));
+  }
+
+  /** Writes the model and the new terminals before it returns, so that an opening is on disk before anyone is told of it. */
   saveModel(): void {
     if (this.isFrozen) return;
     try {
       this.writeModel(null);
+      const unsaved = [...this.server.terminals.all()].filter((each) => !this.folder?.fileOf(each)?.journal.size);
+      this.saveNow(unsaved, this.extent);
     } catch (error) {
       this.noteFailure(error);
     }
@@ -114,15 +164,14 @@ export class Saver {
       const folder = this.ownFolder();
       const writes = [folder.backUp(() => this.noteChange()), folder.saveBuffers(this.keepsText ? buffers.all() : [])];
       const outcomes = writes.map(failureOf);
-      const due = folder.hasText === this.keepsText ? [...this.changed] : [...terminals.all()];
-      folder.hasText = this.keepsText;
-      for (const terminal of due) {
+      for (const terminal of [...this.changed]) {
         if (this.isFrozen) return;
         // A slow disk gets fewer saves, never a backlog.
-        if (folder.isBusyWith(terminal)) continue;
+        if (folder.fileOf(terminal)?.journal.isBusy) continue;
         this.changed.delete(terminal);
         if (terminals.get(terminal.surface.id) !== terminal) continue;
-        outcomes.push(failureOf(folder.saveTerminal(terminal, this.keepsText)));
+        outcomes.push(failureOf(folder.saveTerminal(terminal, this.extent)));
+        this.logged.delete(terminal);
         await new Promise(setImmediate);
       }
       if (this.changed.size > 0) this.noteChange();
@@ -143,9 +192,8 @@ export class Saver {
     if (!this.folder && this.server.state.windows.length === 0) return;
     this.noteDeletedFiles();
     // Begun first, since the terminals may be about to end.
-    const writes = [...this.server.terminals.all()].map((terminal) =>
-      this.ownFolder().saveTerminal(terminal, withText),
-    );
+    const extent = withText && !this.keepsText ? 'text' : this.extent;
+    const writes = [...this.server.terminals.all()].map((terminal) => this.ownFolder().saveTerminal(terminal, extent));
     writes.push(this.ownFolder().saveBuffers(withText ? this.server.buffers.all() : []));
     writes.push((async () => this.writeModel(ending))(), this.ownFolder().finish());
     const failure = (await Promise.allSettled(writes)).find(({ status }) => status === 'rejected');
@@ -157,8 +205,16 @@ export class Saver {
     for (const terminal of this.server.terminals.all()) this.noteTerminal(terminal);
   }
 
-  private get keepsText(): boolean {
-    return this.server.settings.values['terminal.saveScrollback'];
+  private get extent(): Extent {
+    return this.keepsText ? 'live' : 'modes';
+  }
+
+  private emptyLogs(): void {
+    clearTimeout(this.logTimer);
+    this.logTimer = undefined;
+    this.loggedBytes = 0;
+    for (const terminal of this.logged) this.noteTerminal(terminal);
+    this.logged.clear();
   }
 
   private ownFolder(): StateFolder {
@@ -179,6 +235,7 @@ export class Saver {
     const { clients, checkpoints } = this.server;
     const { preferences, host, sshAgent } = clients;
     const content: Content = { state, preferences, host, sshAgent: sshAgent.target, checkpoints: checkpoints.save() };
+    if (!this.keepsText) content.withoutText = true;
     return JSON.stringify(content);
   }
 
@@ -202,18 +259,13 @@ export class Saver {
 
   /** For terminals that are about to end. */
   private saveLast(terminals: Terminal[]): void {
-    for (const terminal of terminals) {
-      this.folder?.saveTerminal(terminal, this.keepsText).catch((error: unknown) => this.noteFailure(error));
-    }
+    this.saveNow(terminals, this.keepsText ? 'text' : 'modes');
   }
 
-  private keepClosed(state: State): void {
-    const terminals = allSpots(state).flatMap(({ surface }) => this.server.terminals.get(surface.id) ?? []);
-    this.saveLast(terminals);
-    this.folder?.splitOff(JSON.stringify({ state } satisfies Content), terminals).then(
-      () => this.prune('closed'),
-      (error: unknown) => this.noteFailure(error),
-    );
+  private saveNow(terminals: Terminal[], extent: Extent): void {
+    for (const terminal of terminals) {
+      this.folder?.saveTerminal(terminal, extent).catch((error: unknown) => this.noteFailure(error));
+    }
   }
 
   private noteFailure(error: unknown): void {

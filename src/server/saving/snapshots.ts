@@ -1,33 +1,35 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { errnoOf } from '../../protocol/errors.ts';
 import { dataFolder } from '../../protocol/paths.ts';
+import { attempt } from '../machine/proc-files.ts';
 import { PRIVATE_FOLDER } from './replace.ts';
 import { readState } from './state-file.ts';
 
-/** Of each kind, so that a day of closing workspaces does not push out the last reboot. */
-const MAX_SNAPSHOTS = 10;
+/** Each kind is counted alone, so that a day of closing tabs does not push out the last reboot. */
+const MAX_SNAPSHOTS = { whole: 10, closed: 10, tab: 30 };
 const MAX_BYTES = 512 * 1024 * 1024;
 /** How long the snapshots of a socket that was closed, and never used again, are kept. */
 const ABANDONED_MS = 30 * 86_400_000;
-const CLOSED_SUFFIX = '-closed';
-const ID = /^\d+(-closed)?$/;
+const ID = /^\d+(?:-(closed|tab))?$/;
+/** With their drafts, and the copies that were set aside. */
+const HOLDS_TEXT = /\.(journal|output)\b/;
+const IS_SET_ASIDE = /\.journal.*\.unreadable-/;
 
-export type SnapshotKind = 'whole' | 'closed';
+/** All of a server's work; workspaces that were closed while the rest went on; or single tabs and panes that were. */
+export type SnapshotKind = keyof typeof MAX_SNAPSHOTS;
 
-/** It holds all of a server's work, and not just workspaces that were closed while the rest went on. */
-export const isWhole = (id: string): boolean => !id.endsWith(CLOSED_SUFFIX);
+export const kindOf = (id: string): SnapshotKind => (ID.exec(id)?.[1] ?? 'whole') as SnapshotKind;
+export const isWhole = (id: string): boolean => kindOf(id) === 'whole';
+
+const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder)) ?? [];
 
 /** Newest first. */
 function idsIn(folder: string): string[] {
-  try {
-    const ids = readdirSync(folder).filter((name) => ID.test(name));
-    return ids.sort((a, b) => Number.parseInt(b, 10) - Number.parseInt(a, 10));
-  } catch {
-    return [];
-  }
+  const ids = namesIn(folder).filter((name) => ID.test(name));
+  return ids.sort((a, b) => Number.parseInt(b, 10) - Number.parseInt(a, 10));
 }
 
 async function sizeOf(folder: string): Promise<number> {
@@ -56,7 +58,7 @@ export class Snapshots {
   create(kind: SnapshotKind): string {
     mkdirSync(this.root, PRIVATE_FOLDER);
     for (let number = Number.parseInt(this.ids()[0] ?? '0', 10) + 1; ; number++) {
-      const id = `${number}${kind === 'closed' ? CLOSED_SUFFIX : ''}`;
+      const id = kind === 'whole' ? `${number}` : `${number}-${kind}`;
       try {
         mkdirSync(this.folderOf(id), { mode: PRIVATE_FOLDER.mode });
         return id;
@@ -68,13 +70,32 @@ export class Snapshots {
 
   /** Deletes the oldest past the limits. The newest stays, however large. */
   async prune(kind: SnapshotKind, ownId: string | undefined): Promise<void> {
-    const ids = this.ids().filter((id) => id !== ownId && isWhole(id) === (kind === 'whole'));
+    const ids = this.ids().filter((id) => id !== ownId && kindOf(id) === kind);
     let bytes = 0;
     for (const [index, id] of ids.entries()) {
       bytes += await sizeOf(this.folderOf(id)).catch(() => 0);
-      const isOver = index >= MAX_SNAPSHOTS || (index > 0 && bytes > MAX_BYTES);
+      const isOver = index >= MAX_SNAPSHOTS[kind] || (index > 0 && bytes > MAX_BYTES);
       if (isOver) await rm(this.folderOf(id), { recursive: true, force: true });
     }
+  }
+
+  /** Deletes the text in the snapshots of every socket, since they share the setting. Returns what went wrong. */
+  eraseText(ownId: string | undefined): unknown[] {
+    const failures: unknown[] = [];
+    const roots = namesIn(dirname(this.root)).map((name) => join(dirname(this.root), name));
+    for (const folder of roots.flatMap((root) => idsIn(root).map((id) => join(root, id)))) {
+      // A running server needs its journals, and takes the text out of them itself.
+      const mayBeInUse =
+        dirname(folder) === this.root ? basename(folder) === ownId : readState(folder).saved?.content.withoutText;
+      for (const name of namesIn(folder).filter((each) => (mayBeInUse ? IS_SET_ASIDE : HOLDS_TEXT).test(each))) {
+        try {
+          rmSync(join(folder, name), { force: true });
+        } catch (error) {
+          failures.push(error);
+        }
+      }
+    }
+    return failures;
   }
 
   /** Without this, each scratch socket would leave a folder for good. */

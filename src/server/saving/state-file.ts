@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
@@ -9,7 +9,7 @@ import { decodeFile } from '../../protocol/files/text-file.ts';
 import type { Host } from '../../vt/host.ts';
 import type { SavedCheckpoints } from '../checkpoints/checkpoints.ts';
 import type { State } from '../model/state.ts';
-import { draftOf, PRIVATE_FILE, PRIVATE_FOLDER, swapIn, wholeVersionOf } from './replace.ts';
+import { draftOf, PRIVATE_FILE, wholeVersionOf, writeNow } from './replace.ts';
 
 const VERSION = 1;
 
@@ -29,6 +29,8 @@ export interface Content {
   preferences?: ClientPreferences;
   host?: Host;
   sshAgent?: string;
+  /** Its journals hold only modes, as `terminal.saveScrollback` is off. */
+  withoutText?: true;
   checkpoints?: SavedCheckpoints;
 }
 
@@ -52,18 +54,7 @@ export function stateText(header: Header, content: string): string {
   return `{"version":${VERSION},"checksum":${crc32(saved)},"saved":${saved}}\n`;
 }
 
-/** It outlasts the process as soon as this returns, but not yet a power cut. */
-export function writeState(folder: string, text: string): void {
-  const path = statePath(folder);
-  mkdirSync(folder, PRIVATE_FOLDER);
-  try {
-    writeFileSync(draftOf(path), text, { mode: PRIVATE_FILE });
-  } catch (error) {
-    rmSync(draftOf(path), { force: true });
-    throw error;
-  }
-  swapIn(path);
-}
+export const writeState = (folder: string, text: string): void => writeNow(statePath(folder), text);
 
 /** The same text once more, forced to the disk. */
 export async function writeBackup(folder: string, text: string): Promise<void> {

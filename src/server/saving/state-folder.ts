@@ -9,7 +9,7 @@ import { BuffersFile } from './buffers-file.ts';
 import type { Journal } from './journal.ts';
 import type { Snapshots } from './snapshots.ts';
 import { type Ending, statePath, stateText, writeBackup, writeState } from './state-file.ts';
-import { TerminalFile, terminalPath } from './terminal-file.ts';
+import { type Extent, type ReadTerminal, TerminalFile } from './terminal-file.ts';
 
 /** Forcing a file to the disk is slow and wears it, so changes that open or close no terminal wait this long. */
 const BACKUP_INTERVAL_MS = 10_000;
@@ -17,13 +17,11 @@ const BACKUP_INTERVAL_MS = 10_000;
 /** The files of the running server. */
 export class StateFolder {
   readonly path: string;
-  /** Whether the terminals were last saved with their text. */
-  hasText = true;
 
   private readonly terminals = new Map<string, TerminalFile>();
   private buffers: BuffersFile;
   private readonly backups = new WorkQueue(1);
-  private readonly leaving = new Set<Promise<unknown>>();
+  private readonly removals = new Set<Promise<void>>();
   private written: { content: string; ending: Ending } | undefined;
   /** The state's text, until it is in the backup too. */
   private notBackedUp: string | undefined;
@@ -32,7 +30,7 @@ export class StateFolder {
   private surfaceIds = '';
 
   constructor(
-    private readonly snapshots: Snapshots,
+    snapshots: Snapshots,
     readonly id: string,
     private readonly createdAt = Date.now(),
   ) {
@@ -40,9 +38,13 @@ export class StateFolder {
     this.buffers = new BuffersFile(this.path);
   }
 
-  /** Takes on the file of an earlier server. A `size` says that it is sound, and holds the terminal as it is. */
-  inherit(surfaceId: string, size: number): void {
-    this.terminals.set(surfaceId, new TerminalFile(this.path, surfaceId, size));
+  /** Takes on the files of an earlier server. `read` is what their terminal was loaded from. */
+  inherit(surfaceId: string, read?: ReadTerminal): void {
+    this.terminals.set(surfaceId, new TerminalFile(this.path, surfaceId, read));
+  }
+
+  fileOf({ surface }: Terminal): TerminalFile | undefined {
+    return this.terminals.get(surface.id);
   }
 
   /** Has what someone deleted written again at its next save, changed or not. Returns the ids of such terminals. */
@@ -51,9 +53,7 @@ export class StateFolder {
     const isGone = ({ path, size, isBusy }: Journal): boolean => size > 0 && !isBusy && !names.has(basename(path));
     if (!names.has(basename(statePath(this.path)))) this.written = undefined;
     if (isGone(this.buffers.journal)) this.buffers = new BuffersFile(this.path);
-    const ids = [...this.terminals].flatMap(([id, { journal }]) => (isGone(journal) ? [id] : []));
-    for (const id of ids) this.inherit(id, 0);
-    return ids;
+    return [...this.terminals].flatMap(([id, { journal }]) => (isGone(journal) ? [id] : []));
   }
 
   saveState(content: string, ending: Ending): void {
@@ -72,14 +72,10 @@ export class StateFolder {
     else await this.backUpNow();
   }
 
-  saveTerminal(terminal: Terminal, withText: boolean): Promise<void> {
+  saveTerminal(terminal: Terminal, extent: Extent): Promise<void> {
     const { id } = terminal.surface;
-    if (!this.terminals.has(id)) this.inherit(id, 0);
-    return (this.terminals.get(id) as TerminalFile).save(terminal, withText);
-  }
-
-  isBusyWith({ surface }: Terminal): boolean {
-    return this.terminals.get(surface.id)?.journal.isBusy ?? false;
+    if (!this.terminals.has(id)) this.inherit(id);
+    return (this.terminals.get(id) as TerminalFile).save(terminal, extent);
   }
 
   saveBuffers(buffers: readonly PasteBuffer[]): Promise<void> {
@@ -92,35 +88,24 @@ export class StateFolder {
     this.surfaceIds = surfaceIds.join();
     this.backupDueAt = 0;
     const kept = new Set(surfaceIds);
-    for (const [id, { journal }] of this.terminals) {
+    for (const [id, file] of this.terminals) {
       if (kept.has(id)) continue;
       this.terminals.delete(id);
-      this.track(journal.remove()).catch(() => {});
+      const removal = file.remove().catch(() => {});
+      this.removals.add(removal);
+      void removal.then(() => this.removals.delete(removal));
     }
   }
 
-  /** Moves these terminals' files into a snapshot of their own, with that content. */
-  async splitOff(content: string, terminals: Terminal[]): Promise<void> {
-    const folder = this.snapshots.folderOf(this.snapshots.create('closed'));
-    const now = Date.now();
-    writeState(folder, stateText({ release: RELEASE, createdAt: now, savedAt: now, ending: 'closed' }, content));
-    const moves = terminals.map(({ surface: { id } }) => {
-      const file = this.terminals.get(id);
-      this.terminals.delete(id);
-      return file?.journal.moveTo(terminalPath(folder, id));
-    });
-    await this.track(Promise.all(moves));
-  }
-
-  /** Settles once the files of terminals that have closed are where they belong. */
-  async moved(): Promise<void> {
-    await Promise.allSettled(this.leaving);
+  /** Settles once the files of terminals that have closed are gone. */
+  async removed(): Promise<void> {
+    await Promise.all(this.removals);
   }
 
   /** Backs the state up, and waits for every write that has begun. */
   async finish(): Promise<void> {
     const journals = [this.buffers, ...this.terminals.values()].map(({ journal }) => journal.idle());
-    await Promise.all([...journals, this.moved()]);
+    await Promise.all([...journals, this.removed()]);
     await this.backUpNow();
   }
 
@@ -132,10 +117,5 @@ export class StateFolder {
       await writeBackup(this.path, text);
       if (this.notBackedUp === text) this.notBackedUp = undefined;
     });
-  }
-
-  private track<Result>(work: Promise<Result>): Promise<Result> {
-    this.leaving.add(work);
-    return work.finally(() => this.leaving.delete(work));
   }
 }

@@ -5,7 +5,7 @@ import { insertWorkspace } from '../model/insert.ts';
 import { replaceModel } from '../model/merge.ts';
 import { removeSurface } from '../model/remove.ts';
 import { allSpots, isTerminal, type Spot, type State, type TerminalSurface } from '../model/state.ts';
-import { readBuffers } from '../saving/buffers-file.ts';
+import { loadBuffers } from '../saving/buffers-file.ts';
 import { setAsideStates } from '../saving/earlier-work.ts';
 import { trySetAside } from '../saving/replace.ts';
 import { readState, type SavedState } from '../saving/state-file.ts';
@@ -38,17 +38,18 @@ function giveAPlace(state: State, { surfaceId, pid }: HeldTerminal): void {
   else addWindow(state, windowName(state, undefined), DEFAULT_SIZE, workspace);
 }
 
-function loadTerminal(server: Server, terminal: Terminal, strictness: Strictness): void {
+/** Returns what to tell the person, if text is missing. */
+function loadTerminal(server: Server, terminal: Terminal, strictness: Strictness): string | undefined {
   const { folder } = server.saver;
-  const read = folder && readTerminal(folder.path, terminal.surface.id);
-  if (strictness === 'strict' && (!read || read.fault))
-    throw new Error(`the saved ${terminal.surface.ref} cannot be read`);
-  if (!read) return;
+  const { id, ref } = terminal.surface;
+  const read = folder && readTerminal(folder.path, id, server.settings.values['terminal.scrollbackLines']);
+  if (strictness === 'strict' && (!read || read.hasLoss)) throw new Error(`the saved ${ref} cannot be read`);
+  if (!read) return `The file of ${ref} is missing.`;
   if (read.record) terminal.load(read.record);
-  folder.inherit(terminal.surface.id, read.fault || !read.path.endsWith('.journal') ? 0 : read.size);
-  if (!read.fault || read.fault === 'cut') return;
-  const body = `The file of ${terminal.surface.ref} cannot be read, and is kept as ${abbreviateHome(trySetAside(read.path))}.`;
-  server.notifier.announce('Some scrollback was lost', body);
+  folder.inherit(id, read);
+  if (!read.hasLoss) return undefined;
+  if (!read.fault) return `The files of ${ref} are cut short.`;
+  return `The file of ${ref} is cut short or damaged, and is kept as ${abbreviateHome(trySetAside(read.path))}.`;
 }
 
 export function adopt(server: Server, { snapshotId, terminals: held }: Inheritance, strictness: Strictness): void {
@@ -61,9 +62,9 @@ export function adopt(server: Server, { snapshotId, terminals: held }: Inheritan
     Object.assign(clients, { preferences: content.preferences ?? {}, host: content.host ?? clients.host });
     clients.sshAgent.pointAt(content.sshAgent);
     server.checkpoints.load(content.checkpoints ?? []);
-    server.buffers.load(readBuffers(saver.folder.path));
+    loadBuffers(server, saver.folder.path);
     // So that the files of terminals which have closed are deleted.
-    for (const id of savedTerminalIds(saver.folder.path)) saver.folder.inherit(id, 0);
+    for (const id of savedTerminalIds(saver.folder.path)) saver.folder.inherit(id);
   }
 
   const byId = new Map(held.map((each) => [each.surfaceId, each]));
@@ -79,10 +80,13 @@ export function adopt(server: Server, { snapshotId, terminals: held }: Inheritan
     if (!server.tmux.exits.keeps(spot)) removeSurface(state, spot);
   }
   server.find.forget();
+  const losses: string[] = [];
   for (const spot of allSpots(state).filter((each): each is Spot<TerminalSurface> => isTerminal(each.surface))) {
     const terminal = server.terminals.create(spot);
-    loadTerminal(server, terminal, strictness);
+    const loss = loadTerminal(server, terminal, strictness);
+    if (loss) losses.push(loss);
     const pty = byId.get(spot.surface.id);
     if (pty) terminal.adopt(pty);
   }
+  if (losses.length > 0) server.notifier.announce('Some scrollback was lost', losses.join(' '));
 }

@@ -1,6 +1,5 @@
 import { closeSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { setTimeout as delay } from 'node:timers/promises';
 import { abbreviateHome } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import type { Server } from '../server.ts';
@@ -8,9 +7,6 @@ import { stillRuns } from '../terminals/adopted-exits.ts';
 import { adopt } from './adopt.ts';
 import { type Inheritance, LISTENER_FD } from './bequest.ts';
 import type { FromPredecessor, FromSuccessor } from './restart.ts';
-
-/** A disk that hangs must not keep callers waiting. */
-const FIRST_SAVE_TIMEOUT_MS = 1000;
 
 /** The callback takes the error of an old server that has died. */
 const tell = (message: FromSuccessor): unknown => process.send?.(message, () => {});
@@ -47,15 +43,6 @@ async function afterRestart(server: Server, inheritance: Inheritance): Promise<v
   tell({ kind: 'serving', release: RELEASE });
 }
 
-/** Before any caller is served. Else a run of crashes, each sooner than a save, would lose one stretch of output after another. */
-async function saveWaitingOutput({ terminals, saver }: Server): Promise<void> {
-  for (const { pty, feed } of [...terminals.all()]) {
-    pty?.readWaiting();
-    feed.flush();
-  }
-  await Promise.race([saver.saveChanges(), delay(FIRST_SAVE_TIMEOUT_MS)]);
-}
-
 async function afterCrash(server: Server, inheritance: Inheritance): Promise<void> {
   const { terminals, standby, log, notifier } = server;
   if (inheritance.terminals.length > 0 && !inheritance.terminals.some(stillRuns)) {
@@ -70,12 +57,9 @@ async function afterCrash(server: Server, inheritance: Inheritance): Promise<voi
   }
   adopt(server, inheritance, 'salvage');
   for (const terminal of terminals.all()) terminal.mendAfterGap();
-  const body = `Your programs kept running, though the last second of output may be missing. See ${abbreviateHome(log.path)}`;
+  const body = `Your programs kept running. See ${abbreviateHome(log.path)}`;
   notifier.announce('The server crashed, and was replaced', body);
-  server.connections.park();
   await carryOn(server, inheritance);
-  await saveWaitingOutput(server);
-  server.connections.unpark();
 }
 
 export async function takeOver(server: Server, inheritance: Inheritance): Promise<void> {

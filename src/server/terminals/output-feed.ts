@@ -1,13 +1,18 @@
+import { isAscii } from 'node:buffer';
 import { PrintedText } from '../../vt/printed-text.ts';
 import type { VirtualTerminal } from '../../vt/terminal.ts';
-import { PlainBatch } from './plain-batch.ts';
+import { Batch } from './batch.ts';
 import type { Pty } from './pty.ts';
+import { FLOOD_READ_BYTES } from './typing.ts';
 
 /** How long one piece of costly output may hold the event loop. */
 const PARSE_BUDGET_MS = 2;
 /** An OSC, DCS or APC that grows by less than this in this time will never be closed. A slow link does better. */
 const STUCK_STRING_MS = 2000;
 const STUCK_STRING_GROWTH = 1024;
+const ESC = 0x1b;
+/** CAN, which ends any sequence. */
+const CANCEL = Uint8Array.of(0x18);
 
 /** A synchronized frame that is still open after this long is shown anyway. */
 const FRAME_TIMEOUT_MS = 500;
@@ -21,7 +26,8 @@ interface Owner {
 export class OutputFeed {
   /** Gets all that is read, as it is. The bytes are valid during the call. */
   tap: ((bytes: Uint8Array) => void) | undefined;
-  private readonly batch = new PlainBatch((bytes) => this.write(bytes));
+  /** Most lines of a large write of plain text go straight to history. What waits here counts as not yet read. */
+  private readonly batch = new Batch((bytes) => this.parse(bytes));
   private catchUp: NodeJS.Immediate | undefined;
   private restTimer: NodeJS.Timeout | undefined;
   private stringTimer: NodeJS.Timeout | undefined;
@@ -35,26 +41,23 @@ export class OutputFeed {
   constructor(
     private readonly owner: Owner,
     private readonly onParsed: () => void,
+    /** Gets what it would take to bring a copy of the screen to the same state, before that is parsed. */
+    private readonly record?: (bytes: Uint8Array) => void,
   ) {}
 
   /** What was read from the PTY. */
   receive(bytes: Uint8Array): void {
+    this.record?.(bytes);
     this.tap?.(bytes);
-    this.batch.add(bytes);
+    const isFlood = bytes.length >= FLOOD_READ_BYTES || this.batch.isOpen;
+    this.batch.add(bytes, isFlood && !bytes.includes(ESC) && isAscii(bytes));
   }
 
-  write(data: Uint8Array | string): void {
-    const { vt, pty } = this.owner;
-    // While the terminal is paused, only the last output of a program that has ended arrives. It joins the queue.
-    vt.write(data, this.catchUp ? 0 : PARSE_BUDGET_MS);
-    if (vt.screen.stream.hasBacklog && !this.catchUp) {
-      pty?.pause();
-      this.catchUp = setImmediate(() => this.carryOn());
-    }
-    if (!this.stringTimer) this.watchOpenString();
-    if (vt.screen.isSynchronized) this.limitFrame();
-    if (this.printed) this.tellText(data);
-    this.onParsed();
+  /** Text of our own. */
+  write(text: string): void {
+    this.batch.flush();
+    if (text) this.record?.(Buffer.from(text));
+    this.parse(text);
   }
 
   /** Gives the listener all plain text from now on, as UTF-8 that is valid during the call. Returns the way to stop. */
@@ -109,6 +112,20 @@ export class OutputFeed {
     this.owner.vt.screen.stream.abandon();
   }
 
+  private parse(data: Uint8Array | string): void {
+    const { vt, pty } = this.owner;
+    // While the terminal is paused, only the last output of a program that has ended arrives. It joins the queue.
+    vt.write(data, this.catchUp ? 0 : PARSE_BUDGET_MS);
+    if (vt.screen.stream.hasBacklog && !this.catchUp) {
+      pty?.pause();
+      this.catchUp = setImmediate(() => this.carryOn());
+    }
+    if (!this.stringTimer) this.watchOpenString();
+    if (vt.screen.isSynchronized) this.limitFrame();
+    if (this.printed) this.tellText(data);
+    this.onParsed();
+  }
+
   private tellText(data: Uint8Array | string): void {
     const text = this.printed?.read(typeof data === 'string' ? Buffer.from(data) : data);
     if (text?.length) for (const listener of this.textListeners) listener(text);
@@ -116,7 +133,7 @@ export class OutputFeed {
 
   private carryOn(): void {
     this.catchUp = undefined;
-    this.write('');
+    this.parse('');
     if (this.catchUp) return;
     const { onCaughtUp } = this;
     this.onCaughtUp = undefined;
@@ -147,8 +164,10 @@ export class OutputFeed {
     const { length } = open;
     this.stringTimer = setTimeout(() => {
       this.stringTimer = undefined;
-      if (stream.openString === open && open.length < length + STUCK_STRING_GROWTH) stream.abandon();
-      else this.watchOpenString();
+      if (stream.openString === open && open.length < length + STUCK_STRING_GROWTH) {
+        this.record?.(CANCEL);
+        stream.abandon();
+      } else this.watchOpenString();
     }, STUCK_STRING_MS);
   }
 }

@@ -42,8 +42,6 @@ const helperPath = join(dirname(utilsPath), loaded.dir, 'spawn-helper');
 const KILL_AFTER_MS = 2000;
 /** The kernel holds far less than this. The bound is for a background job that never stops printing. */
 const MAX_TAIL_BYTES = 1024 * 1024;
-/** About the most that Linux holds for a terminal. */
-const KERNEL_BYTES = 72 * 1024;
 const SAME_USER = -1;
 
 const tailBuffer = Buffer.allocUnsafeSlow(4096);
@@ -190,11 +188,6 @@ export class Pty {
     finish?.();
   }
 
-  /** Reads what the kernel holds, without waiting for the event loop. */
-  readWaiting(): void {
-    this.readTail(KERNEL_BYTES);
-  }
-
   /** Forgets the input that the kernel has had no room for, and returns it. */
   takeQueuedInput(): Buffer {
     return Buffer.concat(this.writer.takeQueued());
@@ -234,8 +227,8 @@ export class Pty {
     }
   }
 
-  private readTail(maxBytes = MAX_TAIL_BYTES): void {
-    for (let total = 0; total < maxBytes && !this.reader.destroyed; ) {
+  private readTail(): void {
+    for (let total = 0; total < MAX_TAIL_BYTES && !this.reader.destroyed; ) {
       const length = readOrNothing(this.fd);
       if (length === 0) return;
       total += length;

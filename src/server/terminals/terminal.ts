@@ -26,6 +26,7 @@ const MAX_QUEUED_INPUT_BYTES = 64 * 1024 * 1024;
 /** A program that asks without reading the answers gets no more of them. */
 const MAX_QUEUED_REPLY_BYTES = 16 * 1024 * 1024;
 const CTRL_C = 3;
+const RESET = Buffer.from('\x1b[?1049l\x1b[2J\x1bc');
 const OPTIONS = { version: `programa ${RELEASE}`, conformance: process.env.PROGRAMA_CONFORMANCE === '1' };
 
 /** How long a program is left a row short, which it must have noticed before it will redraw. */
@@ -51,7 +52,11 @@ export class Terminal {
   readonly shell: Shell;
   readonly attention: Attention;
   readonly git: GitWatch;
-  readonly feed = new OutputFeed(this, () => this.handleOutput());
+  readonly feed = new OutputFeed(
+    this,
+    () => this.handleOutput(),
+    (bytes) => this.server.saver.noteStep(this, bytes),
+  );
   /** `exit` when its program has ended; `close` when its surface has gone, while the screen can still be read. */
   readonly lifecycle = new EventEmitter<{ exit: []; close: [] }>().setMaxListeners(0);
   /** Of two terminals, the one that printed last has the higher. */
@@ -81,6 +86,9 @@ export class Terminal {
     this.attention = new Attention(server, this);
     this.git = new GitWatch(server, this);
     this.agent = new AgentTracker(server, this);
+    // Replaying the log brings back the screen, but not what the shell has told.
+    for (const event of ['prompt', 'commandStarted', 'commandFinished'] as const)
+      this.shell.on(event, () => server.saver.noteTerminal(this));
   }
 
   /** Starts a program, and only then ends the one before it. */
@@ -94,7 +102,10 @@ export class Terminal {
     if (this.pty) this.agent.reset();
     if (this.pty) this.server.terminals.hangUp(this.pty);
     this.feed.abandon();
-    if (this.pty || this.surface.exitCode !== null) this.vt.write('\x1b[?1049l\x1b[2J\x1bc');
+    if (this.pty || this.surface.exitCode !== null) {
+      this.server.saver.noteStep(this, RESET);
+      this.vt.write(RESET);
+    }
     this.pty = pty;
     this.git.check();
     if (program.isInteractiveShell) this.shell.expectPrompt(integrated ? program.command : undefined);
@@ -107,7 +118,9 @@ export class Terminal {
     this.feed.write(`\x1b[33mprograma: ${safeText(text)}\x1b[m\r\n`);
   }
 
+  /** It holds every byte that has been read. */
   save(): TerminalRecord {
+    this.feed.flush();
     const { vt, shell, agent } = this;
     return { vt: vt.save(), shell: shell.save(), commands: shell.log.records, draft: agent.input.unsentText };
   }
@@ -128,27 +141,26 @@ export class Terminal {
   carryOn(): void {
     // What was read but not yet parsed comes first.
     this.feed.write('');
+    this.server.saver.noteTerminal(this);
     this.git.check();
     this.agent.carryOn();
     this.server.ports.noteCommand(this.surface.id);
     this.pty?.thaw();
   }
 
-  /** Some output was lost with the last server. A change of size makes the program draw its screen again. */
+  /** A read may have been lost with the last server. A change of size makes the program draw its screen again. */
   mendAfterGap(): void {
     const { pty, vt } = this;
     if (!pty) return;
-    this.feed.abandon();
     this.shell.doubt();
     pty.resize(vt.screen.cols, vt.screen.rows - 1 || 2);
     setTimeout(() => pty.resize(vt.screen.cols, vt.screen.rows), REDRAW_MS);
   }
 
-  /** After this, `save` holds every byte that has been read. */
+  /** For the server's end, or a handover. */
   freeze(): void {
     this.shell.earlyInput.release();
     this.pty?.freeze();
-    this.feed.flush();
   }
 
   /** Calls the listener after each piece of output has been parsed. Returns the way to stop. */
@@ -178,13 +190,14 @@ export class Terminal {
     pty.write(bytes);
     this.agent.input.noteSent(bytes);
     this.shell.noteInput(bytes);
+    this.server.saver.noteTerminal(this);
   }
 
   /** True if the size changed. */
   resize(cols: number, rows: number): boolean {
     const { vt, pty } = this;
     const hasChanged = vt.resize(cols, rows, () => pty?.resize(vt.screen.cols, vt.screen.rows));
-    if (hasChanged) this.server.saver.noteTerminal(this);
+    if (hasChanged) this.server.saver.noteStep(this, { cols, rows });
     return hasChanged;
   }
 
@@ -198,6 +211,7 @@ export class Terminal {
     this.foreground.dispose();
     this.git.dispose();
     this.vt.dispose();
+    this.server.saver.forget(this);
   }
 
   private ptyListener(): PtyListener {
@@ -216,7 +230,6 @@ export class Terminal {
     for (const listener of this.outputListeners) listener();
     this.foreground.checkSoon();
     this.server.terminals.housekeeper.noteOutput(this);
-    this.server.saver.noteTerminal(this);
   }
 
   private handleExit(code: ExitCode, bySignal: boolean): void {

@@ -3,6 +3,7 @@ import type { Action } from './action.ts';
 import { openPalette } from './palette.ts';
 import { restartServer } from './server.ts';
 import { editSettings } from './settings.ts';
+import { reopenClosed } from './snapshots.ts';
 
 const group = 'General';
 
@@ -26,6 +27,7 @@ export const generalActions: Action[] = [
     // The reply comes when it closes, so input cannot wait for it.
     run: ({ session, state }) => session.server.call('popup.open', { window_id: state.window.id }),
   },
+  reopenClosed,
   restartServer,
   { id: 'client.redraw', title: 'Redraw', group, keys: ['r'], run: ({ session }) => session.redraw() },
   { id: 'client.suspend', title: 'Suspend', group, keys: ['C-z'], run: ({ session }) => session.host.suspend() },

@@ -52,7 +52,7 @@ export interface XtermState {
   mouse: Core['coreMouseService']['activeProtocol'];
 }
 
-/** A busy terminal is saved twice a second, and most of its rows are as they were. */
+/** From one save to the next, most of a terminal's rows are as they were. */
 const savedRows = new WeakMap<Line, { checksum: number; row: RowState }>();
 
 function saveRow(line: Line): RowState {

@@ -1,27 +1,26 @@
-import { isAscii } from 'node:buffer';
-import { FLOOD_READ_BYTES } from './typing.ts';
-
 const BATCH_BYTES = 64 * 1024;
 const MAX_WAIT_MS = 2;
-const ESC = 0x1b;
+/** A terminal in a flood has one batch for its parser, and one for its log. */
+const MAX_SPARE = 2;
 
 /** Buffers between batches, so that only terminals in a flood hold one. */
 const spare: Buffer[] = [];
 
-/**
- * Gathers a flood of plain text into larger writes, most of whose lines can then go straight to history.
- * To the rest of the server, what waits here has simply not been read yet.
- */
-export class PlainBatch {
+/** Gathers the reads of a flood into larger writes. */
+export class Batch {
   private buffer: Buffer | undefined;
   private length = 0;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly write: (bytes: Uint8Array) => void) {}
 
-  add(bytes: Uint8Array): void {
-    const isFlood = bytes.length >= FLOOD_READ_BYTES || this.buffer !== undefined;
-    const gathers = isFlood && bytes.length < BATCH_BYTES && !bytes.includes(ESC) && isAscii(bytes);
+  get isOpen(): boolean {
+    return this.buffer !== undefined;
+  }
+
+  /** Unless they `mayWait`, the bytes are written at once, after those that were waiting. */
+  add(bytes: Uint8Array, mayWait: boolean): void {
+    const gathers = mayWait && bytes.length < BATCH_BYTES;
     if (!gathers || this.length + bytes.length > BATCH_BYTES) this.flush();
     if (!gathers) {
       this.write(bytes);
@@ -41,7 +40,7 @@ export class PlainBatch {
   drop(): void {
     if (!this.buffer) return;
     clearTimeout(this.timer);
-    if (spare.length === 0) spare.push(this.buffer);
+    if (spare.length < MAX_SPARE) spare.push(this.buffer);
     this.buffer = this.timer = undefined;
     this.length = 0;
   }
