@@ -1,4 +1,6 @@
 const INITIAL_BYTES = 1024;
+/** Up to this length, a loop copies faster than a call into the runtime. */
+const SHORT_BYTES = 48;
 
 /** A buffer that grows. Hot loops `reserve`, then write to `bytes` and set `length` themselves. */
 export class ByteSink {
@@ -22,13 +24,14 @@ export class ByteSink {
     this.length += this.bytes.write(value, this.length);
   }
 
-  /** For short pieces, where a loop is quicker than a call into the runtime. */
   copy(source: Uint8Array, start: number, end: number): void {
-    this.reserve(end - start);
+    const { length } = this;
+    const count = end - start;
+    this.reserve(count);
     const { bytes } = this;
-    let out = this.length;
-    for (let at = start; at < end; at++) bytes[out++] = source[at] as number;
-    this.length = out;
+    if (count > SHORT_BYTES) bytes.set(new Uint8Array(source.buffer, source.byteOffset + start, count), length);
+    else for (let at = 0; at < count; at++) bytes[length + at] = source[start + at] as number;
+    this.length += count;
   }
 
   /** A view, valid until the next write. */

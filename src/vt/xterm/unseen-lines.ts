@@ -24,10 +24,15 @@ function isAtFreshBottomRow({ _inputHandler: handler, _bufferService: service }:
   return scrollsWholeScreen && isFresh && buffer.y === buffer.scrollBottom;
 }
 
+/** Four bytes at once: one below 0x20 gets its top bit set by the subtraction, and one above 0x7e by either sum. */
+const arePrintable = (word: number): boolean => (((word - 0x20202020) | (word + 0x01010101)) & 0x80808080) === 0;
+
 /** The offsets at which lines start, for as long as they are printable ASCII ending in CR LF. The last starts the rest. */
 function plainLineStarts(bytes: Uint8Array): number[] {
   const starts = [0];
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let at = 0, start = 0; at < bytes.length; at++) {
+    while (at + 4 < bytes.length && arePrintable(words.getInt32(at, true))) at += 4;
     const byte = bytes[at] as number;
     if (byte >= 0x20 && byte < 0x7f) continue;
     if (byte !== CR || bytes[++at] !== LF || at - start > MAX_LINE_BYTES) break;
