@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { LeftOutReporter } from './test/support/left-out.ts';
 
 /** Source that a test imports finds the package's files as its bundle in `dist/` does. */
 const asIfBundled = {
@@ -12,6 +13,7 @@ export default defineConfig({
   plugins: [asIfBundled],
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
+    reporters: ['default', new LeftOutReporter()],
     // Most tests spend their time waiting for other processes.
     maxWorkers: Math.max(3, availableParallelism() - 1),
     // Tests wait on conditions, so these only bound a failure on a busy machine.

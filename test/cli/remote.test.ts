@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sshArguments } from '../../src/protocol/remote/ssh-command.ts';
-import { PROMPT, ROOT, sandbox, which } from '../support/sandbox.ts';
+import { needs, PROMPT, ROOT, sandbox, which } from '../support/sandbox.ts';
 import { twoMachines } from '../support/sshd.ts';
 
 const HOST = ['--host', 'devbox'];
@@ -52,6 +52,7 @@ test("programa is found on the PATH that only the person's own shell has", async
 });
 
 test.for(['bash', 'dash', 'zsh', 'fish'])('%s, as the login shell, passes the command on intact', async (shell, t) => {
+  needs(t, shell);
   const box = sandbox(t);
   box.write('.local/bin/programa', '#!/bin/sh\necho "$@" in "$PWD"\n', 0o755);
   box.write('.profile', `PATH=${BARE_PATH}`);

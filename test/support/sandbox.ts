@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, type TestContext } from 'vitest';
@@ -25,19 +26,19 @@ export interface RunResult {
   stderr: string;
 }
 
-/** The full path of a program on PATH, if there is one. */
+/** The full path of a program on PATH, if there is one. sshd is seldom on a user's. */
 export function which(program: string): string | undefined {
-  return (process.env.PATH ?? '')
+  return `${process.env.PATH}${program === 'sshd' ? ':/usr/sbin' : ''}`
     .split(':')
     .map((folder) => join(folder, program))
     .find((path) => existsSync(path));
 }
 
-/** Skips the test if a program is missing. In CI that is a failure. */
+/** Skips the test if a program is missing, which `left-out.ts` reports at the end. In CI that is a failure. */
 export function needs(t: TestContext, ...programs: string[]): void {
   const missing = programs.filter((program) => !which(program)).join(', ');
   if (missing && process.env.CI) throw new Error(`CI must install: ${missing}`);
-  if (missing) t.skip(`needs ${missing}`);
+  if (missing) t.skip(`not installed: ${missing}`);
 }
 
 export function isRunning(pid: number): boolean {
@@ -174,7 +175,8 @@ export class Sandbox {
   async dispose(): Promise<void> {
     for (const cleanup of this.cleanups.reverse()) await cleanup();
     for (const path of this.socketPaths) await stopServer(path);
-    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+    // A server that is leaving by itself may still write here. Unlike `rmSync`, each retry of this looks again.
+    await rm(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

@@ -6,7 +6,7 @@ import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, type TestContext } from 'vitest';
 import { Relay } from './relay.ts';
-import { type Sandbox, sandbox, which } from './sandbox.ts';
+import { needs, type Sandbox, sandbox, which } from './sandbox.ts';
 
 const LOOPBACK = '127.0.0.1';
 
@@ -56,7 +56,7 @@ async function startSshd(there: Sandbox, userKey: string, path: string): Promise
       `SetEnv ${env.join(' ')}`,
     ].join('\n'),
   );
-  const sshd = spawn('/usr/sbin/sshd', ['-D', '-e', '-f', config], { stdio: ['ignore', 'ignore', 'pipe'] });
+  const sshd = spawn(which('sshd') as string, ['-D', '-e', '-f', config], { stdio: ['ignore', 'ignore', 'pipe'] });
   there.onCleanup(() => sshd.kill());
   let log = '';
   sshd.stderr.on('data', (text) => {
@@ -68,6 +68,7 @@ async function startSshd(there: Sandbox, userKey: string, path: string): Promise
 
 /** Two sandboxes, with a real sshd between them and a network that can be broken. From `here`, `there` is `devbox`. */
 export async function twoMachines(t: TestContext, options: MachinesOptions = {}) {
+  needs(t, 'ssh', 'ssh-keygen', 'sshd');
   const there = sandbox(t);
   const here = sandbox(t);
   const key = await makeKey(here, 'key', options.passphrase);

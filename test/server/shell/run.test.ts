@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { PROMPT } from '../../support/sandbox.ts';
+import { needs, PROMPT } from '../../support/sandbox.ts';
 import { boxFor, open, SHELLS, type } from './support.ts';
 
 describe.for(SHELLS)('%s', (shell) => {
@@ -143,6 +143,7 @@ test.for(['bash', 'zsh'] as const)(
 );
 
 test('keys that a pager read are not a half-typed line', async (t) => {
+  needs(t, 'less');
   const { box, outputOf } = await open(t, 'bash', 'as usual');
   await type(box, 'seq 1000 | less -X\n');
   await box.waitForText({}, /^:$/m);

@@ -42,7 +42,11 @@ export function boxFor(t: TestContext, shell: ShellName, way: Way, rc?: string):
   const box = shellBox(t, shell, { rc, settings: { terminal } });
   if (way === 'behind a wrapper script')
     box.env.SHELL = box.write('wrapper', `#!/bin/sh\nsleep 0.3\nexec ${shell}\n`, 0o755);
-  if (way === 'nested') box.env.SHELL = which(shell === 'bash' ? 'zsh' : 'bash');
+  if (way === 'nested') {
+    const outer = shell === 'bash' ? 'zsh' : 'bash';
+    needs(t, outer);
+    box.env.SHELL = which(outer);
+  }
   return box;
 }
 
