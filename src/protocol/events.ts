@@ -14,7 +14,7 @@ export type EventBody =
       source: 'hooks' | 'inferred' | 'program' | null;
       program_status?: object | null;
     }
-  | { event: 'output'; workspace_id: string; surface_id: string; text: string }
+  | { event: 'output'; workspace_id: string; surface_id: string; text: string; truncated?: boolean }
   | { event: 'workspace_lifecycle'; kind: 'created' | 'closed' | 'renamed'; workspace_id: string; title: string }
   | { event: 'tree' };
 

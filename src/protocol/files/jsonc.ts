@@ -4,10 +4,13 @@ import { lineAt } from './text-file.ts';
 /** Text that is copied from a web page or a word processor has characters that only look like JSON's. */
 function causeOf({ error, offset, length }: ParseError, text: string): string {
   const name = printParseErrorCode(error);
-  const odd = name === 'InvalidSymbol' && /[^\0-\x7f]/u.exec(text.slice(offset, offset + length))?.[0];
-  if (!odd) return name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  if (name !== 'InvalidSymbol') return name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  const symbol = text.slice(offset, offset + Math.min(length, 40));
+  const odd = /[^ -~]/u.exec(symbol)?.[0];
+  if (!odd) return `${symbol} is not JSON`;
   const code = `U+${odd.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
-  if (/[\p{Z}\p{C}]/u.test(odd)) return `a no-break or invisible space (${code}), where JSON takes only a plain one`;
+  if (/[\p{Z}\p{C}]/u.test(odd))
+    return `a no-break space or invisible character (${code}), where JSON takes only a plain space`;
   return /[\p{Pi}\p{Pf}]/u.test(odd)
     ? `a curly quote (${code}), where JSON takes only "`
     : `${odd} (${code}) is outside a string`;

@@ -71,9 +71,9 @@ export class Events {
     const terminal = this.server.terminals.get(surface.id);
     if (!terminal || this.outputs.has(surface.id)) return;
     let workspace_id = workspace.id;
-    const stop = batchOutput(terminal, (text) => {
+    const stop = batchOutput(terminal, (text, isCut) => {
       workspace_id = this.server.find.spotOf(surface.id)?.workspace.id ?? workspace_id;
-      this.emit({ event: 'output', workspace_id, surface_id: surface.id, text });
+      this.emit({ event: 'output', workspace_id, surface_id: surface.id, text, ...(isCut && { truncated: true }) });
     });
     this.outputs.set(surface.id, stop);
   }

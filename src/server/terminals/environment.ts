@@ -51,10 +51,19 @@ export function panePath(settings: Settings, path = process.env.PATH): string {
   return [own, ...(settings['app.tmuxShim'] ? [shimFolder()] : []), ...wrappers, ...others].join(':');
 }
 
+/** pnpm's shim puts our own dependencies on NODE_PATH, where every Node program in a pane would find them. */
+function withoutOwnModules({ NODE_PATH, ...others }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const store = /^.*\/\.pnpm\//.exec(packagePath())?.[0];
+  const kept = NODE_PATH?.split(':').filter((folder) => !store || !folder.startsWith(store));
+  return kept?.length ? { ...others, NODE_PATH: kept.join(':') } : others;
+}
+
 export function inheritedEnvironment(): Record<string, string> {
   const isForeign = (name: string): boolean =>
     FOREIGN_NAMES.has(name) || FOREIGN_PREFIX.test(name) || (!!process.env.npm_execpath && NPM_RUN_PREFIX.test(name));
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isForeign(name))) as Record<string, string>;
+  return Object.fromEntries(
+    Object.entries(withoutOwnModules(process.env)).filter(([name]) => !isForeign(name)),
+  ) as Record<string, string>;
 }
 
 export function paneEnvironment(

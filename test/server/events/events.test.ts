@@ -45,6 +45,7 @@ test('output is plain, only from the named surfaces, cut to its end, and whole w
   await expect.poll(text).toBe('\nbold é\n');
   await api.call('surface.send_text', { surface_id: one.surface_id, text: '\n' });
   await expect.poll(text).toMatch(/00\nend\n$/);
+  expect([events[0].truncated, events.some(({ truncated }) => truncated)]).toEqual([undefined, true]);
   for (const event of events) {
     expect(event).toMatchObject({ surface_id: one.surface_id, workspace_id: one.workspace_id });
     expect(event.text.length).toBeLessThanOrEqual(4000);

@@ -48,8 +48,9 @@ test('a file that does not parse changes nothing', () => {
 });
 
 test.for([
-  ['{\n"panes.max":\u00a04}', 'line 2: a no-break or invisible space (U+00A0)'],
-  ['{\n\u200b"panes.max": 4}', 'line 2: a no-break or invisible space (U+200B)'],
+  ['{\n"panes.max":\u00a04}', 'line 2: a no-break space or invisible character (U+00A0)'],
+  ['{\n\u200b"panes.max": 4}', 'line 2: a no-break space or invisible character (U+200B)'],
+  ['{\n"panes.max": NaN}', 'line 2: NaN is not JSON'],
   ['{\n“panes.max”: 4}', 'line 2: a curly quote (U+201C)'],
   ['{\n"panes.max"：4}', 'line 2: ： (U+FF1A) is outside a string'],
 ])('what only looks like JSON is named: %j', ([content, cause]) => {

@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { cpSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, sandbox } from '../../support/sandbox.ts';
@@ -115,4 +115,14 @@ test('a missing shell is named, and another one works', async (t) => {
   expect(made.warning).toContain('/no/such/shell');
   await own.call('surface.send_text', { surface_id: made.surface_id, text: 'echo $((6 * 7))-works\n' });
   expect(await own.box.waitForText(made, '42-works')).toContain('/no/such/shell');
+});
+
+test("the modules that pnpm's shim adds for us are not on a pane's NODE_PATH", async (t) => {
+  const box = sandbox(t);
+  const modules = join(box.home, '.pnpm/programa@1/node_modules');
+  const root = join(modules, 'programa');
+  for (const folder of ['bin', 'dist']) cpSync(join(ROOT, folder), join(root, folder), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), join(root, 'node_modules'));
+  await box.exec(join(root, 'bin/programa'), ['new', '-d', 'cat'], { env: { NODE_PATH: `${modules}:/mine` } });
+  expect((await environmentOf(t, new Api(box))).env.NODE_PATH).toBe('/mine');
 });
