@@ -194,3 +194,13 @@ test.for(['while the server runs', 'while none runs'])(
     expect(holdingText()).toEqual([]);
   },
 );
+
+test('output that was logged in format 1 is replayed', async (t) => {
+  const box = sandbox(t);
+  await box.start();
+  cpSync(join(import.meta.dirname, 'format-1-output'), join(dirname(stateFolder(box)), '7'), { recursive: true });
+  const { surface_id } = await box.call('snapshot.restore', { id: '7' });
+  const numbers = Array.from({ length: 200 }, (_, index) => `${index + 1}\n`).join('');
+  expect(await allText(box, surface_id)).toContain(`${numbers}red 漢\nresized\n`);
+  expect(await notices(box)).toEqual([]);
+});

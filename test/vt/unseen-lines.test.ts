@@ -35,6 +35,7 @@ const disturbance = fc.constantFrom(
     '\x1b[4h',
     '\x1b[?5h',
     '\t',
+    'four\x7f bytes\x1f at once\r\n',
     '\n',
     '日',
     '\xe6',

@@ -131,10 +131,10 @@ export function restore(server: Server, id: string, saved: SavedState): { counts
     replaceModel(state, { ...content.state, helpers: [] });
     server.clients.preferences = content.preferences ?? server.clients.preferences;
     server.checkpoints.load(content.checkpoints ?? []);
-    if (server.buffers.all().length === 0) loadBuffers(server, folder);
   } else {
     ({ added, newIds } = addWindows(state, content.state));
   }
+  if (server.buffers.all().length === 0) loadBuffers(server, folder);
   const savedIds = new Map([...newIds].map(([savedId, newId]) => [newId, savedId]));
   const sessions = forgetPrograms(added);
   const surfaceId = focusedSurface(selectedWorkspace(added.windows[0] as Window)).id;

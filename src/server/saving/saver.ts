@@ -26,7 +26,7 @@ interface Departed extends Departure {
   wasKilled: boolean;
 }
 
-/** Decides what is saved, and when: output at once, every other change within half a second, and nothing while nothing happens. */
+/** Decides what is saved, and when: output at once, other changes within half a second, and nothing while idle. */
 export class Saver {
   readonly snapshots: Snapshots;
   /** Made with the first window. */
@@ -68,7 +68,7 @@ export class Saver {
     this.noteChange();
   }
 
-  /** Call it before the terminal is given the step. */
+  /** For output, call it before that is parsed. */
   noteStep(terminal: Terminal, step: Step): void {
     if (!this.folder?.fileOf(terminal)?.log.add(step)) {
       this.noteTerminal(terminal);
@@ -139,7 +139,7 @@ export class Saver {
     if (failure) notifier.announce('Some scrollback could not be deleted', messageOf(failure));
   }
 
-  /** Writes the model and the new terminals before it returns, so that an opening is on disk before anyone is told of it. */
+  /** Writes the model and new terminals before it returns, so that an opening is on disk before anyone is told. */
   saveModel(): void {
     if (this.isFrozen) return;
     try {
