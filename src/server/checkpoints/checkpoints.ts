@@ -5,7 +5,7 @@ import { type RawPath, WorkTree } from '../git/work-tree.ts';
 import { type TerminalSurface, workspaceIdsOf } from '../model/state.ts';
 import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
-import type { Checkpoint, Owner } from './format.ts';
+import { type Checkpoint, listCheckpoints, type Owner } from './format.ts';
 import { CheckpointHistory, type Reverted } from './history.ts';
 import { migrateCheckpoints } from './migrate.ts';
 import { scan } from './scan.ts';
@@ -103,9 +103,17 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
   load(saved: SavedCheckpoints): void {
     for (const { surfaceId, workspaceId, roots } of saved)
       this.seen.set(surfaceId, { workspaceId, roots: new Map(roots) });
-    // Opening a store moves an earlier release's checkpoints into it, and a push may come before the next turn.
     const roots = new Set(saved.flatMap((each) => each.roots.map(([root]) => root)));
-    for (const root of roots) this.inStore(root, async () => {}).catch(this.complain);
+    for (const root of roots) void this.migrate(root);
+  }
+
+  /** Opening a store moves an earlier release's checkpoints into it. A push may come before anything else opens it. */
+  async migrate(root: string): Promise<void> {
+    try {
+      if ((await listCheckpoints(await WorkTree.open(root))).length > 0) await this.inStore(root, async () => {});
+    } catch (error) {
+      this.complain(error);
+    }
   }
 
   /** The server does not end in the middle of a revert. */

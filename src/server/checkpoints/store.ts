@@ -64,7 +64,7 @@ export class Store {
 
   /** Copies from the real repository those of the objects that are not here. */
   async complete(oids: string[]): Promise<void> {
-    const found = await this.own.run('cat-file', ['--batch-check=%(objectname)'], { input: asInput(oids) });
+    const found = await this.own.run('cat-file', ['--batch-check=%(objectname)', '--buffer'], { input: asInput(oids) });
     const missing = found.match(/^\w+(?= missing$)/gm);
     if (missing) await this.copy(missing, []);
   }

@@ -44,6 +44,7 @@ export class Repository {
   /** The branch that `gh` was last asked about, and whether it failed. */
   private asked: { branch: string; failed: boolean } | undefined;
   private lastComplaint = '';
+  private isMigrated = false;
 
   constructor(
     private readonly server: Server,
@@ -114,6 +115,8 @@ export class Repository {
     const { branch, dirty, detached, commit } = status;
     this.show({ branch, dirty }, branch === this.branch?.branch ? this.pullRequest : null);
     for (const surface of this.surfaces) await this.server.reviews.commits.update(surface, git, `${branch} ${commit}`);
+    if (!this.isMigrated) void this.server.checkpoints.migrate(this.paths.root);
+    this.isMigrated = true;
     if (detached || git.remotes.length === 0) return;
     if (this.asked?.failed) this.gh.request(GH_REST_MS.afterFailure);
     else this.gh.request(this.asked?.branch === branch ? GH_REST_MS.usual : GH_REST_MS.newBranch);

@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { repository } from '../git/support.ts';
 import { agentInRepository, filesIn } from './support.ts';
 
 test('a turn is saved, previewed, reverted and undone from the command line, and goes with its workspace', async (t) => {
@@ -77,6 +78,16 @@ test("release 0.2.0's checkpoints leave the repository's refs when the server re
     await box.call('checkpoint.revert', { surface_id, checkpoint_id: time });
     expect(readFileSync(join(root, 'file.txt'), 'utf8')).toBe('one\n');
   }
+});
+
+test('those of a pane that has gone leave too, once a terminal enters the repository', async (t) => {
+  const { box } = await agentInRepository(t);
+  const other = repository(box, 'other');
+  const ref = `refs/programa/checkpoints/W/S/0123456789ab/${Date.now()}-turn`;
+  other.git('update-ref', ref, 'HEAD');
+  await box.call('workspace.create', { cwd: other.path, argv: ['cat'] });
+  await expect.poll(() => other.git('for-each-ref', 'refs/programa')).toBe('');
+  expect(other.git('--git-dir=.git/programa-checkpoints', 'show', `${ref}:file.txt`)).toBe('one');
 });
 
 test('what is too large, too many or unreadable is named and never touched, and the rest is saved', async (t) => {

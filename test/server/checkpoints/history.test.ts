@@ -3,7 +3,12 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { applyRevert } from '../../../src/server/checkpoints/apply.ts';
-import { listCheckpoints, readCheckpoint, writeCheckpoint } from '../../../src/server/checkpoints/format.ts';
+import {
+  deleteCheckpoints,
+  listCheckpoints,
+  readCheckpoint,
+  writeCheckpoint,
+} from '../../../src/server/checkpoints/format.ts';
 import { CheckpointHistory } from '../../../src/server/checkpoints/history.ts';
 import { planRevert } from '../../../src/server/checkpoints/plan.ts';
 import { scan } from '../../../src/server/checkpoints/scan.ts';
@@ -297,4 +302,37 @@ test('a linked work tree is not offered the checkpoints of another', async (t) =
   await history.saveTurn(IN_TIME);
   git('worktree', 'add', '../linked');
   expect(await new CheckpointHistory(await storeAt(join(box.home, 'linked')), OWNER).list()).toEqual([]);
+});
+
+test('the store frees what no checkpoint holds, and gathers its packs', async (t) => {
+  const { path, git, write, store, history } = await scene(t);
+  const objects = join(path, '.git/programa-checkpoints/objects');
+  write('notes', 'only in the first');
+  const oid = git('hash-object', 'notes');
+  const first = await history.saveTurn(IN_TIME);
+  const loose = join(objects, oid.slice(0, 2), oid.slice(2));
+  for (const name of fs.readdirSync(objects, { recursive: true })) fs.utimesSync(join(objects, name), 1e9, 1e9);
+  fs.rmSync(join(path, 'notes'));
+  const last = await history.saveTurn(IN_TIME);
+  for (let index = 0; index < 21; index++) await store.complete([git('hash-object', '-w', write('x', `${index}`))]);
+  await deleteCheckpoints(store.own, [first]);
+  await store.tidy();
+  expect(fs.existsSync(loose)).toBe(false);
+  expect(fs.readdirSync(join(objects, 'pack')).filter((name) => name.endsWith('.pack'))).toHaveLength(1);
+  write('file.txt', 'edited');
+  expect(await history.revert(last, false)).toMatchObject({ restored: ['file.txt'] });
+});
+
+test('a SHA-256 repository at an odd path has checkpoints, under safe.bareRepository too', async (t) => {
+  const box = home(t);
+  const { path, git, write } = repository(box, 'a:b "é"');
+  git('config', '--global', 'safe.bareRepository', 'explicit');
+  fs.rmSync(join(path, '.git'), { recursive: true });
+  git('init', '--object-format=sha256');
+  git('add', '.');
+  const history = new CheckpointHistory(await storeAt(path), OWNER);
+  const turn = await history.saveTurn(IN_TIME);
+  write('file.txt', 'edited');
+  await history.revert(turn, false);
+  expect(fs.readFileSync(join(path, 'file.txt'), 'utf8')).toBe('one\n');
 });

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { readDiff } from '../../../src/server/review/diff.ts';
+import { comparisonOf } from '../../../src/server/review/review.ts';
 import { needs, sandbox } from '../../support/sandbox.ts';
 import { filesIn } from '../checkpoints/support.ts';
 import { repository } from '../git/support.ts';
@@ -97,4 +98,12 @@ test('a diff past the limit keeps its whole files, and says so', async (t) => {
   for (let index = 0; index < 10; index++) write(`big${index}`, `${index}`.repeat(2_000_000));
   const { files, omission } = await diff();
   expect([files.length, omission]).toEqual([8, 'the diff ends at 16 MB']);
+});
+
+test('a pane that release 0.2.0 stored keeps its mode, and its base unless that was the default', () => {
+  expect(comparisonOf({ mode: 'branch', baseBranch: 'origin/main' }, {})).toEqual({ mode: 'branch' });
+  expect(comparisonOf({ mode: 'branch', baseBranch: 'release' }, {})).toEqual({
+    mode: 'branch',
+    baseBranch: 'release',
+  });
 });
