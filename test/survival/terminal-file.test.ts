@@ -102,7 +102,7 @@ test('a file that is cut or damaged anywhere gives the last whole save', async (
     truncateSync(path, at);
     expect(loaded(home).text()).toBe(text);
   }
-  writeFileSync(path, 'programa journal 2\n');
+  writeFileSync(path, 'programa journal 3\n');
   expect(read(home)).toMatchObject({ fault: 'newer', record: undefined });
 });
 

@@ -6,7 +6,8 @@ import { attempt } from '../machine/proc-files.ts';
 import { WorkQueue } from '../scheduling/work-queue.ts';
 import { draftOf, PRIVATE_FILE, PRIVATE_FOLDER, swapIn, wholeVersionOf, writeNow } from './replace.ts';
 
-const VERSION = 1;
+/** In 2, lines and rows can hold the marks of tabs. A file of version 1 is read as it is. */
+const VERSION = 2;
 export const FIRST_LINE = Buffer.from(`programa journal ${VERSION}\n`);
 const ANY_FIRST_LINE = /^programa journal (\d+)\n/;
 /** Three little-endian words: the length of the JSON, that of the data, and the CRC-32 of both. */
