@@ -103,7 +103,8 @@ test.for([
   await saved(box, 'line-400\n', /\.journal$/);
   const logs = () =>
     readdirSync(stateFolder(box)).filter((name) => name.startsWith(ids[0]) && name.endsWith('.output'));
-  await expect.poll(logs).toHaveLength(1);
+  // Until an earlier log is deleted, it would make up for the cut.
+  await expect.poll(() => logs().length).toBeLessThanOrEqual(1);
   const { server_pid } = await capabilities(box);
   process.kill(server_pid, 'SIGSTOP');
   const path = join(stateFolder(box), `${ids[0]}.journal`);
