@@ -14,6 +14,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
     reporters: ['default', new LeftOutReporter()],
+    // These have a runner of their own.
+    exclude: ['test/agents/**'],
     // Most tests spend their time waiting for other processes.
     maxWorkers: Math.max(3, availableParallelism() - 1),
     // Tests wait on conditions, so these only bound a failure on a busy machine.

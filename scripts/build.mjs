@@ -124,25 +124,46 @@ async function importSource(entry) {
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }
 
-function writeJson(path, value) {
+/** Anything but a text is written as JSON. */
+function write(path, content, mode) {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
+  writeFileSync(path, typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`, { mode });
 }
 
 async function writeSettingsSchema() {
   const { settingsJsonSchema } = await importSource('src/protocol/settings-schema.ts');
-  writeJson('dist/settings.schema.json', settingsJsonSchema());
+  write('dist/settings.schema.json', settingsJsonSchema());
 }
 
-/** What agents load. OpenCode's plugins are not minified, because users read them before they agree to an install. */
-async function buildAgentPlugins() {
-  const { claudePluginFiles } = await importSource('src/cli/hooks/registration.ts');
-  for (const [name, value] of Object.entries(claudePluginFiles())) writeJson(`dist/claude-plugin/${name}`, value);
-  const entryPoints = [1, 2].map((n) => ({
-    in: `src/setup/integrations/opencode/version-${n}.ts`,
-    out: `opencode-${n}`,
-  }));
-  await build({ ...common, entryPoints, format: 'esm', minifyWhitespace: false, minifySyntax: false });
+/** Not minified, because users read a plugin before they agree to its install. */
+async function pluginText(name, agent) {
+  const options = { format: 'esm', minifyWhitespace: false, minifySyntax: false, write: false };
+  const define = { AGENT: JSON.stringify(agent.id) };
+  const { outputFiles } = await build({
+    ...common,
+    ...options,
+    define,
+    entryPoints: [`src/agents/plugins/${name}.ts`],
+  });
+  return outputFiles[0].text;
+}
+
+/** What agents load, and the wrappers that hand it to them. */
+async function buildAgentFiles() {
+  const { AGENTS } = await importSource('src/agents/index.ts');
+  const { wrapperScript } = await importSource('src/agents/kit/wrapper.ts');
+  for (const agent of AGENTS) {
+    const { id, command, hooks, wrapper } = agent;
+    for (const name of hooks?.files().flatMap(({ content }) => content?.plugin ?? []) ?? []) {
+      write(`dist/plugins/${id}/${name}.js`, await pluginText(name, agent));
+    }
+    if (!wrapper) continue;
+    write(`dist/wrappers/${command}/${command}`, wrapperScript(agent, wrapper), 0o755);
+    for (const [path, content] of Object.entries(wrapper.files?.() ?? {})) {
+      const isBundle = typeof content.plugin === 'string';
+      write(`dist/wrappers/${command}/${path}`, isBundle ? await pluginText(content.plugin, agent) : content);
+    }
+  }
 }
 
 await Promise.all([
@@ -159,7 +180,7 @@ await Promise.all([
   esModule('cli-completion', 'src/cli/completion/main.ts'),
   esModule('setup', 'src/setup/main.ts'),
   script('hook', 'src/cli/hooks/main.ts'),
-  buildAgentPlugins(),
+  buildAgentFiles(),
   // Bundled together, so that the package's two exports share one ProgramaError class.
   esModule('mcp', 'src/mcp/main.ts', {
     'export-mcp': 'src/mcp/exports/mcp.ts',

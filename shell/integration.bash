@@ -16,7 +16,7 @@ fi
 __programa_ended=
 __programa_at_prompt=
 
-__programa_wrappers=${BASH_SOURCE[0]%/*}/wrappers
+__programa_wrappers=("${BASH_SOURCE[0]%/*/*}"/dist/wrappers/*)
 
 # Puts a folder first in PATH if another has a program of that name before it.
 __programa_prefer() {
@@ -33,9 +33,10 @@ __programa_prefer() {
   done
 }
 
-# Our `claude` and `tmux` come before the real ones, wherever the user's files or a version manager have put those.
+# Our wrappers for agents and `tmux` come before the real ones, wherever the user's files or a version manager have put those.
 __programa_wrap() {
-  [[ ${PROGRAMA_CLAUDE_HOOKS_DISABLED-} == 1 ]] || __programa_prefer claude "$__programa_wrappers"
+  local wrapper
+  for wrapper in "${__programa_wrappers[@]}"; do __programa_prefer "${wrapper##*/}" "$wrapper"; done
   [[ -z ${PROGRAMA_TMUX_SHIM-} ]] || __programa_prefer tmux "$PROGRAMA_TMUX_SHIM"
 }
 

@@ -4,7 +4,7 @@ function __programa_directory --on-event fish_prompt
     printf '\e]7;file://%s%s\a' $hostname (string escape --style=url -- $PWD)
 end
 
-set -g __programa_wrappers (string replace -r '[^/]*$' wrappers -- (status filename))
+set -g __programa_wrappers (string replace -r 'shell/[^/]*$' dist/wrappers -- (status filename))/*
 
 # Puts a folder first in PATH if another has a program of that name before it.
 function __programa_prefer -a name folder
@@ -16,9 +16,11 @@ function __programa_prefer -a name folder
     set -gx PATH $folder $PATH
 end
 
-# Our `claude` and `tmux` come before the real ones, wherever the user's files or a version manager have put those.
+# Our wrappers for agents and `tmux` come before the real ones, wherever the user's files or a version manager have put those.
 function __programa_wrap --on-event fish_prompt
-    test "$PROGRAMA_CLAUDE_HOOKS_DISABLED" = 1; or __programa_prefer claude $__programa_wrappers
+    for wrapper in $__programa_wrappers
+        __programa_prefer (string replace -r '.*/' '' -- $wrapper) $wrapper
+    end
     test -z "$PROGRAMA_TMUX_SHIM"; or __programa_prefer tmux $PROGRAMA_TMUX_SHIM
 end
 

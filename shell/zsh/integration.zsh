@@ -9,7 +9,11 @@ __programa_unmark() {
   PS1=${${PS1-}//$'%{\e]133;'[AB]$'\a%}'}
 }
 
-__programa_wrappers=${${(%):-%x}:h:h}/wrappers
+() {
+  builtin emulate -L zsh
+  typeset -ga __programa_wrappers
+  __programa_wrappers=($1/dist/wrappers/*(N))
+} "${${(%):-%x}:h:h:h}"
 
 # Puts a folder first in PATH if another has a program of that name before it.
 __programa_prefer() {
@@ -21,9 +25,10 @@ __programa_prefer() {
   done
 }
 
-# Our `claude` and `tmux` come before the real ones, wherever the user's files or a version manager have put those.
+# Our wrappers for agents and `tmux` come before the real ones, wherever the user's files or a version manager have put those.
 __programa_wrap() {
-  [[ ${PROGRAMA_CLAUDE_HOOKS_DISABLED-} == 1 ]] || __programa_prefer claude "$__programa_wrappers"
+  local wrapper
+  for wrapper in $__programa_wrappers; do __programa_prefer "${wrapper:t}" "$wrapper"; done
   [[ -z ${PROGRAMA_TMUX_SHIM-} ]] || __programa_prefer tmux "$PROGRAMA_TMUX_SHIM"
 }
 

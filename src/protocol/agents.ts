@@ -1,27 +1,4 @@
-/** The agents that we know by name. `manifest` is the id of the bundled detection manifest. */
-export const AGENTS = {
-  claude: { name: 'Claude Code', manifest: 'claude-code' },
-  codex: { name: 'Codex', manifest: 'codex' },
-  gemini: { name: 'Gemini CLI', manifest: 'gemini-cli' },
-  opencode: { name: 'OpenCode', manifest: 'opencode' },
-  copilot: { name: 'GitHub Copilot', manifest: 'copilot-cli' },
-  cursor: { name: 'Cursor', manifest: 'cursor-agent' },
-  aider: { name: 'Aider', manifest: 'aider' },
-} as const;
-
-export type Provider = keyof typeof AGENTS;
-
-/** From either of its spellings, such as `claude` or `claude-code`. */
-export function providerOf(id: string | null | undefined): Provider | undefined {
-  const wanted = id?.toLowerCase();
-  return (Object.keys(AGENTS) as Provider[]).find((key) => key === wanted || AGENTS[key].manifest === wanted);
-}
-
-/** The manifest id for any name of an agent. */
-export function manifestIdOf(id: string): string {
-  const provider = providerOf(id);
-  return provider ? AGENTS[provider].manifest : id;
-}
+import type { Provider } from '../agents/index.ts';
 
 export const AGENT_EVENT_TYPES = [
   ...['session.started', 'session.exited', 'turn.started', 'turn.completed', 'turn.aborted'],

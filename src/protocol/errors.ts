@@ -27,6 +27,7 @@ export type ErrorCode =
   | 'capacity_reached'
   | 'input_busy'
   | 'agent_awaiting_approval'
+  | 'turn_failed'
   | 'timeout'
   | 'cancelled'
   | 'version_mismatch'

@@ -82,7 +82,8 @@ export const settingRows = {
     .record(z.string(), tmuxBindingRow)
     .default({})
     .describe('For each table and key, like `prefix g`: a [tmux command](from-tmux.md#binding-commands), or null'),
-  'automation.claudeCodeIntegration': on('Have Claude Code report its state, with no set-up. Applies to new terminals'),
+  'automation.agentIntegration': on('Have agents report their state, with no set-up. Applies to new terminals'),
+  'automation.claudeCodeIntegration': on('The same, for Claude Code alone'),
   'notifications.command': z
     .string()
     .default('')
@@ -127,4 +128,9 @@ export const isSettingKey = (key: string): key is SettingKey => Object.hasOwn(se
 
 export function defaultSettings(): Settings {
   return Object.fromEntries(Object.entries(settingRows).map(([key, row]) => [key, row.parse(undefined)])) as Settings;
+}
+
+/** Whether panes add our hooks to that agent's launch. */
+export function isWrapped({ id }: { id: string }, settings: Settings): boolean {
+  return settings['automation.agentIntegration'] && (id !== 'claude' || settings['automation.claudeCodeIntegration']);
 }

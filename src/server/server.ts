@@ -45,6 +45,8 @@ export class Server {
   readonly endedSessions: SessionsFile;
   readonly reaper: Reaper;
   readonly tmux: TmuxSupport;
+  /** By agent, the last turn that no hook told of, until one does. */
+  readonly unreportedTurns = new Map<string, { surface_ref: string; reason?: string }>();
   readonly manifests = new Manifests();
   readonly events = new Events(this);
   readonly checkpoints: Checkpoints;

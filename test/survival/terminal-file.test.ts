@@ -8,7 +8,7 @@ import { open } from '../vt/support.ts';
 
 const asTerminal = ({ vt }) => ({
   vt,
-  save: () => ({ vt: vt.save(), shell: { state: 'unknown' }, commands: [], draft: '' }),
+  save: () => ({ vt: vt.save(), shell: { state: 'unknown' }, commands: [] }),
 });
 
 const read = (folder: string, limit = 1000) => readTerminal(folder, 'id', limit);

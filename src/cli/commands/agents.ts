@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AGENT_EVENT_TYPES, AGENTS, manifestIdOf } from '../../protocol/agents.ts';
+import { agentOf, manifestIdOf, PROVIDERS } from '../../agents/index.ts';
+import { AGENT_EVENT_TYPES } from '../../protocol/agents.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { manifestFolder } from '../../protocol/paths.ts';
@@ -11,16 +12,24 @@ import { pairs, printable, rowsOr } from '../output.ts';
 import { choice, offering, operand, phrase, required, seconds, text, toggle } from '../params.ts';
 import { onSurface } from './flags.ts';
 
-const agent = operand(offering(Object.keys(AGENTS), text('agent', 'Like claude, or the name of your own manifest')));
+const agent = operand(offering(PROVIDERS, text('agent', 'Like claude, or the name of your own manifest')));
 const URGENCY = ['blocked', 'working', 'idle', null];
 
 type Listed = ResultOf<'agent.detection.list'>['manifests'][number];
 
 function blankManifest(name: string): Omit<Listed, 'source' | 'shadows_bundled'> {
-  const state = { anchor_last_n_lines: 12, patterns: [], title_patterns: [], confidence: 'low', source_notes: '' };
+  const state = {
+    kind: null,
+    anchor_last_n_lines: 12,
+    patterns: [],
+    title_patterns: [],
+    confidence: 'low',
+    source_notes: '',
+  };
   return {
     ...{ agent: name, display_name: name },
-    ...{ process_names: [name], process_paths: [], screen_patterns: [], hold_patterns: [] },
+    ...{ process_names: [name], process_paths: [], screen_patterns: [] },
+    ...{ input_box: null, hold_patterns: [], interrupt_patterns: [] },
     states: [
       { bucket: 'blocked', priority: 100, ...state },
       { bucket: 'working', priority: 50, ...state },
@@ -31,12 +40,13 @@ function blankManifest(name: string): Omit<Listed, 'source' | 'shadows_bundled'>
 
 /** A file replaces a bundled manifest whole, so for such an agent it starts as a copy. */
 async function scaffoldOf(context: Context, name: string): Promise<object> {
-  const isBundled = Object.values(AGENTS).some(({ manifest }) => manifest === name);
+  const isBundled = !!agentOf(name);
   const { manifests = [] } = isBundled ? await context.call('agent.detection.list', { bundled: true }) : {};
   const from = manifests.find((each) => each.agent === name) ?? blankManifest(name);
-  const { display_name, process_names, process_paths, screen_patterns, hold_patterns, states } = from;
+  const { display_name, process_names, process_paths, screen_patterns } = from;
+  const { input_box, hold_patterns, interrupt_patterns, states } = from;
   const recognize = { process_names, process_paths, screen_patterns };
-  return { version: 1, agent: name, display_name, recognize, hold_patterns, states };
+  return { version: 1, agent: name, display_name, recognize, input_box, hold_patterns, interrupt_patterns, states };
 }
 
 export const agents: Family = {
@@ -70,13 +80,13 @@ export const agents: Family = {
     defineCommand({
       name: 'prompt-agent',
       summary: 'Send a prompt to an agent, and wait until it has finished',
-      details: 'It never joins half-typed input, and types nothing into a permission dialog or a shell.',
+      details: "It types only into an agent's empty input box, and fails unless the prompt's turn ends well.",
       example: "prompt-agent --surface surface:2 --timeout 600 'Fix the failing test'",
       params: {
         ...onSurface,
         timeout: seconds('Fail after this long. Default: 120; at most 3600'),
-        'working-grace': seconds('How long the agent may take to start working. Default: 3'),
-        force: toggle('Send it even if a shell is in front'),
+        'working-grace': seconds('How long the agent may take to start working. Default: 30'),
+        force: toggle('Send it even to a shell, or another program that is no agent'),
         text: required(phrase('The prompt. Put -- before it if it starts with a dash')),
       },
       async run(args, context) {
@@ -134,8 +144,9 @@ export const agents: Family = {
       params: { ...onSurface, agent },
       async run(args, context) {
         const result = await context.call('agent.detection.classify', { ...context.target(args), agent: args.agent });
-        const { agent, recognized_via: via, bucket, confidence, matched_pattern: pattern } = result;
-        const found = printable(pairs({ agent, via, bucket: bucket ?? 'none', confidence, pattern }));
+        const { agent, recognized_via: via, bucket, confidence, matched_pattern: pattern, input_box } = result;
+        const input = input_box === null ? 'unseen' : input_box ? 'filled' : 'empty';
+        const found = printable(pairs({ agent, via, bucket: bucket ?? 'none', confidence, input, pattern }));
         context.out.result(result, agent ? found : 'No agent recognised');
       },
     }),

@@ -1,19 +1,20 @@
+import { agentOf, HOOK_AGENTS, type HookAgent, type Provider } from '../../agents/index.ts';
 import { packagePath } from '../../protocol/paths.ts';
 import { loadBundle } from '../../protocol/runtime/bundles.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
-import { HOOK_AGENTS, type HookAgent, hookAgentOf } from '../hooks/agents.ts';
 import type * as Hook from '../hooks/main.ts';
 import { type Output, printable } from '../output.ts';
 import { offering, operand, required, text, toggle, valued } from '../params.ts';
 
-const NAMES = HOOK_AGENTS.join(', ');
+const IDS = HOOK_AGENTS.map(({ id }) => id);
+const NAMES = IDS.join(', ');
 
 export type Direction = 'install' | 'uninstall';
 
 export interface IntegrationStatus {
-  agent: HookAgent;
-  /** `automatic` is Claude Code with no hooks installed, which the wrapper serves. `outdated` may be partly installed. */
+  agent: Provider;
+  /** `automatic`: no hooks are installed, but a wrapper passes them. `outdated` may be partly installed. */
   status: 'installed' | 'outdated' | 'not_installed' | 'automatic' | 'unreadable';
   paths: string[];
   /** The agent's program, if it is on PATH. */
@@ -32,7 +33,7 @@ async function loadIntegrations(): Promise<Integrations> {
 }
 
 function readAgent(word: string): HookAgent {
-  const agent = hookAgentOf(word);
+  const agent = HOOK_AGENTS.find((each) => each === agentOf(word));
   if (!agent) throw new UsageError(`there is no integration for '${word}'; choose from ${NAMES}`);
   return agent;
 }
@@ -42,9 +43,9 @@ function changeCommand(direction: Direction, summary: string): Command {
     name: `integration ${direction}`,
     summary,
     details: 'It shows the change as a diff, and asks before it writes. Your own entries stay as they are.',
-    example: `integration ${direction} codex`,
+    example: `integration ${direction} gemini`,
     params: {
-      agent: required(operand(offering(HOOK_AGENTS, valued('agent', NAMES, readAgent)))),
+      agent: required(operand(offering(IDS, valued('agent', NAMES, readAgent)))),
       yes: { ...toggle('Do not ask'), alias: 'y' },
     },
     async run({ agent, yes = false }, { out }) {
@@ -66,7 +67,7 @@ export const integrations: Family = {
       async run(_, { out }) {
         const integrations = (await loadIntegrations()).listIntegrations();
         const rows = integrations.map(({ agent, status, paths, error }) => {
-          const place = status === 'automatic' ? 'by the claude wrapper in panes' : (error ?? paths.join(', '));
+          const place = status === 'automatic' ? `by the ${agent} wrapper in panes` : (error ?? paths.join(', '));
           return printable(`${agent.padEnd(8)}  ${status.replace('_', ' ').padEnd(13)}  ${place}`);
         });
         out.result({ integrations }, rows.join('\n'));

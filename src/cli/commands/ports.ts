@@ -8,7 +8,7 @@ import { integer, operand, toggle } from '../params.ts';
 const LAST_PORT = 65_535;
 
 interface Row {
-  port: number;
+  port: number | null;
   pid: number;
   command: string;
   from?: string;
@@ -16,7 +16,7 @@ interface Row {
 
 function groupsOf({ workspaces, left_running }: ResultOf<'ports.list'>): { heading: string; rows: Row[] }[] {
   const left = left_running.flatMap(({ ports, pid, command, workspace_title: from }) =>
-    ports.map((port) => ({ port, pid, command, from })),
+    (ports.length > 0 ? ports : [null]).map((port) => ({ port, pid, command, from })),
   );
   return [
     ...workspaces.map(({ ref, title, ports }) => ({ heading: `${ref}  ${title}`, rows: ports })),
@@ -25,7 +25,7 @@ function groupsOf({ workspaces, left_running }: ResultOf<'ports.list'>): { headi
 }
 
 const lineOf = ({ port, command, pid, from }: Row): string =>
-  printable(`  :${port}  ${command}  pid ${pid}${from ? `  from ${from}` : ''}`);
+  printable(`  ${port ? `:${port}  ` : ''}${command}  pid ${pid}${from ? `  from ${from}` : ''}`);
 
 function onlyPidOn(port: number, listed: ResultOf<'ports.list'>): number {
   const rows = groupsOf(listed).flatMap((group) => group.rows.filter((row) => row.port === port));

@@ -1,3 +1,4 @@
+import { PROVIDERS } from '../../agents/index.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { text, toggle } from '../params.ts';
 import { onSurface } from './flags.ts';
@@ -13,7 +14,7 @@ export const resume: Family = {
       params: {
         ...onSurface,
         session: text('id', 'This session, and not the newest'),
-        provider: text('agent', 'claude, codex, opencode, gemini, copilot, cursor or aider'),
+        provider: text('agent', PROVIDERS.join(', ')),
         print: toggle('Print the command, and type nothing'),
         force: toggle('Type even if the terminal is not at a prompt'),
       },

@@ -1,4 +1,4 @@
-import { AGENTS, type Provider, providerOf } from '../../protocol/agents.ts';
+import { agentOf, PROVIDERS } from '../../agents/index.ts';
 import { hasCode, ProgramaError } from '../../protocol/errors.ts';
 import type { ParamsOf, ResultOf } from '../../protocol/methods/index.ts';
 import { whereKept } from '../../protocol/wording/kept.ts';
@@ -15,17 +15,6 @@ const MAX_RACERS = 8;
 /** A race passes over the numbers of earlier ones, up to this one. */
 const LAST_NUMBER = 999;
 const NAME_IS_TAKEN = ['already_exists', 'branch_checked_out', 'worktree_path_exists'];
-
-/** How each agent takes a first prompt, so that one that starts with a dash is no option. */
-const STARTS: Record<Provider, (prompt: string) => string[]> = {
-  claude: (prompt) => ['claude', '--', prompt],
-  codex: (prompt) => ['codex', '--', prompt],
-  cursor: (prompt) => ['cursor-agent', '--', prompt],
-  gemini: (prompt) => ['gemini', `--prompt-interactive=${prompt}`],
-  opencode: (prompt) => ['opencode', `--prompt=${prompt}`],
-  copilot: (prompt) => ['copilot', `--interactive=${prompt}`],
-  aider: (prompt) => ['aider', `--message=${prompt}`],
-};
 
 const repo = path('dir', 'Any directory in the repository. Default: this one');
 const focus = toggle('Go to its workspace');
@@ -157,17 +146,17 @@ export const worktrees: Family = {
       params: {
         prompt: required(phrase('What each agent is asked')),
         n: integer('count', `How many agents, up to ${MAX_RACERS}. Default: 3`, 1),
-        agent: offering(Object.keys(AGENTS), text('agent', 'Which agent. Default: claude')),
+        agent: offering(PROVIDERS, text('agent', 'Which agent. Default: claude')),
         prefix: text('name', 'The branches are <name>/1, <name>/2 and so on. Default: race'),
         ...checkout,
       },
       async run({ prompt, n = 3, agent = 'claude', prefix = 'race', repo = absolutePath('.'), ...args }, context) {
-        const provider = providerOf(agent);
-        if (!provider) throw new UsageError(`--agent must be one of ${Object.keys(AGENTS).join(', ')}, not '${agent}'`);
+        const known = agentOf(agent);
+        if (!known) throw new UsageError(`--agent must be one of ${PROVIDERS.join(', ')}, not '${agent}'`);
         if (n > MAX_RACERS) throw new UsageError(`--n must be between 1 and ${MAX_RACERS}`);
         if (!prompt.trim()) throw new UsageError('race requires a prompt');
         // A lone word, like "update", could be taken for one of the agent's own commands.
-        const argv = STARTS[provider](/^[a-z-]+$/.test(prompt) ? `${prompt} ` : prompt);
+        const argv = [known.command, ...known.start(/^[a-z-]+$/.test(prompt) ? `${prompt} ` : prompt)];
         const { base, layout } = args;
         const params = { ...context.target(), repo, base, layout, argv, remain_on_exit: true };
         await race(context, n, prefix, params);

@@ -1,12 +1,11 @@
 // `programa hook`, a bundle of its own: agents run it around every tool call, and wait for it.
+
+import { agentOf } from '../../agents/index.ts';
+import { firstText, type Report, reportsOf } from '../../agents/kit/report.ts';
 import { SocketClient } from '../../protocol/connection/client.ts';
 import { chooseSocket } from '../../protocol/paths.ts';
 import { print } from '../stdio.ts';
-import { reportsOf } from './adapters.ts';
-import { hookAgentOf } from './agents.ts';
 import { readPayload } from './read-payload.ts';
-import { neutralReply } from './registration.ts';
-import { firstText, type Report } from './report.ts';
 
 /* Limits count from the start of the process, and leave time to exit. */
 const STDIN_LIMIT_MS = 500;
@@ -36,11 +35,11 @@ async function send(provider: string, surface_id: string, reports: Report[], soc
 
 /** Whatever goes wrong, it gives the agent a neutral answer and exits with 0: anything else could block the agent. */
 export async function runHook([name, givenEvent]: (string | undefined)[], socketPath?: string): Promise<never> {
-  const agent = hookAgentOf(name);
+  const agent = agentOf(name);
   let event = givenEvent;
   const finish = (): never => {
     try {
-      print(`${neutralReply(agent, event)}\n`);
+      print(`${agent?.hooks?.reply?.(event) ?? '{}'}\n`);
     } finally {
       process.exit(0);
     }
@@ -51,11 +50,11 @@ export async function runHook([name, givenEvent]: (string | undefined)[], socket
     const payload = await readPayload(timeLeft(STDIN_LIMIT_MS));
     event ||= firstText(payload, 'hook_event_name', 'type');
     const surfaceId = process.env.PROGRAMA_SURFACE_ID;
-    const reports = agent && event ? reportsOf(agent, event, payload) : [];
+    const reports = agent?.hooks && event ? reportsOf(agent.hooks, event, payload) : [];
     if (agent && surfaceId && reports.length > 0) {
       const startsTurn = reports.some((report) => report.event === 'turn_start' && !report.helper_id);
       setTimeout(finish, timeLeft(startsTurn ? TURN_START_LIMIT_MS : LIMIT_MS));
-      await send(agent, surfaceId, reports, socketPath ?? chooseSocket().path);
+      await send(agent.id, surfaceId, reports, socketPath ?? chooseSocket().path);
     }
   } catch {
     // No server, or the pane is gone. The agent can do nothing about either.

@@ -16,5 +16,5 @@ export function findExecutable(name: string, searchPath: string, directory: stri
   return folders.map((folder) => resolve(directory, folder, expandHome(name))).find((path) => isUsable(path, 'isFile'));
 }
 
-/** Where this or another install of programa keeps its `claude` wrapper. */
-export const isWrapperFolder = (folder: string): boolean => folder.endsWith('/shell/wrappers');
+/** Where this or another install of programa keeps its wrapper for an agent. */
+export const isWrapperFolder = (folder: string): boolean => /\/dist\/wrappers\/[^/]+$/.test(folder);

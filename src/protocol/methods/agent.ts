@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { AGENT_EVENT_TYPES } from '../agents.ts';
 import { defineMethod } from './define.ts';
-import { bucket, manifestState } from './manifest.ts';
+import { bucket, inputBox, manifestState } from './manifest.ts';
 import { inWorkspace, KIB, onSurface, surfaceId, textUpTo } from './params.ts';
 import { agentSource, agentState, flag, maybeText, pair, surfaceIds, text } from './shapes.ts';
 import { reports } from './sidebar.ts';
@@ -20,14 +20,20 @@ const identity = {
 export const agentMethods = [
   defineMethod({
     name: 'agent.prompt',
-    description: 'Send a prompt to the coding agent in a terminal, and wait until it has finished.',
+    description:
+      'Send a prompt to the coding agent in a terminal, and wait for its turn. It fails unless that ends well.',
     effect: 'destructive',
     params: () => ({
       text: z.string(),
       ...onSurface,
       timeout_ms: z.int().min(1).max(3_600_000).default(120_000),
-      working_grace_ms: z.int().min(0).max(3_600_000).default(3000).describe('How long it may take to start'),
-      force: z.boolean().default(false).describe('Even to a shell'),
+      working_grace_ms: z
+        .int()
+        .min(0)
+        .max(3_600_000)
+        .optional()
+        .describe('How long it may take to start. Default: 30000'),
+      force: z.boolean().default(false).describe('Even to a shell, or another program that is no agent'),
     }),
     aliases: { timeout: 'timeout_ms' },
     result: () => ({
@@ -35,7 +41,7 @@ export const agentMethods = [
       working_observed: flag,
       final_state: agentState.nullable(),
       warning: text.optional(),
-      queued: flag.optional().describe('The agent was at work already, and may take the prompt up later'),
+      queued: flag.optional().describe('The agent was at work already, so the prompt waited for that turn'),
     }),
     tool: { listed: true, target: 'explicit' },
   }),
@@ -106,7 +112,9 @@ export const agentMethods = [
           process_names: texts,
           process_paths: texts,
           screen_patterns: texts,
+          input_box: inputBox.nullable(),
           hold_patterns: texts,
+          interrupt_patterns: texts,
           states: z.array(manifestState),
         }),
       ),
@@ -130,6 +138,7 @@ export const agentMethods = [
       bucket: bucket.nullable(),
       confidence: maybeText,
       matched_pattern: maybeText,
+      input_box: maybeText.describe('What its input box holds. Null if none is seen'),
     }),
   }),
 ] as const;

@@ -21,7 +21,7 @@ const leftRunning = z.object({
   ...listener,
   ports: z.array(count),
   workspace_title: text,
-  closed_at: count.describe('When its terminal closed, in Unix seconds'),
+  closed_at: count.describe('When its terminal closed or its agent ended, in Unix seconds'),
 });
 
 export type WorkspacePorts = z.infer<typeof workspacePorts>;
@@ -35,7 +35,9 @@ export const portMethods = [
     params: paging,
     result: () => ({
       workspaces: z.array(workspacePorts).describe('Only those with a port'),
-      left_running: z.array(leftRunning).describe('Still listening after their terminal closed. The 50 most recent'),
+      left_running: z
+        .array(leftRunning)
+        .describe('Still listening after their terminal closed, or left behind by an agent. The 50 most recent'),
       ...nextPage,
     }),
   }),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { AGENTS, providerOf } from '../agents.ts';
+import { PROVIDERS, providerOf } from '../../agents/index.ts';
 import { defineMethod } from './define.ts';
 import { onSurface } from './params.ts';
 import { flag, maybeText, surfaceIds, text } from './shapes.ts';
@@ -10,7 +10,7 @@ export const sessionId = text
   .max(256)
   .refine((id) => !/^-|\p{C}/u.test(id), 'must not start with a dash, or hold a control character');
 
-const providers = Object.keys(AGENTS).join(', ');
+const providers = PROVIDERS.join(', ');
 
 export const resumeMethods = [
   defineMethod({

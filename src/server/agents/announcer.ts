@@ -1,6 +1,6 @@
 import type { BlockKind } from '../../protocol/agents.ts';
 import { safeText } from '../../vt/safe-text.ts';
-import { type AgentStatus, hookClaim, isActive, nowInSeconds } from '../model/agents.ts';
+import { type AgentStatus, isActive, passableText } from '../model/agents.ts';
 import type { Notification } from '../model/notifications.ts';
 import { surfaceTitle } from '../model/state.ts';
 import { cut } from '../results/one-line.ts';
@@ -8,10 +8,8 @@ import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { agentName } from './view.ts';
 
-/** An agent's own report comes a moment before its hook, and only the hook's text may be passed on. */
-const HOOK_WAIT_MS = 400;
-/** A rest this soon after Escape is no news. */
-const INTERRUPT_SECONDS = 3;
+const HOOK_WAIT_MS = 1500;
+const CHECK_EVERY_MS = 50;
 const MAX_BODY_LENGTH = 500;
 
 const NEEDS: Record<BlockKind, string> = {
@@ -27,6 +25,8 @@ export class Announcer {
   private timer: NodeJS.Timeout | undefined;
   /** The notification of a need that still stands. */
   asked: Notification | undefined;
+  /** When the agent last had news, by `performance.now()`, whether or not anyone needed telling. */
+  newsAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly server: Server,
@@ -39,17 +39,24 @@ export class Announcer {
     if (this.asked) Object.assign(this.asked, { isRead: true, isAnswered: true });
     this.asked = undefined;
     if (!now || quietly || !this.isNews(before, now)) return;
-    const awaitsHook = now.source === 'program' && this.terminal.agent.data.hooks;
-    if (awaitsHook) this.timer = setTimeout(() => this.announce(), HOOK_WAIT_MS);
-    else this.announce();
+    this.newsAt = performance.now();
+    this.announceWithWords(now);
   }
 
-  private isNews(before: AgentStatus | null, { state, source }: AgentStatus): boolean {
-    const { data, input } = this.terminal.agent;
+  /** An agent's own report comes a moment before its hook, and only the hook's text may be passed on. */
+  private announceWithWords(status: AgentStatus): void {
+    const { data } = this.terminal.agent;
+    const mayGetWords = status.source === 'program' && data.hooks && data.hooks.state !== status.state;
+    if (mayGetWords && performance.now() - this.newsAt < HOOK_WAIT_MS) {
+      this.timer = setTimeout(() => this.announceWithWords(status), CHECK_EVERY_MS);
+    } else {
+      this.announce();
+    }
+  }
+
+  private isNews(before: AgentStatus | null, { state }: AgentStatus): boolean {
     if (state !== 'idle') return state === 'blocked' || (state !== 'working' && !!before && isActive(before));
-    // Where hooks tell of a turn's end, any other way to idle is an interrupt.
-    const isInterrupt = nowInSeconds() - input.interruptedAt < INTERRUPT_SECONDS || (source !== 'hooks' && data.hooks);
-    return before?.state === 'working' && !isInterrupt;
+    return before?.state === 'working' && !this.terminal.agent.wasInterrupted;
   }
 
   private announce(): void {
@@ -58,9 +65,7 @@ export class Announcer {
     if (!status || this.server.clients.all().some((client) => client.surfaceInView === surface)) return;
     const { state, kind } = status;
     const what = state === 'blocked' ? needOf(kind) : state === 'error' ? 'Stopped with an error' : 'Finished';
-    // Scripts can read notifications, so no text of an OSC 7501 record goes into one.
-    const hooks = hookClaim(surface.agent);
-    const text = hooks?.state === state ? safeText(cut(hooks.message ?? '', MAX_BODY_LENGTH)).trim() : '';
+    const text = safeText(cut(passableText(surface.agent, state) ?? '', MAX_BODY_LENGTH)).trim();
     const title = agentName(surface.agent) ?? surfaceTitle(surface);
     const posted = attention.post({ title, subtitle: text && what, body: text || what });
     if (state === 'blocked') this.asked = posted;

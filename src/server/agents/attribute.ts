@@ -1,12 +1,14 @@
+import { AGENTS } from '../../agents/index.ts';
+import { isDaemonOf } from '../../agents/kit/agent.ts';
 import { processes } from '../machine/processes.ts';
 import { lineageOf, type Relative } from '../machine/relatives.ts';
 import type { Server } from '../server.ts';
 import { isInteractiveShell } from '../shell/shell-process.ts';
 import type { Terminal } from '../terminals/terminal.ts';
-import { recognize } from './detection/recognize.ts';
+import { argumentsOf, recognize } from './detection/recognize.ts';
 
 /** The process that an event is from, if that can be told, or why the event is not this terminal's. */
-type Sender = { pid: number | undefined } | { refusal: string };
+export type Sender = { pid: number | undefined; args?: string[] } | { refusal: string };
 
 const NESTED = { refusal: 'it comes from an agent that another agent runs' };
 
@@ -20,8 +22,10 @@ export async function senderOf(
   if (start === undefined) return { pid: undefined };
   const lineage = await lineageOf(start);
   const top = lineage.findIndex(({ pid }) => pid === terminal.pty?.pid);
-  // Even under this terminal: the first Codex starts the daemon that later ones, in other terminals, share.
-  const isDaemon = lineage.slice(0, top < 0 ? undefined : top + 1).some(({ argv }) => argv.includes('app-server'));
+  // Even under this terminal: the first agent starts the daemon that later ones, in other terminals, share.
+  const isDaemon = lineage
+    .slice(0, top < 0 ? undefined : top + 1)
+    .some(({ argv }) => AGENTS.some((agent) => isDaemonOf(agent, argv)));
   if (isDaemon) return { refusal: 'it comes from a daemon that serves many terminals' };
   if (top < 0) return { pid: told };
 
@@ -35,7 +39,7 @@ export async function senderOf(
   // so that one of the same kind further down is still told apart.
   const own = above.find(({ pid }) => pid === told) ?? above.find((_, index) => agents[index]);
   const current = above.findIndex(({ pid }) => pid === terminal.agent.data.session?.pid);
-  if (own) return current > above.indexOf(own) ? NESTED : { pid: own.pid };
+  if (own) return current > above.indexOf(own) ? NESTED : { pid: own.pid, args: argumentsOf(own.argv) };
 
   const leader = terminal.pty && (await processes.foregroundOf(terminal.pty.pid));
   const isInFront = leader && !isInteractiveShell(leader) && above.some(({ pid }) => pid === leader.pid);

@@ -1,12 +1,14 @@
 import type { AgentEventType } from '../../protocol/agents.ts';
+import { HAS_EXACT_WORDS } from '../machine/relatives.ts';
 import { hookClaim, nowInSeconds, publicState } from '../model/agents.ts';
 import type { Target } from '../model/find.ts';
 import { surfaceTitle } from '../model/state.ts';
 import { spotIds } from '../results/ids.ts';
+import { flagsOf } from '../resume/command.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import { needOf } from './announcer.ts';
-import { senderOf } from './attribute.ts';
+import { type Sender, senderOf } from './attribute.ts';
 import { applyHookEvent, type HookEvent } from './hooks.ts';
 import { promptAgent } from './prompt/prompt.ts';
 import { agentName, helperViews } from './view.ts';
@@ -32,14 +34,16 @@ async function report(context: Context, target: Target, event: HookEvent): Promi
   const { agent } = terminal;
   agent.checkLife();
   const mayBeNested = event.pid !== undefined && (agent.data.session?.pid ?? event.pid) !== event.pid;
-  const sender =
+  const sender: Sender =
     event.hook_pid !== undefined || mayBeNested
       ? await agent.lookups.run(() => senderOf(server, terminal, event))
       : { pid: event.pid };
+  agent.lastRefusal = 'refusal' in sender ? sender.refusal : undefined;
   if ('refusal' in sender) return sender.refusal;
   if (!terminal.pty) return 'the program in that terminal has ended';
   const pid = sender.pid ?? agent.data.session?.pid ?? agent.data.detected?.pid;
-  await applyHookEvent(server, terminal, { ...event, pid }, signal);
+  const flags = flagsOf(event.provider, event.args ?? sender.args, !!event.args || HAS_EXACT_WORDS);
+  await applyHookEvent(server, terminal, { ...event, pid, flags }, signal);
   return undefined;
 }
 
@@ -47,6 +51,14 @@ export const agentHandlers = {
   'hook.report': async (context, { surface_id, ...event }) => {
     const reason = await report(context, { surface_id }, event);
     return { accepted: reason === undefined, reason };
+  },
+
+  'hook.status': ({ server: { terminals, endedSessions, unreportedTurns } }) => {
+    const live = [...terminals.all()].flatMap(({ agent: { data } }) => (data.session?.hasTurn && data.session) || []);
+    return {
+      heard: [...new Set([...live, ...endedSessions.list()].flatMap(({ provider }) => provider ?? []))],
+      missed: [...unreportedTurns].map(([provider, turn]) => ({ provider, ...turn })),
+    };
   },
 
   'agent.event': async (context, params) => {

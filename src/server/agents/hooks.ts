@@ -1,6 +1,7 @@
-import { type AgentState, type HelperState, providerOf } from '../../protocol/agents.ts';
+import { providerOf } from '../../agents/index.ts';
+import type { AgentState, HelperState } from '../../protocol/agents.ts';
 import type { ParsedParamsOf } from '../../protocol/methods/index.ts';
-import { type AgentSession, type Claim, nowInSeconds } from '../model/agents.ts';
+import { type AgentSession, type Claim, nowInSeconds, winningClaim } from '../model/agents.ts';
 import { addHelper, type Helper, hasRoomForHelper, isFinished, updateHelper } from '../model/helpers.ts';
 import { keep } from '../results/one-line.ts';
 import { withDeadline } from '../scheduling/deadline.ts';
@@ -17,6 +18,7 @@ export interface HookEvent extends Omit<Report, 'surface_id' | 'provider' | 'eve
   provider?: string;
   /** The caller notifies the person itself. */
   quietly?: boolean;
+  flags?: string[];
 }
 
 /** The hook gives up at 5 s, and its own start counts against that. */
@@ -66,6 +68,7 @@ function claimFor(
     message: event === 'turn_start' ? null : (kept(text) ?? same?.message ?? null),
     source: 'hooks',
     updatedAt: Math.min(fired_at, nowInSeconds()),
+    isCutShort: event === 'interrupt' || undefined,
   };
 }
 
@@ -89,6 +92,7 @@ function sessionFor({ agentEvents }: Server, terminal: Terminal, event: HookEven
   session.provider ??= provider;
   session.pid ??= pid;
   session.id = event.event === 'start' ? (id ?? session.id) : (session.id ?? id);
+  session.flags ??= event.flags;
   session.cwd ??= kept(event.cwd) ?? null;
   if (event.helper_id === undefined) session.transcriptPath = kept(event.transcript_path) ?? session.transcriptPath;
   session.hasTurn ||= event.event === 'turn_start' || event.event === 'done';
@@ -128,16 +132,18 @@ function applyToHelper(server: Server, terminal: Terminal, session: AgentSession
   }
 }
 
-function applyToAgent({ agent: { data } }: Terminal, event: HookEvent): void {
+function applyToAgent({ agent: { data, screen } }: Terminal, event: HookEvent, wasWorking: boolean): void {
   const state = STATES[event.event] as AgentState;
   const isCompaction = event.event === 'start' && event.source === 'compact';
-  if (isCompaction && data.hooks) return;
+  // Some agents tell of a session only once its first turn is under way.
+  if ((isCompaction && data.hooks) || (event.event === 'start' && wasWorking)) return;
   if (event.reminder && (data.helperAsks || data.hooks?.state === 'blocked')) return;
   const claim = claimFor(state, event, data.hooks);
   const isOvertaken = event.fired_at && data.hooks?.source === 'hooks' && claim.updatedAt < data.hooks.updatedAt;
   if (isOvertaken) return;
   if (event.event === 'turn_start' || event.event === 'interrupt') data.helperAsks = null;
-  data.hooks = claim;
+  screen.uncheckedEnd = event.may_have_failed && data.detected && data.hooks ? claim : undefined;
+  if (!screen.uncheckedEnd) data.hooks = claim;
   data.screen = null;
 }
 
@@ -160,11 +166,12 @@ export async function applyHookEvent(
   }
   const session = sessionFor(server, terminal, event);
   if (isAboutHelper) applyToHelper(server, terminal, session, event);
-  else applyToAgent(terminal, event);
+  else applyToAgent(terminal, event, winningClaim(agent.data)?.state === 'working');
   const isNoNews = isAboutHelper ? event.event !== 'blocked' : event.event === 'start' || event.event === 'interrupt';
   agent.update({ quietly: event.quietly || isNoNews });
   agent.screen.sampleSoon();
   if (event.event !== 'turn_start' || isAboutHelper) return;
+  if (event.hook_pid) server.unreportedTurns.delete(session.provider ?? '');
   await withDeadline(TURN_HOLD_MS, callerSignal, (signal, aborted) => {
     const heard = server.agentEvents.emit('turnStarted', { terminal, session, prompt: event.text ?? null, signal });
     return Promise.race([heard, aborted.catch(() => {})]);

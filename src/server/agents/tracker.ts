@@ -1,4 +1,4 @@
-import { manifestIdOf } from '../../protocol/agents.ts';
+import { manifestIdOf, providerOf } from '../../agents/index.ts';
 import type { ExitCode } from '../../protocol/exit-code.ts';
 import { isAlive } from '../machine/alive.ts';
 import {
@@ -29,16 +29,20 @@ const LIFE_CHECK_MS = 1000;
 /** An agent may report this long before it is recognised. */
 const START_SECONDS = 2;
 
+/** A rest this soon after Escape is that key's doing. */
+const INTERRUPT_SECONDS = 3;
+
 const isOwn = ({ app }: ProgramRecord, agent: string): boolean => manifestIdOf(app ?? '') === agent;
 
 function statusOf(data: SurfaceAgent): AgentStatus | null {
   const claim = winningClaim(data);
   if (!claim) return null;
-  const { state, message, source } = claim;
+  const { state, kind, message, source, isCutShort } = claim;
   const root = rootRecord(data);
   const agreeing = root?.state === state ? root : claim;
   const since = data.status?.state === state ? data.status.since : nowInSeconds();
-  return { state, kind: claim.kind, message, source, since, updatedAt: Math.max(claim.updatedAt, agreeing.updatedAt) };
+  const updatedAt = Math.max(claim.updatedAt, agreeing.updatedAt);
+  return { state, kind: kind ?? agreeing.kind, message, source, since, updatedAt, isCutShort };
 }
 
 /** Keeps the one state of a terminal's agent in line with its sources, and with the life of its process. */
@@ -48,6 +52,9 @@ export class AgentTracker {
   readonly announcer: Announcer;
   /** Keeps events in order while their processes are looked into. */
   readonly lookups = new WorkQueue(1);
+
+  /** Why the last report of a hook here was ignored, if it was. */
+  lastRefusal: string | undefined;
 
   /** The processes of sessions, until they are seen to have ended. */
   private readonly watched = new Map<number, AgentSession>();
@@ -78,12 +85,24 @@ export class AgentTracker {
     return this.server.state.helpers.filter(({ source, surfaceId }) => source === 'hooks' && surfaceId === id);
   }
 
+  get hasJustBeenInterrupted(): boolean {
+    const { interruptedAt, enteredAt } = this.input;
+    return interruptedAt > enteredAt && nowInSeconds() - interruptedAt < INTERRUPT_SECONDS;
+  }
+
+  /** Of an agent that has just gone from a turn to idle. Where hooks tell of a turn's end, any other way is an interrupt. */
+  get wasInterrupted(): boolean {
+    const { status, hooks } = this.data;
+    return !!status?.isCutShort || this.hasJustBeenInterrupted || (!!hooks && status?.source !== 'hooks');
+  }
+
   /** Call it after any change to `data`. `quietly`: the change is no reason to notify. */
   update({ quietly = false } = {}): void {
     const { data } = this;
     const before = data.status;
     data.status = statusOf(data);
     this.announcer.noteChange(before, data.status, quietly);
+    if (before && data.status && isActive(before) && !isActive(data.status)) this.noteTurnEnd(data.status);
     this.watchStaleness();
     this.server.publish();
     const summary = this.summary();
@@ -163,9 +182,17 @@ export class AgentTracker {
     if (this.watched.size > 0 || data.detected) this.checkLifeLater();
   }
 
+  private noteTurnEnd({ state }: AgentStatus): void {
+    const { data, server, terminal } = this;
+    this.screen.sampleSoon();
+    const provider = providerOf(data.detected?.agent);
+    if (!provider || state === 'idle' || data.session?.hasTurn) return;
+    server.unreportedTurns.set(provider, { surface_ref: terminal.surface.ref, reason: this.lastRefusal });
+  }
+
   private forgetProcess(): void {
     this.data.detected = this.data.screen = null;
-    this.input.reset();
+    this.input.unsent = this.screen.uncheckedEnd = undefined;
     this.update({ quietly: true });
   }
 

@@ -1,4 +1,5 @@
-import { AGENTS, type AgentView, type HelperView, providerOf, type WaitingAgentView } from '../../protocol/agents.ts';
+import { agentOf, providerOf } from '../../agents/index.ts';
+import type { AgentView, HelperView, WaitingAgentView } from '../../protocol/agents.ts';
 import type { WorkspaceView } from '../../protocol/client-events.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import {
@@ -22,8 +23,7 @@ const isStale = (claim: { state: string; updatedAt: number }): boolean =>
 
 export function agentName(agent: SurfaceAgent): string | null {
   const id = agentIdOf(agent);
-  const provider = providerOf(id);
-  return provider ? AGENTS[provider].name : maybeLine(agent.detected?.name ?? id);
+  return agentOf(id)?.name ?? maybeLine(agent.detected?.name ?? id);
 }
 
 export function agentView({ agent }: Surface): AgentView | null {
@@ -49,7 +49,7 @@ function helperAsAgent(helper: Helper, agents: AgentView[]): AgentView {
   const provider = providerOf(helper.host) ?? agents.find((agent) => agent.provider)?.provider ?? null;
   return {
     provider,
-    name: provider && AGENTS[provider].name,
+    name: agentOf(provider)?.name ?? null,
     state: helper.state as 'idle' | 'working' | 'blocked',
     kind: null,
     since: Math.floor(helper.state === 'blocked' ? helper.updatedAt : helper.startedAt),

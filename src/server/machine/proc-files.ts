@@ -18,6 +18,7 @@ interface Stat {
   isZombie: boolean;
   parent: number;
   group: number;
+  session: number;
   terminal: string | undefined;
   foregroundGroup: number;
   startTicks: number;
@@ -35,6 +36,7 @@ export function readStat(pid: number): Stat | undefined {
     isZombie: fields[0] === 'Z' && Number(fields[17]) <= 1,
     parent: Number(fields[1]),
     group: Number(fields[2]),
+    session: Number(fields[3]),
     terminal: fields[4] === '0' ? undefined : fields[4],
     foregroundGroup: Number(fields[5]),
     startTicks: Number(fields[19]),

@@ -35,7 +35,17 @@ function rowOf(pid: number): ProcessRow | undefined {
   const uid = attempt(() => statSync(`/proc/${pid}`).uid);
   if (!stat || uid === undefined || stat.isZombie) return undefined;
   const { name, parent, group, terminal, startTicks } = stat;
-  return { pid, parentPid: parent, groupId: group, uid, name, terminal, startTime: startTicks * MS_PER_TICK };
+  const leadsSession = stat.session === pid;
+  return {
+    pid,
+    parentPid: parent,
+    groupId: group,
+    leadsSession,
+    uid,
+    name,
+    terminal,
+    startTime: startTicks * MS_PER_TICK,
+  };
 }
 
 async function table(): Promise<ProcessTable> {

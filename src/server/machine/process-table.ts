@@ -3,6 +3,8 @@ export interface ProcessRow {
   pid: number;
   parentPid: number;
   groupId: number;
+  /** It has called `setsid`, as a daemon does. */
+  leadsSession: boolean;
   /** The effective one. */
   uid: number;
   name: string;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { commandName } from './command-name.ts';
 import { listeningByLsof } from './listening.ts';
@@ -19,6 +20,21 @@ export function unescaped(name: string): string {
   );
 }
 
+/** No path is cut into more pieces than this. */
+const MAX_PIECES = 8;
+
+/** `ps` joins arguments with spaces. Pieces that together name a file, as under `Application Support`, are joined again. */
+export function wordsOf(commandLine: string): string[] {
+  const pieces = commandLine.trim().split(' ');
+  const words: string[] = [];
+  while (pieces.length > 0) {
+    let count = pieces[0]?.startsWith('/') ? Math.min(MAX_PIECES, pieces.length) : 1;
+    while (count > 1 && !existsSync(pieces.slice(0, count).join(' '))) count--;
+    words.push(pieces.splice(0, count).join(' '));
+  }
+  return words;
+}
+
 async function describe(pid: number): Promise<Foreground | undefined> {
   const [commandLine, files] = await Promise.all([
     outputOf('ps', ['-o', 'args=', '-p', String(pid)]),
@@ -26,8 +42,8 @@ async function describe(pid: number): Promise<Foreground | undefined> {
   ]);
   const name = /^n(\/.*)$/m.exec(files)?.[1];
   if (!commandLine) return undefined;
-  const args = commandLine.split(' ').slice(1);
-  return { pid, command: commandName(commandLine), args, directory: name && unescaped(name) };
+  const [program = '', ...args] = wordsOf(commandLine);
+  return { pid, command: commandName(program), args, directory: name && unescaped(name) };
 }
 
 const columns = (...names: string[]): string[] => names.flatMap((name) => ['-o', `${name}=`]);
@@ -39,10 +55,11 @@ async function table(): Promise<ProcessTable> {
   const args = ['-A', ...columns('pid', 'ppid', 'pgid', 'uid', 'stat', 'tty', 'lstart', 'comm')];
   const { stdout } = await runProgram('ps', args, { env: { LC_ALL: 'C', TZ: 'UTC' } });
   const rows = [...stdout.matchAll(TABLE_LINE)].map(
-    ([, pid, parent, group, uid, , terminal = '', start, name = '']): ProcessRow => ({
+    ([, pid, parent, group, uid, stat = '', terminal = '', start, name = '']): ProcessRow => ({
       pid: Number(pid),
       parentPid: Number(parent),
       groupId: Number(group),
+      leadsSession: stat.includes('s'),
       uid: Number(uid),
       name: basename(name.trim()),
       terminal: terminal.startsWith('?') ? undefined : terminal,
@@ -88,7 +105,7 @@ export const psBackEnd: ProcessBackEnd = {
   async childrenOf(pid) {
     const table = await outputOf('ps', ['-A', '-o', 'ppid=', '-o', 'args=']);
     return [...table.matchAll(/^ *(\d+) (.+)$/gm)].flatMap(([, parent, commandLine = '']) =>
-      Number(parent) === pid ? [commandName(commandLine.trim())] : [],
+      Number(parent) === pid ? [commandName(wordsOf(commandLine)[0] ?? '')] : [],
     );
   },
 };

@@ -1,5 +1,5 @@
 import { childPidsOf, readProcFile, readStat } from './proc-files.ts';
-import { outputOf } from './ps.ts';
+import { outputOf, wordsOf } from './ps.ts';
 
 export interface Relative {
   pid: number;
@@ -32,15 +32,25 @@ export async function procTable(): Promise<Table> {
 export async function psTable(): Promise<Table> {
   const text = await outputOf('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=', '-o', 'args=']);
   const all = [...text.matchAll(/^ *(\d+) +(\d+) +(\d+) +(.*)$/gm)].map(([, pid, parent, group, line = '']) => {
-    return { pid: Number(pid), parent: Number(parent), group: Number(group), argv: line.trim().split(' ') };
+    return { pid: Number(pid), parent: Number(parent), group: Number(group), line };
   });
   return {
-    get: (pid) => all.find((each) => each.pid === pid),
+    get(pid): Relative | undefined {
+      const row = all.find((each) => each.pid === pid);
+      return row && { pid, parent: row.parent, group: row.group, argv: wordsOf(row.line) };
+    },
     childrenOf: (pid) => all.filter(({ parent }) => parent === pid).map((child) => child.pid),
   };
 }
 
-const ownTable = process.platform === 'linux' ? procTable : psTable;
+export const HAS_EXACT_WORDS = process.platform === 'linux';
+const ownTable = HAS_EXACT_WORDS ? procTable : psTable;
+
+/** The command lines of those of these processes that still run. */
+export async function relativesAmong(pids: number[], open = ownTable): Promise<Relative[]> {
+  const table = await open();
+  return pids.flatMap((pid) => table.get(pid) ?? []);
+}
 
 /** A process and those above it, nearest first. */
 export async function lineageOf(pid: number, open = ownTable): Promise<Relative[]> {

@@ -1,4 +1,5 @@
-import { type AgentSource, type AgentState, type BlockKind, providerOf } from '../../protocol/agents.ts';
+import { providerOf } from '../../agents/index.ts';
+import type { AgentSource, AgentState, BlockKind } from '../../protocol/agents.ts';
 
 /* What is known of the agent in a surface, and which source is believed. Times are Unix seconds. */
 
@@ -11,6 +12,8 @@ export interface Claim {
   message: string | null;
   source: AgentSource;
   updatedAt: number;
+  /** With idle: the turn was interrupted. */
+  isCutShort?: true;
 }
 
 /** A record of OSC 7501. Its title and message are for attached clients only. */
@@ -39,6 +42,8 @@ export interface AgentSession {
   startedAt: number;
   /** It has had a prompt, so there is something to resume. */
   hasTurn: boolean;
+  /** The options of its command line that a resume repeats. */
+  flags?: string[];
 }
 
 export interface AgentStatus extends Claim {
@@ -94,6 +99,12 @@ export function reportsItself(agent: SurfaceAgent): boolean {
 }
 
 export const hookClaim = (agent: SurfaceAgent): Claim | null => agent.helperAsks ?? agent.hooks;
+
+/** The words for a state that scripts may be given. Those of an OSC 7501 record are not among them. */
+export function passableText(agent: SurfaceAgent, state: AgentState): string | null {
+  const claim = hookClaim(agent) ?? agent.screen;
+  return claim?.state === state ? claim.message : null;
+}
 
 /** A resting record gives way to a lower source only if that one is working or blocked. */
 function over(record: Claim | undefined, lower: Claim | null): Claim | null {

@@ -13,6 +13,7 @@ const REFILL_MS = 2000;
 const BELL_INTERVAL_MS = 200;
 /** A bell this soon after a key answers that key, as when completion finds nothing. */
 const TYPING_MS = 3000;
+const SAME_NEWS_MS = 3000;
 
 /** Turns a program's bells and notification sequences into notifications, at a rate that a person can take. */
 export class Attention {
@@ -45,7 +46,7 @@ export class Attention {
       server.clients.all().some((client) => client.surfaceInView === terminal.surface);
     // A bell adds nothing to what is still unread.
     const isRepeat = latest && !latest.isRead && server.state.notifications.includes(latest);
-    if (!isTyping && !isRepeat) this.notify('', 'Bell');
+    if (!isTyping && !isRepeat) this.notifyUnlessAgentDoes('', 'Bell');
   }
 
   /** Undefined if this terminal has had too many. */
@@ -58,12 +59,21 @@ export class Attention {
 
   private handle(request: Request | undefined): void {
     const { surface, vt } = this.terminal;
-    if (request?.kind === 'notify') this.notify(safeText(request.title).trim(), safeText(request.body).trim());
+    if (request?.kind === 'notify')
+      this.notifyUnlessAgentDoes(safeText(request.title).trim(), safeText(request.body).trim());
     else if (request?.kind === 'reply') vt.screen.reply(request.data);
     else if (request && request.progress !== surface.reports.progress) {
       surface.reports.progress = request.progress;
       this.server.publish();
     }
+  }
+
+  /** An agent rings as it finishes or asks, a moment before or after its state says so, and says less. */
+  private notifyUnlessAgentDoes(title: string, body: string): void {
+    const { data, announcer } = this.terminal.agent;
+    if (!data.status || !data.detected) return void this.notify(title, body);
+    const earliest = performance.now() - SAME_NEWS_MS;
+    setTimeout(() => announcer.newsAt > earliest || this.notify(title, body), SAME_NEWS_MS);
   }
 
   private notify(title: string, body: string): void {

@@ -19,7 +19,7 @@ const processOf = ({ row, command, commandLine }: Listener): Pick<LeftRunning, '
 function portsIn(workspace: Workspace, listeners: Listener[]): WorkspacePorts['ports'] {
   const rows = surfacesOf(workspace).flatMap((surface) =>
     listeners
-      .filter(({ origin }) => origin.surfaceId === surface.id && origin.terminal)
+      .filter(({ origin, leftAt }) => origin.surfaceId === surface.id && !leftAt)
       .flatMap((listener) =>
         listener.ports.map((port) => ({ port, ...processOf(listener), ...pairOf('surface', surface) })),
       ),
@@ -31,7 +31,7 @@ const leftView = (listener: Listener): LeftRunning => ({
   ...processOf(listener),
   ports: listener.ports,
   workspace_title: listener.origin.workspaceTitle,
-  closed_at: Math.floor(Number(listener.origin.closedAt) / 1000),
+  closed_at: Math.floor(Number(listener.leftAt) / 1000),
 });
 
 const notListed = (pid: number): ProgramaError =>

@@ -17,6 +17,10 @@ export class Owners<Owner> {
     private readonly ownerOfSurface: (surfaceId: string) => Owner | undefined,
   ) {}
 
+  remember(row: ProcessRow, owner: Owner): void {
+    this.remembered.set(identityOf(row), owner);
+  }
+
   /** `programs` has the pid of each terminal's own program. */
   async claim(table: ProcessTable, programs: Map<number, Owner>): Promise<Map<ProcessRow, Owner>> {
     const owned = new Map<ProcessRow, Owner>();

@@ -38,8 +38,11 @@ export interface Listener {
   row: ProcessRow;
   command: string;
   commandLine: string;
+  /** Empty only for a process that an agent left behind. */
   ports: number[];
   origin: Origin;
+  /** When its agent ended or its terminal closed, in Unix milliseconds. */
+  leftAt: number | undefined;
 }
 
 /** Keeps track of the TCP ports that the terminals' processes listen on. */
@@ -50,6 +53,8 @@ export class Ports {
 
   private readonly open = new Map<string, Origin>();
   private closed: Origin[] = [];
+  /** What agents left behind and the reaper did not stop, by identity. */
+  private readonly spared = new Map<string, { row: ProcessRow; origin: Origin; leftAt: number }>();
   private readonly owners: Owners<Origin>;
   private readonly schedule: ScanSchedule;
   private shown: unknown = [];
@@ -59,7 +64,7 @@ export class Ports {
     private readonly server: Server,
     readonly machine: ProcessBackEnd = processes,
   ) {
-    this.owners = new Owners(machine, (id) => this.open.get(id) ?? this.closed.find((old) => old.surfaceId === id));
+    this.owners = new Owners(machine, (id) => this.originOf(id));
     this.schedule = new ScanSchedule(
       () => this.scan(),
       (error) => server.log.error('ports', error),
@@ -102,6 +107,14 @@ export class Ports {
     this.scanSoon();
   }
 
+  /** Lists these processes as left running, whether or not they listen on a port. */
+  leaveRunning(surfaceId: string, rows: ProcessRow[]): void {
+    const origin = this.originOf(surfaceId);
+    if (!origin) return;
+    for (const row of rows) this.spared.set(identityOf(row), { row, origin, leftAt: Date.now() });
+    this.scanSoon();
+  }
+
   scanSoon(): void {
     this.schedule.soon('command');
   }
@@ -127,11 +140,21 @@ export class Ports {
     this.watchForDeaths();
   }
 
+  private originOf(surfaceId: string): Origin | undefined {
+    return this.open.get(surfaceId) ?? this.closed.find((old) => old.surfaceId === surfaceId);
+  }
+
   private async scan(): Promise<void> {
     const table = await this.machine.table();
     if (!table.get(process.pid)) throw new ProgramaError('unavailable', 'cannot list ports: no list of processes');
     const programs = new Map<number, Origin>();
     for (const origin of this.open.values()) if (origin.terminal?.pty) programs.set(origin.terminal.pty.pid, origin);
+    for (const [identity, { row, origin }] of this.spared) {
+      if (table.find(row)) this.owners.remember(row, origin);
+      else this.spared.delete(identity);
+    }
+    const sparedAt = (row: ProcessRow | undefined): number | undefined =>
+      row && this.spared.get(identityOf(row))?.leftAt;
     const claimed = await this.owners.claim(table, programs);
     const owned = new Map([...claimed].filter(([row, origin]) => !isWaitingShell(row, origin)));
     const sockets = await this.machine.listeningOf([...owned.keys()].map(({ pid }) => pid));
@@ -139,9 +162,10 @@ export class Ports {
     const found: Listener[] = [];
     for (const [row, origin] of owned) {
       const ports = distinctPorts(sockets.filter(({ pid }) => pid === row.pid).map(({ port }) => port));
-      if (ports.length === 0) continue;
+      // One row stands for a process and its children.
+      if (ports.length === 0 && (!sparedAt(row) || sparedAt(table.get(row.parentPid)))) continue;
       const { command, commandLine } = before.get(identityOf(row)) ?? (await this.namesOf(row));
-      found.push({ row, command, commandLine, ports, origin });
+      found.push({ row, command, commandLine, ports, origin, leftAt: sparedAt(row) ?? origin.closedAt });
     }
     this.show(found);
     this.followUp(owned);
@@ -154,16 +178,17 @@ export class Ports {
 
   private show(found: Listener[]): void {
     const inTerminals = found.filter(({ origin }) => origin.terminal);
-    this.listeners = [...inTerminals, ...leftRunning(found)];
+    this.listeners = [...inTerminals.filter(({ leftAt }) => !leftAt), ...leftRunning(found)];
     for (const origin of this.open.values()) {
       const ports = inTerminals.flatMap((listener) => (listener.origin === origin ? listener.ports : []));
       if (origin.terminal) origin.terminal.surface.reports.foundPorts = ports;
     }
     this.matchModel();
-    const shown = this.listeners.map(({ row, ports, origin }) => [identityOf(row), ports, origin.closedAt]);
+    const shown = this.listeners.map(({ row, ports, leftAt }) => [identityOf(row), ports, leftAt]);
     if (isDeepStrictEqual(shown, this.shown)) return;
     this.shown = shown;
-    const count = distinctPorts(this.listeners.flatMap(({ ports }) => ports)).length;
+    const portless = this.listeners.filter(({ ports }) => ports.length === 0);
+    const count = distinctPorts(this.listeners.flatMap(({ ports }) => ports)).length + portless.length;
     this.summary = { count, revision: this.summary.revision + 1 };
     this.server.publish();
   }
@@ -207,7 +232,7 @@ function isWaitingShell({ pid, name }: ProcessRow, { terminal }: Origin): boolea
 
 export function leftRunning(listeners: Listener[]): Listener[] {
   return listeners
-    .filter(({ origin }) => origin.closedAt !== undefined)
-    .sort((a, b) => Number(b.origin.closedAt) - Number(a.origin.closedAt) || b.row.startTime - a.row.startTime)
+    .filter(({ leftAt }) => leftAt !== undefined)
+    .sort((a, b) => Number(b.leftAt) - Number(a.leftAt) || b.row.startTime - a.row.startTime)
     .slice(0, MAX_LEFT_RUNNING);
 }

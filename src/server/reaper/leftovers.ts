@@ -26,7 +26,7 @@ export class Leftovers {
   constructor(
     private readonly machine: ProcessBackEnd,
     readonly agent: ProcessRow,
-    private readonly surfaceId: string,
+    readonly surfaceId: string,
   ) {}
 
   /** Takes in what has started since the last look. */
@@ -68,7 +68,14 @@ export class Leftovers {
     return [...this.known.values()].filter(({ isKept }) => !isKept).map(({ row }) => row);
   }
 
+  /** All that it started, whether or not that may be stopped. */
+  get all(): ProcessRow[] {
+    return [...this.known.values()].map(({ row }) => row);
+  }
+
   private hasDoubtfulStart(row: ProcessRow, own: ProcessDetails, parent: ProcessDetails | undefined): boolean {
+    // The agent gives each of its tools a session. Any other process takes one in order to live on.
+    if (row.leadsSession && row.parentPid !== this.agent.pid && !this.known.get(row.pid)?.row.leadsSession) return true;
     // After `server & exec claude`, the agent has a child that it never started.
     const wasThereFirst = !this.hasLooked && row.parentPid === this.agent.pid;
     if (wasThereFirst && !own.readsPipe && !own.variables.CLAUDECODE) return true;
@@ -95,7 +102,8 @@ export class Leftovers {
   }
 }
 
-function mustStay({ uid }: ProcessRow, { hangUp, commandLine }: ProcessDetails): boolean {
+/** Where the system does not tell what a process does with SIGHUP, it may well ignore it. */
+function mustStay({ uid }: ProcessRow, { hangUp = 'ignored', commandLine }: ProcessDetails): boolean {
   return uid !== process.getuid?.() || hangUp === 'ignored' || PROGRAMA_SERVER.test(commandLine);
 }
 

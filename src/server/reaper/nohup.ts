@@ -25,7 +25,7 @@ export function mayBeUnderNohup(name: string, own: ProcessDetails, { parent, age
   const ranAs = own.variables._ === agent?.variables._ ? '' : basename(own.variables._ ?? '');
   if (ranAs === 'nohup') return true;
   // zsh catches SIGHUP, but like every shell it leaves an ignored one alone.
-  if (isShellName(programOf(own)) && (own.hangUp || SHELL_WITH_SCRIPT.test(own.commandLine))) return false;
+  if (isShellName(programOf(own))) return false;
   const mayHideIt = own.hangUp !== 'default' || !own.executable || RESETS_SIGNALS.test(programOf(own));
   if (!mayHideIt) return false;
   if (ranAs && [name, ...own.commandLine.split(' ', 2)].some((word) => basename(word) === ranAs)) return false;

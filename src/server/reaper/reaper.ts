@@ -1,10 +1,14 @@
+import { homedir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { claude } from '../../agents/claude-code.ts';
+import { isDaemonOf } from '../../agents/kit/agent.ts';
 import { counted } from '../../protocol/wording/counted.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { isAlive } from '../machine/alive.ts';
 import { commandName } from '../machine/command-name.ts';
 import type { ProcessRow, ProcessTable } from '../machine/process-table.ts';
 import { type ProcessBackEnd, processes } from '../machine/processes.ts';
+import { relativesAmong } from '../machine/relatives.ts';
 import type { AgentSession } from '../model/agents.ts';
 import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
@@ -63,7 +67,7 @@ export class Reaper {
   async consider(terminal: Terminal): Promise<void> {
     const { session } = terminal.agent.data;
     const pid = session?.pid;
-    if (!this.isOn || !pid || session.provider !== 'claude' || this.considered.has(session)) return;
+    if (!this.isOn || !pid || session.provider !== claude.id || this.considered.has(session)) return;
     this.considered.add(session);
     await this.inTurn(() => this.follow(terminal, pid));
   }
@@ -113,13 +117,27 @@ export class Reaper {
     if (!leftovers || !this.isOn) return;
     await leftovers.update(await this.machine.table(), 'last');
     // That took time, in which a pid may have changed hands.
+    const mayBeHandedOver = await this.hasBackgroundSessions(leftovers.agent.uid);
     const table = await this.machine.table();
     if (isAlive(pid)) return;
     const inUse = this.inUse(table);
-    const rows = leftovers.stoppable.flatMap((row) => table.find(row) ?? []).filter((row) => !inUse.has(row));
-    const stopped = signalEach(rows, 'SIGTERM');
+    const remaining = (rows: ProcessRow[]): ProcessRow[] =>
+      rows.flatMap((row) => table.find(row) ?? []).filter((row) => !inUse.has(row));
+    const stopped = mayBeHandedOver ? [] : signalEach(remaining(leftovers.stoppable), 'SIGTERM');
+    const spared = remaining(leftovers.all).filter((row) => !stopped.includes(row));
     this.server.log.info('reaper', `claude (${pid}) has ended. Stopped ${listed(stopped)}`);
+    if (spared.length > 0) this.server.ports.leaveRunning(leftovers.surfaceId, spared);
     if (stopped.length > 0) void this.killSurvivors(stopped);
+  }
+
+  /** A session that moves to Claude's daemon takes its shells along, and nothing about those shows it. */
+  private async hasBackgroundSessions(uid: number): Promise<boolean> {
+    const detached = (await this.machine.table()).rows.filter((row) => row.uid === uid && row.leadsSession);
+    const hosts = (await relativesAmong(detached.map(({ pid }) => pid))).filter(({ argv }) => isDaemonOf(claude, argv));
+    const homes = await Promise.all(hosts.map(({ pid }) => this.machine.detailsOf(pid, ['HOME'])));
+    // Compared up to a space, where `ps` cuts a value.
+    const isOurs = (home = homedir()): boolean => home.split(' ')[0] === homedir().split(' ')[0];
+    return homes.some((details) => isOurs(details?.variables.HOME));
   }
 
   /** An agent that restarts itself is the child of its former self. */

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { type Provider, providerOf } from '../../protocol/agents.ts';
+import { agentOf, type KnownAgent, type Provider, providerOf } from '../../agents/index.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { isUsable } from '../../protocol/files/executables.ts';
 import { sessionId } from '../../protocol/methods/resume.ts';
@@ -21,9 +21,14 @@ function realDirectory(path: string | null | undefined): string | undefined {
 }
 
 /** For a shell in the directory `from`. It goes to the session's own first, if that is another and is still there. */
-export function commandFrom(from: string, provider: Provider, id: string | null, cwd?: string | null): string {
+export function commandFrom(
+  from: string,
+  agent: KnownAgent,
+  id: string | null,
+  { cwd, flags }: Partial<EndedSession> = {},
+): string {
   const isElsewhere = cwd && ![realDirectory(from), undefined].includes(realDirectory(cwd));
-  return resumeCommand(provider, id, isElsewhere ? cwd : undefined);
+  return resumeCommand(agent, id, flags, isElsewhere ? cwd : undefined);
 }
 
 /** The session that was asked for, else the newest that ended in this terminal, else the newest in its directory. */
@@ -45,14 +50,14 @@ export function chooseSession(
     ? entries.find((each) => each.sessionId === wanted.id)
     : (entries.find(({ surfaceId }) => surfaceId === surface.id) ?? entries.find(isFreeAndHere));
 
-  const provider = providerOf(entry?.provider) ?? wanted.provider;
+  const agent = agentOf(entry?.provider ?? wanted.provider);
   const id = entry?.sessionId ?? wanted.id ?? null;
-  // Aider keeps one history in each directory, and has no ids.
-  if (!provider || (!id && provider !== 'aider')) {
+  // Only hooks tell of ids.
+  if (!agent || (!id && agent.hooks)) {
     const message = wanted.id
       ? `session ${wanted.id} is not recorded, so its provider must be given`
       : `no ${wanted.provider ?? 'agent'} session has ended in ${surface.ref} or its directory in the last 7 days`;
     throw new ProgramaError('not_found', message, { surface_id: surface.id });
   }
-  return { provider, session_id: id, command: commandFrom(directory, provider, id, entry?.cwd) };
+  return { provider: agent.id, session_id: id, command: commandFrom(directory, agent, id, entry) };
 }

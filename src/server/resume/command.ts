@@ -1,26 +1,30 @@
-import type { Provider } from '../../protocol/agents.ts';
+import { agentOf, type KnownAgent } from '../../agents/index.ts';
+import { keptFlags } from '../../agents/kit/kept-flags.ts';
 import { quote } from '../shell/quote.ts';
 
 const inOctal = (text: string): string =>
   [...Buffer.from(text)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
 
-/** A control character cannot be typed, so `printf` makes it. The last slash keeps a final newline. */
-function quoteDirectory(path: string): string {
-  return /\p{C}/u.test(path) ? `"$(printf '${path.replace(/[^\w./ -]+/g, inOctal)}/')"` : quote(path);
+/** A control character cannot be typed, so `printf` makes it. The shell drops a final newline, unless `end` follows it. */
+function typeable(word: string, end = ''): string {
+  return /\p{C}/u.test(word) ? `"$(printf '${word.replace(/^-|[^\w./ -]+/g, inOctal)}${end}')"` : quote(word);
 }
 
-const COMMANDS: Record<Provider, (id: string) => string> = {
-  claude: (id) => `claude --resume ${id}`,
-  codex: (id) => `codex resume ${id}`,
-  opencode: (id) => `opencode --session ${id}`,
-  gemini: (id) => `gemini --resume ${id}`,
-  copilot: (id) => `copilot --resume=${id}`,
-  cursor: (id) => `agent --resume ${id}`,
-  aider: () => 'aider --restore-chat-history',
-};
+/** Of an agent's arguments, those that a resume repeats. */
+export function flagsOf(
+  provider: string | undefined,
+  args: string[] | undefined,
+  isExact = true,
+): string[] | undefined {
+  const { keeps = {}, wrapper } = agentOf(provider) ?? {};
+  const given = args?.filter((word) => !wrapper?.adds?.includes(word));
+  return given && keptFlags(keeps, given, isExact);
+}
 
 /** One line, with no control character. The id is one that `sessionId` accepts, and the directory is absolute. */
-export function resumeCommand(provider: Provider, id: string | null, directory?: string): string {
-  const command = COMMANDS[provider](quote(id ?? ''));
-  return directory ? `cd ${quoteDirectory(directory)} && ${command}` : command;
+export function resumeCommand(agent: KnownAgent, id: string | null, flags: string[] = [], directory?: string): string {
+  const command = [...agent.resume(id ?? ''), ...(flagsOf(agent.id, flags) ?? [])]
+    .map((word) => typeable(word))
+    .join(' ');
+  return directory ? `cd ${typeable(directory, '/')} && ${command}` : command;
 }

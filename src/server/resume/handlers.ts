@@ -1,4 +1,4 @@
-import { providerOf } from '../../protocol/agents.ts';
+import { providerOf } from '../../agents/index.ts';
 import type { Handlers } from '../socket/context.ts';
 import { findTerminal } from '../terminals/handlers.ts';
 import { chooseSession } from './choose.ts';

@@ -6,9 +6,9 @@ import { type AgentSession, nowInSeconds } from '../model/agents.ts';
 import type { Server } from '../server.ts';
 import { type EndedSession, SessionsFile } from './sessions-file.ts';
 
-/** Claude cannot resume a session that ended before its first prompt, so that must not displace one that it can. */
-function isEmpty({ provider, hasTurn, transcriptPath }: AgentSession): boolean {
-  return provider === 'claude' && !hasTurn && !!transcriptPath && !existsSync(transcriptPath);
+/** A session that ended before its first prompt left nothing to resume, so it must not displace one that did. */
+function isEmpty({ hasTurn, transcriptPath }: AgentSession): boolean {
+  return !hasTurn && !!transcriptPath && !existsSync(transcriptPath);
 }
 
 /** Undefined if there is nothing to resume. */
@@ -26,6 +26,7 @@ export function endedEntry(
     surfaceId,
     endedAt: nowInSeconds(),
     transcriptPath: session.transcriptPath ?? undefined,
+    flags: session.flags?.length ? session.flags : undefined,
   };
 }
 

@@ -27,6 +27,7 @@ const entryShape = z.looseObject({
   workspaceId: maybe,
   surfaceId: maybe,
   transcriptPath: maybe,
+  flags: z.array(z.string()).optional(),
 });
 
 export type EndedSession = z.infer<typeof entryShape>;

@@ -49,12 +49,11 @@ function filesThatFit(files: DiffFile[], offset: number): number {
 }
 
 /** Unlike a prompt's caller, a reviewer does not wait for the turn that follows. */
-function submit(submission: Submission, { surface }: Spot, caller: AbortSignal, onEnter: () => void): Promise<void> {
+function submit(submission: Submission, caller: AbortSignal, onEnter: () => void): Promise<void> {
   return withDeadline(SEND_TIMEOUT_MS, caller, (signal) =>
     submission.send(signal, onEnter).catch((error: unknown) => {
       if (error !== signal.reason || caller.aborted) throw error;
-      const why = submission.isBehindDraft ? 'holds half-typed input' : 'is busy with other input';
-      throw new ProgramaError('input_busy', `${surface.ref} ${why}, so no comments were sent`);
+      throw submission.refusal('No comments were sent');
     }),
   );
 }
@@ -129,8 +128,8 @@ export const reviewHandlers = {
       const sent = review.surface.comments;
       const text = commentsMessage(commentViews(sent), params.preamble.trim());
       const forget = (): void => review.setComments(review.surface.comments.filter((each) => !sent.includes(each)));
-      const submission = new Submission(server.terminals.of(source.surface), text, params.force);
-      if (sent.length > 0) await submit(submission, source, context.signal, forget);
+      const submission = new Submission(server.terminals.of(source.surface), text, { force: params.force });
+      if (sent.length > 0) await submit(submission, context.signal, forget);
       return { sent_count: sent.length, ...ids };
     } finally {
       review.isSending = false;

@@ -1,4 +1,4 @@
-import { providerOf } from '../../protocol/agents.ts';
+import { agentOf } from '../../agents/index.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { abbreviateHome } from '../../protocol/paths.ts';
 import { safeText } from '../../vt/safe-text.ts';
@@ -72,9 +72,9 @@ function rememberSession(server: Server, { surface, workspace }: Spot<TerminalSu
   const entry = endedEntry(session, { surfaceId: surface.id, workspaceId: workspace.id, directory: surface.directory });
   if (!entry) return;
   server.endedSessions.add(entry);
-  const provider = providerOf(entry.provider);
-  if (!provider || !server.settings.values['app.autoResumeAgents'] || surface.exitCode !== null) return;
-  void typeFirstCommand(server, surface, commandFrom(surface.directory, provider, entry.sessionId, entry.cwd));
+  const agent = agentOf(entry.provider);
+  if (!agent || !server.settings.values['app.autoResumeAgents'] || surface.exitCode !== null) return;
+  void typeFirstCommand(server, surface, commandFrom(surface.directory, agent, entry.sessionId, entry));
 }
 
 function startShell(server: Server, spot: Spot<TerminalSurface>, terminal: Terminal): void {

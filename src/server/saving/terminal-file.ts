@@ -74,7 +74,7 @@ export function readTerminal(folder: string, surfaceId: string, historyLimit: nu
     });
   });
   const latest = entries.reduce((all, { fields }) => Object.assign(all, fields), {} as Parts);
-  const { vt, rowCounts, promptIds, shell, commands, draft, output } = latest;
+  const { vt, rowCounts, promptIds, shell, commands, output } = latest;
   for (const name of SCREENS) {
     vt.screen.xterm[name].rows = Array.from({ length: rowCounts[name] }, (_, y) => latest[`${name}.${y}`] as Row);
   }
@@ -84,7 +84,7 @@ export function readTerminal(folder: string, surfaceId: string, historyLimit: nu
   const hasLog = typeof output === 'number';
   const { steps, isWhole } = hasLog ? readOutput(folder, surfaceId, output) : { steps: [], isWhole: !file.fault };
   const wasReplayed = steps.length > 0;
-  const record = { vt: wasReplayed ? replayed(saved, steps, historyLimit) : saved, shell, commands, draft };
+  const record = { vt: wasReplayed ? replayed(saved, steps, historyLimit) : saved, shell, commands };
   return { ...file, record, hasLoss: !isWhole, hasLog, wasReplayed };
 }
 
@@ -125,7 +125,7 @@ export class TerminalFile {
     const changedFrom = terminal.vt.history.takeChangedFrom();
     const { history, promptIds, ...vt } = withText ? record.vt : withoutText(record.vt);
     const { firstId, openLine } = history;
-    const rest = withText ? record : { shell: { state: record.shell.state }, commands: [], draft: '' };
+    const rest = withText ? record : { shell: { state: record.shell.state }, commands: [] };
     const { rows, ...screen } = screenParts(vt);
     const parts: Parts = {
       ...rest,

@@ -3,6 +3,7 @@ import { errnoOf } from '../../protocol/errors.ts';
 import { type Chunk, chunkText, linesIn } from '../../vt/chunks.ts';
 import { plainText } from '../../vt/packed.ts';
 import { joinLines, withoutTrailingSpaces } from '../../vt/read.ts';
+import { type Located, locate } from './locate.ts';
 import type { Pattern } from './pattern.ts';
 
 /* What the worker thread does. */
@@ -72,6 +73,15 @@ export const jobs = {
     });
     const tookMost = matches.length === 0 || performance.now() - startedAt > budgetMs / 2;
     return { matches, isStuck: matches.length < patterns.length && tookMost };
+  },
+
+  /** Undefined if time ran out. */
+  locate(job: { pattern: Pattern; text: string }, budgetMs: number): Located | null | undefined {
+    let found: Located | null | undefined;
+    finishesWithin(budgetMs, () => {
+      found = locate(job);
+    });
+    return found;
   },
 
   /** The ids of the lines that match, oldest first. Undefined if time ran out. */

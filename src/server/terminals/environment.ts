@@ -1,7 +1,9 @@
+import { AGENTS } from '../../agents/index.ts';
 import { findExecutable, isWrapperFolder } from '../../protocol/files/executables.ts';
 import { packagePath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import type { Settings } from '../../protocol/settings.ts';
+import { isWrapped } from '../../protocol/settings.ts';
 import { isShimFolder, shimFolder, tmuxVariable } from '../../protocol/tmux/shim.ts';
 import { numberOf, toEnvironment } from '../../protocol/tmux/snapshot.ts';
 import type { Spot } from '../model/state.ts';
@@ -26,9 +28,8 @@ const FOREIGN_NAMES = new Set([
     'INSIDE_EMACS',
   ],
   ...['TERM_SESSION_ID', 'TERM_FEATURES', 'TERMINAL_EMULATOR', 'LC_TERMINAL', 'LC_TERMINAL_VERSION', 'VTE_VERSION'],
-  ...['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_SESSION_ID', 'CLAUDE_PID'],
-  ...['PROGRAMA_CLAUDE_WRAPPED', 'PROGRAMA_CLAUDE_HOOKS_DISABLED', 'PROGRAMA_CLAUDE_STATUSLINE_DISABLED'],
-  ...['CLAUDE_CODE_SSE_PORT', 'CODEX_THREAD_ID', 'GEMINI_CLI', 'CURSOR_AGENT', 'OPENCODE', 'INIT_CWD'],
+  ...['INIT_CWD', 'PROGRAMA_UNWRAPPED'],
+  ...AGENTS.flatMap(({ variables = [] }) => variables),
 ]);
 
 const FOREIGN_PREFIX =
@@ -47,7 +48,9 @@ export function panePath(settings: Settings, path = process.env.PATH): string {
     (folder) => folder !== own && !isWrapperFolder(folder) && !isShimFolder(folder) && !addedByNpm(folder),
   );
   // With no claude to wrap, `command -v claude` must not find one. The shells' scripts look again at each prompt.
-  const wrappers = findExecutable('claude', others.join(':'), '/') ? [packagePath('shell', 'wrappers')] : [];
+  const wrappers = AGENTS.filter(
+    ({ command, wrapper }) => wrapper && findExecutable(command, others.join(':'), '/'),
+  ).map(({ command }) => packagePath('dist', 'wrappers', command));
   return [own, ...(settings['app.tmuxShim'] ? [shimFolder()] : []), ...wrappers, ...others].join(':');
 }
 
@@ -79,6 +82,9 @@ export function paneEnvironment(
     ...globalEnvironment(server.state, inheritedEnvironment()),
     ...server.clients.environments.of(window),
   ]);
+  const unwrapped = AGENTS.filter((agent) => agent.wrapper && !isWrapped(agent, server.settings.values)).map(
+    ({ command }) => command,
+  );
   return {
     ...inherited,
     ...server.clients.sshAgent.environment(),
@@ -92,7 +98,7 @@ export function paneEnvironment(
     PROGRAMA_PORT: String(firstPort),
     PROGRAMA_PORT_END: String(lastPort),
     PROGRAMA_PORT_RANGE: String(lastPort - firstPort + 1),
-    ...(!server.settings.values['automation.claudeCodeIntegration'] && { PROGRAMA_CLAUDE_HOOKS_DISABLED: '1' }),
+    ...(unwrapped.length > 0 && { PROGRAMA_UNWRAPPED: unwrapped.join(' ') }),
     ...(!server.settings.values['sidebarAppearance.showClaudeQuota'] && { PROGRAMA_CLAUDE_STATUSLINE_DISABLED: '1' }),
     ...extra,
     // Last, so that a caller who passes on its own environment does not pass on its identity.

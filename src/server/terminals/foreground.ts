@@ -28,6 +28,7 @@ export class ForegroundWatch {
   setTitle(title: string): void {
     this.titleAge = 0;
     this.terminal.surface.programTitle = title || null;
+    this.terminal.agent.screen.noteTitle();
     this.server.clients.stateChanged();
   }
 

@@ -39,8 +39,6 @@ export interface TerminalRecord {
   vt: TerminalState;
   shell: SavedShell;
   commands: CommandRecord[];
-  /** What has been typed to its agent, and not sent. */
-  draft: string;
 }
 
 /** A surface's live part: its screen, and the program that writes to it. */
@@ -121,14 +119,13 @@ export class Terminal {
   /** It holds every byte that has been read. */
   save(): TerminalRecord {
     this.feed.flush();
-    const { vt, shell, agent } = this;
-    return { vt: vt.save(), shell: shell.save(), commands: shell.log.records, draft: agent.input.unsentText };
+    const { vt, shell } = this;
+    return { vt: vt.save(), shell: shell.save(), commands: shell.log.records };
   }
 
-  load({ vt, shell, commands, draft }: TerminalRecord): void {
+  load({ vt, shell, commands }: TerminalRecord): void {
     this.vt.load(vt);
     this.shell.load(shell, commands);
-    this.agent.input.draft.text = draft;
   }
 
   /** Takes the program of an earlier server. It is not read until `carryOn`. */

@@ -1,12 +1,16 @@
 import { dirname } from 'node:path';
+import { agentOf, type KnownAgent } from '../../agents/index.ts';
 import type { IntegrationStatus } from '../../cli/commands/integrations.ts';
-import { AGENTS } from '../../protocol/agents.ts';
+import { SocketClient } from '../../protocol/connection/client.ts';
 import { findExecutable, isWrapperFolder } from '../../protocol/files/executables.ts';
 import { parseObject } from '../../protocol/files/jsonc.ts';
 import { MAX_AGENT_SETTINGS_BYTES, readTextFile } from '../../protocol/files/text-file.ts';
+import type { ResultOf } from '../../protocol/methods/index.ts';
 import { memberOf } from '../integrations/json-edit.ts';
 import { listIntegrations } from '../integrations/status.ts';
-import { type Check, type Finding, ok, warning } from './check.ts';
+import { type Check, type Finding, ok, PATIENCE_MS, warning } from './check.ts';
+
+type Reports = ResultOf<'hook.status'>;
 
 function disablesHooks(settingsFile: string): boolean {
   const root = parseObject(readTextFile(settingsFile, MAX_AGENT_SETTINGS_BYTES)?.text ?? '');
@@ -14,30 +18,59 @@ function disablesHooks(settingsFile: string): boolean {
 }
 
 /** Only a pane's PATH can show it. */
-function bypassesWrapper(env: NodeJS.ProcessEnv): boolean {
-  return !!env.PROGRAMA_SURFACE_ID && !isWrapperFolder(dirname(findExecutable('claude', env.PATH ?? '', '/') ?? ''));
+function bypassesWrapper({ command, wrapper }: KnownAgent, env: NodeJS.ProcessEnv): boolean {
+  const found = findExecutable(command, env.PATH ?? '', '/');
+  return !!wrapper && !!env.PROGRAMA_SURFACE_ID && !!found && !isWrapperFolder(dirname(found));
 }
 
-function findingFor({ agent, status, paths, program, error }: IntegrationStatus, env: NodeJS.ProcessEnv): Finding {
-  const { name } = AGENTS[agent];
+/** Files in the right place prove nothing: an agent may skip hooks, or run them outside the pane. */
+async function reportsSoFar(socketPath: string): Promise<Reports> {
+  const client = await SocketClient.connect(socketPath).catch(() => undefined);
+  const timer = setTimeout(() => client?.close(), PATIENCE_MS);
+  // The server's own check says why it does not answer.
+  const reports = await client?.call('hook.status').catch(() => undefined);
+  clearTimeout(timer);
+  client?.close();
+  return reports ?? { heard: [], missed: [] };
+}
+
+function findingFor(integration: IntegrationStatus, { heard, missed }: Reports, env: NodeJS.ProcessEnv): Finding {
+  const { status, paths, program, error } = integration;
+  const agent = agentOf(integration.agent) as KnownAgent;
+  const { id, name, command } = agent;
   const [path = ''] = paths;
-  const install = `programa integration install ${agent}`;
+  const install = `programa integration install ${id}`;
   if (error) return warning(error, `Put that right, then run ${install}`);
-  if (status === 'not_installed') return warning(`${name} has no hooks, so its state is less exact`, `Run ${install}`);
+  if (status === 'not_installed') return warning(`${name} has no hooks, so it gets no checkpoints`, `Run ${install}`);
   if (status === 'outdated') return warning(`${name} has hooks that are missing or out of date`, `Run ${install}`);
-  if (agent === 'claude' && disablesHooks(path)) {
+  if (path.endsWith('settings.json') && disablesHooks(path)) {
     return warning(`${path} has disableAllHooks, which silences ours too`, 'Remove that setting');
   }
-  if (status === 'installed') return ok(`${name}: ${path}${agent === 'codex' ? ', once trusted in its /hooks' : ''}`);
-  return bypassesWrapper(env)
-    ? warning(`${program} comes before programa's wrapper on this pane's PATH`, `Run ${install}`)
-    : ok(`${name}: by the claude wrapper in panes`);
+  if (status === 'automatic' && bypassesWrapper(agent, env)) {
+    return warning(`${program} comes before programa's wrapper on this pane's PATH`, `Run ${install}`);
+  }
+  const turn = missed.find(({ provider }) => provider === id);
+  if (turn) {
+    return warning(
+      `${name} ran a turn in ${turn.surface_ref}, and ${turn.reason ? `its report was ignored: ${turn.reason}` : 'no report arrived'}`,
+      `Start it as plain ${command}, with no alias or path, and let it run its hooks`,
+    );
+  }
+  const how = status === 'installed' ? path : `the ${command} wrapper in panes`;
+  return heard.includes(id)
+    ? ok(`${name}: its reports arrive, through ${how}`)
+    : warning(
+        `${name} is set up through ${how}, but has not reported yet`,
+        'Give it a prompt in a pane, and ask again',
+      );
 }
 
 export const agents: Check = {
   id: 'agents',
-  run({ env }) {
+  async run({ env, socket }) {
     const inUse = listIntegrations().filter(({ program, status }) => program || /^(installed|outdated)$/.test(status));
-    return inUse.length ? inUse.map((each) => findingFor(each, env)) : ok('no agent with hooks is on PATH');
+    if (inUse.length === 0) return ok('no agent with hooks is on PATH');
+    const reports = await reportsSoFar(socket.path);
+    return inUse.map((each) => findingFor(each, reports, env));
   },
 };

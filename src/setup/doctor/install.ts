@@ -14,9 +14,8 @@ const NEEDED_FILES = [
   'dist/tui-app.js',
   'dist/mcp.js',
   'dist/hook.cjs',
-  'dist/claude-plugin',
+  'dist/wrappers',
   'shell/run.sh',
-  'shell/wrappers/claude',
   'skills',
 ];
 

@@ -1,7 +1,7 @@
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { HookAgent } from '../../agents/index.ts';
 import type { Direction } from '../../cli/commands/integrations.ts';
-import type { HookAgent } from '../../cli/hooks/agents.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import {
   decodeFile,

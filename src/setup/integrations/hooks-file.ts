@@ -1,6 +1,7 @@
 // Our entries in an agent's JSON file of hooks.
 import type { Node } from 'jsonc-parser';
-import { type CommandHookAgent, isOwnCommand, registrationsOf } from '../../cli/hooks/registration.ts';
+import type { HookEntry } from '../../agents/kit/agent.ts';
+import { isOwnCommand } from '../../agents/kit/hook-commands.ts';
 import { formattingOf, parseObject } from '../../protocol/files/jsonc.ts';
 import { lineAt } from '../../protocol/files/text-file.ts';
 import { append, insideOf, isBlank, memberOf, remove, withInside } from './json-edit.ts';
@@ -10,6 +11,7 @@ import type { Editor } from './targets.ts';
 interface OwnHook {
   event: string;
   command: string;
+  name?: string;
   /** The hook, or its whole group when it has that to itself. */
   node: Node;
 }
@@ -31,6 +33,7 @@ function ownHooks(text: string): OwnHook[] {
         .map((hook) => ({
           event: name.value,
           command: memberOf(hook, 'command')?.value,
+          name: memberOf(hook, 'name')?.value,
           node: grouped.length === 1 ? entry : hook,
         }))
         .filter(({ command }) => isOwnCommand(command));
@@ -69,11 +72,9 @@ function withEntry(text: string, event: string, entry: object, receipt: Receipt)
   return appendAt(text, ROOT, receipt, { [event]: [entry] }, 'hooks');
 }
 
-export function hooksFileEditor(agent: CommandHookAgent): Editor {
-  const registrations = registrationsOf(agent);
-  const needsVersion = agent === 'copilot' || agent === 'cursor';
+export function hooksFileEditor(registrations: HookEntry[], needsVersion = false): Editor {
   const isSame = (a: Omit<OwnHook, 'node'>, b: Omit<OwnHook, 'node'>): boolean =>
-    a.event === b.event && a.command === b.command;
+    a.event === b.event && a.command === b.command && a.name === b.name;
   const isOutdatedOrRepeated = (hook: OwnHook, all: OwnHook[]): boolean =>
     !registrations.some((wanted) => isSame(wanted, hook)) || all.find((other) => isSame(other, hook)) !== hook;
 

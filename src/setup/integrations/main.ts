@@ -1,19 +1,14 @@
 import { createInterface } from 'node:readline/promises';
 import { Chalk, supportsColor } from 'chalk';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { HookAgent } from '../../agents/index.ts';
 import { remoteCaller } from '../../cli/caller.ts';
 import type { Direction } from '../../cli/commands/integrations.ts';
-import type { HookAgent } from '../../cli/hooks/agents.ts';
 import type { Output } from '../../cli/output.ts';
 import { hasTerminal, printError, printLine } from '../../cli/stdio.ts';
-import { AGENTS } from '../../protocol/agents.ts';
 import { applyChanges, type Change, isNeeded, planChanges } from './changes.ts';
 
 export { listIntegrations } from './status.ts';
-
-const AFTER_INSTALL: Partial<Record<HookAgent, string>> = {
-  codex: 'Codex skips new hooks until you trust them: start it and run /hooks.',
-};
 
 function diffOf({ path, before, after }: Change): string {
   const [from, to] = [before ? path : '/dev/null', after === undefined ? '/dev/null' : path];
@@ -41,11 +36,10 @@ async function confirm(): Promise<void> {
   if (!/^y(es)?$/i.test(answer.trim())) throw new Error('nothing was changed');
 }
 
-function summary(agent: HookAgent, direction: Direction, changed: boolean): string {
-  const { name } = AGENTS[agent];
+function summary({ name, hooks }: HookAgent, direction: Direction, changed: boolean): string {
   if (!changed) return `OK The ${name} integration is ${direction === 'install' ? 'already' : 'not'} installed`;
   if (direction === 'uninstall') return `OK Removed the ${name} integration`;
-  const next = AFTER_INSTALL[agent] ?? `It applies from the next start of ${name}.`;
+  const next = hooks.afterInstall ?? `It applies from the next start of ${name}.`;
   return `OK Installed the ${name} integration. ${next}`;
 }
 
@@ -62,5 +56,8 @@ export async function changeIntegration(
   else if (changed && !yes) printError(forReading(diff));
   if (changed && !yes) await confirm();
   applyChanges(changes, direction);
-  out.result({ agent, changed, paths: changes.map(({ path }) => path), diff }, summary(agent, direction, changed));
+  out.result(
+    { agent: agent.id, changed, paths: changes.map(({ path }) => path), diff },
+    summary(agent, direction, changed),
+  );
 }

@@ -4,8 +4,8 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
-import { registrationsOf } from '../../../src/cli/hooks/registration.ts';
 import { needs, sandbox } from '../../support/sandbox.ts';
+import { registrationsOf } from './support.ts';
 
 const QUIET = { code: 0, stdout: '{}\n', stderr: '' };
 const STOP = '{"session_id":"s1","hook_event_name":"Stop"}';

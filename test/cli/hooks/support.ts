@@ -3,6 +3,7 @@ import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, expect } from 'vitest';
+import { agentOf } from '../../../src/agents/index.ts';
 import { attachViewer } from '../../server/viewer.ts';
 import { PROMPT, ROOT, Sandbox, which } from '../../support/sandbox.ts';
 
@@ -22,7 +23,10 @@ const TOOLS = [
   'mkdir',
   'infocmp',
 ];
-export const WRAPPERS = join(ROOT, 'shell/wrappers');
+export const WRAPPERS = join(ROOT, 'dist/wrappers/claude');
+
+/** What `integration install` puts into the agent's file of hooks. */
+export const registrationsOf = (agent: string) => agentOf(agent).hooks.files()[0].entries;
 
 /** Gives the sandbox a PATH of a few chosen programs, on which no real agent can be found. */
 export function withoutRealAgents(box: Sandbox): Sandbox {

@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { reportsOf } from '../../../src/cli/hooks/adapters.ts';
-import { registrationsOf } from '../../../src/cli/hooks/registration.ts';
+import { agentOf } from '../../../src/agents/index.ts';
+import { reportsOf } from '../../../src/agents/kit/report.ts';
 import { isRunning } from '../../support/sandbox.ts';
-import { openPane, serverWithAgents } from './support.ts';
+import { openPane, registrationsOf, serverWithAgents } from './support.ts';
 
 const OF_AN_AGENT = { CLAUDECODE: '1', CLAUDE_CODE_CHILD_SESSION: '1', CLAUDE_PID: '1', CODEX_THREAD_ID: 't' };
 // Claude's hooks are installed as well as wrapped, and the server was started by an agent.
@@ -62,7 +62,9 @@ test('with a Claude too old for status reports, the screen shows both', async (t
 test('going on after a permission is the same turn: only the prompt starts one', () => {
   for (const agent of ['claude', 'codex', 'gemini', 'copilot', 'cursor']) {
     const events = registrationsOf(agent).map(({ event }) => event);
-    const starters = events.filter((name) => reportsOf(agent, name, bash).some(({ event }) => event === 'turn_start'));
+    const starters = events.filter((name) =>
+      reportsOf(agentOf(agent).hooks, name, bash).some(({ event }) => event === 'turn_start'),
+    );
     expect(starters).toEqual([expect.stringMatching(/prompt|BeforeAgent/i)]);
   }
 });
@@ -75,7 +77,7 @@ test("a late permission notice changes nothing, an idle notice is not a question
   await fire('Stop');
   await fire('Notification', { notification_type: 'idle_prompt', message: 'Claude is waiting for your input' });
   await pane.shows('done');
-  expect(reportsOf('copilot', 'permissionRequest', { toolName: 'bash' })).toEqual([]);
+  expect(reportsOf(agentOf('copilot').hooks, 'permissionRequest', { toolName: 'bash' })).toEqual([]);
 });
 
 test('a background helper outlives Stop without reviving the pane, and may end with no start', async (t) => {

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { registrationsOf } from '../../../src/cli/hooks/registration.ts';
 import { parseObject } from '../../../src/protocol/files/jsonc.ts';
 import { hooksFileEditor } from '../../../src/setup/integrations/hooks-file.ts';
 import { emptyReceipt } from '../../../src/setup/integrations/receipts.ts';
+import { registrationsOf } from '../../cli/hooks/support.ts';
 
 const codex = hooksFileEditor('codex');
 const mine = { hooks: [{ type: 'command', command: 'say done' }] };

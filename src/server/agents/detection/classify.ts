@@ -1,43 +1,39 @@
 import { hasCode, ProgramaError } from '../../../protocol/errors.ts';
-import { screenLines } from '../../../vt/read.ts';
-import { type Pattern, regexPattern } from '../../search/pattern.ts';
+import { type Located, locate } from '../../search/locate.ts';
+import { regexPattern } from '../../search/pattern.ts';
 import { runQuickly, runSlowly } from '../../search/threads.ts';
-import type { Terminal } from '../../terminals/terminal.ts';
+import { boxAt, type InputBox, textToCursor } from './input-box.ts';
 import type { Manifest, Manifests } from './manifests.ts';
-
-/** A terminal at one moment. */
-export interface Sample {
-  lines: string[];
-  title: string;
-}
+import type { Sample } from './sample.ts';
 
 export interface Verdict {
   state: Manifest['states'][number];
-  pattern: string;
+  pattern: string | null;
+  /** What the pattern's group `text` holds, such as an error's words. */
+  text?: string;
+}
+
+/** What a manifest makes of a screen. */
+export interface Reading {
+  /** Undefined if the screen does not tell. */
+  verdict?: Verdict;
+  box?: InputBox;
+  /** The last turn was cut short. */
+  wasInterrupted?: boolean;
 }
 
 /** One wrapped line can fill a screen. */
-const MAX_TEXT_LENGTH = 16 * 1024;
+const MAX_TEXT_LENGTH = 64 * 1024;
 const NEVER = new AbortController().signal;
-const bundledRegexes = new Map<string, RegExp>();
+const AT_REST: Verdict = {
+  state: {
+    ...{ bucket: 'idle', kind: null, priority: 0, anchor_last_n_lines: 1, patterns: [], title_patterns: [] },
+    ...{ confidence: null, source_notes: null },
+  },
+  pattern: null,
+};
 
-export const sampleOf = ({ vt, surface }: Terminal): Sample => ({
-  lines: screenLines(vt),
-  title: surface.programTitle ?? '',
-});
-
-const lastLines = ({ lines }: Sample, count: number): string => lines.slice(-count).join('\n').slice(-MAX_TEXT_LENGTH);
-
-/** In a manifest, `^` and `$` anchor the whole sample unless it asks otherwise. */
-const compile = (pattern: string): Pattern => regexPattern(pattern, false, false);
-
-function matchesHere(pattern: string, text: string): boolean {
-  if (!bundledRegexes.has(pattern)) {
-    const { source, flags } = compile(pattern);
-    bundledRegexes.set(pattern, new RegExp(source, flags));
-  }
-  return (bundledRegexes.get(pattern) as RegExp).test(text);
-}
+const lastOf = (lines: string[], count = Infinity): string => lines.slice(-count).join('\n').slice(-MAX_TEXT_LENGTH);
 
 /** Tries a manifest's patterns. A user's run on another thread, and one that never ends gets its file rejected. */
 export class Classifier {
@@ -46,41 +42,58 @@ export class Classifier {
     private readonly manifest: Manifest,
   ) {}
 
-  async recognizes(sample: Sample): Promise<boolean> {
-    const text = lastLines(sample, sample.lines.length);
-    return (await this.firstMatch(this.manifest.recognize.screen_patterns, text)) !== undefined;
+  async recognizes({ lines }: Sample): Promise<boolean> {
+    return !!(await this.firstMatch(this.manifest.recognize.screen_patterns, lastOf(lines)));
   }
 
-  /** Undefined if the screen does not tell. A pattern that also matches `typed` is passed over. */
-  async classify(sample: Sample, typed?: string): Promise<Verdict | undefined> {
-    const { hold_patterns, states } = this.manifest;
-    if (await this.firstMatch(hold_patterns, lastLines(sample, sample.lines.length))) return undefined;
+  /** A pattern that also matches `typed` is passed over. */
+  async read(sample: Sample, typed?: string): Promise<Reading> {
+    const { hold_patterns, interrupt_patterns, states } = this.manifest;
+    const box = await this.findBox(sample);
+    // What a person has typed is not the agent's own words.
+    const lines = box ? sample.lines.toSpliced(box.firstLine, box.lastLine - box.firstLine + 1, '') : sample.lines;
+    if (!box && (await this.firstMatch(hold_patterns, lastOf(lines)))) return {};
+    const wasInterrupted = !!(await this.firstMatch(interrupt_patterns, lastOf(lines)));
     for (const state of states.toSorted((a, b) => b.priority - a.priority)) {
-      const pattern =
-        (await this.firstMatch(state.patterns, lastLines(sample, state.anchor_last_n_lines), typed)) ??
+      // A dialog takes the place of the box. With that in view, its words are only being quoted.
+      const patterns = box && state.bucket === 'blocked' ? [] : state.patterns;
+      const found =
+        (await this.firstMatch(patterns, lastOf(lines, state.anchor_last_n_lines), typed)) ??
         (await this.firstMatch(state.title_patterns, sample.title));
-      if (pattern) return { state, pattern };
+      if (found) return { verdict: { state, ...found }, box, wasInterrupted };
     }
-    return undefined;
+    return { verdict: box && AT_REST, box, wasInterrupted };
   }
 
-  private async firstMatch(patterns: string[], text: string, unless?: string): Promise<string | undefined> {
+  private async findBox(sample: Sample): Promise<InputBox | undefined> {
+    const { patterns = [], cursor = null, placeholders = [] } = this.manifest.input_box ?? {};
     for (const pattern of patterns) {
-      if (!(await this.matches(pattern, text))) continue;
-      if (!unless || !(await this.matches(pattern, unless.slice(-MAX_TEXT_LENGTH)))) return pattern;
+      const found = await this.locate(pattern, textToCursor(sample));
+      const box = found && boxAt(sample, found, cursor);
+      if (box) return (await this.firstMatch(placeholders, box.text)) ? { ...box, text: '' } : box;
     }
     return undefined;
   }
 
-  private async matches(pattern: string, text: string): Promise<boolean> {
-    if (!this.manifest.path) return matchesHere(pattern, text);
-    const job = { haystack: { text }, patterns: [compile(pattern)] };
+  private async firstMatch(patterns: string[], text: string, unless = ''): Promise<Omit<Verdict, 'state'> | undefined> {
+    for (const pattern of patterns) {
+      const found = await this.locate(pattern, text);
+      if (!found || (unless && (await this.locate(pattern, lastOf([unless]))))) continue;
+      return { pattern, text: found.groups.text && text.slice(...found.groups.text) };
+    }
+    return undefined;
+  }
+
+  private async locate(source: string, text: string): Promise<Located | null> {
+    // In a manifest, `^` and `$` anchor the whole sample unless it asks otherwise.
+    const job = { pattern: regexPattern(source, false, false), text };
+    if (!this.manifest.path) return locate(job);
     try {
-      const [quick] = (await runQuickly('match', job)).matches;
-      return (quick === undefined ? await runSlowly('match', job, NEVER, ({ matches }) => matches[0]) : quick) !== null;
+      const quick = await runQuickly('locate', job);
+      return quick === undefined ? await runSlowly('locate', job, NEVER, (found) => found) : quick;
     } catch (error) {
       if (!hasCode(error, 'timeout')) throw error;
-      const reason = `${JSON.stringify(pattern.slice(0, 80))}: pattern takes too long`;
+      const reason = `${JSON.stringify(source.slice(0, 80))}: pattern takes too long`;
       this.manifests.reject(this.manifest, reason);
       throw new ProgramaError('timeout', `${this.manifest.path}: ${reason}`);
     }

@@ -4,8 +4,9 @@ import type { Server } from '../../server.ts';
 import type { Handlers } from '../../socket/context.ts';
 import { findTerminal } from '../../terminals/handlers.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
-import { Classifier, type Sample, sampleOf } from './classify.ts';
+import { Classifier } from './classify.ts';
 import type { Manifest } from './manifests.ts';
+import { type Sample, sampleOf } from './sample.ts';
 
 interface Choice {
   manifest?: Manifest;
@@ -34,13 +35,13 @@ export const detectionHandlers = {
     manifests.reload();
     return {
       manifests: (bundled ? manifests.bundled : manifests.all()).map(
-        ({ agent, display_name, path, recognize, hold_patterns, states }) => ({
+        ({ agent, display_name, path, recognize, input_box, hold_patterns, interrupt_patterns, states }) => ({
           agent,
           display_name,
           source: path ? ('override' as const) : ('bundled' as const),
           shadows_bundled: !!path && manifests.bundled.some((other) => other.agent === agent),
           ...recognize,
-          hold_patterns,
+          ...{ input_box, hold_patterns, interrupt_patterns },
           states,
         }),
       ),
@@ -52,10 +53,10 @@ export const detectionHandlers = {
     const { server, find } = context;
     const { terminal } = findTerminal(context, target);
     const spot = find.surface(target);
-    const sample = sampleOf(terminal);
+    const sample = sampleOf(terminal.vt, terminal.surface.programTitle);
     server.manifests.reload();
     const { manifest, via } = await choose(server, terminal, sample, agent);
-    const verdict = manifest && (await new Classifier(server.manifests, manifest).classify(sample));
+    const { verdict, box } = manifest ? await new Classifier(server.manifests, manifest).read(sample) : {};
     return {
       ...spotIds(spot),
       requested_agent: agent ?? null,
@@ -65,6 +66,7 @@ export const detectionHandlers = {
       bucket: verdict?.state.bucket ?? null,
       confidence: verdict?.state.confidence ?? null,
       matched_pattern: verdict?.pattern ?? null,
+      input_box: box?.text ?? null,
     };
   },
 } satisfies Handlers;

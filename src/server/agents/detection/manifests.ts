@@ -1,20 +1,13 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { getNodeValue } from 'jsonc-parser';
-import { manifestIdOf } from '../../../protocol/agents.ts';
+import { AGENTS, manifestIdOf } from '../../../agents/index.ts';
 import { errnoOf, messageOf } from '../../../protocol/errors.ts';
 import { parseObject } from '../../../protocol/files/jsonc.ts';
 import { readTextFile } from '../../../protocol/files/text-file.ts';
 import { type ManifestFile, manifestFile } from '../../../protocol/methods/manifest.ts';
 import { manifestFolder } from '../../../protocol/paths.ts';
 import { regexPattern } from '../../search/pattern.ts';
-import aider from './bundled/aider.json';
-import claude from './bundled/claude-code.json';
-import codex from './bundled/codex.json';
-import copilot from './bundled/copilot-cli.json';
-import cursor from './bundled/cursor-agent.json';
-import gemini from './bundled/gemini-cli.json';
-import opencode from './bundled/opencode.json';
 
 export interface Manifest extends ManifestFile {
   display_name: string;
@@ -36,7 +29,9 @@ function checked(value: unknown): Manifest {
   const { data, error } = manifestFile.safeParse(value);
   if (!data) throw new Error(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`)[0]);
   const inStates = data.states.flatMap((state) => [...state.patterns, ...state.title_patterns]);
-  for (const pattern of [...data.recognize.screen_patterns, ...data.hold_patterns, ...inStates]) {
+  const { patterns = [], placeholders = [] } = data.input_box ?? {};
+  const others = [data.recognize.screen_patterns, data.hold_patterns, data.interrupt_patterns, patterns, placeholders];
+  for (const pattern of [...others.flat(), ...inStates]) {
     try {
       regexPattern(pattern);
     } catch (cause) {
@@ -48,7 +43,7 @@ function checked(value: unknown): Manifest {
 
 const agentOf = (path: string): string => manifestIdOf(basename(path, '.json'));
 
-function load(path: string): Manifest | Rejection {
+function load(path: string, bundled: Manifest[]): Manifest | Rejection {
   const agent = agentOf(path);
   try {
     const file = readTextFile(path);
@@ -57,7 +52,9 @@ function load(path: string): Manifest | Rejection {
     const manifest = checked(getNodeValue(root));
     if (manifest.agent !== agent)
       throw new Error(`agent: is "${manifest.agent}", but the file is named for "${agent}"`);
-    return { ...manifest, path };
+    // A file that only mends an agent's states must not let prompts into its menus.
+    const input_box = manifest.input_box ?? bundled.find((each) => each.agent === agent)?.input_box ?? null;
+    return { ...manifest, input_box, path };
   } catch (error) {
     return { agent, path, reason: messageOf(error) };
   }
@@ -80,7 +77,7 @@ export class Manifests {
   private loadedAt = Number.NEGATIVE_INFINITY;
 
   get bundled(): Manifest[] {
-    this.parsed ??= [claude, codex, gemini, opencode, copilot, cursor, aider].map(checked);
+    this.parsed ??= AGENTS.map(({ manifest }) => checked(manifest));
     return this.parsed;
   }
 
@@ -120,7 +117,7 @@ export class Manifests {
         const stamp = stampOf(path);
         const known = before.get(path);
         if (this.files.size === MAX_FILES) throw new Error(`only the first ${MAX_FILES} files are read`);
-        this.files.set(path, known?.stamp === stamp ? known : { stamp, content: load(path) });
+        this.files.set(path, known?.stamp === stamp ? known : { stamp, content: load(path, this.bundled) });
       }
     } catch (error) {
       const content = { agent: '', path: folder, reason: messageOf(error) };

@@ -6,22 +6,28 @@ const INTERPRETER = /^(node(js)?|bun|deno|python[\d.]*|ruby|perl|(ba|da|z|k)?sh)
 const INLINE_CODE = /^(-[a-z]*[ce]|-p|--eval|--print)$/;
 const OPTION_WITH_VALUE = /^(-r|--require|--import|--loader|-X|-W)$/;
 
-/** The script or module that an interpreter runs. Any other word, like the `claude` of `man claude`, names no program. */
-function scriptOf(args: string[], isShell: boolean): string | undefined {
-  for (let index = 0; index < args.length; index++) {
-    const arg = args[index] as string;
-    if (INLINE_CODE.test(arg) && (!isShell || arg.endsWith('c'))) return undefined;
+/**
+ * The index of the script or module that an interpreter runs, and else 0. Any other word, like the `claude` of
+ * `man claude`, names no program.
+ */
+function programIndex(argv: string[]): number {
+  const name = basename(argv[0] ?? '');
+  for (let index = 1; INTERPRETER.test(name) && index < argv.length; index++) {
+    const arg = argv[index] as string;
+    if (INLINE_CODE.test(arg) && (!name.endsWith('sh') || arg.endsWith('c'))) return 0;
     if (OPTION_WITH_VALUE.test(arg)) index++;
-    else if (!arg.startsWith('-') && arg !== 'run') return arg;
+    else if (!arg.startsWith('-') && arg !== 'run') return index;
   }
-  return undefined;
+  return 0;
 }
 
+/** What the program itself was given, without the words of its interpreter. */
+export const argumentsOf = (argv: string[]): string[] => argv.slice(programIndex(argv) + 1);
+
 /** The manifest of the agent that a command line runs. */
-export function recognize(manifests: Manifest[], [program = '', ...args]: string[]): Manifest | undefined {
-  const name = basename(program);
-  const script = INTERPRETER.test(name) ? scriptOf(args, name.endsWith('sh')) : undefined;
-  const paths = script ? [program, script] : [program];
+export function recognize(manifests: Manifest[], argv: string[]): Manifest | undefined {
+  const [program = ''] = argv;
+  const paths = [program, argv[programIndex(argv)] ?? ''];
   const names = [commandName(program), ...paths.map((path) => basename(path))];
   return manifests.find(
     ({ recognize: { process_names, process_paths } }) =>

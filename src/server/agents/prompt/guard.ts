@@ -12,13 +12,9 @@ export function awaitsApproval({ agent: { data, input } }: Terminal): boolean {
   return !!hooks && needsApproval(hooks) && !rootRecord(data)?.signed && input.answeredAt < hooks.updatedAt;
 }
 
-export function approvalError({ surface }: Terminal, outcome = 'nothing was sent'): ProgramaError {
-  const message = `the agent in ${surface.ref} is waiting for approval, so ${outcome}`;
-  const data = { surface_id: surface.id, kind: surface.agent.status?.kind ?? null };
-  return new ProgramaError('agent_awaiting_approval', message, data);
-}
-
 export function checkNotAwaitingApproval(terminal: Terminal, { answer_prompt }: { answer_prompt: boolean }): void {
   if (answer_prompt || !awaitsApproval(terminal)) return;
-  throw approvalError(terminal, 'nothing was sent. To answer its dialog, pass answer_prompt (--answer-prompt)');
+  const { ref, id, agent } = terminal.surface;
+  const message = `the agent in ${ref} is waiting for approval, so nothing was sent. To answer its dialog, pass answer_prompt (--answer-prompt)`;
+  throw new ProgramaError('agent_awaiting_approval', message, { surface_id: id, kind: agent.status?.kind ?? null });
 }

@@ -2,41 +2,46 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { encodeText } from '../../../vt/input/encode.ts';
 import { encodePaste } from '../../../vt/input/paste.ts';
-import { processes } from '../../machine/processes.ts';
-import { hookClaim, nowInSeconds } from '../../model/agents.ts';
-import { isInteractiveShell } from '../../shell/shell-process.ts';
+import { nowInSeconds } from '../../model/agents.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
-import { approvalError, awaitsApproval } from './guard.ts';
+import { lookAt, type Obstacle, patienceWith, refusal, type Scene } from './obstacle.ts';
 
 const CHECK_EVERY_MS = 20;
-const DRAFT_CHECK_MS = 100;
+const LOOK_EVERY_MS = 100;
 /** Agents take an Enter within about 120 ms of other input for part of a paste. */
 const GAP_MS = 160;
-/** A working agent prints all the time, so its output does not show that it has read the paste. */
-const BUSY_GAP_MS = 400;
+/** A key may take this long to show in the box, and an Enter to start its turn. */
+const KEY_SHOWS_MS = 600;
 /** For a program that shows nothing of what it reads. */
 const SILENT_GAP_MS = 700;
-const QUIET_MS = 50;
-/** For a program that never stops printing. */
-const MAX_SETTLE_MS = 1000;
 /** Other input is held meanwhile, so a program that does not read gets no longer than this. */
-const MAX_UNREAD_MS = 5000;
-/** An agent that has just started would lose what is typed before it has set up its terminal. */
-const START_SECONDS = 3;
+const MAX_UNREAD_MS = 10_000;
+/** Stands for a long paste in an input box. */
+const FOLDED_PASTE = /^\[paste[^\]]*\]$/i;
+/** After these, Enter would pick a file or a command from a list, or start a new line. */
+const OPEN_ENDED = /(^|\s)[@#$/]\S*$|\\$/;
 
-/** One prompt on its way into a terminal: pasted, left to settle, and entered once. */
+const squeezed = (text: string): string => text.replace(/\s/g, '');
+
+export interface SubmissionOptions {
+  /** Also into a program that is not known to be an agent. */
+  force: boolean;
+  /** An agent may fold a prompt into the turn under way, and then nothing tells how that prompt fared. */
+  waitsForRest?: boolean;
+}
+
+/** One prompt on its way into a terminal. It is pasted only into an input box that is seen empty, and entered once. */
 export class Submission {
-  /** It is waiting for a person's draft to be sent or cleared. */
-  isBehindDraft = false;
+  /** What it is waiting behind. */
+  private obstacle: Obstacle = 'typing';
+  hasWaitedForRest = false;
   hasBegun = false;
   private readonly text: string;
-  /** What the screen said before the paste. */
-  private screenBefore: string | undefined;
 
   constructor(
     private readonly terminal: Terminal,
     text: string,
-    private readonly force: boolean,
+    private readonly options: SubmissionOptions,
   ) {
     // Where the program takes no bracketed paste, a CR would submit and any other control would be a key.
     this.text = text
@@ -47,93 +52,87 @@ export class Submission {
   }
 
   /** Calls `onEnter` in the same tick as it presses Enter. Once the text is pasted, `signal` no longer stops it. */
-  send(signal: AbortSignal, onEnter: () => void): Promise<void> {
-    const { input } = this.terminal.agent;
-    return input.turns.run(async () => {
-      for (;;) {
-        signal.throwIfAborted();
-        await this.checkListener();
-        this.screenBefore = await this.terminal.agent.screen.look(input.unsentText);
-        signal.throwIfAborted();
-        if (this.isReady()) return input.exclusively((write) => this.type(write, onEnter));
-        await sleep(DRAFT_CHECK_MS);
-      }
-    });
-  }
-
-  private isReady(): boolean {
-    const { terminal, text } = this;
-    const { data, input } = terminal.agent;
-    // The screen may be ahead of the state. Hooks that say that the agent rests know better than it does.
-    const hooks = hookClaim(data);
-    const isBelieved = data.status?.state !== 'blocked' && (!hooks || hooks.state === 'working');
-    if (awaitsApproval(terminal) || (this.screenBefore === 'blocked' && isBelieved)) throw approvalError(terminal);
-    if (input.unsent !== undefined && !input.draft.shows(input.unsent)) input.unsent = undefined;
-    this.isBehindDraft = input.draft.isPending || (input.unsent ?? text) !== text;
-    const now = nowInSeconds();
-    const isStarting = data.detected && now - data.detected.since < START_SECONDS && !data.status;
-    if (isStarting && !terminal.vt.modes.bracketedPaste) return false;
-    return !this.isBehindDraft && now - input.typedAt >= GAP_MS / 1000;
-  }
-
-  private async type(write: (bytes: Uint8Array) => void, onEnter: () => void): Promise<void> {
-    const { terminal, text } = this;
-    const { input, screen, data } = terminal.agent;
-    const wasBlocked = data.status?.state === 'blocked';
-    this.hasBegun = true;
-    // An earlier try may have been stopped short of its Enter.
-    if (input.unsent !== text) write(encodePaste(text, terminal.vt.modes.bracketedPaste));
-    input.unsent = text;
-    await this.settle();
-    await this.checkListener();
-    const showsDialog = (await screen.look(text)) === 'blocked' && this.screenBefore !== 'blocked';
-    if (showsDialog || awaitsApproval(terminal) || (!wasBlocked && data.status?.state === 'blocked')) {
-      throw approvalError(terminal, 'Enter was not pressed. Once that is answered, send the same prompt again');
+  async send(signal: AbortSignal, onEnter: () => void): Promise<void> {
+    const { terminal } = this;
+    for (let since = performance.now(); ; await sleep(LOOK_EVERY_MS)) {
+      signal.throwIfAborted();
+      const scene = await lookAt(terminal, this.options.force, terminal.agent.input.unsent);
+      signal.throwIfAborted();
+      const obstacle = scene.obstacle ?? this.reasonToWait(scene);
+      if (!obstacle) return terminal.agent.input.exclusively((write) => this.type(scene, write, onEnter));
+      if (obstacle !== this.obstacle) since = performance.now();
+      this.obstacle = obstacle;
+      this.hasWaitedForRest ||= obstacle === 'working';
+      if (performance.now() - since >= patienceWith(obstacle)) throw refusal(terminal, obstacle);
     }
+  }
+
+  /** For when time is up. */
+  refusal(outcome?: string): ProgramaError {
+    return refusal(this.terminal, this.obstacle, outcome);
+  }
+
+  private reasonToWait({ box, isWorking }: Scene): Obstacle | undefined {
+    const { agent, shell } = this.terminal;
+    if (box?.text ? !this.isOurs(box.text) : !box && shell.typed.isHalfTyped) return 'draft';
+    if (isWorking && this.options.waitsForRest) return 'working';
+    return agent.input.isTakenUp || performance.now() - shell.typed.lastKeyAt < KEY_SHOWS_MS ? 'typing' : undefined;
+  }
+
+  /** An earlier try was stopped short of its Enter. A box may show only the end of its text, or a token for it. */
+  private isOurs(shown: string): boolean {
+    const isLeftOver = this.terminal.agent.input.unsent === this.text;
+    return isLeftOver && (FOLDED_PASTE.test(shown) || squeezed(this.text).endsWith(squeezed(shown)));
+  }
+
+  private async type(before: Scene, write: (bytes: Uint8Array) => void, onEnter: () => void): Promise<void> {
+    const { terminal, text } = this;
+    const { input } = terminal.agent;
+    this.hasBegun = true;
+    input.unsent = text;
+    if (!before.box?.text)
+      write(encodePaste(OPEN_ENDED.test(text) ? `${text} ` : text, terminal.vt.modes.bracketedPaste));
+    const obstacle = await (before.knowsBox ? this.whenShown() : this.whenQuiet());
+    if (obstacle) throw refusal(terminal, obstacle, 'The text was pasted, but Enter was not pressed');
     write(encodeText('\r', terminal.vt.modes));
-    input.reset();
-    input.answeredAt = nowInSeconds();
+    input.unsent = undefined;
+    input.answeredAt = input.enteredAt = nowInSeconds();
     onEnter();
     // Input right behind an Enter would make that look like part of a paste, too.
     await sleep(GAP_MS);
   }
 
-  private async settle(): Promise<void> {
+  /** Waits until the box has held the same text for a moment. */
+  private async whenShown(): Promise<Obstacle | undefined> {
+    const startedAt = performance.now();
+    let [shown, since] = ['', startedAt];
+    for (; ; await sleep(CHECK_EVERY_MS)) {
+      const { obstacle, box } = await lookAt(this.terminal, this.options.force);
+      const now = performance.now();
+      const text = obstacle ?? box?.text ?? '';
+      if (text !== shown) [shown, since] = [text, now];
+      if (obstacle && now - since >= patienceWith(obstacle)) return obstacle;
+      if (!obstacle && text && now - since >= GAP_MS && !this.terminal.pty?.queuedBytes) return undefined;
+      if (now - startedAt > MAX_UNREAD_MS) return obstacle ?? 'unread';
+    }
+  }
+
+  /** Where the look of the box is not known, output is the only sign that the program has read the text. */
+  private async whenQuiet(): Promise<Obstacle | undefined> {
     const { terminal } = this;
-    const gap = terminal.agent.data.status?.state === 'working' ? BUSY_GAP_MS : GAP_MS;
     for (let waited = 0; terminal.pty?.queuedBytes; waited += CHECK_EVERY_MS) {
-      if (waited > MAX_UNREAD_MS) throw this.refusal('its program is not reading, so Enter was not pressed');
+      if (waited > MAX_UNREAD_MS) return 'unread';
       await sleep(CHECK_EVERY_MS);
     }
-    let firstOutputAt: number | undefined;
-    let dueAt = performance.now() + SILENT_GAP_MS;
+    const latest = performance.now() + SILENT_GAP_MS;
+    let dueAt = latest;
     const stop = terminal.onOutput(() => {
-      const now = performance.now();
-      firstOutputAt ??= now;
-      dueAt = Math.min(Math.max(firstOutputAt + gap, now + QUIET_MS), firstOutputAt + MAX_SETTLE_MS);
+      dueAt = Math.min(performance.now() + GAP_MS, latest);
     });
     while (performance.now() < dueAt) await sleep(CHECK_EVERY_MS);
     stop();
-  }
-
-  /** Prose must not run as commands. */
-  private async checkListener(): Promise<void> {
-    const { pty, agent } = this.terminal;
-    const leader = pty && (await processes.foregroundOf(pty.pid));
-    if (leader) await agent.screen.noteForeground(leader);
-    if (!this.terminal.pty) throw this.refusal('its program has ended');
-    agent.checkLife();
-    const { hooks, screen, session } = agent.data;
-    // A state that is tied to a process is not that shell's, and one from OSC 7501 outlives its program.
-    const isVouchedFor = (hooks ?? screen) && !session?.pid;
-    if (this.force || isVouchedFor || (leader && session?.pid === leader.pid)) return;
-    if (leader ? isInteractiveShell(leader) : !agent.data.status) {
-      throw this.refusal('a shell is in front, and would run it as commands. Start an agent there, or pass force');
-    }
-  }
-
-  private refusal(reason: string): ProgramaError {
-    const { ref, id } = this.terminal.surface;
-    return new ProgramaError('invalid_state', `cannot send a prompt to ${ref}: ${reason}`, { surface_id: id });
+    const { obstacle } = await lookAt(terminal, this.options.force, this.text);
+    // After a text of several lines, the cursor has left the line with the prompt.
+    return obstacle === 'no_input_box' || obstacle === 'starting' ? undefined : obstacle;
   }
 }

@@ -1,22 +1,13 @@
-import type { AgentState, AgentView, HelperState, Provider } from '../../../protocol/agents.ts';
+import { agentOf } from '../../../agents/index.ts';
+import type { AgentState, AgentView, HelperState } from '../../../protocol/agents.ts';
 import type { InkColor, Theme } from '../../ui/theme.ts';
 import { gap, type Span } from '../spans.ts';
 
 /* How agents and their states look, wherever they appear. Each state has its own mark, so colour only helps. */
 
-/** A glyph that DejaVu Sans Mono has, and its ASCII form. A colour for dark, for light, and of the 16. */
-const LOGOS: Partial<Record<Provider, { glyphs: [string, string]; colors: [string, string, InkColor] }>> = {
-  claude: { glyphs: ['✻', '*'], colors: ['#e8855f', '#c4552d', 'redBright'] },
-  codex: { glyphs: ['◎', '@'], colors: ['#2fc79d', '#0b8465', 'green'] },
-  gemini: { glyphs: ['✦', '+'], colors: ['#5b9dff', '#1a66e0', 'blueBright'] },
-  opencode: { glyphs: ['◘', '#'], colors: ['#d9c66b', '#857200', 'yellow'] },
-  copilot: { glyphs: ['⚉', '&'], colors: ['#c08cff', '#8041d9', 'magenta'] },
-  cursor: { glyphs: ['◈', '%'], colors: ['#5fd3e8', '#087f96', 'cyan'] },
-};
-
 /** Undefined for an agent that has none. */
 export function logoOf(agent: Pick<AgentView, 'provider'> | null | undefined, theme: Theme): Span | undefined {
-  const logo = agent?.provider && LOGOS[agent.provider];
+  const logo = agentOf(agent?.provider)?.logo;
   if (!logo) return undefined;
   return { text: logo.glyphs[theme.ascii ? 1 : 0], color: logo.colors[theme.blends ? Number(theme.isLight) : 2] };
 }

@@ -29,14 +29,16 @@ interface RowAction extends MenuItem {
 function askToStop(app: App, { pid, command, port }: PortRow): void {
   const stop = async (): Promise<void> => {
     await app.session.server.call('ports.stop', { pid });
-    app.notices.show(`Stopping ${command} on :${port}`);
+    app.notices.show(`Stopping ${command}${port ? ` on :${port}` : ''}`);
   };
   const detail = `Process ${pid} gets SIGTERM, and SIGKILL if it is still running 3 seconds later.`;
-  confirm(app, `Stop ${command} on port ${port}?`, stop, { verb: 'Stop', detail, dimsBelow: true });
+  confirm(app, `Stop ${command}${port ? ` on port ${port}` : ''}?`, stop, { verb: 'Stop', detail, dimsBelow: true });
 }
 
 function actionsOn(app: App, row: PortRow, close: () => void): RowAction[] {
   const { surfaceId } = row;
+  const stop: RowAction = { label: 'Stop', hint: 'x', word: 'stop', danger: true, run: () => askToStop(app, row) };
+  if (!row.port) return [stop];
   const url = portUrl(row.port);
   const revealing = (id: string): RowAction => ({
     label: 'Reveal in workspace',
@@ -51,7 +53,7 @@ function actionsOn(app: App, row: PortRow, close: () => void): RowAction[] {
     { label: 'Open in browser', hint: 'o', word: 'open', run: () => openLink(app, url) },
     { label: 'Copy URL', hint: 'c', word: 'copy URL', run: () => copyLink(app, url) },
     ...(surfaceId ? [revealing(surfaceId)] : []),
-    { label: 'Stop', hint: 'x', word: 'stop', danger: true, run: () => askToStop(app, row) },
+    stop,
   ];
 }
 
@@ -78,13 +80,19 @@ function PortsPanel({ summary, close }: { summary: ClientState['ports']; close()
     return true;
   });
   const showMenu = (line: Line, at?: Point): unknown =>
-    isPortRow(line) && openMenu(app, { at, title: `:${line.port}`, items: actionsOn(app, line, close) });
+    isPortRow(line) &&
+    openMenu(app, { at, title: line.port ? `:${line.port}` : line.command, items: actionsOn(app, line, close) });
 
   const margin = room.height >= items.length + 4 ? 1 : 0;
   const width = Math.max(1, room.width - 2);
   const hints = [...actions.map(({ hint, word }): KeyHint => [hint, word]), ['Escape', 'close'] as const];
   return (
-    <Popover flush title="Listening Ports" status={current && counted(summary.count, 'port')} hints={hints}>
+    <Popover
+      flush
+      title="Listening Ports"
+      status={current && counted(summary.count, rows.every(({ port }) => port) ? 'port' : 'item')}
+      hints={hints}
+    >
       <Box flexDirection="column" paddingY={margin}>
         <List<Line>
           {...found}

@@ -5,7 +5,8 @@ import { gap, type Span, spread } from '../spans.ts';
 
 export interface PortRow {
   id: string;
-  port: number;
+  /** Null for a process that an agent left behind, which need not listen. */
+  port: number | null;
   pid: number;
   command: string;
   commandLine: string;
@@ -26,7 +27,11 @@ export type Line = PortRow | Heading;
 export const isPortRow = (line: Line | undefined): line is PortRow => line !== undefined && 'port' in line;
 
 export function linesOf({ workspaces, left_running }: ResultOf<'ports.list'>): Line[] {
-  const rowOf = (port: number, of: { pid: number; command: string; command_line: string }, title: string): PortRow => ({
+  const rowOf = (
+    port: number | null,
+    of: { pid: number; command: string; command_line: string },
+    title: string,
+  ): PortRow => ({
     id: `${of.pid}:${port}`,
     port,
     pid: of.pid,
@@ -39,9 +44,12 @@ export function linesOf({ workspaces, left_running }: ResultOf<'ports.list'>): L
     ...ports.map((entry) => ({ ...rowOf(entry.port, entry, title), surfaceId: entry.surface_id })),
   ]);
   const left = left_running.flatMap((entry) =>
-    entry.ports.map((port) => ({ ...rowOf(port, entry, entry.workspace_title), closedAt: entry.closed_at })),
+    (entry.ports.length > 0 ? entry.ports : [null]).map((port) => ({
+      ...rowOf(port, entry, entry.workspace_title),
+      closedAt: entry.closed_at,
+    })),
   );
-  if (left.length > 0) groups.push([{ heading: 'Left running', note: 'their terminals have closed' }, ...left]);
+  if (left.length > 0) groups.push([{ heading: 'Left running', note: 'their terminal or agent has gone' }, ...left]);
   return groups.flatMap((group, index) => (index > 0 ? [{ heading: '' }, ...group] : group));
 }
 
@@ -56,7 +64,7 @@ export function spansOf(line: Line, width: number, theme: Theme, background: Ink
     const { heading, note } = line;
     const title = { text: ` ${heading}`, bold: true, color: note ? warning : undefined };
     return spread(
-      [title, { text: note && width >= 44 ? `  ${note}` : '', color: muted }],
+      [title, { text: note && width >= 48 ? `  ${note}` : '', color: muted }],
       [],
       width,
       theme,
@@ -65,7 +73,7 @@ export function spansOf(line: Line, width: number, theme: Theme, background: Ink
   }
   const left = [
     gap(width >= 30 ? 3 : 0),
-    { text: `:${line.port}`.padEnd(8), color: accent },
+    { text: (line.port ? `:${line.port}` : '').padEnd(8), color: accent },
     { text: line.command },
     { text: `  ${detailOf(line, theme)}`, color: muted },
   ];

@@ -1,0 +1,33 @@
+import { availableParallelism } from 'node:os';
+import { defineConfig } from 'vitest/config';
+import base from '../../vitest.config.ts';
+
+const drivers = JSON.parse(process.env.AGENTS_DRIVERS ?? '[]');
+
+const project = (name: string, file: string, env = {}) => ({
+  plugins: base.plugins,
+  test: {
+    ...{ name, env, root: import.meta.dirname, include: [file] },
+    // An agent takes many seconds to start on a busy machine.
+    ...{
+      testTimeout: 240_000,
+      hookTimeout: 120_000,
+      expect: { poll: { timeout: Number(process.env.T ?? 90_000), interval: 100 } },
+    },
+  },
+});
+
+export default defineConfig({
+  test: {
+    maxWorkers: availableParallelism(),
+    projects: [
+      ...drivers.flatMap(({ id, needsInstall }) => [
+        project(id, 'scenario.test.ts', { AGENT: id }),
+        ...(needsInstall ? [project(`${id}-plain`, 'scenario.test.ts', { AGENT: id, WITHOUT_HOOKS: '1' })] : []),
+      ]),
+      project('together', 'together.test.ts'),
+      project('claude-features', 'claude-features.test.ts'),
+      project('codex-features', 'codex-features.test.ts'),
+    ],
+  },
+});
