@@ -6,7 +6,7 @@ import { LeftOutReporter } from './test/support/left-out.ts';
 const asIfBundled = {
   name: 'as-if-bundled',
   transform: (code: string, file: string) =>
-    file.endsWith('/src/protocol/paths.ts') ? code.replace('import.meta.dirname', "$& + '/../../dist'") : undefined,
+    file.endsWith('/src/base/paths.ts') ? code.replace('import.meta.dirname', "$& + '/../../dist'") : undefined,
 };
 
 export default defineConfig({

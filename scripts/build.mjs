@@ -75,7 +75,7 @@ const script = (name, entry, options = {}) =>
     ...options,
   });
 
-/** A function that `src/protocol/runtime/launcher.ts` calls, with its bytecode beside it. */
+/** A function that `src/base/runtime/launcher.ts` calls, with its bytecode beside it. */
 async function compile(name, entry, options = {}) {
   await script(`${name}-main`, entry, {
     ...options,
@@ -90,7 +90,7 @@ async function compile(name, entry, options = {}) {
   writeFileSync(`dist/${name}-main.bytecode`, compiled.createCachedData());
 }
 
-const LAUNCHER = 'src/protocol/runtime/launcher.ts';
+const LAUNCHER = 'src/base/runtime/launcher.ts';
 
 async function precompiled(name, entry) {
   await compile(name, entry);

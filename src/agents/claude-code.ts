@@ -1,4 +1,4 @@
-import { numberAt, textAt } from '../protocol/files/json-value.ts';
+import { numberAt, textAt } from '../base/files/json-value.ts';
 import manifest from './claude-code.json';
 import { defineAgent, type HookEntry } from './kit/agent.ts';
 import { byEvent, CLI_VARIABLE, grouped, hookCommand, hookEntries } from './kit/hook-commands.ts';

@@ -1,4 +1,4 @@
-import { textAt } from '../protocol/files/json-value.ts';
+import { textAt } from '../base/files/json-value.ts';
 import manifest from './cline.json';
 import { defineAgent } from './kit/agent.ts';
 import { CLI_VARIABLE } from './kit/hook-commands.ts';

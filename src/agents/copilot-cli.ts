@@ -1,4 +1,4 @@
-import { textAt, valueAt } from '../protocol/files/json-value.ts';
+import { textAt, valueAt } from '../base/files/json-value.ts';
 import manifest from './copilot-cli.json';
 import { defineAgent, type HookEntry } from './kit/agent.ts';
 import { byEvent, hookCommand, hookEntries } from './kit/hook-commands.ts';

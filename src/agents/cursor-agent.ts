@@ -1,4 +1,4 @@
-import { textAt } from '../protocol/files/json-value.ts';
+import { textAt } from '../base/files/json-value.ts';
 import manifest from './cursor-agent.json';
 import { defineAgent } from './kit/agent.ts';
 import { hookCommand, hookEntries } from './kit/hook-commands.ts';

@@ -1,4 +1,4 @@
-import { numberAt, valueAt } from '../protocol/files/json-value.ts';
+import { numberAt, valueAt } from '../base/files/json-value.ts';
 import { defineAgent, type KeptOptions, type Wrapper } from './kit/agent.ts';
 import { type Adapter, firstText, means, type Report, working } from './kit/report.ts';
 import manifest from './opencode.json';

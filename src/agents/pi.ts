@@ -1,4 +1,4 @@
-import { textAt, valueAt } from '../protocol/files/json-value.ts';
+import { textAt, valueAt } from '../base/files/json-value.ts';
 import { defineAgent } from './kit/agent.ts';
 import { CLI_VARIABLE } from './kit/hook-commands.ts';
 import { type Adapter, type Report, session, turnStart, working } from './kit/report.ts';

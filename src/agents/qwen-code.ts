@@ -1,4 +1,4 @@
-import { textAt } from '../protocol/files/json-value.ts';
+import { textAt } from '../base/files/json-value.ts';
 import { defineAgent, type HookEntry } from './kit/agent.ts';
 import { byEvent, grouped, hookCommand, hookEntries } from './kit/hook-commands.ts';
 import {

@@ -1,7 +1,7 @@
+import { packagePath } from '../base/paths.ts';
+import type { SocketClient } from '../client/client.ts';
+import type { Endpoint } from '../client/endpoint.ts';
 import type { AttachRequest } from '../protocol/attach-request.ts';
-import type { SocketClient } from '../protocol/connection/client.ts';
-import type { Endpoint } from '../protocol/connection/endpoint.ts';
-import { packagePath } from '../protocol/paths.ts';
 import { remoteCaller } from './caller.ts';
 import type { Context } from './context.ts';
 import { hasTerminal } from './stdio.ts';

@@ -1,7 +1,7 @@
-import { packagePath } from '../protocol/paths.ts';
+import { packagePath } from '../base/paths.ts';
+import { loadBundle } from '../base/runtime/bundles.ts';
+import { REMOTE_COMMAND } from '../client/remote/wire.ts';
 import { RELEASE } from '../protocol/release.ts';
-import { REMOTE_COMMAND } from '../protocol/remote/wire.ts';
-import { loadBundle } from '../protocol/runtime/bundles.ts';
 import { attach } from './attach.ts';
 import { remoteCaller } from './caller.ts';
 import { type Command, type ParsedWords, readArgs } from './command.ts';
@@ -86,7 +86,7 @@ async function runSteps(steps: Step[], globals: Globals): Promise<void> {
     'id-format': common['id-format'] ?? globals['id-format'],
   });
   if (globals.host) {
-    const { SshEndpoint } = await import('../protocol/remote/ssh-endpoint.ts');
+    const { SshEndpoint } = await import('../client/remote/ssh-endpoint.ts');
     context.endpoint = new SshEndpoint(globals.host, { socket: globals.socket, name: globals.L });
   }
   const calls = steps.map(({ command, parsed }) => {

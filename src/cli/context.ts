@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
-import type { SocketClient } from '../protocol/connection/client.ts';
-import { type Endpoint, localEndpoint } from '../protocol/connection/endpoint.ts';
-import { withUpgradeAdvice } from '../protocol/connection/older-server.ts';
+import type { SocketClient } from '../client/client.ts';
+import { type Endpoint, localEndpoint } from '../client/endpoint.ts';
+import { withUpgradeAdvice } from '../client/older-server.ts';
 import { hasCode } from '../protocol/errors.ts';
 import { chooseSocket, type SocketChoice } from '../protocol/paths.ts';
 import type { Globals } from './globals.ts';

@@ -1,4 +1,4 @@
-import { faultOfHost } from '../protocol/remote/ssh-command.ts';
+import { faultOfHost } from '../client/remote/ssh-command.ts';
 import { readArgs } from './command.ts';
 import { UsageError } from './errors.ts';
 import { choice, offering, text, toggle, type ValuesOf, valued } from './params.ts';

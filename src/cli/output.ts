@@ -20,7 +20,7 @@ export function filterIds(value: unknown, format: IdFormat): unknown {
   return Object.fromEntries(entries.map(([key, item]) => [key, filterIds(item, format)]));
 }
 
-export { counted } from '../protocol/wording/counted.ts';
+export { counted } from '../base/wording/counted.ts';
 
 /** `key=value` for each value that is set. */
 export function pairs(fields: Record<string, string | number | boolean | null | undefined>): string {

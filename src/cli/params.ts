@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import { expandHome } from '../base/paths.ts';
 import { isHandle, type ObjectKind } from '../protocol/handles.ts';
-import { expandHome } from '../protocol/paths.ts';
 import { UsageError } from './errors.ts';
 
 /** What shell completion offers for a value: these words, paths, or the names that a running server has. */

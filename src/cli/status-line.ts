@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { CLAUDE_WINDOWS, RECORDED_LIMITS_VERSION, recordedLimitsPath } from '../protocol/files/claude-limits.ts';
-import { numberAt, parseJson, textAt } from '../protocol/files/json-value.ts';
-import { MAX_AGENT_SETTINGS_BYTES, readTextFile, replaceFile } from '../protocol/files/text-file.ts';
+import { numberAt, parseJson, textAt } from '../base/files/json-value.ts';
+import { MAX_AGENT_SETTINGS_BYTES, readTextFile, replaceFile } from '../base/files/text-file.ts';
+import { CLAUDE_WINDOWS, RECORDED_LIMITS_VERSION, recordedLimitsPath } from '../protocol/claude-limits.ts';
 import { claudeFolder } from '../protocol/paths.ts';
 
 /** Set for the user's command, which may well call us in its turn. */

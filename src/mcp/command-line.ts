@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
+import { faultOfHost } from '../client/remote/ssh-command.ts';
+import { SshEndpoint } from '../client/remote/ssh-endpoint.ts';
 import { chooseSocket, type SocketChoice } from '../protocol/paths.ts';
-import { faultOfHost } from '../protocol/remote/ssh-command.ts';
-import { SshEndpoint } from '../protocol/remote/ssh-endpoint.ts';
 import type { CatalogOptions } from './tools/catalog.ts';
 
 export const HELP = `Usage: programa-mcp [options]

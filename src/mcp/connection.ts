@@ -1,6 +1,6 @@
-import { isServerAbsent, type SocketClient } from '../protocol/connection/client.ts';
-import type { Endpoint } from '../protocol/connection/endpoint.ts';
-import { repeatRead } from '../protocol/connection/repeat-read.ts';
+import { isServerAbsent, type SocketClient } from '../client/client.ts';
+import type { Endpoint } from '../client/endpoint.ts';
+import { repeatRead } from '../client/repeat-read.ts';
 import { hasCode, ProgramaError } from '../protocol/errors.ts';
 import type { Method } from '../protocol/methods/define.ts';
 import { Refusal } from './failures.ts';

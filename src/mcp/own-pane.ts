@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import type { SocketClient } from '../protocol/connection/client.ts';
+import { readLineage } from '../base/runtime/ancestors.ts';
+import type { SocketClient } from '../client/client.ts';
 import { isHandle } from '../protocol/handles.ts';
 import type { Place } from '../protocol/methods/shapes.ts';
-import { readLineage } from '../protocol/runtime/ancestors.ts';
 
 /** Where the agent runs. `outside`: in no pane of this server. `closed`: in one that is gone. */
 export type OwnPane = Place | 'outside' | 'closed';

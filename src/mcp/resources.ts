@@ -1,5 +1,5 @@
 import type { Resource, ResourceTemplate, TextResourceContents } from '@modelcontextprotocol/sdk/types.js';
-import type { SocketClient } from '../protocol/connection/client.ts';
+import type { SocketClient } from '../client/client.ts';
 import { ProgramaError } from '../protocol/errors.ts';
 import { isHandle, type ObjectKind } from '../protocol/handles.ts';
 import type { Connection } from './connection.ts';

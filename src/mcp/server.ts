@@ -10,7 +10,7 @@ import {
   SubscribeRequestSchema,
   UnsubscribeRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { type Endpoint, localEndpoint } from '../protocol/connection/endpoint.ts';
+import { type Endpoint, localEndpoint } from '../client/endpoint.ts';
 import { publicMethods } from '../protocol/methods/index.ts';
 import type { SocketChoice } from '../protocol/paths.ts';
 import { RELEASE } from '../protocol/release.ts';

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../protocol/files/json-value.ts';
+import { isJsonObject, type JsonObject } from '../base/files/json-value.ts';
 
 export const MAX_LINES = 10_000;
 /** Agents' clients cut a longer result themselves, or put it in a file. */

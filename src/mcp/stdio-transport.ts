@@ -5,8 +5,8 @@ import {
   type JSONRPCMessage,
   JSONRPCMessageSchema,
 } from '@modelcontextprotocol/sdk/types.js';
+import { isJsonObject } from '../base/files/json-value.ts';
 import { isProgramaError } from '../protocol/errors.ts';
-import { isJsonObject } from '../protocol/files/json-value.ts';
 import { LineSplitter, MAX_REQUEST_BYTES } from '../protocol/frames.ts';
 import { checkRequestLimits, tooLongError } from '../protocol/request-limits.ts';
 import { plainWords } from '../protocol/wording/plain-words.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { SocketClient } from '../protocol/connection/client.ts';
-import type { Endpoint } from '../protocol/connection/endpoint.ts';
-import { stayConnected } from '../protocol/connection/reconnect.ts';
+import type { SocketClient } from '../client/client.ts';
+import type { Endpoint } from '../client/endpoint.ts';
+import { stayConnected } from '../client/reconnect.ts';
 import { hasCode, messageOf } from '../protocol/errors.ts';
 import { log } from './log.ts';
 import { type Address, parseUri, readTree } from './resources.ts';

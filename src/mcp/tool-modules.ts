@@ -1,9 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isJsonObject } from '../base/files/json-value.ts';
+import { expandHome } from '../base/paths.ts';
 import { errnoOf, messageOf } from '../protocol/errors.ts';
-import { isJsonObject } from '../protocol/files/json-value.ts';
-import { configFolder, expandHome } from '../protocol/paths.ts';
+import { configFolder } from '../protocol/paths.ts';
 import { log } from './log.ts';
 
 /** Clients give up on a server that does not answer within about ten seconds. */

@@ -1,8 +1,8 @@
+import type { Axis, Rect } from '../base/geometry.ts';
 import type { ScreenStatus } from '../vt/screen-status.ts';
 import type { AgentView, WaitingAgentView } from './agents.ts';
 import type { ClientRequest } from './client-requests.ts';
 import type { ExitCode } from './exit-code.ts';
-import type { Axis, Rect } from './geometry.ts';
 import type { Settings } from './settings.ts';
 
 /** How a person left the interface. The server only keeps these for the next client. */

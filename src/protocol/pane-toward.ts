@@ -1,4 +1,4 @@
-import { axisOf, type Direction, isForward, type Rect } from './geometry.ts';
+import { axisOf, type Direction, isForward, type Rect } from '../base/geometry.ts';
 
 /** A rectangle's extent along a direction, and across it. */
 export function spans(

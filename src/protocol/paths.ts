@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { ProgramaError } from './errors.ts';
 
 /** `sun_path` holds 104 bytes on macOS and 108 on Linux, and Node cuts a longer path without a word. */
@@ -68,29 +68,4 @@ export const codexFolder = (): string => process.env.CODEX_HOME || join(homedir(
 /** Each server has its own log, named after its socket. */
 export function logPath(socketPath: string): string {
   return join(dataFolder(), 'logs', `${socketPath.slice(1).replace(/[^\w.-]/g, '_')}.log`);
-}
-
-/** A file of the installed package. Every bundle lies directly in `dist`. */
-export function packagePath(...parts: string[]): string {
-  return join(import.meta.dirname, '..', ...parts);
-}
-
-export function expandHome(path: string): string {
-  return path === '~' || path.startsWith('~/') ? join(homedir(), path.slice(1)) : path;
-}
-
-export function abbreviateHome(path: string, home = homedir()): string {
-  return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
-}
-
-/** It is that folder, or lies below it. */
-export const isWithin = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(relative(folder, path));
-
-export function workingDirectory(): string {
-  try {
-    return process.cwd();
-  } catch {
-    // It has been deleted.
-    return '~';
-  }
 }

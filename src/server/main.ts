@@ -1,8 +1,8 @@
 import { writeSync } from 'node:fs';
-import { READY_LINE } from '../protocol/connection/start-server.ts';
+import { keepNurserySmall } from '../base/runtime/heap.ts';
+import { READY_LINE } from '../client/start-server.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { logPath } from '../protocol/paths.ts';
-import { keepNurserySmall } from '../protocol/runtime/heap.ts';
 import { handlers } from './handlers.ts';
 import { Log } from './log.ts';
 import { Server } from './server.ts';

@@ -1,5 +1,5 @@
+import { readTextFile } from '../base/files/text-file.ts';
 import { messageOf } from '../protocol/errors.ts';
-import { readTextFile } from '../protocol/files/text-file.ts';
 import { settingsPath } from '../protocol/paths.ts';
 import { defaultSettings } from '../protocol/settings.ts';
 import { type ParsedSettings, parseSettings } from '../server/settings/parse.ts';

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { readTextFile, replaceFile } from '../base/files/text-file.ts';
+import { packagePath } from '../base/paths.ts';
 import type { Report, SkillsAction } from '../cli/commands/setup.ts';
 import { messageOf } from '../protocol/errors.ts';
-import { readTextFile, replaceFile } from '../protocol/files/text-file.ts';
-import { packagePath } from '../protocol/paths.ts';
 
 /** Between them, these are read by Claude Code, Codex, Gemini CLI, Copilot, Cursor and OpenCode. */
 const FOLDERS = ['.claude/skills', '.agents/skills'];

@@ -1,5 +1,5 @@
+import { clamp, type Rect, type Size } from '../base/geometry.ts';
 import type { ClientPreferences } from '../protocol/client-events.ts';
-import { clamp, type Rect, type Size } from '../protocol/geometry.ts';
 import type { Settings } from '../protocol/settings.ts';
 
 /** Until the person sets one, it grows with the screen between these. */

@@ -1,11 +1,11 @@
 import { readlinkSync } from 'node:fs';
+import { workingDirectory } from '../base/paths.ts';
+import type { SocketClient } from '../client/client.ts';
+import type { Endpoint } from '../client/endpoint.ts';
+import { withUpgradeAdvice } from '../client/older-server.ts';
 import type { AttachRequest } from '../protocol/attach-request.ts';
-import type { SocketClient } from '../protocol/connection/client.ts';
-import type { Endpoint } from '../protocol/connection/endpoint.ts';
-import { withUpgradeAdvice } from '../protocol/connection/older-server.ts';
 import { ProgramaError } from '../protocol/errors.ts';
 import type { ParamsOf } from '../protocol/methods/index.ts';
-import { workingDirectory } from '../protocol/paths.ts';
 import { CLIENT_PROTOCOL_VERSION } from '../protocol/release.ts';
 import { HostTerminal } from './host/terminal.ts';
 import { stayAttached } from './link/stay-attached.ts';

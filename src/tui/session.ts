@@ -1,10 +1,10 @@
+import { contains, intersection, type Point, type Rect, translated } from '../base/geometry.ts';
+import { loadBundle } from '../base/runtime/bundles.ts';
+import { collectOnlyWhenFull, keepNurserySmall } from '../base/runtime/heap.ts';
 import type { ClientEvent, ClientPreferences, ClientState, PaneView } from '../protocol/client-events.ts';
 import { withRows } from '../protocol/client-events.ts';
 import { messageOf } from '../protocol/errors.ts';
-import { contains, intersection, type Point, type Rect, translated } from '../protocol/geometry.ts';
 import type { ParamsOf } from '../protocol/methods/index.ts';
-import { loadBundle } from '../protocol/runtime/bundles.ts';
-import { collectOnlyWhenFull, keepNurserySmall } from '../protocol/runtime/heap.ts';
 import type { Settings } from '../protocol/settings.ts';
 import type { InputEvent } from '../vt/input/events.ts';
 import { type Areas, areasOf } from './areas.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sshArguments } from '../../src/protocol/remote/ssh-command.ts';
+import { sshArguments } from '../../src/client/remote/ssh-command.ts';
 import { needs, PROMPT, ROOT, sandbox, which } from '../support/sandbox.ts';
 import { twoMachines } from '../support/sshd.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parentFromProc, parentFromPs, readLineage } from '../../src/base/runtime/ancestors.ts';
 import { RELEASE } from '../../src/protocol/release.ts';
-import { parentFromProc, parentFromPs, readLineage } from '../../src/protocol/runtime/ancestors.ts';
 import { needs, sandbox } from '../support/sandbox.ts';
 import { connectAgent, parseLines, request } from './support.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { localEndpoint } from '../../src/client/endpoint.ts';
 import { Connection } from '../../src/mcp/connection.ts';
 import { methodTools } from '../../src/mcp/tools/method-tools.ts';
 import { searchTools } from '../../src/mcp/tools/search.ts';
-import { localEndpoint } from '../../src/protocol/connection/endpoint.ts';
 import { publicMethods } from '../../src/protocol/methods/index.ts';
 
 const tools = methodTools(publicMethods, new Connection(localEndpoint('/unused')));

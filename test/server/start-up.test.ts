@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { SocketClient } from '../../src/protocol/connection/client.ts';
+import { SocketClient } from '../../src/client/client.ts';
 import { Log } from '../../src/server/log.ts';
 import { isRunning, needs, ROOT, sandbox } from '../support/sandbox.ts';
 import { Api } from './support.ts';

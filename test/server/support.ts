@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, type TestContext } from 'vitest';
-import type { SocketClient } from '../../src/protocol/connection/client.ts';
+import type { SocketClient } from '../../src/client/client.ts';
 import { methods, type ParamsOf } from '../../src/protocol/methods/index.ts';
 import { Sandbox, type SandboxOptions, which } from '../support/sandbox.ts';
 

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { Rect } from '../../src/protocol/geometry.ts';
+import type { Rect } from '../../src/base/geometry.ts';
 import { appearance, cellOf, feed } from './cells.ts';
 import { createEmulator, type HostTerminal } from './host-terminal.ts';
 import type { Sandbox } from './sandbox.ts';

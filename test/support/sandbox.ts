@@ -4,8 +4,8 @@ import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, type TestContext } from 'vitest';
-import { SocketClient } from '../../src/protocol/connection/client.ts';
-import { endHeldPrograms } from '../../src/protocol/connection/held-programs.ts';
+import { SocketClient } from '../../src/client/client.ts';
+import { endHeldPrograms } from '../../src/client/held-programs.ts';
 import { HostTerminal } from './host-terminal.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));

@@ -1,4 +1,4 @@
-import { textAt, valueAt } from '../../protocol/files/json-value.ts';
+import { textAt, valueAt } from '../../base/files/json-value.ts';
 import type { ParamsOf } from '../../protocol/methods/index.ts';
 
 /** An event in the server's words, which are the same for every agent. */

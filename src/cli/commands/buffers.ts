@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { sendAhead } from '../../protocol/connection/long-text.ts';
+import { sendAhead } from '../../client/long-text.ts';
 import { exactText, readInput } from '../caller.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';

@@ -1,6 +1,6 @@
 import { agentOf, HOOK_AGENTS, type HookAgent, type Provider } from '../../agents/index.ts';
-import { packagePath } from '../../protocol/paths.ts';
-import { loadBundle } from '../../protocol/runtime/bundles.ts';
+import { packagePath } from '../../base/paths.ts';
+import { loadBundle } from '../../base/runtime/bundles.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import type * as Hook from '../hooks/main.ts';

@@ -20,7 +20,7 @@ async function refuseOwnPane(context: Context, target: Target): Promise<void> {
     .flatMap((workspace) => workspace.panes)
     .flatMap((pane) => pane.surfaces)
     .find(({ id }) => id === surface_id);
-  const { readLineage } = await import('../../protocol/runtime/ancestors.ts');
+  const { readLineage } = await import('../../base/runtime/ancestors.ts');
   if (!surface?.pid || !readLineage().includes(surface.pid)) return;
   throw new ProgramaError(
     'invalid_state',

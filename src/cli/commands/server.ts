@@ -1,5 +1,5 @@
+import { loadBundle } from '../../base/runtime/bundles.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { loadBundle } from '../../protocol/runtime/bundles.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { offering, operand, required, text, toggle, valued, wordList } from '../params.ts';

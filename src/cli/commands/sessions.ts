@@ -1,11 +1,11 @@
+import { workingDirectory } from '../../base/paths.ts';
+import { isServerAbsent } from '../../client/client.ts';
+import { endHeldPrograms, hasHeldPrograms } from '../../client/held-programs.ts';
+import { ownInstallation } from '../../client/installation.ts';
 import type { AttachRequest } from '../../protocol/attach-request.ts';
-import { isServerAbsent } from '../../protocol/connection/client.ts';
-import { endHeldPrograms, hasHeldPrograms } from '../../protocol/connection/held-programs.ts';
-import { ownInstallation } from '../../protocol/connection/installation.ts';
 import { hasCode } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
-import { workingDirectory } from '../../protocol/paths.ts';
 import { attach, prepareToAttach, requireTerminal } from '../attach.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { packagePath, type SocketChoice } from '../../protocol/paths.ts';
-import { loadBundle } from '../../protocol/runtime/bundles.ts';
+import { packagePath } from '../../base/paths.ts';
+import { loadBundle } from '../../base/runtime/bundles.ts';
+import type { SocketChoice } from '../../protocol/paths.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
 import { choice, operand, path, required, toggle } from '../params.ts';

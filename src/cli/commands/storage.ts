@@ -1,8 +1,8 @@
-import { resolveLinks } from '../../protocol/files/text-file.ts';
+import { resolveLinks } from '../../base/files/text-file.ts';
+import { counted } from '../../base/wording/counted.ts';
+import { sizeOf, sizeText } from '../../base/wording/sizes.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
-import { counted } from '../../protocol/wording/counted.ts';
 import { whereKept } from '../../protocol/wording/kept.ts';
-import { sizeOf, sizeText } from '../../protocol/wording/sizes.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { row, rowsOr } from '../output.ts';
 import { absolutePath, offering, repeated, toggle } from '../params.ts';

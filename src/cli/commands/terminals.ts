@@ -1,4 +1,4 @@
-import { sendAhead } from '../../protocol/connection/long-text.ts';
+import { sendAhead } from '../../client/long-text.ts';
 import { exactText, readInput } from '../caller.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import type { Context, Target, TargetFlags } from '../context.ts';

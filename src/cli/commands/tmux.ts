@@ -1,4 +1,4 @@
-import { packagePath } from '../../protocol/paths.ts';
+import { packagePath } from '../../base/paths.ts';
 import { defineCommand } from '../command.ts';
 import { wordList } from '../params.ts';
 import type * as TmuxBundle from '../tmux/main.ts';

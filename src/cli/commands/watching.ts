@@ -1,4 +1,4 @@
-import type { SocketClient } from '../../protocol/connection/client.ts';
+import type { SocketClient } from '../../client/client.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { EventFrame } from '../../protocol/frames.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
@@ -70,7 +70,7 @@ export const watching: Family = {
         exactlyOne('wait-surface', { pattern, exit, 'agent-state': agent_state, 'program-state': program_state });
         const conditions = { pattern, exit, agent_state, program_state };
         const params = { ...context.target(args), ...conditions, lines, timeout_ms };
-        const { waitThroughBreaks } = await import('../../protocol/connection/repeat-read.ts');
+        const { waitThroughBreaks } = await import('../../client/repeat-read.ts');
         const result = await waitThroughBreaks(context.endpoint, await context.connect(), params);
         context.out.result(result, exit ? 'exited' : (result.match ?? result.outcome ?? 'ok'), 'both');
         if (exit || !result.outcome) return;
@@ -139,7 +139,7 @@ export const watching: Family = {
         const lost = `lost the connection to the server on ${first.socketPath}`;
         if (args['no-reconnect']) throw new ProgramaError('transport_error', lost);
         printError(`Warning: ${lost}; waiting for it to come back`);
-        const { stayConnected } = await import('../../protocol/connection/reconnect.ts');
+        const { stayConnected } = await import('../../client/reconnect.ts');
         await stayConnected(context.endpoint, (client) => subscribe(client).then(() => printError('Reconnected')));
       },
     }),

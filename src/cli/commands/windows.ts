@@ -1,4 +1,4 @@
-import { workingDirectory } from '../../protocol/paths.ts';
+import { workingDirectory } from '../../base/paths.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { windowFlag } from '../globals.ts';
 import { row, rowsOr } from '../output.ts';

@@ -1,4 +1,4 @@
-import { SocketClient } from '../../protocol/connection/client.ts';
+import { SocketClient } from '../../client/client.ts';
 import type { Offer } from '../params.ts';
 import type { Candidate } from './expect.ts';
 

@@ -1,5 +1,6 @@
 // A bundle of its own. The scripts in `shell/completion/` reach it as `programa __complete <shell> <words…>`.
-import { chooseSocket, expandHome } from '../../protocol/paths.ts';
+import { expandHome } from '../../base/paths.ts';
+import { chooseSocket } from '../../protocol/paths.ts';
 import type { Command } from '../command.ts';
 import { printable } from '../output.ts';
 import { type Candidate, expectationOf } from './expect.ts';

@@ -2,7 +2,7 @@
 
 import { agentOf } from '../../agents/index.ts';
 import { firstText, type Report, reportsOf } from '../../agents/kit/report.ts';
-import { SocketClient } from '../../protocol/connection/client.ts';
+import { SocketClient } from '../../client/client.ts';
 import { chooseSocket } from '../../protocol/paths.ts';
 import { print } from '../stdio.ts';
 import { readPayload } from './read-payload.ts';

@@ -1,7 +1,7 @@
 import { fstatSync, readSync } from 'node:fs';
 import { Socket, type SocketConstructorOpts } from 'node:net';
-import { readingInto } from '../../protocol/connection/socket-io.ts';
-import { parseJson } from '../../protocol/files/json-value.ts';
+import { parseJson } from '../../base/files/json-value.ts';
+import { readingInto } from '../../client/socket-io.ts';
 
 /** Parsing more could take most of a hook's second. */
 const MAX_PAYLOAD_BYTES = 4 * 1024 * 1024;

@@ -1,9 +1,9 @@
+import type { SocketClient } from '../../client/client.ts';
+import { clientOn, SshEndpoint } from '../../client/remote/ssh-endpoint.ts';
+import { SshSession } from '../../client/remote/ssh-session.ts';
+import type { RemoteInput } from '../../client/remote/wire.ts';
 import type { AttachRequest } from '../../protocol/attach-request.ts';
-import type { SocketClient } from '../../protocol/connection/client.ts';
 import { hasCode, ProgramaError } from '../../protocol/errors.ts';
-import { clientOn, SshEndpoint } from '../../protocol/remote/ssh-endpoint.ts';
-import { SshSession } from '../../protocol/remote/ssh-session.ts';
-import type { RemoteInput } from '../../protocol/remote/wire.ts';
 import { loadClient } from '../attach.ts';
 import { readInput } from '../caller.ts';
 import type { Globals } from '../globals.ts';

@@ -2,14 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { homedir } from 'node:os';
-import type { AttachRequest } from '../../protocol/attach-request.ts';
-import { isServerAbsent, SocketClient } from '../../protocol/connection/client.ts';
-import { ownInstallation } from '../../protocol/connection/installation.ts';
-import { connectOrStart } from '../../protocol/connection/start-server.ts';
-import { isProgramaError, messageOf } from '../../protocol/errors.ts';
-import { LineSplitter } from '../../protocol/frames.ts';
-import { chooseSocket } from '../../protocol/paths.ts';
-import { RELEASE } from '../../protocol/release.ts';
+import { isServerAbsent, SocketClient } from '../../client/client.ts';
+import { ownInstallation } from '../../client/installation.ts';
 import {
   GREETING,
   HEARTBEAT_MS,
@@ -17,7 +11,13 @@ import {
   type RemoteInput,
   type RemoteMessage,
   type RemoteRequest,
-} from '../../protocol/remote/wire.ts';
+} from '../../client/remote/wire.ts';
+import { connectOrStart } from '../../client/start-server.ts';
+import type { AttachRequest } from '../../protocol/attach-request.ts';
+import { isProgramaError, messageOf } from '../../protocol/errors.ts';
+import { LineSplitter } from '../../protocol/frames.ts';
+import { chooseSocket } from '../../protocol/paths.ts';
+import { RELEASE } from '../../protocol/release.ts';
 import { actFor } from '../caller.ts';
 import { print } from '../stdio.ts';
 

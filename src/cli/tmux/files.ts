@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isUsable } from '../../base/files/executables.ts';
 import { errnoOf } from '../../protocol/errors.ts';
-import { isUsable } from '../../protocol/files/executables.ts';
 import { matchesGlob } from '../../protocol/tmux/glob.ts';
 import { readInput } from '../caller.ts';
 import { callerPath } from './values.ts';

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { findExecutable } from '../../protocol/files/executables.ts';
+import { findExecutable } from '../../base/files/executables.ts';
 import { chooseSocket, logPath } from '../../protocol/paths.ts';
 import { isShimFolder, socketInTmuxVariable } from '../../protocol/tmux/shim.ts';
 import { realPath } from '../context.ts';

@@ -1,4 +1,4 @@
-import type { SocketClient } from '../../protocol/connection/client.ts';
+import type { SocketClient } from '../../client/client.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { effectiveOption } from '../../protocol/tmux/options.ts';
 import type { TmuxClient, TmuxSession, TmuxSnapshot } from '../../protocol/tmux/snapshot.ts';

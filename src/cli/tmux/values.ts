@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { expandHome, workingDirectory } from '../../protocol/paths.ts';
+import { expandHome, workingDirectory } from '../../base/paths.ts';
 import type { Args } from './command.ts';
 import { wholeNumber } from './parse.ts';
 import type { Place, Tmux } from './tmux.ts';

@@ -1,5 +1,5 @@
 // `programa/client`
-import { SocketClient } from '../../protocol/connection/client.ts';
+import { SocketClient } from '../../client/client.ts';
 import type { ServerEvent } from '../../protocol/events.ts';
 import { chooseSocket } from '../../protocol/paths.ts';
 import type { ConnectedClient } from './types.ts';

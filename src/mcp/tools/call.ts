@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import type { JsonObject } from '../../protocol/files/json-value.ts';
+import type { JsonObject } from '../../base/files/json-value.ts';
 import { failureOf } from '../failures.ts';
 import { capResult } from '../size-cap.ts';
 import type { Tool } from './tool.ts';

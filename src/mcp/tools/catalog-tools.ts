@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import type { JsonObject } from '../../base/files/json-value.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import type { JsonObject } from '../../protocol/files/json-value.ts';
 import { pageOf } from '../../protocol/paging.ts';
 import { plainWords } from '../../protocol/wording/plain-words.ts';
 import { Refusal } from '../failures.ts';

@@ -1,7 +1,7 @@
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import * as z from 'zod';
+import { isJsonObject, type JsonObject } from '../../base/files/json-value.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { isJsonObject, type JsonObject } from '../../protocol/files/json-value.ts';
 import { publicMethods } from '../../protocol/methods/index.ts';
 import type { Connection } from '../connection.ts';
 import type { Client, StandardSchema, StandardValidator, ToolDefinition } from '../exports/types.ts';

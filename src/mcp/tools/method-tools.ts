@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { JsonObject } from '../../protocol/files/json-value.ts';
+import type { JsonObject } from '../../base/files/json-value.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import type { Connection } from '../connection.ts';
 import { findOwnPane } from '../own-pane.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import type { JsonObject } from '../../base/files/json-value.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import type { JsonObject } from '../../protocol/files/json-value.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import type { Place } from '../../protocol/methods/shapes.ts';
 import type { OwnPane } from '../own-pane.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../protocol/files/json-value.ts';
+import type { JsonObject } from '../../base/files/json-value.ts';
 import type { Effect } from '../../protocol/methods/define.ts';
 
 export interface ObjectSchema {

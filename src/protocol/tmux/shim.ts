@@ -1,4 +1,4 @@
-import { packagePath } from '../paths.ts';
+import { packagePath } from '../../base/paths.ts';
 import { numberOf } from './snapshot.ts';
 
 export const shimFolder = (): string => packagePath('bin', 'tmux-shim');

@@ -1,5 +1,5 @@
+import type { Axis, Rect } from '../../base/geometry.ts';
 import type { ExitCode } from '../exit-code.ts';
-import type { Axis, Rect } from '../geometry.ts';
 import type { GlobalOptions, OptionValues } from './options.ts';
 
 /* All that tmux's targets and formats can ask about, at one moment. Its tree has the shape of `system.tree`. */

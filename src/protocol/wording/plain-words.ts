@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { counted } from './counted.ts';
+import { counted } from '../../base/wording/counted.ts';
 
 type Issue = z.core.$ZodRawIssue;
 

@@ -1,4 +1,5 @@
 import { manifestIdOf, providerOf } from '../../agents/index.ts';
+import { WorkQueue } from '../../base/scheduling/work-queue.ts';
 import type { ExitCode } from '../../protocol/exit-code.ts';
 import { isAlive } from '../machine/alive.ts';
 import {
@@ -15,7 +16,6 @@ import {
 } from '../model/agents.ts';
 import { type Helper, isFinished, updateHelper } from '../model/helpers.ts';
 import type { Notification } from '../model/notifications.ts';
-import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { Announcer } from './announcer.ts';

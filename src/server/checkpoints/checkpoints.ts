@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
+import { WorkQueue } from '../../base/scheduling/work-queue.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { locateRepository } from '../git/locate.ts';
 import { type RawPath, WorkTree } from '../git/work-tree.ts';
 import { type TerminalSurface, workspaceIdsOf } from '../model/state.ts';
-import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
 import { type Checkpoint, listCheckpoints, type Owner } from './format.ts';
 import { CheckpointHistory, type Reverted } from './history.ts';

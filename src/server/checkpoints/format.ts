@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { inBatches } from '../../base/scheduling/batches.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { asInput, type RawPath, type WorkTree } from '../git/work-tree.ts';
-import { inBatches } from '../scheduling/batches.ts';
 import { withScratch } from './disk.ts';
 import type { SavedFile, Scan, Snapshot } from './scan.ts';
 import type { Store } from './store.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
 import { open, readdir } from 'node:fs/promises';
+import { inBatches } from '../../base/scheduling/batches.ts';
 import type { RawPath, WorkTree } from '../git/work-tree.ts';
-import { inBatches } from '../scheduling/batches.ts';
 import { buildFolderOf } from '../storage/build-folders.ts';
 import { look } from './disk.ts';
 

@@ -1,5 +1,5 @@
+import { inBatches } from '../../base/scheduling/batches.ts';
 import type { RawPath, WorkTree } from '../git/work-tree.ts';
-import { inBatches } from '../scheduling/batches.ts';
 import { foldersOf } from './disk.ts';
 
 /* Which paths a checkpoint takes, as git sees them. */

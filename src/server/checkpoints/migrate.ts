@@ -1,5 +1,5 @@
+import { WorkQueue } from '../../base/scheduling/work-queue.ts';
 import { asInput, WorkTree } from '../git/work-tree.ts';
-import { WorkQueue } from '../scheduling/work-queue.ts';
 import { deleteCheckpoints, keyOf, listCheckpoints } from './format.ts';
 import { Store } from './store.ts';
 

@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
+import { inBatches } from '../../base/scheduling/batches.ts';
 import { type RawPath, readablePath, type WorkTree } from '../git/work-tree.ts';
-import { inBatches } from '../scheduling/batches.ts';
 import { isWithin, obstacleTo, occupantOf } from './disk.ts';
 import type { Stored } from './format.ts';
 import { identityOf, mayBeMoved } from './ignored.ts';

@@ -1,9 +1,9 @@
 import type { Stats } from 'node:fs';
 import { access, constants, readlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { inBatches } from '../../base/scheduling/batches.ts';
 import { commitOf } from '../git/branches.ts';
 import { type RawPath, rawPath } from '../git/work-tree.ts';
-import { inBatches } from '../scheduling/batches.ts';
 import { look, type Obstacles, obstacleTo, stampOf, withScratch } from './disk.ts';
 import { type IgnoredFile, noteIgnored } from './ignored.ts';
 import { listPaths, MAX_BYTES, MB } from './listing.ts';

@@ -1,5 +1,5 @@
+import { packagePath } from '../../base/paths.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { packagePath } from '../../protocol/paths.ts';
 import { FROM_CLIENT } from '../../protocol/tmux/keys.ts';
 import { runCopyCommand } from '../history/copy-mode.ts';
 import { runProgram } from '../machine/run.ts';

@@ -1,5 +1,5 @@
+import type { Rect } from '../../base/geometry.ts';
 import type { PanePreview } from '../../protocol/client-events.ts';
-import type { Rect } from '../../protocol/geometry.ts';
 import { plainText } from '../../vt/packed.ts';
 import { areaOf, arrange } from '../model/arrange.ts';
 import { type Spot, type Surface, selectedSurface, surfaceTitle } from '../model/state.ts';

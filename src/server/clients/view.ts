@@ -1,5 +1,5 @@
+import type { Rect } from '../../base/geometry.ts';
 import type { ClientState, LayoutView, TabView } from '../../protocol/client-events.ts';
-import type { Rect } from '../../protocol/geometry.ts';
 import { agentView, waitingAgents } from '../agents/view.ts';
 import { areaOf, arrange, hasRoomToSplit, type PanePlace, placePanes } from '../model/arrange.ts';
 import {

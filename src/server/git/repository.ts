@@ -1,11 +1,11 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { clamp } from '../../base/geometry.ts';
+import { Throttle } from '../../base/scheduling/throttle.ts';
+import { WorkQueue } from '../../base/scheduling/work-queue.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { clamp } from '../../protocol/geometry.ts';
 import { type Branch, dropOutdatedReports, type PullRequest } from '../model/reports.ts';
 import type { Surface } from '../model/state.ts';
-import { Throttle } from '../scheduling/throttle.ts';
-import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
 import { type RepositoryPaths, readHead } from './locate.ts';
 import { hasGh, readPullRequest } from './pull-request.ts';

@@ -1,5 +1,5 @@
+import { Throttle } from '../../base/scheduling/throttle.ts';
 import { dropOutdatedReports } from '../model/reports.ts';
-import { Throttle } from '../scheduling/throttle.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { locateRepository, type RepositoryPaths } from './locate.ts';

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { expandHome } from '../../protocol/paths.ts';
+import { expandHome } from '../../base/paths.ts';
 import { addWindow, newPane, newSurface, newWorkspace, windowName } from '../model/create.ts';
 import type { Target } from '../model/find.ts';
 import { insertWorkspace } from '../model/insert.ts';

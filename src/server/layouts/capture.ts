@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { relative } from 'node:path';
-import { abbreviateHome, isWithin } from '../../protocol/paths.ts';
+import { abbreviateHome, isWithin } from '../../base/paths.ts';
 import type { Layout } from '../model/layout.ts';
 import {
   byId,

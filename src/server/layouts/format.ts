@@ -1,9 +1,9 @@
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import * as z from 'zod';
+import { parseObject } from '../../base/files/jsonc.ts';
+import { lineAt } from '../../base/files/text-file.ts';
+import type { Axis } from '../../base/geometry.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { parseObject } from '../../protocol/files/jsonc.ts';
-import { lineAt } from '../../protocol/files/text-file.ts';
-import type { Axis } from '../../protocol/geometry.ts';
 import { environment, execText, textUpTo, title } from '../../protocol/methods/params.ts';
 import { plainWords } from '../../protocol/wording/plain-words.ts';
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import type { Rect, Size } from '../../base/geometry.ts';
+import { expandHome } from '../../base/paths.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import type { Rect, Size } from '../../protocol/geometry.ts';
-import { expandHome } from '../../protocol/paths.ts';
 import { arrange, MIN_PANE_TEXT } from '../model/arrange.ts';
 import { newId } from '../model/create.ts';
 import { type Layout, paneIdsOf, withoutPane } from '../model/layout.ts';

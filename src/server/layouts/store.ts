@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { readTextFile, replaceFile } from '../../base/files/text-file.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { readTextFile, replaceFile } from '../../protocol/files/text-file.ts';
 import { configFolder } from '../../protocol/paths.ts';
 import { parseLayout, type SavedLayout, SCHEMA_VERSION } from './format.ts';
 

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { packagePath } from '../../protocol/paths.ts';
+import { packagePath } from '../../base/paths.ts';
 import { withMastersCovered } from './descriptors.ts';
 import type { RunReply, RunRequest, RunResult, Streams } from './runner.ts';
 

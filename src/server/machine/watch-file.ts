@@ -1,6 +1,6 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { resolveLinks } from '../../protocol/files/text-file.ts';
+import { resolveLinks } from '../../base/files/text-file.ts';
 
 /** An editor's save is several events, and between them the file may be empty or absent. */
 const SETTLE_MS = 80;

@@ -1,6 +1,6 @@
 import { basename, isAbsolute, resolve } from 'node:path';
+import { expandHome } from '../../base/paths.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { expandHome } from '../../protocol/paths.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { newTab } from '../model/create.ts';
 import { insertSplit, planSplit } from '../model/insert.ts';

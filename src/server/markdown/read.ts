@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
+import { decodeFile } from '../../base/files/text-file.ts';
 import { errnoOf, messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { decodeFile } from '../../protocol/files/text-file.ts';
 
 /** A client styles all of a new text at once, and takes no keys meanwhile. */
 const MAX_BYTES = 1024 * 1024;

@@ -1,5 +1,5 @@
+import { type Axis, clamp, type Rect, type Size } from '../../base/geometry.ts';
 import type { DividerView } from '../../protocol/client-events.ts';
-import { type Axis, clamp, type Rect, type Size } from '../../protocol/geometry.ts';
 import { type Layout, paneCountAlong, type Split, withNode } from './layout.ts';
 import type { InWorkspace } from './state.ts';
 

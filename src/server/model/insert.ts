@@ -1,5 +1,5 @@
+import { axisOf, type Direction, type Rect } from '../../base/geometry.ts';
 import { hasCode, ProgramaError } from '../../protocol/errors.ts';
-import { axisOf, type Direction, type Rect } from '../../protocol/geometry.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import { areaOf, arrange, gapOf, hasRoomToSplit, lengthOf, MIN_PANE_TEXT, TAB_ROW } from './arrange.ts';
 import { lowestFree, newId, newPane } from './create.ts';

@@ -1,4 +1,4 @@
-import { type Axis, axisOf, type Direction, isForward } from '../../protocol/geometry.ts';
+import { type Axis, axisOf, type Direction, isForward } from '../../base/geometry.ts';
 
 export interface Split {
   kind: 'split';

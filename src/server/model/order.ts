@@ -1,5 +1,5 @@
+import { clamp } from '../../base/geometry.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { clamp } from '../../protocol/geometry.ts';
 
 interface Pinnable {
   pinned: boolean;

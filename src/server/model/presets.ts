@@ -1,4 +1,4 @@
-import type { Axis, Rect, Size } from '../../protocol/geometry.ts';
+import type { Axis, Rect, Size } from '../../base/geometry.ts';
 import { LAYOUT_NAMES, type LayoutName } from '../../protocol/layout-names.ts';
 import { arrange, equalized } from './arrange.ts';
 import { type Layout, paneIdsOf } from './layout.ts';

@@ -1,7 +1,7 @@
+import { Allowance } from '../../base/scheduling/allowance.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import type { Notification } from '../model/notifications.ts';
 import { surfaceTitle } from '../model/state.ts';
-import { Allowance } from '../scheduling/allowance.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { Content } from './notifier.ts';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
+import { WorkQueue } from '../../base/scheduling/work-queue.ts';
 import { runProgram } from '../machine/run.ts';
 import type { Notification } from '../model/notifications.ts';
-import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
 import { panePath } from '../terminals/environment.ts';
 

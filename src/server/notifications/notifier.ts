@@ -1,7 +1,7 @@
+import { Allowance } from '../../base/scheduling/allowance.ts';
 import { newId } from '../model/create.ts';
 import { addNotification, markSeen, type Notification } from '../model/notifications.ts';
 import type { InWorkspace, Spot, Surface } from '../model/state.ts';
-import { Allowance } from '../scheduling/allowance.ts';
 import type { Server } from '../server.ts';
 import { NotificationCommand } from './command.ts';
 import { notificationView } from './view.ts';

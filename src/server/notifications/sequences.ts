@@ -1,5 +1,5 @@
+import { clamp } from '../../base/geometry.ts';
 import type { ProgressView } from '../../protocol/client-events.ts';
-import { clamp } from '../../protocol/geometry.ts';
 import { cut, keep } from '../results/one-line.ts';
 
 /* The OSC sequences with which programs ask for attention. */

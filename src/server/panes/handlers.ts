@@ -1,5 +1,5 @@
+import { isForward } from '../../base/geometry.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { isForward } from '../../protocol/geometry.ts';
 import { areaOf, type PanePlace, placePanes, withDividerMoved } from '../model/arrange.ts';
 import { newWorkspace } from '../model/create.ts';
 import { insertWorkspace, moveSurface } from '../model/insert.ts';

@@ -1,4 +1,4 @@
-import { cellsOfExtent, clamp, type Rect, type Size } from '../../protocol/geometry.ts';
+import { cellsOfExtent, clamp, type Rect, type Size } from '../../base/geometry.ts';
 
 export interface Placement {
   /** Cells, or a share like `80%`. */

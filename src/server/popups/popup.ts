@@ -1,5 +1,5 @@
+import type { Rect } from '../../base/geometry.ts';
 import type { PopupView } from '../../protocol/client-events.ts';
-import type { Rect } from '../../protocol/geometry.ts';
 import type { ParsedParamsOf } from '../../protocol/methods/index.ts';
 import { encodeInput } from '../../vt/input/encode.ts';
 import type { InputEvent } from '../../vt/input/events.ts';

@@ -1,4 +1,4 @@
-import { clamp } from '../../protocol/geometry.ts';
+import { clamp } from '../../base/geometry.ts';
 
 /** Long enough for a quick server to have bound its port, and for a quick command to have ended. */
 const FIRST_SCAN_MS = 400;

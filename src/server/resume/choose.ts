@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { agentOf, type KnownAgent, type Provider, providerOf } from '../../agents/index.ts';
+import { isUsable } from '../../base/files/executables.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { isUsable } from '../../protocol/files/executables.ts';
 import { sessionId } from '../../protocol/methods/resume.ts';
 import type { Server } from '../server.ts';
 import type { Terminal } from '../terminals/terminal.ts';

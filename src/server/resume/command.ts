@@ -1,6 +1,6 @@
 import { agentOf, type KnownAgent } from '../../agents/index.ts';
 import { keptFlags } from '../../agents/kit/kept-flags.ts';
-import { quote } from '../shell/quote.ts';
+import { quote } from '../../base/quote.ts';
 
 const inOctal = (text: string): string =>
   [...Buffer.from(text)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');

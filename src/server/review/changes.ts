@@ -1,5 +1,6 @@
 import { cp, lstat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { inBatches } from '../../base/scheduling/batches.ts';
 import { errnoOf } from '../../protocol/errors.ts';
 import type { DiffFile } from '../../protocol/review.ts';
 import { withScratch } from '../checkpoints/disk.ts';
@@ -8,7 +9,6 @@ import { untouched, withDisabledFilter } from '../git/filters.ts';
 import { Git } from '../git/run.ts';
 import { submodulesOf } from '../git/submodules.ts';
 import { type RawPath, readablePath, WorkTree } from '../git/work-tree.ts';
-import { inBatches } from '../scheduling/batches.ts';
 import { BINARY, FILE_START, parseDiff, TOO_LARGE } from './parse.ts';
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
+import { inBatches } from '../../base/scheduling/batches.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { DiffFile, ReviewMode } from '../../protocol/review.ts';
 import { Git } from '../git/run.ts';
-import { inBatches } from '../scheduling/batches.ts';
 import { type Base, type Comparison, committedSince, findBases } from './base.ts';
 import { ChangeReader } from './changes.ts';
 

@@ -1,6 +1,6 @@
 import { parsePatch, type StructuredPatch } from 'diff';
+import { gather } from '../../base/scheduling/gather.ts';
 import type { DiffFile } from '../../protocol/review.ts';
-import { gather } from '../scheduling/gather.ts';
 
 export const FILE_START = '\ndiff --git ';
 export const BINARY = 'Binary file';

@@ -1,5 +1,7 @@
 import { isAbsolute, normalize, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { Throttle } from '../../base/scheduling/throttle.ts';
+import { WorkQueue } from '../../base/scheduling/work-queue.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import type { ParsedParamsOf } from '../../protocol/methods/index.ts';
 import type { RevertView, ReviewView } from '../../protocol/review.ts';
@@ -8,8 +10,6 @@ import { describeCheckpoint, placeOfReview } from '../checkpoints/handlers.ts';
 import { nowInSeconds } from '../model/agents.ts';
 import { newId } from '../model/create.ts';
 import type { ReviewComment, ReviewSurface } from '../model/state.ts';
-import { Throttle } from '../scheduling/throttle.ts';
-import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
 import { agentStartIn } from './agent-commits.ts';
 import type { Comparison } from './base.ts';

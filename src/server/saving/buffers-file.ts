@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { abbreviateHome } from '../../protocol/paths.ts';
+import { abbreviateHome } from '../../base/paths.ts';
 import type { PasteBuffer } from '../buffers/buffers.ts';
 import type { Server } from '../server.ts';
 import { Journal, readJournal } from './journal.ts';

@@ -1,4 +1,4 @@
-import { abbreviateHome } from '../../protocol/paths.ts';
+import { abbreviateHome } from '../../base/paths.ts';
 import type { Server } from '../server.ts';
 import { trySetAside } from './replace.ts';
 import { restore } from './restore.ts';

@@ -1,6 +1,6 @@
+import { abbreviateHome } from '../../base/paths.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { abbreviateHome } from '../../protocol/paths.ts';
 import { allSpots, allWorkspaces, type State, surfaceTitle, workspaceTitle } from '../model/state.ts';
 import type { Server } from '../server.ts';
 import type { Handlers } from '../socket/context.ts';

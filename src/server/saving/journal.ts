@@ -2,8 +2,8 @@ import { constants, readFileSync, statSync } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { WorkQueue } from '../../base/scheduling/work-queue.ts';
 import { attempt } from '../machine/proc-files.ts';
-import { WorkQueue } from '../scheduling/work-queue.ts';
 import { draftOf, PRIVATE_FILE, PRIVATE_FOLDER, swapIn, wholeVersionOf, writeNow } from './replace.ts';
 
 /** In 2, lines and rows can hold the marks of tabs. A file of version 1 is read as it is. */

@@ -1,6 +1,6 @@
 import { agentOf } from '../../agents/index.ts';
+import { abbreviateHome } from '../../base/paths.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { abbreviateHome } from '../../protocol/paths.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { textOnly } from '../../vt/saved-state.ts';
 import { type AgentSession, noAgent } from '../model/agents.ts';

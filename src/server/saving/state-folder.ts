@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
+import { WorkQueue } from '../../base/scheduling/work-queue.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import type { PasteBuffer } from '../buffers/buffers.ts';
 import { attempt } from '../machine/proc-files.ts';
-import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { BuffersFile } from './buffers-file.ts';
 import type { Journal } from './journal.ts';

@@ -1,6 +1,6 @@
 import type { Worker } from 'node:worker_threads';
+import { packagePath } from '../../base/paths.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { packagePath } from '../../protocol/paths.ts';
 import type { JobInput, JobName, JobOutput } from './jobs.ts';
 import type { JobReply, JobRequest } from './worker.ts';
 

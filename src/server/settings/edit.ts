@@ -1,5 +1,5 @@
 import { applyEdits, findNodeAtLocation, modify } from 'jsonc-parser';
-import { formattingOf, parseObject } from '../../protocol/files/jsonc.ts';
+import { formattingOf, parseObject } from '../../base/files/jsonc.ts';
 import type { SettingKey } from '../../protocol/settings.ts';
 import { entriesOf } from './parse.ts';
 

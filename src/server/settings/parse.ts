@@ -1,8 +1,8 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import type * as z from 'zod';
+import { parseObject } from '../../base/files/jsonc.ts';
+import { lineAt } from '../../base/files/text-file.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { parseObject } from '../../protocol/files/jsonc.ts';
-import { lineAt } from '../../protocol/files/text-file.ts';
 import {
   type Binding,
   bindingRow,

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { decodeFile, readTextFile, replaceFile, type TextFile } from '../../base/files/text-file.ts';
+import { packagePath } from '../../base/paths.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { decodeFile, readTextFile, replaceFile, type TextFile } from '../../protocol/files/text-file.ts';
-import { packagePath, settingsPath } from '../../protocol/paths.ts';
+import { settingsPath } from '../../protocol/paths.ts';
 import { defaultSettings, type SettingKey, type Settings } from '../../protocol/settings.ts';
 import type { Log } from '../log.ts';
 import { watchFile } from '../machine/watch-file.ts';

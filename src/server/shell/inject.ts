@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { packagePath } from '../../protocol/paths.ts';
+import { packagePath } from '../../base/paths.ts';
 import type { Program } from '../terminals/program.ts';
 
 export interface ShellStart {

@@ -1,9 +1,10 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { packagePath } from '../../base/paths.ts';
+import { quote } from '../../base/quote.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { defaultSocketFolder, makeSocketFolder, packagePath } from '../../protocol/paths.ts';
+import { defaultSocketFolder, makeSocketFolder } from '../../protocol/paths.ts';
 import { safeText } from '../../vt/safe-text.ts';
-import { quote } from './quote.ts';
 
 const MAX_SHOWN_LINES = 40;
 const MAX_SHOWN_LENGTH = 8192;

@@ -1,4 +1,4 @@
-import { clamp } from '../../protocol/geometry.ts';
+import { clamp } from '../../base/geometry.ts';
 import { removeFrom } from '../model/order.ts';
 import type { Ranked, Sidebar } from '../model/reports.ts';
 

@@ -1,6 +1,6 @@
+import { clamp } from '../../base/geometry.ts';
 import { toHexColor } from '../../protocol/colors.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { clamp } from '../../protocol/geometry.ts';
 import { pageOf } from '../../protocol/paging.ts';
 import type { Finder, Target } from '../model/find.ts';
 import { nest, unnest } from '../model/nesting.ts';

@@ -1,3 +1,4 @@
+import { abbreviateHome } from '../../base/paths.ts';
 import type {
   LocationView,
   MetaBlockView,
@@ -5,7 +6,6 @@ import type {
   StatusView,
   WorkspaceView,
 } from '../../protocol/client-events.ts';
-import { abbreviateHome } from '../../protocol/paths.ts';
 import { rowAgents } from '../agents/view.ts';
 import type { Notification } from '../model/notifications.ts';
 import { branchOf, type MetaBlock, portsOf, progressOf, pullRequestOf, type Status } from '../model/reports.ts';

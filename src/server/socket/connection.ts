@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { adopt, readingInto, writeText } from '../../protocol/connection/socket-io.ts';
+import { adopt, readingInto, writeText } from '../../client/socket-io.ts';
 import { cancelledError, type ProgramaError } from '../../protocol/errors.ts';
 import { type EventFrame, LineSplitter, MAX_REQUEST_BYTES, type Reply, type RequestId } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';

@@ -1,3 +1,4 @@
+import { gather } from '../../base/scheduling/gather.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { type RequestId, TYPED_BYTE } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';
@@ -6,7 +7,6 @@ import { deliverCharacter } from '../clients/input.ts';
 import type { Finder } from '../model/find.ts';
 import { Focus } from '../model/focus.ts';
 import type { State } from '../model/state.ts';
-import { gather } from '../scheduling/gather.ts';
 import type { Server } from '../server.ts';
 import type { Connection } from './connection.ts';
 import type { Context, Handlers } from './context.ts';

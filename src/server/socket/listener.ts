@@ -14,8 +14,8 @@ import {
 import { createServer, type Server as NetServer, type Socket } from 'node:net';
 import { basename, dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { isServerAbsent, SocketClient } from '../../protocol/connection/client.ts';
-import { descriptorOf, makeNonBlocking } from '../../protocol/connection/socket-io.ts';
+import { isServerAbsent, SocketClient } from '../../client/client.ts';
+import { descriptorOf, makeNonBlocking } from '../../client/socket-io.ts';
 import { errnoOf } from '../../protocol/errors.ts';
 import { makeSocketFolder } from '../../protocol/paths.ts';
 import type { Log } from '../log.ts';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import * as z from 'zod';
+import { isJsonObject, type JsonObject } from '../../base/files/json-value.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { isJsonObject, type JsonObject } from '../../protocol/files/json-value.ts';
 import type { RequestId } from '../../protocol/frames.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import { routing } from '../../protocol/methods/params.ts';

@@ -1,6 +1,6 @@
 import { lstat } from 'node:fs/promises';
+import { packagePath } from '../../base/paths.ts';
 import { errnoOf, ProgramaError } from '../../protocol/errors.ts';
-import { packagePath } from '../../protocol/paths.ts';
 import { type RunOptions, runProgram } from '../machine/run.ts';
 import type { Measure, Pruned } from './walk.ts';
 import type { WalkJob } from './walker.ts';

@@ -1,5 +1,5 @@
+import { totalSize } from '../../base/wording/sizes.ts';
 import { pageOf } from '../../protocol/paging.ts';
-import { totalSize } from '../../protocol/wording/sizes.ts';
 import type { Handlers } from '../socket/context.ts';
 import { cleanStorage } from './clean.ts';
 

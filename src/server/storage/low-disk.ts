@@ -1,4 +1,4 @@
-import { GB } from '../../protocol/wording/sizes.ts';
+import { GB } from '../../base/wording/sizes.ts';
 
 const REARM_MARGIN_GB = 5;
 

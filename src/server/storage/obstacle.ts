@@ -1,6 +1,6 @@
+import { isWithin } from '../../base/paths.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Blocker } from '../../protocol/methods/storage.ts';
-import { isWithin } from '../../protocol/paths.ts';
 import type { PathUser } from '../machine/open-paths.ts';
 import type { Measure } from './walk.ts';
 

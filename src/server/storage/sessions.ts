@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
+import { isWithin } from '../../base/paths.ts';
 import type { SessionUse } from '../../protocol/methods/storage.ts';
-import { isWithin } from '../../protocol/paths.ts';
 import { focusedSurface, workspaceTitle } from '../model/state.ts';
 import { oneLine } from '../results/one-line.ts';
 import type { Server } from '../server.ts';

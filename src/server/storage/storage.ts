@@ -1,8 +1,8 @@
 import { statfs } from 'node:fs/promises';
 import { homedir } from 'node:os';
+import { WorkQueue } from '../../base/scheduling/work-queue.ts';
+import { sizeText } from '../../base/wording/sizes.ts';
 import type { StorageView } from '../../protocol/client-events.ts';
-import { sizeText } from '../../protocol/wording/sizes.ts';
-import { WorkQueue } from '../scheduling/work-queue.ts';
 import type { Server } from '../server.ts';
 import { sweep } from './clean.ts';
 import { Job } from './job.ts';

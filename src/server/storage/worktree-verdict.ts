@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isWithin } from '../../base/paths.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { isWithin } from '../../protocol/paths.ts';
 import { defaultBranches } from '../git/branches.ts';
 import { allSpots } from '../model/state.ts';
 import type { Server } from '../server.ts';

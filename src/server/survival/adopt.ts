@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { abbreviateHome } from '../../protocol/paths.ts';
+import { abbreviateHome } from '../../base/paths.ts';
 import { addWindow, newSurface, newWorkspace, windowName } from '../model/create.ts';
 import { insertWorkspace } from '../model/insert.ts';
 import { replaceModel } from '../model/merge.ts';

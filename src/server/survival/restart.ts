@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
+import { packagePath } from '../../base/paths.ts';
 import { messageOf, ProgramaError } from '../../protocol/errors.ts';
-import { packagePath } from '../../protocol/paths.ts';
 import type { Server } from '../server.ts';
 import { TAKE_OVER } from './bequest.ts';
 

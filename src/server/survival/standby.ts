@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { rmdirSync } from 'node:fs';
-import { wakePath } from '../../protocol/connection/held-programs.ts';
-import { descriptorOf } from '../../protocol/connection/socket-io.ts';
-import { packagePath } from '../../protocol/paths.ts';
+import { packagePath } from '../../base/paths.ts';
+import { wakePath } from '../../client/held-programs.ts';
+import { descriptorOf } from '../../client/socket-io.ts';
 import { nullDescriptor, withMastersCovered } from '../machine/descriptors.ts';
 import { attempt } from '../machine/proc-files.ts';
 import type { Server } from '../server.ts';

@@ -1,6 +1,6 @@
 import { closeSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { abbreviateHome } from '../../protocol/paths.ts';
+import { abbreviateHome } from '../../base/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import type { Server } from '../server.ts';
 import { stillRuns } from '../terminals/adopted-exits.ts';

@@ -1,6 +1,6 @@
 import { AGENTS } from '../../agents/index.ts';
-import { findExecutable, isWrapperFolder } from '../../protocol/files/executables.ts';
-import { packagePath } from '../../protocol/paths.ts';
+import { findExecutable, isWrapperFolder } from '../../base/files/executables.ts';
+import { packagePath } from '../../base/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import { isWrapped } from '../../protocol/settings.ts';

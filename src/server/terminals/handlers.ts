@@ -1,3 +1,4 @@
+import { gather } from '../../base/scheduling/gather.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
 import { MAX_REQUEST_BYTES } from '../../protocol/frames.ts';
 import { encodeInput, encodeText } from '../../vt/input/encode.ts';
@@ -9,7 +10,6 @@ import { checkNotAwaitingApproval } from '../agents/prompt/guard.ts';
 import type { Target } from '../model/find.ts';
 import { synchronizedWith } from '../panes/synchronized.ts';
 import { surfaceIds } from '../results/ids.ts';
-import { gather } from '../scheduling/gather.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import type { Terminal } from './terminal.ts';
 

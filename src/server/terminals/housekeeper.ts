@@ -1,4 +1,4 @@
-import { collectGarbage } from '../../protocol/runtime/heap.ts';
+import { collectGarbage } from '../../base/runtime/heap.ts';
 import type { Terminal } from './terminal.ts';
 
 const REST_MS = 1000;

@@ -1,8 +1,8 @@
 import { homedir, userInfo } from 'node:os';
 import { basename, resolve } from 'node:path';
+import { findExecutable, isUsable } from '../../base/files/executables.ts';
+import { expandHome } from '../../base/paths.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { findExecutable, isUsable } from '../../protocol/files/executables.ts';
-import { expandHome } from '../../protocol/paths.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import type { Launch } from '../model/state.ts';
 import { panePath } from './environment.ts';

@@ -2,7 +2,7 @@ import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { ReadStream } from 'node:tty';
-import { makeNonBlocking, readingInto } from '../../protocol/connection/socket-io.ts';
+import { makeNonBlocking, readingInto } from '../../client/socket-io.ts';
 import type { ExitCode } from '../../protocol/exit-code.ts';
 import { FdWriter } from '../../vt/fd-writer.ts';
 import { inheritable } from '../machine/descriptors.ts';

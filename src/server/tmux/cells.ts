@@ -1,4 +1,4 @@
-import type { Rect } from '../../protocol/geometry.ts';
+import type { Rect } from '../../base/geometry.ts';
 import { type Cell, numberOf } from '../../protocol/tmux/snapshot.ts';
 import { areaOf, arrange, TAB_ROW } from '../model/arrange.ts';
 import type { Layout } from '../model/layout.ts';

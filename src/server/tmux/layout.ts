@@ -1,5 +1,5 @@
+import { type Axis, clamp, type Rect, type Size } from '../../base/geometry.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { type Axis, clamp, type Rect, type Size } from '../../protocol/geometry.ts';
 import type { LayoutName } from '../../protocol/layout-names.ts';
 import type { ParsedParamsOf } from '../../protocol/methods/index.ts';
 import type { Cell } from '../../protocol/tmux/snapshot.ts';

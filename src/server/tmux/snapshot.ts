@@ -1,4 +1,4 @@
-import type { Rect } from '../../protocol/geometry.ts';
+import type { Rect } from '../../base/geometry.ts';
 import {
   numberOf,
   type TmuxPane,

@@ -1,5 +1,5 @@
+import { packagePath } from '../../base/paths.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { packagePath } from '../../protocol/paths.ts';
 import { type RunOptions, runProgram } from '../machine/run.ts';
 import type { ReaderJobs } from './reader.ts';
 

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { CLAUDE_WINDOWS, RECORDED_LIMITS_VERSION, recordedLimitsPath } from '../../protocol/files/claude-limits.ts';
-import { findExecutable } from '../../protocol/files/executables.ts';
-import { numberAt, parseJson, valueAt } from '../../protocol/files/json-value.ts';
-import { readTextFile } from '../../protocol/files/text-file.ts';
+import { findExecutable } from '../../base/files/executables.ts';
+import { numberAt, parseJson, valueAt } from '../../base/files/json-value.ts';
+import { readTextFile } from '../../base/files/text-file.ts';
+import { CLAUDE_WINDOWS, RECORDED_LIMITS_VERSION, recordedLimitsPath } from '../../protocol/claude-limits.ts';
 import type { LimitWindow, ProviderLimits } from '../../protocol/methods/usage.ts';
 import { runProgram } from '../machine/run.ts';
 import { limitWindow } from './limit-window.ts';

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { parseJson, textAt, valueAt } from '../../protocol/files/json-value.ts';
+import { parseJson, textAt, valueAt } from '../../base/files/json-value.ts';
 
 /** With the grace, and the time that it takes to start us, this stays within five seconds. */
 const ANSWER_TIMEOUT_MS = 4000;

@@ -1,4 +1,4 @@
-import { clamp } from '../../protocol/geometry.ts';
+import { clamp } from '../../base/geometry.ts';
 import type { LimitWindow } from '../../protocol/methods/usage.ts';
 
 interface Reported {

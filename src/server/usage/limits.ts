@@ -1,4 +1,4 @@
-import { findExecutable } from '../../protocol/files/executables.ts';
+import { findExecutable } from '../../base/files/executables.ts';
 import type { ProviderLimits } from '../../protocol/methods/usage.ts';
 import { askReader } from './ask-reader.ts';
 import { claudeLimits } from './claude-limits.ts';

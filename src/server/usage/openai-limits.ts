@@ -1,5 +1,5 @@
+import { numberAt, textAt, valueAt } from '../../base/files/json-value.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { numberAt, textAt, valueAt } from '../../protocol/files/json-value.ts';
 import type { LimitWindow, ProviderLimits } from '../../protocol/methods/usage.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import { type AppServer, withAppServer } from './codex-app-server.ts';

@@ -1,4 +1,4 @@
-import { numberAt } from '../../protocol/files/json-value.ts';
+import { numberAt } from '../../base/files/json-value.ts';
 import type { Tokens } from '../../protocol/methods/usage.ts';
 
 export const countAt = (usage: unknown, key: string): number => Math.max(0, Math.round(numberAt(usage, key) ?? 0));

@@ -1,5 +1,5 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
-import { parseJson } from '../../protocol/files/json-value.ts';
+import { parseJson } from '../../base/files/json-value.ts';
 
 /** Reading a pipe or a device would never end. */
 export function isFile(path: string): boolean {

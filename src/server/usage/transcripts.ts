@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { textAt, valueAt } from '../../base/files/json-value.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { textAt, valueAt } from '../../protocol/files/json-value.ts';
 import type { Tokens } from '../../protocol/methods/usage.ts';
 import { claudeFolder, codexFolder } from '../../protocol/paths.ts';
 import { countAt, larger, sumOf, tokensOf } from './tokens.ts';

@@ -1,4 +1,4 @@
-import { clamp } from '../../protocol/geometry.ts';
+import { clamp } from '../../base/geometry.ts';
 import { ByteSink } from '../../vt/byte-sink.ts';
 import { lastLines } from '../../vt/read.ts';
 import { textBeforeCursor } from '../../vt/xterm/cursor-line.ts';

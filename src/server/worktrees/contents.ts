@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { inBatches } from '../../base/scheduling/batches.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { foldersOf } from '../checkpoints/disk.ts';
 import { locateRepository } from '../git/locate.ts';
 import { Git, type GitOptions } from '../git/run.ts';
 import { type RawPath, readablePath } from '../git/work-tree.ts';
-import { inBatches } from '../scheduling/batches.ts';
 import { buildFolderOf } from '../storage/build-folders.ts';
 import { causeOf, GIT_TIMEOUT_MS, gitOutput, outputOf } from './repo.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { expandHome } from '../../protocol/paths.ts';
+import { expandHome } from '../../base/paths.ts';
 import { allRecords } from './records.ts';
 import type { Repo } from './repo.ts';
 

@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { resolveLinks } from '../../base/files/text-file.ts';
+import { expandHome } from '../../base/paths.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
-import { resolveLinks } from '../../protocol/files/text-file.ts';
-import { expandHome } from '../../protocol/paths.ts';
 import { Git, type GitCommand, type GitOptions } from '../git/run.ts';
 import type { RunResult } from '../machine/run.ts';
 import { requireExactlyOne } from '../model/order.ts';

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
-import { resolveLinks } from '../../protocol/files/text-file.ts';
-import { isWithin } from '../../protocol/paths.ts';
+import { resolveLinks } from '../../base/files/text-file.ts';
+import { isWithin } from '../../base/paths.ts';
 import { locateRepository } from '../git/locate.ts';
 import { applyLayout } from '../layouts/apply.ts';
 import type { SavedLayout } from '../layouts/format.ts';

@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
 import { agentOf, type KnownAgent } from '../../agents/index.ts';
+import { findExecutable, isWrapperFolder } from '../../base/files/executables.ts';
+import { parseObject } from '../../base/files/jsonc.ts';
+import { MAX_AGENT_SETTINGS_BYTES, readTextFile } from '../../base/files/text-file.ts';
 import type { IntegrationStatus } from '../../cli/commands/integrations.ts';
-import { SocketClient } from '../../protocol/connection/client.ts';
-import { findExecutable, isWrapperFolder } from '../../protocol/files/executables.ts';
-import { parseObject } from '../../protocol/files/jsonc.ts';
-import { MAX_AGENT_SETTINGS_BYTES, readTextFile } from '../../protocol/files/text-file.ts';
+import { SocketClient } from '../../client/client.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { memberOf } from '../integrations/json-edit.ts';
 import { listIntegrations } from '../integrations/status.ts';

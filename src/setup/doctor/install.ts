@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { engines } from '../../../package.json';
+import { findExecutable } from '../../base/files/executables.ts';
+import { parseJson, textAt } from '../../base/files/json-value.ts';
+import { packagePath } from '../../base/paths.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { findExecutable } from '../../protocol/files/executables.ts';
-import { parseJson, textAt } from '../../protocol/files/json-value.ts';
-import { packagePath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';
 import { type Check, failure, ok, outputOf, warning } from './check.ts';
 

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isServerAbsent, SocketClient } from '../../protocol/connection/client.ts';
-import { hasHeldPrograms } from '../../protocol/connection/held-programs.ts';
-import { olderServerOf } from '../../protocol/connection/older-server.ts';
+import { isServerAbsent, SocketClient } from '../../client/client.ts';
+import { hasHeldPrograms } from '../../client/held-programs.ts';
+import { olderServerOf } from '../../client/older-server.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { checkSocketPath, logPath } from '../../protocol/paths.ts';
 import { RELEASE } from '../../protocol/release.ts';

@@ -1,5 +1,6 @@
+import { packagePath } from '../../base/paths.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { packagePath, settingsPath } from '../../protocol/paths.ts';
+import { settingsPath } from '../../protocol/paths.ts';
 import { layoutNames, readLayout } from '../../server/layouts/store.ts';
 import { withIntegration } from '../../server/shell/inject.ts';
 import { resolveProgram } from '../../server/terminals/program.ts';

@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { readTextFile } from '../../base/files/text-file.ts';
+import { expandHome } from '../../base/paths.ts';
 import { quoteWord, readScript } from '../../cli/tmux/script.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { readTextFile } from '../../protocol/files/text-file.ts';
-import { expandHome } from '../../protocol/paths.ts';
 import { type Translation, translate } from './translate.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;

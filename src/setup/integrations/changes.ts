@@ -1,8 +1,6 @@
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { HookAgent } from '../../agents/index.ts';
-import type { Direction } from '../../cli/commands/integrations.ts';
-import { messageOf } from '../../protocol/errors.ts';
 import {
   decodeFile,
   MAX_AGENT_SETTINGS_BYTES,
@@ -10,7 +8,9 @@ import {
   replaceFile,
   resolveLinks,
   type TextFile,
-} from '../../protocol/files/text-file.ts';
+} from '../../base/files/text-file.ts';
+import type { Direction } from '../../cli/commands/integrations.ts';
+import { messageOf } from '../../protocol/errors.ts';
 import { dropReceipt, emptyReceipt, type Receipt, readReceipt, saveReceipt } from './receipts.ts';
 import { type Target, targetsOf } from './targets.ts';
 

@@ -2,8 +2,8 @@
 import type { Node } from 'jsonc-parser';
 import type { HookEntry } from '../../agents/kit/agent.ts';
 import { isOwnCommand } from '../../agents/kit/hook-commands.ts';
-import { formattingOf, parseObject } from '../../protocol/files/jsonc.ts';
-import { lineAt } from '../../protocol/files/text-file.ts';
+import { formattingOf, parseObject } from '../../base/files/jsonc.ts';
+import { lineAt } from '../../base/files/text-file.ts';
 import { append, insideOf, isBlank, memberOf, remove, withInside } from './json-edit.ts';
 import type { Receipt } from './receipts.ts';
 import type { Editor } from './targets.ts';

@@ -1,7 +1,7 @@
 // Adds to JSON text and takes away again, leaving every other byte alone. jsonc-parser's own `modify` formats the
 // neighbours of what it changes, and drops their comments.
 import { createScanner, type Node } from 'jsonc-parser';
-import { formattingOf } from '../../protocol/files/jsonc.ts';
+import { formattingOf } from '../../base/files/jsonc.ts';
 
 const endOf = (node: Node): number => node.offset + node.length;
 

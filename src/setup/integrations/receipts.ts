@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { replaceFile } from '../../protocol/files/text-file.ts';
+import { replaceFile } from '../../base/files/text-file.ts';
 import { dataFolder } from '../../protocol/paths.ts';
 
 /**

@@ -1,7 +1,7 @@
 import { HOOK_AGENTS, type HookAgent } from '../../agents/index.ts';
+import { findExecutable, isWrapperFolder } from '../../base/files/executables.ts';
 import type { IntegrationStatus } from '../../cli/commands/integrations.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { findExecutable, isWrapperFolder } from '../../protocol/files/executables.ts';
 import { isWrapped } from '../../protocol/settings.ts';
 import { readSettings } from '../read-settings.ts';
 import { isNeeded, planChanges } from './changes.ts';

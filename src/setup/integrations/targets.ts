@@ -3,8 +3,8 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { HookAgent } from '../../agents/index.ts';
 import type { Content } from '../../agents/kit/agent.ts';
+import { packagePath } from '../../base/paths.ts';
 import { absolutePath } from '../../cli/params.ts';
-import { packagePath } from '../../protocol/paths.ts';
 import { hooksFileEditor } from './hooks-file.ts';
 import type { Receipt } from './receipts.ts';
 

@@ -1,5 +1,5 @@
+import { counted } from '../../base/wording/counted.ts';
 import type { ParamsOf, ResultOf } from '../../protocol/methods/index.ts';
-import { counted } from '../../protocol/wording/counted.ts';
 import { confirm } from '../components/confirm.tsx';
 import type { App } from '../ui/app.ts';
 

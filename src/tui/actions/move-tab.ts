@@ -1,5 +1,5 @@
+import { axisOf, type Direction } from '../../base/geometry.ts';
 import type { PaneView } from '../../protocol/client-events.ts';
-import { axisOf, type Direction } from '../../protocol/geometry.ts';
 import { openPicker, type PickerItem } from '../components/picker.tsx';
 import type { App } from '../ui/app.ts';
 import { selectedTab } from '../ui/bodies.ts';

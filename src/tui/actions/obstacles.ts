@@ -1,5 +1,5 @@
+import type { Axis } from '../../base/geometry.ts';
 import type { PaneView } from '../../protocol/client-events.ts';
-import type { Axis } from '../../protocol/geometry.ts';
 import type { App } from '../ui/app.ts';
 
 /* Why something cannot be done now. Controls, menus and keys all give the same reason. */

@@ -1,4 +1,4 @@
-import { axisOf, type Direction, isForward } from '../../protocol/geometry.ts';
+import { axisOf, type Direction, isForward } from '../../base/geometry.ts';
 import { paneToward, spans } from '../../protocol/pane-toward.ts';
 import { showPaneNumbers } from '../components/pane-numbers.tsx';
 import type { App } from '../ui/app.ts';

@@ -1,6 +1,6 @@
+import { abbreviateHome } from '../../base/paths.ts';
+import { counted } from '../../base/wording/counted.ts';
 import type { WindowView } from '../../protocol/client-events.ts';
-import { abbreviateHome } from '../../protocol/paths.ts';
-import { counted } from '../../protocol/wording/counted.ts';
 import { logoOf } from '../components/agents/look.ts';
 import type { PickerItem } from '../components/picker.tsx';
 import type { PreviewTarget } from '../components/screen-preview.tsx';

@@ -1,5 +1,5 @@
-import { ownInstallation } from '../../protocol/connection/installation.ts';
-import { findOlderServer } from '../../protocol/connection/older-server.ts';
+import { ownInstallation } from '../../client/installation.ts';
+import { findOlderServer } from '../../client/older-server.ts';
 import { hasCode } from '../../protocol/errors.ts';
 import type { App } from '../ui/app.ts';
 import type { Action } from './action.ts';

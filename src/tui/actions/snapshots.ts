@@ -1,5 +1,5 @@
+import { counted } from '../../base/wording/counted.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
-import { counted } from '../../protocol/wording/counted.ts';
 import { elapsedSince } from '../components/elapsed.ts';
 import { openPicker, type PickerItem } from '../components/picker.tsx';
 import type { App } from '../ui/app.ts';

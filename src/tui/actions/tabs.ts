@@ -1,7 +1,7 @@
+import type { Point } from '../../base/geometry.ts';
+import { counted } from '../../base/wording/counted.ts';
 import type { PaneView, TabView } from '../../protocol/client-events.ts';
-import type { Point } from '../../protocol/geometry.ts';
 import type { TAB_ACTIONS } from '../../protocol/methods/surface.ts';
-import { counted } from '../../protocol/wording/counted.ts';
 import { colorItems, type MenuEntry, openMenu } from '../components/menu.tsx';
 import { prompt } from '../components/prompt.tsx';
 import type { App } from '../ui/app.ts';

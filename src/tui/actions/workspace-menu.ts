@@ -1,7 +1,7 @@
+import type { Point } from '../../base/geometry.ts';
+import { counted } from '../../base/wording/counted.ts';
 import type { WorkspaceView } from '../../protocol/client-events.ts';
-import type { Point } from '../../protocol/geometry.ts';
 import type { WORKSPACE_ACTIONS } from '../../protocol/methods/workspace.ts';
-import { counted } from '../../protocol/wording/counted.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { actionItem, colorItems, type MenuEntry, type MenuItem, openMenu } from '../components/menu.tsx';
 import { prompt } from '../components/prompt.tsx';

@@ -1,5 +1,5 @@
+import { abbreviateHome } from '../../base/paths.ts';
 import { hasCode } from '../../protocol/errors.ts';
-import { abbreviateHome } from '../../protocol/paths.ts';
 import { whereKept } from '../../protocol/wording/kept.ts';
 import { confirm } from '../components/confirm.tsx';
 import { openPicker } from '../components/picker.tsx';

@@ -1,4 +1,4 @@
-import { counted } from '../../protocol/wording/counted.ts';
+import { counted } from '../../base/wording/counted.ts';
 import type { App } from '../ui/app.ts';
 import type { Theme } from '../ui/theme.ts';
 import { actionHit, button, type Hover } from './span-line.tsx';

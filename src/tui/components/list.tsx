@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
 import { type ReactNode, useRef, useState } from 'react';
-import { clamp } from '../../protocol/geometry.ts';
+import { clamp } from '../../base/geometry.ts';
 import { Hit, type Pointer } from '../ink/hit.tsx';
 import { useKeys } from '../ink/keys.ts';
 import { useTheme } from '../ui/context.ts';

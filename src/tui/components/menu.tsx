@@ -1,8 +1,8 @@
 import { Box, Text } from 'ink';
 import { type ReactNode, useState } from 'react';
 import stringWidth from 'string-width';
+import { clamp, type Point, type Size } from '../../base/geometry.ts';
 import { NAMED_COLORS } from '../../protocol/colors.ts';
-import { clamp, type Point, type Size } from '../../protocol/geometry.ts';
 import { useKeys } from '../ink/keys.ts';
 import type { App } from '../ui/app.ts';
 import { useTheme } from '../ui/context.ts';

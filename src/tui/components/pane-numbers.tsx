@@ -1,6 +1,6 @@
 import { Text } from 'ink';
 import type { ReactElement, ReactNode } from 'react';
-import type { Point, Size } from '../../protocol/geometry.ts';
+import type { Point, Size } from '../../base/geometry.ts';
 import { Hit } from '../ink/hit.tsx';
 import { useKeys } from '../ink/keys.ts';
 import type { App } from '../ui/app.ts';

@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
 import { type ReactNode, useState } from 'react';
-import { clamp, type Point, type Size } from '../../protocol/geometry.ts';
+import { clamp, type Point, type Size } from '../../base/geometry.ts';
 import { safeText } from '../../vt/safe-text.ts';
 import { useKeys } from '../ink/keys.ts';
 import type { App } from '../ui/app.ts';

@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
 import { type ReactNode, useContext } from 'react';
-import type { Size } from '../../protocol/geometry.ts';
+import type { Size } from '../../base/geometry.ts';
 import { RoomContext, useTheme } from '../ui/context.ts';
 import type { InkColor } from '../ui/theme.ts';
 import { type KeyHint, KeyHints } from './key-hints.tsx';

@@ -1,8 +1,8 @@
 import { Box } from 'ink';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import type { Rect, Size } from '../../base/geometry.ts';
 import type { PanePreview } from '../../protocol/client-events.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import type { Rect, Size } from '../../protocol/geometry.ts';
 import type { ParamsOf } from '../../protocol/methods/index.ts';
 import { unpackCells } from '../../vt/packed.ts';
 import { Inset } from '../ink/marks.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Rect, Size } from '../../protocol/geometry.ts';
+import type { Rect, Size } from '../../base/geometry.ts';
 import { useTheme } from '../ui/context.ts';
 import { placeWithin } from '../ui/popups.ts';
 import type { RegionPlan } from '../ui/regions.tsx';

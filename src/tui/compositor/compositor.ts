@@ -1,4 +1,4 @@
-import type { Point, Rect, Size } from '../../protocol/geometry.ts';
+import type { Point, Rect, Size } from '../../base/geometry.ts';
 import { type Cells, coverCells, emptyCells } from '../../vt/cells.ts';
 import { PLAIN, type Style } from '../../vt/style.ts';
 import type { HostFeatures } from '../host/features.ts';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { clamp } from '../../protocol/geometry.ts';
+import { clamp } from '../../base/geometry.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import type { Position } from '../../vt/selection.ts';
 import * as motions from './motions.ts';

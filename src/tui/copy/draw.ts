@@ -1,4 +1,4 @@
-import type { Point } from '../../protocol/geometry.ts';
+import type { Point } from '../../base/geometry.ts';
 import { type Cells, pushCell, sliceCells } from '../../vt/cells.ts';
 import { matchesIn } from '../../vt/find-text.ts';
 import { type Position, type Span, selectedSpans } from '../../vt/selection.ts';

@@ -1,5 +1,5 @@
+import type { Size } from '../../base/geometry.ts';
 import { hasCode } from '../../protocol/errors.ts';
-import type { Size } from '../../protocol/geometry.ts';
 import type { App } from '../ui/app.ts';
 import { announceCopy } from './clipboard.ts';
 import { CopyKeys } from './copy-keys.ts';

@@ -1,5 +1,5 @@
+import { clamp, type Size } from '../../base/geometry.ts';
 import type { PaneView } from '../../protocol/client-events.ts';
-import { clamp, type Size } from '../../protocol/geometry.ts';
 import { matchesIn } from '../../vt/find-text.ts';
 import type { KeyEvent, PasteEvent, RawEvent } from '../../vt/input/events.ts';
 import type { Cursor, Layer } from '../compositor/compositor.ts';

@@ -1,5 +1,5 @@
+import { clamp, type Point, type Rect } from '../../base/geometry.ts';
 import type { PaneView } from '../../protocol/client-events.ts';
-import { clamp, type Point, type Rect } from '../../protocol/geometry.ts';
 import { ALT, type MouseEvent } from '../../vt/input/events.ts';
 import type { App } from '../ui/app.ts';
 import type { HistoryView } from './history-view.ts';

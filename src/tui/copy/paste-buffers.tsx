@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { Size } from '../../base/geometry.ts';
 import type { PaneView } from '../../protocol/client-events.ts';
-import type { Size } from '../../protocol/geometry.ts';
 import { Label } from '../components/label.tsx';
 import { openPicker, type PickerItem } from '../components/picker.tsx';
 import type { App } from '../ui/app.ts';

@@ -1,4 +1,4 @@
-import { clamp, type Point } from '../../protocol/geometry.ts';
+import { clamp, type Point } from '../../base/geometry.ts';
 import { comparePositions, type Position, type Selection } from '../../vt/selection.ts';
 import { lineEnd, type Motion, pathAround } from './motions.ts';
 import type { PagedText } from './paged-text.ts';

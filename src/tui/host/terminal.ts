@@ -1,7 +1,7 @@
 import { constants, openSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
-import { readingInto } from '../../protocol/connection/socket-io.ts';
-import type { Size } from '../../protocol/geometry.ts';
+import type { Size } from '../../base/geometry.ts';
+import { readingInto } from '../../client/socket-io.ts';
 import type { ParamsOf } from '../../protocol/methods/index.ts';
 import { MAX_PASTE_BYTES } from '../../protocol/request-limits.ts';
 import { FdWriter } from '../../vt/fd-writer.ts';

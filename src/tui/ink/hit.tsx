@@ -1,6 +1,6 @@
 import { Box, type BoxProps, type DOMElement } from 'ink';
 import { createContext, type ReactNode, useContext, useLayoutEffect, useRef, useState } from 'react';
-import type { Point, Rect } from '../../protocol/geometry.ts';
+import type { Point, Rect } from '../../base/geometry.ts';
 import type { TabDestination } from '../actions/move-tab.ts';
 
 /** Where the pointer is, and the rectangle that it hit, both in the host's cells. */

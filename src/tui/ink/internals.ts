@@ -1,7 +1,7 @@
 import type { DOMElement } from 'ink';
 import Output from '../../../node_modules/ink/build/output.js';
 import reconciler from '../../../node_modules/ink/build/reconciler.js';
-import type { Rect } from '../../protocol/geometry.ts';
+import type { Rect } from '../../base/geometry.ts';
 import { drawOperations, type Operation } from './canvas.ts';
 
 /* The private parts of Ink 6.8.0 that we use. */

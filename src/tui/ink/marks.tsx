@@ -1,6 +1,6 @@
 import { Box, type DOMElement } from 'ink';
 import { createContext, type ReactNode, type RefObject, useContext, useLayoutEffect, useRef } from 'react';
-import type { Size } from '../../protocol/geometry.ts';
+import type { Size } from '../../base/geometry.ts';
 import { type Cells, WIDE_TAIL } from '../../vt/cells.ts';
 import { PLAIN } from '../../vt/style.ts';
 import { rectOf } from './internals.ts';

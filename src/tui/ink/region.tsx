@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import chalk from 'chalk';
 import { Box, type Instance, render } from 'ink';
 import type { ReactNode } from 'react';
-import { contains, intersection, type Point, type Rect, translated } from '../../protocol/geometry.ts';
+import { contains, intersection, type Point, type Rect, translated } from '../../base/geometry.ts';
 import type { Cells } from '../../vt/cells.ts';
 import type { Layer } from '../compositor/compositor.ts';
 import { type HitBox, HitBoxes } from './hit.tsx';

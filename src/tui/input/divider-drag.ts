@@ -1,5 +1,5 @@
+import { contains, type Point, type Rect } from '../../base/geometry.ts';
 import type { DividerView } from '../../protocol/client-events.ts';
-import { contains, type Point, type Rect } from '../../protocol/geometry.ts';
 import { sidebarWidth } from '../areas.ts';
 import type { Drag } from '../ink/hit.tsx';
 import type { App } from '../ui/app.ts';

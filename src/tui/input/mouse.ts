@@ -1,4 +1,4 @@
-import { contains, type Point, type Rect } from '../../protocol/geometry.ts';
+import { contains, type Point, type Rect } from '../../base/geometry.ts';
 import type { MouseEvent } from '../../vt/input/events.ts';
 import type { TabDestination } from '../actions/move-tab.ts';
 import type { Layer } from '../compositor/compositor.ts';

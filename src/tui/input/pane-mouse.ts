@@ -1,5 +1,5 @@
+import { clamp } from '../../base/geometry.ts';
 import type { PaneView } from '../../protocol/client-events.ts';
-import { clamp } from '../../protocol/geometry.ts';
 import { type MouseEvent, SHIFT } from '../../vt/input/events.ts';
 import { press } from '../../vt/input/keys.ts';
 import { MouseSelection, WHEEL_ROWS } from '../copy/mouse-selection.ts';

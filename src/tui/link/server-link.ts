@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { CallOptions, SocketClient } from '../../client/client.ts';
 import type { ClientEvent } from '../../protocol/client-events.ts';
-import type { CallOptions, SocketClient } from '../../protocol/connection/client.ts';
 import { hasCode, ProgramaError } from '../../protocol/errors.ts';
 import type { EventFrame } from '../../protocol/frames.ts';
 import type { KeyEvent } from '../../vt/input/events.ts';

@@ -1,6 +1,6 @@
-import type { SocketClient } from '../../protocol/connection/client.ts';
-import type { Endpoint } from '../../protocol/connection/endpoint.ts';
-import { reconnect } from '../../protocol/connection/reconnect.ts';
+import type { SocketClient } from '../../client/client.ts';
+import type { Endpoint } from '../../client/endpoint.ts';
+import { reconnect } from '../../client/reconnect.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import { CLIENT_PROTOCOL_VERSION } from '../../protocol/release.ts';
 import type { Ending, Session } from '../session.ts';

@@ -1,5 +1,5 @@
+import { clamp, type Point, type Size } from '../../base/geometry.ts';
 import type { DocumentView, TabView } from '../../protocol/client-events.ts';
-import { clamp, type Point, type Size } from '../../protocol/geometry.ts';
 import type { Cells } from '../../vt/cells.ts';
 import type { MouseEvent } from '../../vt/input/events.ts';
 import { closeTabs } from '../actions/tabs.ts';

@@ -1,5 +1,5 @@
+import type { Point, Size } from '../../base/geometry.ts';
 import type { DocumentView } from '../../protocol/client-events.ts';
-import type { Point, Size } from '../../protocol/geometry.ts';
 import { type Cells, emptyCells } from '../../vt/cells.ts';
 import { matchesIn } from '../../vt/find-text.ts';
 import { INVERSE } from '../../vt/style.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import type { Size } from '../../protocol/geometry.ts';
+import type { Size } from '../../base/geometry.ts';
 import { cellsOf } from '../cells/lines.ts';
 import { finished } from '../cells/styles.ts';
 import { Inset } from '../ink/marks.tsx';

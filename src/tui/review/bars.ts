@@ -1,5 +1,5 @@
+import { counted } from '../../base/wording/counted.ts';
 import type { ReviewView } from '../../protocol/review.ts';
-import { counted } from '../../protocol/wording/counted.ts';
 import type { Cells } from '../../vt/cells.ts';
 import { BOLD } from '../../vt/style.ts';
 import { blanks, cellsOf, joined, lengthOf, padded, restyled, wrapWords } from '../cells/lines.ts';

@@ -1,6 +1,6 @@
+import { clamp, type Point, type Size } from '../../base/geometry.ts';
 import type { TabView } from '../../protocol/client-events.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { clamp, type Point, type Size } from '../../protocol/geometry.ts';
 import type { ParamsOf } from '../../protocol/methods/index.ts';
 import type { DiffFile, ReviewView } from '../../protocol/review.ts';
 import { type Cells, emptyCells } from '../../vt/cells.ts';

@@ -1,4 +1,4 @@
-import type { Point } from '../../protocol/geometry.ts';
+import type { Point } from '../../base/geometry.ts';
 import { commentsMessage, type ReviewView } from '../../protocol/review.ts';
 import { matcherFor } from '../../vt/find-text.ts';
 import { closeTabs } from '../actions/tabs.ts';

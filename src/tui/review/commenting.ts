@@ -1,6 +1,6 @@
-import type { Point } from '../../protocol/geometry.ts';
+import type { Point } from '../../base/geometry.ts';
+import { counted } from '../../base/wording/counted.ts';
 import { type CommentView, linesLabel } from '../../protocol/review.ts';
-import { counted } from '../../protocol/wording/counted.ts';
 import { confirm } from '../components/confirm.tsx';
 import { prompt } from '../components/prompt.tsx';
 import type { App } from '../ui/app.ts';

@@ -1,6 +1,6 @@
+import { counted } from '../../base/wording/counted.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { ReviewView } from '../../protocol/review.ts';
-import { counted } from '../../protocol/wording/counted.ts';
 import { Confirm } from '../components/confirm.tsx';
 import { elapsedSince } from '../components/elapsed.ts';
 import type { App } from '../ui/app.ts';

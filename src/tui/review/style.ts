@@ -1,6 +1,6 @@
-import { clamp } from '../../protocol/geometry.ts';
+import { clamp } from '../../base/geometry.ts';
+import { counted } from '../../base/wording/counted.ts';
 import { type CommentView, type DiffFile, linesLabel } from '../../protocol/review.ts';
-import { counted } from '../../protocol/wording/counted.ts';
 import { type Cells, emptyCells, sliceCells } from '../../vt/cells.ts';
 import { BOLD, ITALIC, type Style } from '../../vt/style.ts';
 import { addText, blanks, cellsOf, joined, keepingEnd, lengthOf, padded, restyled, wrapWords } from '../cells/lines.ts';

@@ -1,4 +1,4 @@
-import { clamp } from '../../protocol/geometry.ts';
+import { clamp } from '../../base/geometry.ts';
 import { parseTmuxKey } from '../../vt/input/key-names.ts';
 import type { HistoryView } from '../copy/history-view.ts';
 import type { ModeKeys } from '../copy/viewport.ts';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { SocketClient } from '../../client/client.ts';
 import type { ClientEvent, ClientState, WorkspaceView } from '../../protocol/client-events.ts';
 import { toHexColor } from '../../protocol/colors.ts';
-import type { SocketClient } from '../../protocol/connection/client.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { offerUpgrade } from '../actions/server.ts';
 import { landingLayers } from '../components/dragging/plans.tsx';

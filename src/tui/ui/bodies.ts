@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Size } from '../../base/geometry.ts';
 import type { PaneView, SurfaceType, TabView } from '../../protocol/client-events.ts';
-import type { Size } from '../../protocol/geometry.ts';
 import type { Cells } from '../../vt/cells.ts';
 import type { MouseEvent } from '../../vt/input/events.ts';
 import type { Layer } from '../compositor/compositor.ts';

@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react';
-import type { Size } from '../../protocol/geometry.ts';
+import type { Size } from '../../base/geometry.ts';
 import type { App } from './app.ts';
 import { type Theme, themeFor } from './theme.ts';
 

@@ -1,6 +1,6 @@
 import chalk from 'chalk';
+import type { Rect } from '../../base/geometry.ts';
 import type { DividerView } from '../../protocol/client-events.ts';
-import type { Rect } from '../../protocol/geometry.ts';
 import type { Layer } from '../compositor/compositor.ts';
 import { lineToCells } from '../ink/to-cells.ts';
 import type { App } from './app.ts';

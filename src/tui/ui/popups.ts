@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { clamp, type Point, type Rect, type Size } from '../../protocol/geometry.ts';
+import { clamp, type Point, type Rect, type Size } from '../../base/geometry.ts';
 import type { RegionPlan } from './regions.tsx';
 
 export interface PopupOptions {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isValidElement, type ReactElement } from 'react';
-import type { Rect, Size } from '../../protocol/geometry.ts';
+import type { Rect, Size } from '../../base/geometry.ts';
 import { Region } from '../ink/region.tsx';
 import type { App } from './app.ts';
 import { AppContext, RoomContext, ThemeContext } from './context.ts';

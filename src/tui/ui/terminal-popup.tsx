@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
+import { contains } from '../../base/geometry.ts';
 import type { PopupView } from '../../protocol/client-events.ts';
-import { contains } from '../../protocol/geometry.ts';
 import type { KeyEvent, MouseEvent, PasteEvent, RawEvent } from '../../vt/input/events.ts';
 import { formatKey } from '../../vt/input/key-names.ts';
 import { runActionById } from '../actions/action.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { intersection } from '../../../src/protocol/geometry.ts';
+import { intersection } from '../../../src/base/geometry.ts';
 import { arrange, equalized, lengthOf, withDividerMoved } from '../../../src/server/model/arrange.ts';
 import { paneIdsOf, withoutPane, withSplit } from '../../../src/server/model/layout.ts';
 

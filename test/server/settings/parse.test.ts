@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeFile } from '../../../src/protocol/files/text-file.ts';
+import { decodeFile } from '../../../src/base/files/text-file.ts';
 import { defaultSettings } from '../../../src/protocol/settings.ts';
 import { parseSettings } from '../../../src/server/settings/parse.ts';
 

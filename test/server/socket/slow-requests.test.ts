@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { SocketClient } from '../../../src/protocol/connection/client.ts';
+import { SocketClient } from '../../../src/client/client.ts';
 import { handlers } from '../../../src/server/handlers.ts';
 import { Log } from '../../../src/server/log.ts';
 import { Server } from '../../../src/server/server.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { GB } from '../../../src/protocol/wording/sizes.ts';
+import { GB } from '../../../src/base/wording/sizes.ts';
 import { handlers } from '../../../src/server/handlers.ts';
 import { Log } from '../../../src/server/log.ts';
 import { Server } from '../../../src/server/server.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { parseObject } from '../../../src/protocol/files/jsonc.ts';
+import { parseObject } from '../../../src/base/files/jsonc.ts';
 import { hooksFileEditor } from '../../../src/setup/integrations/hooks-file.ts';
 import { emptyReceipt } from '../../../src/setup/integrations/receipts.ts';
 import { registrationsOf } from '../../cli/hooks/support.ts';

@@ -1,7 +1,7 @@
 import xterm from '@xterm/headless';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contains, type Size } from '../../../src/protocol/geometry.ts';
+import { contains, type Size } from '../../../src/base/geometry.ts';
 import { Compositor, type Layer } from '../../../src/tui/compositor/compositor.ts';
 import { reduceStyle } from '../../../src/tui/compositor/reduce.ts';
 import { featuresOf, type HostFeatures } from '../../../src/tui/host/features.ts';

@@ -1,5 +1,5 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
-import { sendAhead } from '../../../protocol/connection/long-text.ts';
+import { sendAhead } from '../../../client/long-text.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import { exactText } from '../../caller.ts';
 import type { Args, TmuxCommand } from '../command.ts';

@@ -1,4 +1,4 @@
-import { axisOf, isForward } from '../../../protocol/geometry.ts';
+import { axisOf, isForward } from '../../../base/geometry.ts';
 import { LAYOUT_NAMES } from '../../../protocol/layout-names.ts';
 import type { Args, TmuxCommand } from '../command.ts';
 import { parseLayoutString } from '../layout-string.ts';

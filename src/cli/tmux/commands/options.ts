@@ -1,5 +1,5 @@
+import { isUsable } from '../../../base/files/executables.ts';
 import { messageOf } from '../../../protocol/errors.ts';
-import { isUsable } from '../../../protocol/files/executables.ts';
 import {
   OPTIONS,
   type OptionRow,

@@ -1,4 +1,4 @@
-import type { Direction } from '../../../protocol/geometry.ts';
+import type { Direction } from '../../../base/geometry.ts';
 import type { ParamsOf } from '../../../protocol/methods/index.ts';
 import { paneToward } from '../../../protocol/pane-toward.ts';
 import type { Args, TmuxCommand } from '../command.ts';

@@ -1,4 +1,4 @@
-import { cellsOfExtent } from '../../../protocol/geometry.ts';
+import { cellsOfExtent } from '../../../base/geometry.ts';
 import { absolutePath } from '../../params.ts';
 import type { Args, TmuxCommand } from '../command.ts';
 import type { Place, Tmux } from '../tmux.ts';

@@ -1,4 +1,4 @@
-import { isServerAbsent } from '../../../protocol/connection/client.ts';
+import { isServerAbsent } from '../../../client/client.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { TmuxClient } from '../../../protocol/tmux/snapshot.ts';
 import { attach, requireTerminal } from '../../attach.ts';

@@ -1,8 +1,8 @@
+import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
 import { InputDecoder } from '../../../vt/input/decode.ts';
 import { CTRL, type HostEvent } from '../../../vt/input/events.ts';
 import { isCharacter } from '../../../vt/input/keys.ts';
 import { nowInSeconds } from '../../model/agents.ts';
-import { WorkQueue } from '../../scheduling/work-queue.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
 
 /** Anything longer is a paste. */

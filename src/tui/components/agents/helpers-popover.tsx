@@ -1,8 +1,8 @@
 import { Box } from 'ink';
 import { type ReactNode, useEffect, useState } from 'react';
+import { clamp, type Point } from '../../../base/geometry.ts';
 import type { HelperView } from '../../../protocol/agents.ts';
 import { messageOf } from '../../../protocol/errors.ts';
-import { clamp, type Point } from '../../../protocol/geometry.ts';
 import { announceCopy } from '../../copy/clipboard.ts';
 import { useKeys } from '../../ink/keys.ts';
 import { Excerpt } from '../../markdown/excerpt.tsx';

@@ -1,4 +1,4 @@
-import type { Point } from '../../../protocol/geometry.ts';
+import type { Point } from '../../../base/geometry.ts';
 import type { TabDestination } from '../../actions/move-tab.ts';
 import type { RowDestination } from '../../actions/move-workspace.ts';
 import type { Drag } from '../../ink/hit.tsx';

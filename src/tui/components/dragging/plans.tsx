@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
-import { axisOf, type Direction, isForward, type Rect } from '../../../protocol/geometry.ts';
+import { axisOf, type Direction, isForward, type Rect } from '../../../base/geometry.ts';
 import { paneById } from '../../actions/move-tab.ts';
 import type { Layer } from '../../compositor/compositor.ts';
 import { Hit } from '../../ink/hit.tsx';

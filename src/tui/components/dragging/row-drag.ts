@@ -1,5 +1,5 @@
+import type { Point } from '../../../base/geometry.ts';
 import type { WorkspaceView } from '../../../protocol/client-events.ts';
-import type { Point } from '../../../protocol/geometry.ts';
 import { moveWorkspace, type RowDestination, rowMoveObstacle } from '../../actions/move-workspace.ts';
 import type { Drag } from '../../ink/hit.tsx';
 import type { App } from '../../ui/app.ts';

@@ -1,4 +1,4 @@
-import { clamp, type Direction, type Point, type Rect } from '../../../protocol/geometry.ts';
+import { clamp, type Direction, type Point, type Rect } from '../../../base/geometry.ts';
 import { EDGE_NAMES, moveObstacle, moveTab, paneById, type TabDestination } from '../../actions/move-tab.ts';
 import type { TabInPane } from '../../actions/tabs.ts';
 import type { Drag } from '../../ink/hit.tsx';

@@ -1,6 +1,6 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { clamp, type Size } from '../../../protocol/geometry.ts';
+import { clamp, type Size } from '../../../base/geometry.ts';
 import { ACTION_GROUPS, type Action } from '../../actions/action.ts';
 import { useKeys } from '../../ink/keys.ts';
 import type { Chord, Keymap } from '../../input/keymap.ts';

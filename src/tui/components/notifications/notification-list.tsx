@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
+import { clamp } from '../../../base/geometry.ts';
 import type { ClientState, NotificationView } from '../../../protocol/client-events.ts';
-import { clamp } from '../../../protocol/geometry.ts';
 import { jumpTo } from '../../actions/notifications.ts';
 import { useKeys } from '../../ink/keys.ts';
 import type { App } from '../../ui/app.ts';

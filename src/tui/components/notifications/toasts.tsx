@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { Rect, Size } from '../../../base/geometry.ts';
 import type { NotificationView } from '../../../protocol/client-events.ts';
-import type { Rect, Size } from '../../../protocol/geometry.ts';
 import { jumpTo } from '../../actions/notifications.ts';
 import { Hit } from '../../ink/hit.tsx';
 import type { App } from '../../ui/app.ts';

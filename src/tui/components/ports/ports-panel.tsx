@@ -1,8 +1,8 @@
 import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
+import { clamp, type Point } from '../../../base/geometry.ts';
+import { counted } from '../../../base/wording/counted.ts';
 import type { ClientState } from '../../../protocol/client-events.ts';
-import { clamp, type Point } from '../../../protocol/geometry.ts';
-import { counted } from '../../../protocol/wording/counted.ts';
 import { goToSurface } from '../../actions/go-to.ts';
 import { copyLink, openLink, portUrl } from '../../host/open-link.ts';
 import { useKeys } from '../../ink/keys.ts';

@@ -1,3 +1,5 @@
+import { clamp } from '../../../base/geometry.ts';
+import { counted } from '../../../base/wording/counted.ts';
 import type {
   LocationView,
   LogView,
@@ -6,8 +8,6 @@ import type {
   StatusView,
   WorkspaceView,
 } from '../../../protocol/client-events.ts';
-import { clamp } from '../../../protocol/geometry.ts';
-import { counted } from '../../../protocol/wording/counted.ts';
 import { portUrl } from '../../host/open-link.ts';
 import { graphemesOf } from '../../ink/to-cells.ts';
 import type { InkColor, Theme } from '../../ui/theme.ts';

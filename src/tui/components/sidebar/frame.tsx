@@ -1,6 +1,6 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import type { Size } from '../../../protocol/geometry.ts';
+import type { Size } from '../../../base/geometry.ts';
 import { newWorkspace } from '../../actions/workspaces.ts';
 import { Hit } from '../../ink/hit.tsx';
 import { dragSidebarEdge } from '../../input/divider-drag.ts';

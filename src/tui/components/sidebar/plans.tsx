@@ -1,4 +1,4 @@
-import type { Rect } from '../../../protocol/geometry.ts';
+import type { Rect } from '../../../base/geometry.ts';
 import type { App } from '../../ui/app.ts';
 import { fixedAt, type RegionPlan } from '../../ui/regions.tsx';
 import { askingCount } from '../agents/asking.ts';

@@ -1,5 +1,5 @@
+import { clamp, contains, type Point, type Rect } from '../../../base/geometry.ts';
 import type { WorkspaceView } from '../../../protocol/client-events.ts';
-import { clamp, contains, type Point, type Rect } from '../../../protocol/geometry.ts';
 import { sidebarWidth } from '../../areas.ts';
 import type { App } from '../../ui/app.ts';
 import type { Popup } from '../../ui/popups.ts';

@@ -1,5 +1,5 @@
+import { GB, sizeText } from '../../../base/wording/sizes.ts';
 import type { ClientState } from '../../../protocol/client-events.ts';
-import { GB, sizeText } from '../../../protocol/wording/sizes.ts';
 import type { App } from '../../ui/app.ts';
 import type { Theme } from '../../ui/theme.ts';
 import { actionHit, button, type Hover } from '../span-line.tsx';

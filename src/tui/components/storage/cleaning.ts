@@ -1,5 +1,5 @@
+import { sizeText } from '../../../base/wording/sizes.ts';
 import type { ParamsOf, ResultOf } from '../../../protocol/methods/index.ts';
-import { sizeText } from '../../../protocol/wording/sizes.ts';
 import { type Item, isCache, nameOf } from './rows.ts';
 
 type Outcome = ResultOf<'storage.clean'>;

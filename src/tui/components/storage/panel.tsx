@@ -1,8 +1,8 @@
 import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
+import { clamp } from '../../../base/geometry.ts';
+import { sizeText } from '../../../base/wording/sizes.ts';
 import type { StorageView } from '../../../protocol/client-events.ts';
-import { clamp } from '../../../protocol/geometry.ts';
-import { sizeText } from '../../../protocol/wording/sizes.ts';
 import { useKeys } from '../../ink/keys.ts';
 import type { App } from '../../ui/app.ts';
 import { useApp, useTheme } from '../../ui/context.ts';

@@ -1,5 +1,5 @@
-import { counted } from '../../../protocol/wording/counted.ts';
-import { sizeOf, sizeText } from '../../../protocol/wording/sizes.ts';
+import { counted } from '../../../base/wording/counted.ts';
+import { sizeOf, sizeText } from '../../../base/wording/sizes.ts';
 import type { App } from '../../ui/app.ts';
 import { Confirm } from '../confirm.tsx';
 import { type Item, isCache, nameOf, reclaimedBy } from './rows.ts';

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
+import { abbreviateHome } from '../../../base/paths.ts';
+import { sizeOf, sizeText, totalSize } from '../../../base/wording/sizes.ts';
 import type { ResultOf } from '../../../protocol/methods/index.ts';
 import type { CacheUse, RemovedUse, SessionUse, WorktreeUse } from '../../../protocol/methods/storage.ts';
-import { abbreviateHome } from '../../../protocol/paths.ts';
-import { sizeOf, sizeText, totalSize } from '../../../protocol/wording/sizes.ts';
 
 export type Item = WorktreeUse | CacheUse;
 

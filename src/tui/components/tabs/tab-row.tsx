@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { clamp } from '../../../base/geometry.ts';
 import type { PaneView, TabView } from '../../../protocol/client-events.ts';
-import { clamp } from '../../../protocol/geometry.ts';
 import { splitPane, toggleZoom } from '../../actions/panes.ts';
 import { closeTabs, newTab, openTabMenu, renameTab, type TabInPane } from '../../actions/tabs.ts';
 import { Hit } from '../../ink/hit.tsx';

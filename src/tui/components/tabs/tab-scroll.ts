@@ -1,6 +1,6 @@
 import { useRef, useState } from 'react';
+import { clamp } from '../../../base/geometry.ts';
 import type { PaneView } from '../../../protocol/client-events.ts';
-import { clamp } from '../../../protocol/geometry.ts';
 import { useTheme } from '../../ui/context.ts';
 import type { Theme } from '../../ui/theme.ts';
 import { faded, type Span, sliceSpans, widthOf } from '../spans.ts';

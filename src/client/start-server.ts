@@ -1,5 +1,6 @@
-import { ProgramaError } from '../errors.ts';
-import { logPath, makeSocketFolder, packagePath } from '../paths.ts';
+import { packagePath } from '../base/paths.ts';
+import { ProgramaError } from '../protocol/errors.ts';
+import { logPath, makeSocketFolder } from '../protocol/paths.ts';
 import { isServerAbsent, SocketClient } from './client.ts';
 import { hasHeldPrograms, wakeStandby } from './held-programs.ts';
 

@@ -1,4 +1,4 @@
-import { MAX_PASTE_BYTES, pasteTooLongError } from '../request-limits.ts';
+import { MAX_PASTE_BYTES, pasteTooLongError } from '../protocol/request-limits.ts';
 import type { SocketClient } from './client.ts';
 
 /** However JSON escapes them, this many characters fit in a request. */

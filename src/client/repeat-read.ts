@@ -1,5 +1,5 @@
-import { hasCode, ProgramaError } from '../errors.ts';
-import type { ParamsOf, ResultOf } from '../methods/index.ts';
+import { hasCode, ProgramaError } from '../protocol/errors.ts';
+import type { ParamsOf, ResultOf } from '../protocol/methods/index.ts';
 import type { SocketClient } from './client.ts';
 import type { Endpoint } from './endpoint.ts';
 import { reconnect } from './reconnect.ts';

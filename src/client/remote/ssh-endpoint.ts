@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
-import { SocketClient } from '../connection/client.ts';
-import type { ConnectOptions, Endpoint } from '../connection/endpoint.ts';
-import { ProgramaError } from '../errors.ts';
+import { ProgramaError } from '../../protocol/errors.ts';
+import { SocketClient } from '../client.ts';
+import type { ConnectOptions, Endpoint } from '../endpoint.ts';
 import { SshSession } from './ssh-session.ts';
 import type { RemoteMachine, SocketFlags } from './wire.ts';
 

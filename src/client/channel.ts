@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
-import { errnoOf, ProgramaError } from '../errors.ts';
-import { checkSocketPath } from '../paths.ts';
+import { errnoOf, ProgramaError } from '../protocol/errors.ts';
+import { checkSocketPath } from '../protocol/paths.ts';
 import { hasHeldPrograms } from './held-programs.ts';
 import { readingInto, writeText } from './socket-io.ts';
 

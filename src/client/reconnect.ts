@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { hasCode, type ProgramaError } from '../errors.ts';
+import { hasCode, type ProgramaError } from '../protocol/errors.ts';
 import { isServerAbsent, type SocketClient } from './client.ts';
 import type { Endpoint } from './endpoint.ts';
 

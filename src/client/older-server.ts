@@ -1,5 +1,5 @@
-import type { ResultOf } from '../methods/index.ts';
-import { RELEASE } from '../release.ts';
+import type { ResultOf } from '../protocol/methods/index.ts';
+import { RELEASE } from '../protocol/release.ts';
 import type { SocketClient } from './client.ts';
 
 export interface OlderServer {

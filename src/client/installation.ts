@@ -1,5 +1,5 @@
-import type { ParamsOf } from '../methods/index.ts';
-import { packagePath } from '../paths.ts';
+import { packagePath } from '../base/paths.ts';
+import type { ParamsOf } from '../protocol/methods/index.ts';
 
 export type Installation = ParamsOf<'system.restart'>;
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { dataFolder } from '../paths.ts';
+import { dataFolder } from './paths.ts';
 
 /** Where `programa statusline` leaves Claude's rate limits for the server. */
 export const recordedLimitsPath = (): string => join(dataFolder(), 'claude-rate-limits.json');

@@ -1,6 +1,6 @@
-import type { AttachRequest } from '../attach-request.ts';
-import type { Installation } from '../connection/installation.ts';
-import type { ErrorCode, ErrorData } from '../errors.ts';
+import type { AttachRequest } from '../../protocol/attach-request.ts';
+import type { ErrorCode, ErrorData } from '../../protocol/errors.ts';
+import type { Installation } from '../installation.ts';
 
 /*
  * What two programas say to each other through ssh. The far one, `programa __remote`, greets with a random mark, and

@@ -1,9 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Channel } from '../connection/channel.ts';
-import { errnoOf, messageOf, ProgramaError } from '../errors.ts';
-import { LineSplitter } from '../frames.ts';
+import { errnoOf, messageOf, ProgramaError } from '../../protocol/errors.ts';
+import { LineSplitter } from '../../protocol/frames.ts';
+import type { Channel } from '../channel.ts';
 import { NOT_FOUND_STATUS, type SshOptions, sshArguments, sshEnvironment } from './ssh-command.ts';
 import { GREETING, HEARTBEAT_MS, REMOTE_PROTOCOL_VERSION, type RemoteMessage, type RemoteRequest } from './wire.ts';
 

@@ -1,9 +1,9 @@
-import { isProgramaError, ProgramaError } from '../errors.ts';
-import { type EventFrame, LineSplitter, type Reply, TYPED_BYTE, TYPED_MARK } from '../frames.ts';
-import type { MethodName, ParamsOf, ResultOf } from '../methods/index.ts';
-import type { RemoteMachine } from '../remote/wire.ts';
-import { checkRequestLimits } from '../request-limits.ts';
+import { isProgramaError, ProgramaError } from '../protocol/errors.ts';
+import { type EventFrame, LineSplitter, type Reply, TYPED_BYTE, TYPED_MARK } from '../protocol/frames.ts';
+import type { MethodName, ParamsOf, ResultOf } from '../protocol/methods/index.ts';
+import { checkRequestLimits } from '../protocol/request-limits.ts';
 import { type Channel, socketChannel } from './channel.ts';
+import type { RemoteMachine } from './remote/wire.ts';
 
 export interface CallOptions {
   /** Aborting it cancels the request in the server. */

@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, writeSync } from 'node:fs';
-import { packagePath } from '../paths.ts';
+import { packagePath } from '../base/paths.ts';
 
 /* When servers keep failing, their standby holds the programs, and waits for two lines on a named pipe. */
 
