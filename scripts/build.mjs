@@ -167,10 +167,10 @@ async function buildAgentFiles() {
 }
 
 await Promise.all([
-  script('runner', 'src/server/machine/runner.ts'),
-  script('walker', 'src/server/storage/walker.ts'),
-  script('usage-reader', 'src/server/usage/reader.ts'),
-  script('search-worker', 'src/server/search/worker.ts'),
+  script('runner', 'src/server/host/runner.ts'),
+  script('walker', 'src/server/host/disk/walker.ts'),
+  script('usage-reader', 'src/server/features/usage/reader.ts'),
+  script('search-worker', 'src/server/host/matching/worker.ts'),
   precompiled('server', 'src/server/main.ts'),
   // Given `fetch`, Yoga reads its own inline WebAssembly through it, which loads a whole HTTP client.
   esModule('tui-app', 'src/tui/ui/app.ts', {}, { fetch: 'undefined' }),

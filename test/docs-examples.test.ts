@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connectAgent, installPackage } from './mcp/support.ts';
-import { repository } from './server/git/support.ts';
+import { repository } from './server/host/git/support.ts';
 import { needs, PROMPT, ROOT, sandbox } from './support/sandbox.ts';
 
 /** A page's code blocks in that language. */

@@ -3,13 +3,13 @@ import { keepNurserySmall } from '../base/runtime/heap.ts';
 import { READY_LINE } from '../client/start-server.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { logPath } from '../protocol/paths.ts';
-import { handlers } from './handlers.ts';
-import { Log } from './log.ts';
-import { Server } from './server.ts';
-import { readInheritance, TAKE_OVER } from './survival/bequest.ts';
-import { recoverEnvironment } from './survival/environment.ts';
-import { restartAfterFaults } from './survival/faults.ts';
-import { takeOver } from './survival/take-over.ts';
+import { Core } from './core/core.ts';
+import { recoverEnvironment } from './core/takeover/environment.ts';
+import { restartAfterFaults } from './core/takeover/faults.ts';
+import { readHandover, TAKE_OVER } from './core/takeover/handover.ts';
+import { takeOver } from './core/takeover/take-over.ts';
+import { handlers } from './features.ts';
+import { Log } from './host/log.ts';
 
 const [socketPath = '', ...words] = process.argv.slice(2);
 const log = new Log(logPath(socketPath));
@@ -25,20 +25,19 @@ function tellStarter(text: string): void {
 
 async function start(): Promise<void> {
   recoverEnvironment();
-  const inheritance = readInheritance(words);
-  const server = new Server(socketPath, log, handlers);
-  if (inheritance) {
-    await takeOver(server, inheritance);
+  const handover = readHandover(words);
+  const core = new Core(socketPath, log, handlers);
+  if (handover) {
+    await takeOver(core, handover);
   } else {
-    const isOurs = await server.listener.start();
-    if (isOurs) server.begin();
+    const isOurs = await core.listener.start();
+    if (isOurs) core.begin();
     tellStarter(READY_LINE);
     if (!isOurs) process.exit(0);
   }
   keepNurserySmall();
-  restartAfterFaults(server, inheritance !== undefined);
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const)
-    process.on(signal, () => server.stop(signal, 'stopped'));
+  restartAfterFaults(core, handover !== undefined);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, () => core.stop(signal, 'stopped'));
 }
 
 // One fault must not cost a person all their programs.

@@ -2,7 +2,7 @@ import { readTextFile } from '../base/files/text-file.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { settingsPath } from '../protocol/paths.ts';
 import { defaultSettings } from '../protocol/settings.ts';
-import { type ParsedSettings, parseSettings } from '../server/settings/parse.ts';
+import { type ParsedSettings, parseSettings } from '../server/core/settings/parse.ts';
 
 /** As a server that started now would have them. */
 export function readSettings(): ParsedSettings {

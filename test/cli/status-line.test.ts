@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readIn } from '../server/usage/support.ts';
+import { readIn } from '../server/features/usage/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const RECORD = '.programa/claude-rate-limits.json';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { isAlive } from '../../src/server/machine/alive.ts';
-import { daemonized, listenerIn, listenerScript, untilEnded } from '../server/ports/support.ts';
+import { isAlive } from '../../src/server/host/alive.ts';
+import { daemonized, listenerIn, listenerScript, untilEnded } from '../server/features/ports/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('the footer counts ports, and the panel opens, copies, reveals and stops them', async (t) => {

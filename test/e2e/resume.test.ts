@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { isAlive } from '../../src/server/machine/alive.ts';
-import { endedSession, standInAgent, startSession } from '../server/resume/support.ts';
-import { readIn, withoutRealAgents } from '../server/usage/support.ts';
+import { isAlive } from '../../src/server/host/alive.ts';
+import { endedSession, standInAgent, startSession } from '../server/features/agents/resume/support.ts';
+import { readIn, withoutRealAgents } from '../server/features/usage/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('the palette offers to resume only with a session to resume, and no agent', async (t) => {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { filesIn } from '../server/checkpoints/support.ts';
-import { afterATurn, numbered, submitted } from '../server/review/support.ts';
+import { filesIn } from '../server/features/checkpoints/support.ts';
+import { afterATurn, numbered, submitted } from '../server/features/review/support.ts';
 import { attach } from './support.ts';
 
 async function attached(t) {

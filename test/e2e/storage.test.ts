@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { project } from '../server/features/worktrees/support.ts';
 import { Api } from '../server/support.ts';
-import { project } from '../server/worktrees/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { placeOf } from './chrome-support.ts';
 

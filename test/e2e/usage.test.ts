@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { signedIn, standInClaude, standInCodex, withoutRealAgents } from '../server/usage/support.ts';
+import { signedIn, standInClaude, standInCodex, withoutRealAgents } from '../server/features/usage/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { placeOf } from './chrome-support.ts';
 

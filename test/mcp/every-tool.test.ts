@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { startTurn } from '../server/checkpoints/support.ts';
-import { repository } from '../server/git/support.ts';
-import { listenerIn } from '../server/ports/support.ts';
+import { startTurn } from '../server/features/checkpoints/support.ts';
+import { listenerIn } from '../server/features/ports/support.ts';
+import { repository } from '../server/host/git/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { connectAgent, focusOf } from './support.ts';
 

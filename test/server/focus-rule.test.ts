@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { publicMethods } from '../../src/protocol/methods/index.ts';
-import { startTurn } from './checkpoints/support.ts';
-import { repository } from './git/support.ts';
-import { listenerIn } from './ports/support.ts';
+import { startTurn } from './features/checkpoints/support.ts';
+import { listenerIn } from './features/ports/support.ts';
+import { repository } from './host/git/support.ts';
 import { sharedServer } from './support.ts';
 
 const api = sharedServer();

@@ -13,7 +13,7 @@ import {
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SocketClient } from '../../src/client/client.ts';
-import { Log } from '../../src/server/log.ts';
+import { Log } from '../../src/server/host/log.ts';
 import { isRunning, needs, ROOT, sandbox } from '../support/sandbox.ts';
 import { Api } from './support.ts';
 

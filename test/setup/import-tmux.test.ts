@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { defaultSettings } from '../../src/protocol/settings.ts';
-import { parseSettings } from '../../src/server/settings/parse.ts';
+import { parseSettings } from '../../src/server/core/settings/parse.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
 
 const FILE = '.config/programa/settings.json';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { processes } from '../../src/server/machine/processes.ts';
+import { processes } from '../../src/server/host/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { capabilities, stateFolder } from './support.ts';
 

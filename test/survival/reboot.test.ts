@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { processes } from '../../src/server/machine/processes.ts';
-import { standInAgent, startSession } from '../server/resume/support.ts';
-import { readIn, withoutRealAgents } from '../server/usage/support.ts';
+import { processes } from '../../src/server/host/processes.ts';
+import { standInAgent, startSession } from '../server/features/agents/resume/support.ts';
+import { readIn, withoutRealAgents } from '../server/features/usage/support.ts';
 import { needs, PROMPT, sandbox, which } from '../support/sandbox.ts';
 import {
   allText,

@@ -1,9 +1,9 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { isAlive } from '../../src/server/machine/alive.ts';
-import { attempt } from '../../src/server/machine/proc-files.ts';
-import { processes } from '../../src/server/machine/processes.ts';
+import { isAlive } from '../../src/server/host/alive.ts';
+import { attempt } from '../../src/server/host/proc-files.ts';
+import { processes } from '../../src/server/host/processes.ts';
 import { PROMPT, ROOT, type Sandbox } from '../support/sandbox.ts';
 
 export function seeded(seed: number): () => number {

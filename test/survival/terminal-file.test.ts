@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readTerminal, TerminalFile, terminalPath } from '../../src/server/saving/terminal-file.ts';
+import { readTerminal, TerminalFile, terminalPath } from '../../src/server/core/saving/terminal-file.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { anything, runs, sizes } from '../vt/output.ts';
 import { open } from '../vt/support.ts';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, type TestContext, test } from 'vitest';
 import { RELEASE } from '../../src/protocol/release.ts';
-import { repository } from '../server/git/support.ts';
+import { repository } from '../server/host/git/support.ts';
 import { needs, PROMPT, ROOT, type Sandbox, sandbox } from '../support/sandbox.ts';
 import { allText, capabilities, crash, echo, ended, notices, outline, shellPid } from './support.ts';
 

@@ -16,10 +16,10 @@ export function gather<Piece, Result>(
     }
     return true;
   };
-  const carryOn = async (): Promise<Result> => {
+  const resume = async (): Promise<Result> => {
     do await nextTurn();
     while (!isDoneAfterSlice());
     return finish(all);
   };
-  return isDoneAfterSlice() ? finish(all) : carryOn();
+  return isDoneAfterSlice() ? finish(all) : resume();
 }

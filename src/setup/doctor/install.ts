@@ -60,7 +60,7 @@ const pty: Check = {
   id: 'pty',
   async run() {
     try {
-      const { Pty } = await import('../../server/terminals/pty.ts');
+      const { Pty } = await import('../../server/core/terminals/pty.ts');
       const program = { file: '/bin/sh', args: ['-c', 'test -t 0'], env: {}, cwd: '/', cols: 80, rows: 24 };
       const code = await new Promise((onExit) => new Pty({ ...program, onData: () => {}, onExit }));
       if (code !== 0) throw new Error(`a test program ended with status ${code}`);

@@ -1,9 +1,9 @@
 import { packagePath } from '../../base/paths.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { settingsPath } from '../../protocol/paths.ts';
-import { layoutNames, readLayout } from '../../server/layouts/store.ts';
-import { withIntegration } from '../../server/shell/inject.ts';
-import { resolveProgram } from '../../server/terminals/program.ts';
+import { withIntegration } from '../../server/core/shell/inject.ts';
+import { resolveProgram } from '../../server/core/terminals/program.ts';
+import { layoutNames, readLayout } from '../../server/features/layouts/store.ts';
 import { readSettings } from '../read-settings.ts';
 import { type Check, ok, warning } from './check.ts';
 

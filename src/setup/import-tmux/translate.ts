@@ -3,8 +3,8 @@ import { type Args, parseArgs } from '../../cli/tmux/command.ts';
 import { commandNamed } from '../../cli/tmux/commands/index.ts';
 import type { SettingKey, TmuxBinding } from '../../protocol/settings.ts';
 import { KEY_TABLES, readBinding, splitBindingName } from '../../protocol/tmux/keys.ts';
-import { checkedBindingName } from '../../server/settings/keys.ts';
-import { checkedValue } from '../../server/settings/parse.ts';
+import { checkedBindingName } from '../../server/core/settings/keys.ts';
+import { checkedValue } from '../../server/core/settings/parse.ts';
 
 /** What the commands of a `.tmux.conf` come to. A later one wins. */
 export interface Translation {

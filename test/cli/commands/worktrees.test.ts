@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { repository } from '../../server/git/support.ts';
+import { repository } from '../../server/host/git/support.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 async function scene(t) {

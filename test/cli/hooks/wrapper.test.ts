@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { shellBox } from '../../server/shell/support.ts';
+import { shellBox } from '../../server/core/shell/support.ts';
 import { ROOT, sandbox } from '../../support/sandbox.ts';
 import { WRAPPERS, withoutRealAgents } from './support.ts';
 

@@ -4,14 +4,14 @@ import { expect, test } from 'vitest';
 import { ProgramaError } from '../../../src/protocol/errors.ts';
 import { methods } from '../../../src/protocol/methods/index.ts';
 import { defaultSettings } from '../../../src/protocol/settings.ts';
-import { handlers } from '../../../src/server/handlers.ts';
+import { parseParams } from '../../../src/server/core/socket/request.ts';
+import { handlers } from '../../../src/server/features.ts';
 import { Finder } from '../../../src/server/model/find.ts';
 import { Focus } from '../../../src/server/model/focus.ts';
 import { addWindows } from '../../../src/server/model/merge.ts';
 import { departureOf, modelOf, withDeparted } from '../../../src/server/model/put-back.ts';
 import { removeSurface } from '../../../src/server/model/remove.ts';
 import { allSpots, allWorkspaces, emptyState } from '../../../src/server/model/state.ts';
-import { parseParams } from '../../../src/server/socket/request.ts';
 import { checkInvariants } from './invariants.ts';
 
 const pick = (items, n) => items[n % items.length];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { TMUX_EQUIVALENTS } from '../../../src/protocol/tmux/keys.ts';
-import { keyName } from '../../../src/server/settings/keys.ts';
+import { keyName } from '../../../src/server/core/settings/keys.ts';
 import { actions } from '../../../src/tui/actions/index.ts';
 import { Keymap } from '../../../src/tui/input/keymap.ts';
 

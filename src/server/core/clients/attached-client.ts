@@ -1,0 +1,116 @@
+import type { ClientEvent } from '../../../protocol/client-events.ts';
+import type { Host } from '../../../vt/host.ts';
+import {
+  focusedPane,
+  focusedSurface,
+  isTerminal,
+  type Surface,
+  selectedSurface,
+  selectedWorkspace,
+  type Window,
+} from '../../model/state.ts';
+import type { Core } from '../core.ts';
+import { openWaitingCopyMode } from '../history/copy-mode.ts';
+import type { Popup } from '../popups/popup.ts';
+import type { Connection } from '../socket/connection.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { FrameSender, type Shown } from './frame-sender.ts';
+import type { InputTally } from './input-tallies.ts';
+import { Requests } from './requests.ts';
+import { clientState } from './view.ts';
+
+export interface ClientOptions {
+  /** Its pane area. */
+  cols: number;
+  rows: number;
+  readOnly: boolean;
+  sshAuthSock: string | undefined;
+}
+
+/** A person's terminal, showing one window. */
+export class AttachedClient {
+  readonly frames: FrameSender;
+  readonly requests: Requests;
+  readonly readOnly: boolean;
+  readonly sshAuthSock: string | undefined;
+  cols: number;
+  rows: number;
+  /** Its terminal has the keyboard, as far as we know. */
+  hostFocused = true;
+  /** Its terminal's colours and cell size, once it has reported any. */
+  host: Host | undefined;
+  /** While a divider is held, programs are not told of each step. */
+  isDragging = false;
+  /** The terminal that its last input went to, unless that was the popup. */
+  inputTarget: Terminal | undefined;
+  popup: Popup | undefined;
+  /** Set by `client.resume`, which follows the attach. */
+  inputTally: InputTally | undefined;
+
+  /** As JSON: the sidebar's rows, and all the rest. */
+  private sent = { rows: [] as string[], rest: '' };
+  /** The surface that had its focus when the model last settled. */
+  lastFocusedId: string | undefined;
+
+  constructor(
+    private readonly core: Core,
+    readonly connection: Connection,
+    public window: Window,
+    options: ClientOptions,
+  ) {
+    ({ cols: this.cols, rows: this.rows, readOnly: this.readOnly, sshAuthSock: this.sshAuthSock } = options);
+    this.frames = new FrameSender(connection);
+    this.requests = new Requests(connection);
+    connection.onDrain = () => core.clients.stateChanged();
+  }
+
+  /** The surface that the person's keys go to, unless they are in another program or only watching. */
+  get surfaceInView(): Surface | undefined {
+    return this.hostFocused && !this.readOnly ? focusedSurface(selectedWorkspace(this.window)) : undefined;
+  }
+
+  send(event: ClientEvent): void {
+    if (!this.connection.isBacklogged) this.connection.send(event);
+  }
+
+  /** Sends the state if it has changed, and then the screens that it brings into view. */
+  sendState(): void {
+    this.connection.batch(() => {
+      this.sendView();
+      this.sendScreens();
+    });
+  }
+
+  redraw(): void {
+    this.send({ event: 'client.redraw' });
+    this.frames.reset();
+  }
+
+  private sendView(): void {
+    const state = { ...clientState(this.core, this.window), popup: this.popup?.view };
+    const { workspaces } = state;
+    const before = this.sent;
+    this.sent = {
+      rows: workspaces.map((row) => JSON.stringify(row)),
+      rest: JSON.stringify({ ...state, workspaces: workspaces.map(({ id }) => id) }),
+    };
+    const rows = workspaces.filter((_, index) => this.sent.rows[index] !== before.rows[index]);
+    if (this.sent.rest !== before.rest) this.connection.send({ event: 'client.state', state } as ClientEvent);
+    else if (rows.length > 0) this.connection.send({ event: 'client.rows', rows } as ClientEvent);
+  }
+
+  private sendScreens(): void {
+    const workspace = selectedWorkspace(this.window);
+    const panes = workspace.zoomed ? [focusedPane(workspace)] : workspace.panes;
+    const terminals = panes
+      .map(selectedSurface)
+      .filter(isTerminal)
+      .map((surface) => this.core.terminals.of(surface));
+    this.popup?.fit();
+    const shown: Shown[] = this.popup ? [...terminals, this.popup] : terminals;
+    for (const { vt } of shown) vt.watched = true;
+    for (const terminal of terminals) openWaitingCopyMode(this, terminal);
+    this.frames.show(shown);
+    this.frames.sendDue();
+  }
+}

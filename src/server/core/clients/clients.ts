@@ -1,0 +1,187 @@
+import type { ClientEvent, ClientPreferences } from '../../../protocol/client-events.ts';
+import { UNKNOWN_HOST } from '../../../vt/host.ts';
+import { makeCurrent } from '../../model/focus.ts';
+import { focusedSurface, type Surface, selectedWorkspace, type Window } from '../../model/state.ts';
+import type { Core } from '../core.ts';
+import type { Connection } from '../socket/connection.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { AttachedClient, type ClientOptions } from './attached-client.ts';
+import { ClientEnvironments } from './environments.ts';
+import { InputTallies } from './input-tallies.ts';
+import { SshAgentLink } from './ssh-agent.ts';
+
+/** However fast titles and statuses change, clients lay out their interface no more often than this. */
+const STATE_INTERVAL_MS = 50;
+/** A long sidebar takes longer to describe, so it is described less often. */
+const STATE_INTERVAL_PER_ROW_MS = 1;
+
+type ExitReason = Extract<ClientEvent, { event: 'client.exit' }>['reason'];
+
+/** The attached clients, and what they have in common. */
+export class Clients {
+  readonly sshAgent: SshAgentLink;
+  readonly environments: ClientEnvironments;
+  readonly inputTallies = new InputTallies();
+  preferences: ClientPreferences = {};
+  /** The terminal of the client last used that has described its own. It outlasts that client. */
+  host = UNKNOWN_HOST;
+
+  /** A window made while nobody was attached. As in tmux, the next client goes there unless it names another. */
+  awaitingId: string | undefined;
+  /** The number in the ref of the newest window when a client was last used. */
+  lastWindowAtUse = 0;
+
+  /** The one last used comes first. */
+  private attached: AttachedClient[] = [];
+  private stateTimer: NodeJS.Timeout | undefined;
+  private stateSentAt = 0;
+
+  constructor(private readonly core: Core) {
+    this.sshAgent = new SshAgentLink(core.socketPath, core.log);
+    this.environments = new ClientEnvironments(core);
+  }
+
+  all(): readonly AttachedClient[] {
+    return this.attached;
+  }
+
+  on(connection: Connection): AttachedClient | undefined {
+    return this.attached.find((client) => client.connection === connection);
+  }
+
+  of(window: Window): AttachedClient[] {
+    return this.attached.filter((client) => client.window === window);
+  }
+
+  attach(connection: Connection, window: Window, options: ClientOptions): AttachedClient {
+    const client = new AttachedClient(this.core, connection, window, options);
+    this.attached.push(client);
+    connection.onClose(() => {
+      this.remove(client);
+      this.core.settle();
+    });
+    this.show(client, window);
+    return client;
+  }
+
+  /** Makes this the client last used: its window becomes current, and takes its size. True if that changed anything. */
+  activate(client: AttachedClient): boolean {
+    if (client.readOnly) return false;
+    const { window, cols, rows } = client;
+    this.awaitingId = undefined;
+    this.lastWindowAtUse = this.core.state.lastRefs.window;
+    makeCurrent(this.core.state, window);
+    this.sshAgent.pointAt(client.sshAuthSock);
+    if (this.attached[0] === client && window.cols === cols && window.rows === rows) return false;
+    this.attached = [client, ...this.attached.filter((other) => other !== client)];
+    Object.assign(window, { cols, rows });
+    return true;
+  }
+
+  show(client: AttachedClient, window: Window): void {
+    client.window = window;
+    this.environments.update(window, client.connection);
+    this.activate(client);
+  }
+
+  /** Switches the client last used to this window. */
+  bringTo(window: Window): void {
+    this.awaitingId = undefined;
+    const client = this.attached.find(({ readOnly }) => !readOnly);
+    if (client) this.show(client, window);
+  }
+
+  dismiss(client: AttachedClient, reason: ExitReason): void {
+    client.connection.send({ event: 'client.exit', reason } as ClientEvent);
+    this.remove(client);
+  }
+
+  /** For a restart: each learns where its input stopped, and brings the rest to the next server. */
+  handOver(): void {
+    for (const client of this.attached.filter(({ inputTally }) => inputTally)) {
+      client.connection.send({ event: 'client.handover', inputsReceived: client.inputTally?.count } as ClientEvent);
+      this.remove(client);
+    }
+  }
+
+  dismissAll(): void {
+    for (const client of this.attached) this.dismiss(client, 'server exited');
+    this.sshAgent.remove();
+  }
+
+  /** When the last thing in a window is moved away, the window closes, and its clients go with what they looked at. */
+  followMoves(): void {
+    const { state, find } = this.core;
+    for (const client of this.attached.toReversed()) {
+      const { window, lastFocusedId } = client;
+      if (state.windows.includes(window)) client.lastFocusedId = focusedSurface(selectedWorkspace(window)).id;
+      const moved = !state.windows.includes(window) && lastFocusedId && find.spotOf(lastFocusedId);
+      if (moved) this.show(client, moved.window);
+    }
+  }
+
+  /** Lets go of the clients whose window has closed, and tells programs and the other clients what has changed. */
+  reconcile(): void {
+    const { state, terminals } = this.core;
+    for (const client of this.attached) if (!state.windows.includes(client.window)) this.dismiss(client, 'exited');
+    const focused = new Set(this.attached.map(({ surfaceInView }) => surfaceInView));
+    this.host = this.attached.find(({ host }) => host)?.host ?? this.host;
+    for (const { vt, surface } of terminals.all()) {
+      vt.setHost(this.host);
+      vt.setFocused(focused.has(surface));
+    }
+    this.stateChanged();
+  }
+
+  stateChanged(): void {
+    this.core.events.treeChanged();
+    this.core.saver.noteChange();
+    if (this.stateTimer || this.attached.length === 0) return;
+    const rows = this.attached.reduce((sum, { window }) => sum + window.workspaces.length, 0);
+    const interval = Math.max(STATE_INTERVAL_MS, rows * STATE_INTERVAL_PER_ROW_MS);
+    const delay = Math.max(0, this.stateSentAt + interval - performance.now());
+    this.stateTimer = setTimeout(() => this.sendState(), delay);
+  }
+
+  screenChanged(terminal: Terminal): void {
+    for (const client of this.attached) client.frames.screenChanged(terminal);
+  }
+
+  screenResized(terminal: Terminal): void {
+    for (const client of this.attached) client.frames.markResized(terminal);
+  }
+
+  ring(surface: Surface): void {
+    this.sendToWindowOf(surface, { event: 'client.bell' });
+  }
+
+  copy(surface: Surface, base64: string): void {
+    this.sendToWindowOf(surface, { event: 'client.clipboard', base64 });
+  }
+
+  private sendToWindowOf(surface: Surface, event: ClientEvent): void {
+    const spot = this.core.find.spotOf(surface.id);
+    for (const client of spot ? this.of(spot.window) : []) client.send(event);
+  }
+
+  private sendState(): void {
+    this.stateTimer = undefined;
+    this.stateSentAt = performance.now();
+    for (const client of this.attached) if (!client.connection.isBacklogged) client.sendState();
+    for (const terminal of this.core.terminals.all()) {
+      terminal.vt.watched = this.attached.some(({ frames }) => frames.shows(terminal));
+    }
+  }
+
+  private remove(client: AttachedClient): void {
+    client.popup?.close();
+    client.requests.abandon();
+    client.frames.dispose();
+    this.attached = this.attached.filter((other) => other !== client);
+    // The window goes back to the size of a client that is still there.
+    const remaining = this.of(client.window).find(({ readOnly }) => !readOnly);
+    if (remaining) Object.assign(client.window, { cols: remaining.cols, rows: remaining.rows });
+    // Its SSH agent goes with its login.
+    this.sshAgent.pointAt(this.attached.find(({ readOnly, sshAuthSock }) => sshAuthSock && !readOnly)?.sshAuthSock);
+  }
+}

@@ -1,0 +1,73 @@
+import { packagePath } from '../../../base/paths.ts';
+import { ProgramaError } from '../../../protocol/errors.ts';
+import { FROM_CLIENT } from '../../../protocol/tmux/keys.ts';
+import { runProgram } from '../../host/run.ts';
+import { runCopyCommand } from '../history/copy-mode.ts';
+import { checkedBindingName } from '../settings/keys.ts';
+import type { Handlers } from '../socket/context.ts';
+import { paneEnvironment } from '../terminals/environment.ts';
+import { findTerminal } from '../terminals/handlers.ts';
+import { resolveProgram } from '../terminals/program.ts';
+import { clientOf, writingClientOf } from './handlers.ts';
+import { findPerson, personFor } from './person.ts';
+import { clientSettings } from './settings.ts';
+
+const MAX_BINDINGS = 2000;
+const MAX_OUTPUT_BYTES = 1024 * 1024;
+const NO_TIMEOUT = 0;
+
+export const interactionHandlers = {
+  'client.ask': (context, { request, ...target }) =>
+    personFor(context, context.find.window(target)).requests.ask(request),
+
+  'client.answer': (context, { id, text, error }) => {
+    clientOf(context).requests.answer(id, { text, error });
+    return {};
+  },
+
+  'client.copy_mode': (context, { command, argument, count, ...target }) => {
+    const person = findPerson(context, context.find.window(target));
+    return runCopyCommand(context.core, findTerminal(context, target).terminal, person, { command, argument, count });
+  },
+
+  'client.run_tmux': async (context, { command }) => {
+    const { core, find } = context;
+    const client = writingClientOf(context);
+    // So that a command which means "the client" finds this one.
+    if (core.clients.activate(client)) core.settle();
+    const spot = find.surface({ window_id: client.window.id });
+    const { directory: cwd } = resolveProgram({}, core.terminals.directoryOf(spot.surface), core.settings.values);
+    const args = [packagePath('bin', 'programa'), 'tmux', FROM_CLIENT];
+    const { exitCode, stdout, stderr } = await runProgram(process.execPath, args, {
+      cwd,
+      env: paneEnvironment(core, spot, cwd, undefined),
+      extendEnv: false,
+      input: Buffer.from(command),
+      timeout: NO_TIMEOUT,
+      maxBuffer: MAX_OUTPUT_BYTES,
+    });
+    return { failed: exitCode !== 0, stdout, stderr };
+  },
+
+  'client.bind_keys': ({ core, state, find }, { bindings }) => {
+    const changes = Object.entries(bindings).map(([name, binding]) => [checkedName(name), binding]);
+    const all = { ...state.tmuxBindings, ...Object.fromEntries(changes) };
+    if (Object.keys(all).length > MAX_BINDINGS)
+      throw new ProgramaError('limit_reached', `at most ${MAX_BINDINGS} keys can be bound`);
+    if (changes.length > 0) state.tmuxBindings = all;
+    const settings = clientSettings(core, find.currentWindow);
+    return {
+      prefix: settings['shortcuts.prefix'],
+      actionKeys: settings['shortcuts.bindings'],
+      bindings: settings['shortcuts.tmuxBindings'],
+    };
+  },
+} satisfies Handlers;
+
+function checkedName(name: string): string {
+  try {
+    return checkedBindingName(name);
+  } catch (error) {
+    throw new ProgramaError('invalid_params', (error as Error).message);
+  }
+}

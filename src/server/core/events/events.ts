@@ -1,0 +1,91 @@
+import type { EventBody, EventClass } from '../../../protocol/events.ts';
+import type { Spot } from '../../model/state.ts';
+import type { Core } from '../core.ts';
+import type { Connection } from '../socket/connection.ts';
+import { lifecycleEvents, type WorkspaceTitles, workspaceTitles } from './lifecycle.ts';
+import { batchOutput } from './output-batches.ts';
+import { Subscription } from './subscription.ts';
+
+const TREE_INTERVAL_MS = 100;
+
+/** The subscriptions, and the sources of their events. A source is watched only while someone wants it. */
+export class Events {
+  private readonly subscriptions = new Map<Connection, Subscription>();
+  /** By surface id, the way to stop following its output. */
+  private readonly outputs = new Map<string, () => void>();
+  private titles: WorkspaceTitles | undefined;
+  private treeTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly core: Core) {}
+
+  /** It replaces the connection's last one. */
+  subscribe(connection: Connection, classes: EventClass[], spots: Spot[]): Subscription {
+    const previous = this.subscriptions.get(connection);
+    const followed = classes.includes('output') ? spots : [];
+    const surfaceIds = new Set(followed.map(({ surface }) => surface.id));
+    const subscription = new Subscription(connection, new Set(classes), surfaceIds, () => this.dropEnded());
+    this.subscriptions.set(connection, subscription);
+    for (const spot of followed) this.followOutput(spot);
+    if (this.wants('workspace_lifecycle')) this.titles ??= workspaceTitles(this.core.state);
+    previous?.end();
+    this.dropEnded();
+    return subscription;
+  }
+
+  unsubscribe(connection: Connection): void {
+    this.subscriptions.get(connection)?.end();
+  }
+
+  /** Sends an event to all who have subscribed to its class. */
+  emit(body: EventBody): void {
+    const event = { ...body, ts: Date.now() / 1000 };
+    for (const subscription of this.subscriptions.values()) {
+      const isWanted = body.event !== 'output' || subscription.surfaceIds.has(body.surface_id);
+      if (isWanted && subscription.classes.has(body.event)) subscription.send(event);
+    }
+  }
+
+  /** After a change that may have opened, closed or renamed a workspace. */
+  reconcile(): void {
+    if (!this.titles) return;
+    const before = this.titles;
+    this.titles = workspaceTitles(this.core.state);
+    for (const event of lifecycleEvents(before, this.titles)) this.emit(event);
+  }
+
+  /** After any change to the model. */
+  treeChanged(): void {
+    if (this.treeTimer || !this.wants('tree')) return;
+    this.treeTimer = setTimeout(() => {
+      this.treeTimer = undefined;
+      this.emit({ event: 'tree' });
+    }, TREE_INTERVAL_MS);
+  }
+
+  private wants(name: EventClass): boolean {
+    for (const { classes } of this.subscriptions.values()) if (classes.has(name)) return true;
+    return false;
+  }
+
+  private followOutput({ workspace, surface }: Spot): void {
+    const terminal = this.core.terminals.get(surface.id);
+    if (!terminal || this.outputs.has(surface.id)) return;
+    let workspace_id = workspace.id;
+    const stop = batchOutput(terminal, (text, isCut) => {
+      workspace_id = this.core.find.spotOf(surface.id)?.workspace.id ?? workspace_id;
+      this.emit({ event: 'output', workspace_id, surface_id: surface.id, text, ...(isCut && { truncated: true }) });
+    });
+    this.outputs.set(surface.id, stop);
+  }
+
+  private dropEnded(): void {
+    for (const [connection, { hasEnded }] of this.subscriptions) if (hasEnded) this.subscriptions.delete(connection);
+    const remaining = [...this.subscriptions.values()];
+    for (const [id, stop] of this.outputs) {
+      if (remaining.some(({ surfaceIds }) => surfaceIds.has(id))) continue;
+      stop();
+      this.outputs.delete(id);
+    }
+    if (!this.wants('workspace_lifecycle')) this.titles = undefined;
+  }
+}

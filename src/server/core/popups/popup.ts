@@ -1,0 +1,116 @@
+import type { Rect } from '../../../base/geometry.ts';
+import type { PopupView } from '../../../protocol/client-events.ts';
+import type { ParsedParamsOf } from '../../../protocol/methods/index.ts';
+import { encodeInput } from '../../../vt/input/encode.ts';
+import type { InputEvent } from '../../../vt/input/events.ts';
+import { safeText } from '../../../vt/safe-text.ts';
+import { type TerminalListener, VirtualTerminal } from '../../../vt/terminal.ts';
+import { newId } from '../../model/create.ts';
+import type { AttachedClient } from '../clients/attached-client.ts';
+import type { Core } from '../core.ts';
+import { OutputFeed } from '../terminals/output-feed.ts';
+import type { Program } from '../terminals/program.ts';
+import { Pty } from '../terminals/pty.ts';
+import { placePopup } from './place.ts';
+
+/** What a shell reports of a program that SIGHUP ended. */
+const HUNG_UP = 129;
+/** A program that has left this much unread is sent no more. */
+const MAX_QUEUED_BYTES = 16 * 1024 * 1024;
+
+/** A terminal that floats over one client's panes. It is not in the model, and ends with that client. */
+export class Popup {
+  /** Frames and input name it by this, as they do a surface. */
+  readonly surface = { id: newId() };
+  readonly vt: VirtualTerminal;
+  /** Undefined once the program has ended. */
+  pty: Pty | undefined;
+  /** Gives the exit status. */
+  readonly closed: Promise<number>;
+
+  private readonly feed: OutputFeed;
+  private exitCode: number | null = null;
+  private finish: (code: number) => void = () => {};
+
+  constructor(
+    private readonly core: Core,
+    private readonly client: AttachedClient,
+    private readonly options: ParsedParamsOf<'popup.open'>,
+    program: Program,
+    env: Record<string, string>,
+  ) {
+    const listener: TerminalListener = {
+      reply: (data) => this.write(Buffer.from(data)),
+      title: () => {},
+      bell: () => client.send({ event: 'client.bell' }),
+      clipboard: (base64) => client.send({ event: 'client.clipboard', base64 }),
+      error: (error) => core.log.error('popup', error),
+    };
+    const { content } = this.place;
+    this.vt = new VirtualTerminal({ cols: content.width, rows: content.height }, 0, listener);
+    this.vt.setHost(client.host ?? core.clients.host);
+    this.feed = new OutputFeed(this, () => client.frames.screenChanged(this));
+    this.closed = new Promise((resolve) => {
+      this.finish = resolve;
+    });
+    this.pty = new Pty({
+      file: program.file,
+      args: program.args,
+      env,
+      cwd: program.directory,
+      cols: this.vt.screen.cols,
+      rows: this.vt.screen.rows,
+      onData: (bytes) => this.feed.receive(bytes),
+      // A popup is never handed over, so its status is known.
+      onExit: (code) => this.feed.whenCaughtUp(() => this.handleExit(code as number)),
+    });
+  }
+
+  get view(): PopupView {
+    return { id: this.surface.id, title: safeText(this.options.title ?? ''), exitCode: this.exitCode, ...this.place };
+  }
+
+  /** Follows the size of its client. */
+  fit(): void {
+    const { vt, pty } = this;
+    const { width, height } = this.place.content;
+    if (vt.resize(width, height, () => pty?.resize(vt.screen.cols, vt.screen.rows)))
+      this.client.frames.markResized(this);
+  }
+
+  send(events: InputEvent[]): void {
+    const { modes, host } = this.vt;
+    this.write(Buffer.concat(events.map((event) => encodeInput(event, modes, host.cell))));
+  }
+
+  write(bytes: Uint8Array): void {
+    if (this.pty && this.pty.queuedBytes < MAX_QUEUED_BYTES) this.pty.write(bytes);
+    this.client.frames.expectEcho(this);
+  }
+
+  close(): void {
+    const { client, core } = this;
+    if (client.popup !== this) return;
+    client.popup = undefined;
+    if (this.pty) core.terminals.hangUp(this.pty);
+    this.pty = undefined;
+    // Before its screen goes, or a frame that is due would read it.
+    client.frames.hide(this);
+    this.feed.abandon();
+    this.vt.dispose();
+    core.publish();
+    this.finish(this.exitCode ?? HUNG_UP);
+  }
+
+  private get place(): { frame: Rect; content: Rect } {
+    return placePopup(this.options, { width: this.client.cols, height: this.client.rows });
+  }
+
+  private handleExit(code: number): void {
+    const { remain } = this.options;
+    this.pty = undefined;
+    this.exitCode = code;
+    if (remain === 'always' || (remain === 'on_failure' && code !== 0)) this.core.publish();
+    else this.close();
+  }
+}

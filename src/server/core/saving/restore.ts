@@ -1,0 +1,171 @@
+import { agentOf } from '../../../agents/index.ts';
+import { abbreviateHome } from '../../../base/paths.ts';
+import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
+import { safeText } from '../../../vt/safe-text.ts';
+import { textOnly } from '../../../vt/saved-state.ts';
+import { commandFrom } from '../../features/agents/resume/choose.ts';
+import { endedEntry } from '../../features/agents/resume/record.ts';
+import { clearStatus } from '../../features/status/entries.ts';
+import { type AgentSession, noAgent } from '../../model/agents.ts';
+import { newToken } from '../../model/create.ts';
+import { moveSurface, moveToOwnPane } from '../../model/insert.ts';
+import { addWindows, replaceModel } from '../../model/merge.ts';
+import { emptyReports } from '../../model/reports.ts';
+import {
+  allSpots,
+  allWorkspaces,
+  focusedPane,
+  focusedSurface,
+  isTerminal,
+  type Spot,
+  type State,
+  selectedWorkspace,
+  type TerminalSurface,
+  type Window,
+} from '../../model/state.ts';
+import type { Core } from '../core.ts';
+import { typeFirstCommand } from '../shell/first-command.ts';
+import { resolveProgram } from '../terminals/program.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import { loadBuffers } from './buffers-file.ts';
+import { kindOf } from './snapshots.ts';
+import type { SavedState } from './state-file.ts';
+import { readTerminal } from './terminal-file.ts';
+
+/* Bringing saved work back in new shells. Nothing that ran is started again, unless the settings ask for agents. */
+
+const MAX_SHOWN_COMMAND = 200;
+
+export interface Counts {
+  windows: number;
+  workspaces: number;
+  panels: number;
+}
+
+export function countsOf(state: State): Counts {
+  return { windows: state.windows.length, workspaces: allWorkspaces(state).length, panels: allSpots(state).length };
+}
+
+/** The line between the old text and the new shell. It names what was running. */
+function divider({ surface, shell }: Terminal, { savedAt }: SavedState): string {
+  const last = shell.log.records.at(-1);
+  const { argv, command } = surface.launch;
+  const ran = (last?.endedAt === null && last.command) || command || argv?.join(' ');
+  const offsetMs = new Date(savedAt).getTimezoneOffset() * 60_000;
+  const time = new Date(savedAt - offsetMs).toISOString().slice(0, 16).replace('T', ' ');
+  const note = ran ? `. Not run again: ${safeText(ran.replace(/\s+/g, ' ').slice(0, MAX_SHOWN_COMMAND))}` : '';
+  return `\x1b[2m[Restored from ${time}${note}]\x1b[m\r\n`;
+}
+
+/** Returns the path of its file, if some of its text is missing. */
+function loadText(terminal: Terminal, folder: string, savedId: string, historyLimit: number): string | undefined {
+  const { record, hasLoss, path } = readTerminal(folder, savedId, historyLimit) ?? {};
+  if (record) {
+    terminal.vt.load(textOnly(record.vt));
+    terminal.shell.log.records = record.commands;
+    if (terminal.vt.marks.cursorLine) terminal.vt.write('\r\n');
+  }
+  return hasLoss ? path : undefined;
+}
+
+function rememberSession(core: Core, { surface, workspace }: Spot<TerminalSurface>, session: AgentSession): void {
+  const entry = endedEntry(session, { surfaceId: surface.id, workspaceId: workspace.id, directory: surface.directory });
+  if (!entry) return;
+  core.endedSessions.add(entry);
+  const agent = agentOf(entry.provider);
+  if (!agent || !core.settings.values['app.autoResumeAgents'] || surface.exitCode !== null) return;
+  void typeFirstCommand(core, surface, commandFrom(surface.directory, agent, entry.sessionId, entry));
+}
+
+function startShell(core: Core, spot: Spot<TerminalSurface>, terminal: Terminal): void {
+  const { surface } = spot;
+  Object.assign(surface, { exitCode: null, programTitle: null });
+  try {
+    const program = resolveProgram(
+      { cwd: surface.directory, env: surface.launch.env },
+      undefined,
+      core.settings.values,
+    );
+    core.terminals.start(spot, program);
+    Object.assign(surface, { command: program.command, directory: program.directory });
+  } catch (error) {
+    surface.exitCode = 1;
+    terminal.showWarning(messageOf(error));
+  }
+}
+
+/** Drops what described programs that have ended. Returns the agent session that each terminal ran. */
+function forgetPrograms(model: State): Map<string, AgentSession | null> {
+  for (const {
+    workspace: { sidebar },
+  } of allWorkspaces(model)) {
+    for (const { key } of [...sidebar.pids]) clearStatus(sidebar, key);
+    sidebar.progress = null;
+  }
+  const sessions = new Map(allSpots(model).map(({ surface }) => [surface.id, surface.agent.session]));
+  for (const { surface } of allSpots(model))
+    Object.assign(surface, { reports: emptyReports(), agent: noAgent(newToken()) });
+  return sessions;
+}
+
+/** Takes a restored tab to the workspace that it was closed in, if that is still open. */
+function returnTab({ state, settings }: Core, spot: Spot, savedIds: Map<string, string>): Spot {
+  const home = allWorkspaces(state).find(({ workspace }) => workspace.id === savedIds.get(spot.workspace.id));
+  if (!home) return spot;
+  const pane = home.workspace.panes.find(({ id }) => id === savedIds.get(spot.pane.id));
+  const at = { ...home, pane: pane ?? focusedPane(home.workspace) };
+  const split = pane ? undefined : moveToOwnPane(state, spot, at, settings.values['panes.max']);
+  return split ?? moveSurface(state, spot, at);
+}
+
+/** `surfaceId` is the one to show a person first. */
+export function restore(core: Core, id: string, saved: SavedState): { counts: Counts; surfaceId: string } {
+  const folder = core.saver.snapshots.folderOf(id);
+  const before = countsOf(core.state);
+  const { state, terminals, reviews, find } = core;
+  const { content } = saved;
+  if (content.state.windows.length === 0) throw new ProgramaError('not_found', 'the snapshot has no windows');
+  let added = state;
+  let newIds = new Map<string, string>();
+  if (state.lastRefs.surface === 0) {
+    replaceModel(state, { ...content.state, helpers: [] });
+    core.clients.preferences = content.preferences ?? core.clients.preferences;
+    core.checkpoints.load(content.checkpoints ?? []);
+  } else {
+    ({ added, newIds } = addWindows(state, content.state));
+  }
+  if (core.buffers.all().length === 0) loadBuffers(core, folder);
+  const savedIds = new Map([...newIds].map(([savedId, newId]) => [newId, savedId]));
+  const sessions = forgetPrograms(added);
+  const surfaceId = focusedSurface(selectedWorkspace(added.windows[0] as Window)).id;
+  const spots = allSpots(added).map((spot) => (kindOf(id) === 'tab' ? returnTab(core, spot, savedIds) : spot));
+  find.forget();
+  const historyLimit = core.settings.values['terminal.scrollbackLines'];
+  const damaged: string[] = [];
+  for (const { surface, ...place } of spots) {
+    if (surface.type === 'review') reviews.of(surface);
+    if (!isTerminal(surface)) continue;
+    const spot = { ...place, surface };
+    const terminal = terminals.create(spot);
+    core.saver.noteRestored(terminal);
+    const path = loadText(terminal, folder, savedIds.get(surface.id) ?? surface.id, historyLimit);
+    if (path) damaged.push(abbreviateHome(path));
+    const line = divider(terminal, saved);
+    terminal.shell.endLostCommand();
+    terminal.feed.write(line);
+    terminals.fit(spot);
+    startShell(core, spot, terminal);
+    const session = sessions.get(surface.id);
+    if (session) rememberSession(core, spot, session);
+  }
+  if (damaged.length > 0) {
+    core.notifier.announce('Some scrollback was not restored', `Cut short or unreadable: ${damaged.join(', ')}`);
+  }
+  const { windows, workspaces } = countsOf(state);
+  const counts = {
+    windows: windows - before.windows,
+    workspaces: workspaces - before.workspaces,
+    panels: spots.length,
+  };
+  return { counts, surfaceId };
+}

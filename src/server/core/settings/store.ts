@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { decodeFile, readTextFile, replaceFile, type TextFile } from '../../../base/files/text-file.ts';
+import { packagePath } from '../../../base/paths.ts';
+import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
+import { settingsPath } from '../../../protocol/paths.ts';
+import { defaultSettings, type SettingKey, type Settings } from '../../../protocol/settings.ts';
+import type { Log } from '../../host/log.ts';
+import { watchFile } from '../../host/watch-file.ts';
+import { withSetting } from './edit.ts';
+import { parseSettings } from './parse.ts';
+
+/** It has no comments, which editors mark as errors in a `.json` file. */
+function template(): Buffer {
+  const $schema = pathToFileURL(packagePath('dist', 'settings.schema.json')).href;
+  const shortcuts = { prefix: defaultSettings()['shortcuts.prefix'], bindings: {} };
+  return Buffer.from(`${JSON.stringify({ $schema, shortcuts }, null, 2)}\n`);
+}
+
+/** The file, or what a new one starts with. */
+export const readSettingsFile = (): TextFile => readTextFile(settingsPath()) ?? decodeFile(template());
+
+/** The settings in force, and what was wrong in their file. */
+export class SettingsStore {
+  values: Settings = defaultSettings();
+  warnings: string[] = [];
+  /** Clients know the actions, so they check the bindings, and need these for their warnings. */
+  bindingLines: Record<string, number> = {};
+
+  constructor(private readonly log: Log) {}
+
+  /** Reads the file now, and again whenever it is saved. */
+  follow(onChange: () => void): void {
+    const changed = (): void => {
+      this.reload();
+      onChange();
+    };
+    watchFile(settingsPath(), changed, (error) => this.log.error('settings', error));
+    this.reload();
+  }
+
+  reload(): void {
+    try {
+      const { values, warnings, bindingLines } = parseSettings(readTextFile(settingsPath())?.text ?? '', this.values);
+      this.values = values;
+      this.warnings = warnings.map((warning) => `settings.json ${warning}`);
+      this.bindingLines = bindingLines ?? this.bindingLines;
+    } catch (error) {
+      this.warnings = [`settings.json cannot be read: ${messageOf(error)}`];
+    }
+    for (const warning of this.warnings) this.log.info('settings', warning);
+  }
+
+  /** Writes one setting into the file. */
+  set(key: SettingKey, value: unknown): void {
+    try {
+      const { text, encode } = readSettingsFile();
+      replaceFile(settingsPath(), encode(withSetting(text, key, value)));
+    } catch (error) {
+      throw new ProgramaError('invalid_state', `settings.json was not changed: ${messageOf(error)}`);
+    }
+    this.reload();
+  }
+
+  /** Makes the file if there is none, and returns its path. */
+  ensureFile(): string {
+    try {
+      if (!existsSync(settingsPath())) replaceFile(settingsPath(), template());
+    } catch (error) {
+      throw new ProgramaError('invalid_state', `settings.json cannot be made: ${messageOf(error)}`);
+    }
+    return settingsPath();
+  }
+}

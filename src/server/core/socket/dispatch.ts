@@ -1,0 +1,125 @@
+import { gather } from '../../../base/scheduling/gather.ts';
+import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
+import { type RequestId, TYPED_BYTE } from '../../../protocol/frames.ts';
+import type { Method } from '../../../protocol/methods/define.ts';
+import { type MethodName, methods } from '../../../protocol/methods/index.ts';
+import type { Finder } from '../../model/find.ts';
+import { Focus } from '../../model/focus.ts';
+import type { State } from '../../model/state.ts';
+import { deliverCharacter } from '../clients/input.ts';
+import type { Core } from '../core.ts';
+import type { Connection } from './connection.ts';
+import type { Context, Handlers } from './context.ts';
+import { hasLongField, replyPieces } from './long-reply.ts';
+import { callOf, idOf, parseFrame, parseParams } from './request.ts';
+
+/** What callers do by themselves whenever they connect, even in a crash loop. */
+const UPKEEP = /^client\.|^system\.(?!ping)|subscribe$/;
+
+type AnyHandler = (context: Context, params: unknown) => unknown;
+
+class RequestContext implements Context {
+  readonly state: State;
+  readonly find: Finder;
+  private ownController: AbortController | undefined;
+
+  constructor(
+    readonly core: Core,
+    readonly connection: Connection,
+    readonly focus: Focus | undefined,
+  ) {
+    this.state = core.state;
+    this.find = core.find;
+  }
+
+  /** Made on demand, since most requests are answered at once. */
+  get controller(): AbortController {
+    this.ownController ??= new AbortController();
+    return this.ownController;
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+}
+
+/** Turns a line into a call of its handler, and the outcome into a reply. */
+export class Dispatcher {
+  private readonly methods = new Map(methods.map((method) => [method.name, method]));
+  private readonly focus: Focus;
+
+  constructor(
+    private readonly core: Core,
+    private readonly handlers: Required<Handlers>,
+  ) {
+    this.focus = new Focus(core.state);
+  }
+
+  dispatch(connection: Connection, line: Buffer): void {
+    let id: RequestId = null;
+    try {
+      const typist = line[0] === TYPED_BYTE && this.core.clients.on(connection);
+      if (typist) {
+        deliverCharacter(this.core, typist, line.toString('utf8', 1));
+        return;
+      }
+      const frame = parseFrame(line);
+      if (!frame) return;
+      id = idOf(frame);
+      const { name, params } = callOf(frame);
+      const method = this.methods.get(name);
+      if (!method) throw new ProgramaError('method_not_found', `unknown method "${name.slice(0, 80)}"`);
+      this.run(connection, id, method, parseParams(method, params));
+    } catch (error) {
+      this.fail(connection, id, error);
+    }
+  }
+
+  private run(connection: Connection, id: RequestId, method: Method, params: unknown): void {
+    this.checkAllowed(connection, method);
+    const context = new RequestContext(this.core, connection, method.effect === 'focus' ? this.focus : undefined);
+    const outcome = (this.handlers[method.name as MethodName] as AnyHandler)(context, params);
+    if (method.oneWay) return;
+
+    const succeed = (result: unknown): void => {
+      if (method.displayOnly) this.core.publish();
+      else if (method.effect !== 'read') this.core.settle();
+      // A client must see the new state before the reply, or the keys that it held back would go to the old pane.
+      this.core.clients.on(connection)?.sendState();
+      if (!UPKEEP.test(method.name)) this.core.standby.noteService();
+      connection.send({ id, ok: true, result });
+    };
+    if (outcome instanceof Promise) {
+      const reply = (result: unknown): void | Promise<void> =>
+        method.effect === 'read' && hasLongField(result)
+          ? gather(replyPieces(id, result), (pieces) => connection.sendPieces(pieces))
+          : succeed(result);
+      const finished = outcome.then(reply).catch((error: unknown) => this.fail(connection, id, error));
+      connection.track({ id, method, controller: context.controller }, finished);
+    } else {
+      succeed(outcome);
+    }
+  }
+
+  private checkAllowed(connection: Connection, { name, effect }: Method): void {
+    if (effect === 'read') return;
+    const { phase } = this.core;
+    if (phase === 'stopping') throw new ProgramaError('unavailable', 'the server is stopping');
+    // Keys go straight to their program, so they need no place in the state that is being handed over.
+    if (phase !== 'serving' && !name.startsWith('client.') && name !== 'system.cancel') {
+      throw new ProgramaError('unavailable', 'the server is restarting: try again in a moment', { restarting: true });
+    }
+    if (!name.startsWith('client.') && this.core.clients.on(connection)?.readOnly) {
+      throw new ProgramaError('invalid_state', 'this client is read-only');
+    }
+  }
+
+  private fail(connection: Connection, id: RequestId, error: unknown): void {
+    if (error instanceof ProgramaError) {
+      connection.fail(id, error);
+      return;
+    }
+    this.core.log.error('request', error);
+    connection.fail(id, new ProgramaError('internal_error', `${messageOf(error)} (see ${this.core.log.path})`));
+  }
+}

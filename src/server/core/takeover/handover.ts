@@ -1,0 +1,62 @@
+import type { HeldPty } from '../terminals/pty.ts';
+
+/*
+ * What a server tells the one that will take over, in its arguments, so that it travels with the descriptors and needs
+ * no disk. The listening socket is descriptor 3, and the terminals follow in order. A later release reads this too.
+ */
+
+const VERSION = 1;
+export const TAKE_OVER = '--take-over';
+export const LISTENER_FD = 3;
+
+export interface HeldTerminal extends HeldPty {
+  surfaceId: string;
+}
+
+export interface Handover {
+  /** Names the line of servers that hand these programs on. */
+  lineage: string;
+  /** The id of their saved state, unless it could not be made. */
+  snapshotId: string | undefined;
+  /** Of the socket's path, in decimal. */
+  inode: string;
+  /** Those after the terminals, up to this many, are only /dev/null. */
+  descriptorCount: number;
+  terminals: HeldTerminal[];
+}
+
+export interface ReceivedHandover extends Handover {
+  /** Counts the servers of the lineage. */
+  generation: number;
+  /** How many in a row have ended without having served anyone. It is 0 in a restart. */
+  failures: number;
+  /** It holds the descriptors until we have a standby of our own. */
+  standbyPid: number;
+}
+
+/** A word for each terminal, since the system limits a word's length. */
+export function handoverArgs({ terminals, ...rest }: Handover): string[] {
+  const slots = terminals.map(({ surfaceId, pid, tty, startTime }) => [surfaceId, pid, tty, startTime ?? ''].join());
+  return [JSON.stringify({ version: VERSION, ...rest }), ...slots];
+}
+
+/** From the words after the socket's path. Undefined for a server that starts afresh. */
+export function readHandover(words: string[]): ReceivedHandover | undefined {
+  const [flag, generation, failures, standbyPid, header = '', ...slots] = words;
+  if (flag !== TAKE_OVER) return undefined;
+  const { version, ...rest } = JSON.parse(header) as Handover & { version: number };
+  if (version !== VERSION)
+    throw new Error(`programs are handed over in format ${version}, and this release reads ${VERSION}`);
+  const terminals = slots.map((slot, index): HeldTerminal => {
+    const [surfaceId = '', pid, tty = '', startTime] = slot.split(',');
+    const fd = LISTENER_FD + 1 + index;
+    return { surfaceId, fd, pid: Number(pid), tty, startTime: startTime ? Number(startTime) : undefined };
+  });
+  return {
+    ...rest,
+    terminals,
+    generation: Number(generation),
+    failures: Number(failures),
+    standbyPid: Number(standbyPid),
+  };
+}

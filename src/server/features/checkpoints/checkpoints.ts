@@ -1,0 +1,172 @@
+import { EventEmitter } from 'node:events';
+import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
+import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
+import type { Core } from '../../core/core.ts';
+import { locateRepository } from '../../host/git/locate.ts';
+import { type RawPath, WorkTree } from '../../host/git/work-tree.ts';
+import { type TerminalSurface, workspaceIdsOf } from '../../model/state.ts';
+import { type Checkpoint, listCheckpoints, type Owner } from './format.ts';
+import { CheckpointHistory, type Reverted } from './history.ts';
+import { migrateCheckpoints } from './migrate.ts';
+import { scan } from './scan.ts';
+import { Store } from './store.ts';
+
+/** A terminal, and the root of the work tree that its checkpoints are of. */
+export interface Place extends Owner {
+  root: string;
+}
+
+export interface Listing {
+  checkpoints: Checkpoint[];
+  /** Why the last turn has no checkpoint. */
+  skipped: string | null;
+}
+
+interface Seen {
+  workspaceId: string;
+  /** For each root, why its last turn has no checkpoint. */
+  roots: Map<string, string | null>;
+}
+
+export type SavedCheckpoints = { surfaceId: string; workspaceId: string; roots: [string, string | null][] }[];
+
+/** Saves the files at the start of each turn, and lets go of them with their workspace. */
+export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
+  /** By surface id. */
+  private readonly seen = new Map<string, Seen>();
+  /** By root: a revert must not overlap another, or a save. */
+  private readonly queues = new Map<string, WorkQueue>();
+  private readonly jobs = new Set<Promise<unknown>>();
+
+  constructor(private readonly core: Core) {
+    super();
+    core.agentEvents.on('turnStarted', ({ terminal, signal }) => this.saveTurn(terminal.surface, signal));
+    core.agentEvents.on('sessionStarted', ({ terminal, source }) => source && this.readAhead(terminal.surface));
+  }
+
+  /** Where the terminal's agent works, which need not be where its shell is. Undefined outside git. */
+  async placeOf(surface: TerminalSurface): Promise<Place | undefined> {
+    const { terminals, find } = this.core;
+    const paths = await locateRepository(surface.agent.session?.cwd ?? terminals.directoryOf(surface));
+    const spot = find.spotOf(surface.id);
+    return paths && spot && { root: paths.root, workspaceId: spot.workspace.id, surfaceId: surface.id };
+  }
+
+  list(place: Place): Promise<Listing> {
+    return this.inStore(place.root, async (store) => ({
+      checkpoints: await new CheckpointHistory(store, place).list(),
+      skipped: this.skipped(place),
+    }));
+  }
+
+  leftOut(place: Place): Promise<RawPath[]> {
+    return this.inStore(place.root, (store) => new CheckpointHistory(store, place).leftOutOfLastTurn());
+  }
+
+  /** Without an id, to the start of the last turn, and never to an earlier one in its place. */
+  revert(place: Place, id: string | undefined, dryRun: boolean): Promise<Reverted & { checkpoint: Checkpoint }> {
+    return this.inStore(place.root, async (store) => {
+      const skipped = id === undefined && this.skipped(place);
+      if (skipped) throw new ProgramaError('invalid_state', `the last turn has no checkpoint: ${skipped}`);
+      const history = new CheckpointHistory(store, place);
+      const all = await history.list();
+      const checkpoint = all.find(({ time, kind }) => (id === undefined ? kind === 'turn' : String(time) === id));
+      if (!checkpoint) {
+        const message = id === undefined ? 'no turn has a checkpoint in this pane' : `no such checkpoint: ${id}`;
+        throw new ProgramaError('not_found', message);
+      }
+      const reverted = await history.revert(checkpoint, dryRun);
+      if (reverted.undo) this.note(place, this.skipped(place));
+      return { ...reverted, checkpoint };
+    });
+  }
+
+  /** A terminal's checkpoints go when the workspace that it was last in has closed. */
+  reconcile(): void {
+    if (this.seen.size === 0) return;
+    const workspaceIds = workspaceIdsOf(this.core.state);
+    for (const [surfaceId, seen] of this.seen) {
+      seen.workspaceId = workspaceIds.get(surfaceId) ?? seen.workspaceId;
+      if (workspaceIds.has(seen.workspaceId)) continue;
+      this.seen.delete(surfaceId);
+      for (const root of seen.roots.keys()) {
+        const owner = { surfaceId, workspaceId: seen.workspaceId };
+        this.inStore(root, (store) => new CheckpointHistory(store, owner).deleteAll()).catch(this.logFailure);
+      }
+    }
+  }
+
+  save(): SavedCheckpoints {
+    return [...this.seen].map(([surfaceId, { workspaceId, roots }]) => ({ surfaceId, workspaceId, roots: [...roots] }));
+  }
+
+  load(saved: SavedCheckpoints): void {
+    for (const { surfaceId, workspaceId, roots } of saved)
+      this.seen.set(surfaceId, { workspaceId, roots: new Map(roots) });
+    const roots = new Set(saved.flatMap((each) => each.roots.map(([root]) => root)));
+    for (const root of roots) void this.migrate(root);
+  }
+
+  /** Opening a store moves an earlier release's checkpoints into it. A push may come before anything else opens it. */
+  async migrate(root: string): Promise<void> {
+    try {
+      if ((await listCheckpoints(await WorkTree.open(root))).length > 0) await this.inStore(root, async () => {});
+    } catch (error) {
+      this.logFailure(error);
+    }
+  }
+
+  /** The server does not end in the middle of a revert. */
+  async finish(): Promise<void> {
+    await Promise.allSettled(this.jobs);
+  }
+
+  private readonly logFailure = (error: unknown): void => this.core.log.info('checkpoints', messageOf(error));
+
+  private skipped({ surfaceId, root }: Place): string | null {
+    return this.seen.get(surfaceId)?.roots.get(root) ?? null;
+  }
+
+  private note(place: Place, skipped: string | null): void {
+    const { surfaceId, workspaceId, root } = place;
+    const seen = this.seen.get(surfaceId) ?? { workspaceId, roots: new Map() };
+    seen.roots.set(root, skipped);
+    this.seen.set(surfaceId, seen);
+    this.reconcile();
+    this.emit('changed', place);
+  }
+
+  /** Reading every file can outlast a turn's wait, so that is done while the person writes the first prompt. */
+  private async readAhead(surface: TerminalSurface): Promise<void> {
+    const place = await this.placeOf(surface);
+    if (!place) return;
+    this.note(place, this.skipped(place));
+    // The turn will meet the same fault, and report it.
+    await this.inStore(place.root, (store) => scan(store, { write: true })).catch(() => {});
+  }
+
+  private async saveTurn(surface: TerminalSurface, signal: AbortSignal): Promise<void> {
+    const place = await this.placeOf(surface);
+    if (!place) return;
+    await this.inStore(place.root, (store) => new CheckpointHistory(store, place).saveTurn(signal)).then(
+      () => this.note(place, null),
+      (error: unknown) => {
+        this.core.log.info('checkpoints', `none for a turn in ${place.root}: ${messageOf(error)}`);
+        this.note(place, messageOf(error));
+      },
+    );
+  }
+
+  private inStore<Result>(root: string, work: (store: Store) => Promise<Result>): Promise<Result> {
+    const queue = this.queues.get(root) ?? new WorkQueue(1);
+    this.queues.set(root, queue);
+    const run = async (): Promise<Result> => {
+      const store = await Store.open(await WorkTree.open(root));
+      await migrateCheckpoints(store).catch(this.logFailure);
+      return work(store);
+    };
+    const job = queue.run(run).finally(() => this.jobs.delete(job));
+    this.jobs.add(job);
+    return job;
+  }
+}

@@ -1,0 +1,99 @@
+import { ProgramaError } from '../../../protocol/errors.ts';
+import type { LeftRunning, WorkspacePorts } from '../../../protocol/methods/ports.ts';
+import { pageOf } from '../../../protocol/paging.ts';
+import type { Core } from '../../core/core.ts';
+import { pairOf, spotIds } from '../../core/results/ids.ts';
+import type { Handlers } from '../../core/socket/context.ts';
+import { allWorkspaces, surfacesOf, type Workspace, workspaceTitle } from '../../model/state.ts';
+import { findReported } from '../status/handlers.ts';
+import { identityOf } from './owners.ts';
+import { type Listener, leftRunning } from './ports.ts';
+import { killAfterGrace, signalIfSame } from './stop.ts';
+
+const processOf = ({ row, command, commandLine }: Listener): Pick<LeftRunning, 'pid' | 'command' | 'command_line'> => ({
+  pid: row.pid,
+  command,
+  command_line: commandLine,
+});
+
+function portsIn(workspace: Workspace, listeners: Listener[]): WorkspacePorts['ports'] {
+  const rows = surfacesOf(workspace).flatMap((surface) =>
+    listeners
+      .filter(({ origin, leftAt }) => origin.surfaceId === surface.id && !leftAt)
+      .flatMap((listener) =>
+        listener.ports.map((port) => ({ port, ...processOf(listener), ...pairOf('surface', surface) })),
+      ),
+  );
+  return rows.sort((a, b) => a.port - b.port || a.pid - b.pid);
+}
+
+const leftView = (listener: Listener): LeftRunning => ({
+  ...processOf(listener),
+  ports: listener.ports,
+  workspace_title: listener.origin.workspaceTitle,
+  closed_at: Math.floor(Number(listener.leftAt) / 1000),
+});
+
+const notListed = (pid: number): ProgramaError =>
+  new ProgramaError('not_found', `pid ${pid} is not listening on a port from any of programa's terminals`, { pid });
+
+/** The process that has this pid now, provided that it is the one that was last shown under it. */
+async function listenerWith({ ports }: Core, pid: number): Promise<Listener> {
+  const listed = (): Listener | undefined => ports.listeners.find(({ row }) => row.pid === pid);
+  const shown = listed();
+  await ports.refresh();
+  const listener = listed();
+  if (!listener || (shown && identityOf(shown.row) !== identityOf(listener.row))) throw notListed(pid);
+  return listener;
+}
+
+export const portHandlers = {
+  async 'ports.list'({ core }, paging) {
+    await core.ports.refresh();
+    const { listeners } = core.ports;
+    const groups = allWorkspaces(core.state).map(({ workspace }) => ({
+      workspace,
+      ports: portsIn(workspace, listeners),
+    }));
+    const left = leftRunning(listeners);
+    const { items, nextOffset } = pageOf([...groups.flatMap(({ ports }) => ports), ...left], paging);
+    const onPage = new Set(items);
+    const workspaces = groups.map(({ workspace, ports }) => ({
+      id: workspace.id,
+      ref: workspace.ref,
+      title: workspaceTitle(workspace),
+      ports: ports.filter((port) => onPage.has(port)),
+    }));
+    return {
+      workspaces: workspaces.filter(({ ports }) => ports.length > 0),
+      left_running: left.filter((listener) => onPage.has(listener)).map(leftView),
+      nextOffset,
+    };
+  },
+
+  async 'ports.stop'({ core }, { pid, dry_run }) {
+    if (pid === process.pid) throw new ProgramaError('invalid_params', `pid ${pid} is the programa server`);
+    const { ports, log } = core;
+    const { row, command, origin, ports: held } = await listenerWith(core, pid);
+    const result = { pid, command, ports: held, signaled: !dry_run };
+    if (dry_run) return result;
+    if (!(await signalIfSame(ports.machine, row, 'SIGTERM'))) throw notListed(pid);
+    log.info('ports', `sent SIGTERM to ${command} (${pid})`);
+    ports.noteCommand(origin.surfaceId);
+    killAfterGrace(ports.machine, row).then(
+      (wasKilled) => {
+        if (wasKilled) log.info('ports', `sent SIGKILL to ${command} (${pid})`);
+        ports.noteCommand(origin.surfaceId);
+      },
+      (error: unknown) => log.error('ports', error),
+    );
+    return result;
+  },
+
+  'surface.ports_kick'({ core, find }, { reason, ...target }) {
+    const spot = findReported(find, target);
+    if (reason === 'command') core.ports.noteCommand(spot.surface.id);
+    else core.ports.scanSoon();
+    return { ...spotIds(spot), reason };
+  },
+} satisfies Handlers;

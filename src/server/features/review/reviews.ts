@@ -1,0 +1,74 @@
+import { commentsMessage } from '../../../protocol/review.ts';
+import type { Core } from '../../core/core.ts';
+import { allSpots, type ReviewComment, type ReviewSurface } from '../../model/state.ts';
+import { AgentCommits } from './agent-commits.ts';
+import { commentViews } from './comments.ts';
+import { Review } from './review.ts';
+
+const keyOf = ({ sourceId, directory }: ReviewSurface): string => `${sourceId} ${directory}`;
+
+/** The open review panes. It keeps them fresh, and rescues the comments of one that closes. */
+export class Reviews {
+  readonly commits: AgentCommits;
+  private readonly open = new Map<string, Review>();
+  private readonly rescued = new Map<string, ReviewComment[]>();
+
+  constructor(private readonly core: Core) {
+    this.commits = new AgentCommits(core);
+    core.agentEvents.on('stateChanged', ({ terminal: { surface } }) => {
+      for (const review of this.about(surface.id)) {
+        if (surface.agent.status?.state === 'working') review.changed();
+        else review.refreshSoon();
+      }
+    });
+    core.checkpoints.on('changed', ({ root }) => {
+      for (const review of this.open.values()) if (review.surface.directory === root) review.refreshSoon();
+    });
+  }
+
+  of(surface: ReviewSurface): Review {
+    let review = this.open.get(surface.id);
+    if (!review) {
+      review = new Review(this.core, surface);
+      this.open.set(surface.id, review);
+      surface.comments.push(...(this.rescued.get(keyOf(surface)) ?? []));
+      this.rescued.delete(keyOf(surface));
+    }
+    return review;
+  }
+
+  /** Those that were opened from a terminal. */
+  about(sourceId: string): Review[] {
+    return [...this.open.values()].filter(({ surface }) => surface.sourceId === sourceId);
+  }
+
+  reconcile(): void {
+    for (const [id, review] of this.open) {
+      if (this.core.find.spotOf(id)) continue;
+      this.open.delete(id);
+      review.dispose();
+      if (review.surface.comments.length > 0) this.rescue(review.surface);
+    }
+  }
+
+  /** The server is about to end, and its log is all that outlasts it. */
+  logUnsent(): void {
+    for (const { surface } of this.open.values()) if (surface.comments.length > 0) this.log(surface);
+  }
+
+  private log({ comments, directory }: ReviewSurface): string {
+    const message = commentsMessage(commentViews(comments));
+    this.core.log.info('review', `unsent in ${directory}: ${message}`);
+    return message;
+  }
+
+  private rescue(surface: ReviewSurface): void {
+    const { buffers, find, notifier, state } = this.core;
+    const { name } = buffers.set(this.log(surface));
+    const source = find.spotOf(surface.sourceId);
+    if (source) this.rescued.set(keyOf(surface), surface.comments);
+    const spot = source ?? allSpots(state)[0];
+    const body = `They are in paste buffer ${name}${source ? ', and come back when you open the review again' : ''}.`;
+    if (spot) notifier.post(spot, { title: 'Review comments were not sent', subtitle: '', body });
+  }
+}

@@ -1,0 +1,98 @@
+import { statfs } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
+import { sizeText } from '../../../base/wording/sizes.ts';
+import type { StorageView } from '../../../protocol/client-events.ts';
+import type { Core } from '../../core/core.ts';
+import { sweep } from './clean.ts';
+import { Job } from './job.ts';
+import { LowDiskAlarm } from './low-disk.ts';
+import { type Scan, scanStorage } from './scan.ts';
+import { SessionSizes } from './sessions.ts';
+
+const FIRST_CHECK_MS = 60_000;
+const CHECK_EVERY_MS = 15 * 60_000;
+const SCAN_KEPT_MS = 5 * 60_000;
+
+/** Watches the home volume, and runs scans and cleans one at a time. */
+export class Storage {
+  view: StorageView = { volume: null, progress: null };
+  readonly sessions: SessionSizes;
+
+  private readonly turns = new WorkQueue(1);
+  private readonly alarm = new LowDiskAlarm();
+  private last: { at: number; scan: Scan } | undefined;
+  private thresholdGb: number | undefined;
+
+  constructor(private readonly core: Core) {
+    this.sessions = new SessionSizes(core);
+  }
+
+  start(): void {
+    const checkAfter = (delayMs: number): void => {
+      setTimeout(() => void this.check().finally(() => checkAfter(CHECK_EVERY_MS)), delayMs).unref();
+    };
+    checkAfter(FIRST_CHECK_MS);
+    this.thresholdGb = this.core.settings.values['storage.lowDiskWarningGB'];
+    void this.readVolume();
+  }
+
+  /** A new threshold applies at once. */
+  followSettings(): void {
+    const before = this.thresholdGb;
+    this.thresholdGb = this.core.settings.values['storage.lowDiskWarningGB'];
+    if (before !== undefined && before !== this.thresholdGb) void this.readVolume().then(() => this.warnIfLow());
+  }
+
+  /** The automatic clean-up, and then the warning if that was not enough. */
+  async check(): Promise<void> {
+    await this.run(undefined, (job) => sweep(this.core, job)).catch((error) => this.core.log.error('storage', error));
+    this.warnIfLow();
+  }
+
+  /** The last scan no longer holds. */
+  forget(): void {
+    this.last = undefined;
+  }
+
+  scan(refresh: boolean, signal: AbortSignal): Promise<Scan> {
+    return this.run(signal, async (job) => {
+      if (!refresh && this.last && Date.now() - this.last.at < SCAN_KEPT_MS) return this.last.scan;
+      const scan = await scanStorage(this.core, job);
+      job.checkWanted();
+      this.last = { at: Date.now(), scan };
+      return scan;
+    });
+  }
+
+  run<Result>(signal: AbortSignal | undefined, work: (job: Job) => Promise<Result>): Promise<Result> {
+    return this.turns.run(async () => {
+      try {
+        return await work(new Job(signal, (progress) => this.show({ progress })));
+      } finally {
+        this.show({ progress: null });
+        await this.readVolume();
+      }
+    });
+  }
+
+  private async readVolume(): Promise<void> {
+    const stats = await statfs(homedir()).catch(() => undefined);
+    const volume = stats && { available_bytes: stats.bavail * stats.bsize, total_bytes: stats.blocks * stats.bsize };
+    this.show({ volume: volume ?? null });
+  }
+
+  private warnIfLow(): void {
+    const { find, notifier, settings } = this.core;
+    const { volume } = this.view;
+    if (!volume || !find.currentWindow) return;
+    if (!this.alarm.sounds(volume.available_bytes, settings.values['storage.lowDiskWarningGB'])) return;
+    const body = `${sizeText(volume.available_bytes)} is left. Storage shows what can be cleaned.`;
+    notifier.post(find.surface({}), { title: 'Low disk space', subtitle: '', body, opens: 'storage' });
+  }
+
+  private show(change: Partial<StorageView>): void {
+    this.view = { ...this.view, ...change };
+    this.core.publish();
+  }
+}
