@@ -34,10 +34,7 @@ export class Marks {
       this.onMark({ kind, fields });
     });
     screen.onOsc(7, (url) => this.onDirectory(url));
-    screen.xterm.parser.registerEscHandler({ final: 'c' }, () => {
-      this.dropFrom(history.endId);
-      return false;
-    });
+    screen.onReset(() => this.dropFrom(history.endId));
   }
 
   get cursorLineId(): number {

@@ -1,21 +1,28 @@
 import { type TerminalState, VirtualTerminal } from './terminal.ts';
-import { EMPTY_ROW } from './xterm/snapshot.ts';
+import type { ScreenState } from './xterm/screen.ts';
+import { EMPTY_ROW, type RowState } from './xterm/snapshot.ts';
+
+export type SavedRow = RowState;
+export type ScreenName = 'normal' | 'alternate';
 
 const DEAF = { reply: (): void => {}, title: (): void => {}, bell: (): void => {} };
+
+export const savedRows = (screen: ScreenState, name: ScreenName): SavedRow[] => screen.xterm[name].rows;
+
+export function withRows(screen: ScreenState, rowsOf: (name: ScreenName) => SavedRow[]): ScreenState {
+  const buffer = (name: ScreenName) => ({ ...screen.xterm[name], rows: rowsOf(name) });
+  return { ...screen, xterm: { ...screen.xterm, normal: buffer('normal'), alternate: buffer('alternate') } };
+}
 
 /** For a program that goes on, when nothing that it printed may be kept. */
 export function withoutText(state: TerminalState): TerminalState {
   const { screen, history } = state;
-  const [normal, alternate] = [screen.xterm.normal, screen.xterm.alternate].map((buffer) => ({
-    ...buffer,
-    rows: buffer.rows.map(() => EMPTY_ROW),
-  })) as [typeof screen.xterm.normal, typeof screen.xterm.normal];
   const stream = { openSequence: null, backlog: '', partialCharacter: [], joinState: 0 };
   const { firstId, lineCount } = history.chunks.at(-1) as TerminalState['history']['chunks'][number];
   const endId = firstId + lineCount;
   return {
     ...state,
-    screen: { ...screen, stream, xterm: { ...screen.xterm, normal, alternate } },
+    screen: withRows({ ...screen, stream }, (name) => savedRows(screen, name).map(() => EMPTY_ROW)),
     history: {
       firstId: endId,
       chunks: [{ firstId: endId, lineCount: 0, data: Buffer.alloc(0), deflated: false }],

@@ -109,12 +109,11 @@ export class VirtualTerminal {
       else if (operation === POP_TITLE) this.titles.pop(which);
       else screen.reply(windowReport(operation, screen, this.host.cell));
     });
-    screen.xterm.parser.registerEscHandler({ final: 'c' }, () => {
+    screen.onReset(() => {
       this.keys.reset();
       screen.modes.reset();
       this.palette.overrides = {};
       this.titles.state.stack = [];
-      return false;
     });
   }
 

@@ -26,14 +26,6 @@ export function textBeforeCursor(xterm: Terminal): string {
   return withSpacesForTabs(text);
 }
 
-/** The cursor's row on the screen that is showing. */
-export function cursorRow(xterm: Terminal): { whole: string; beforeCursor: string } {
-  const { active } = xterm.buffer;
-  const upTo = (x: number): string =>
-    withSpacesForTabs(active.getLine(active.cursorY)?.translateToString(false, 0, x) ?? '');
-  return { whole: upTo(xterm.cols), beforeCursor: upTo(active.cursorX) };
-}
-
 /**
  * Moves the cursor to the cell before the last place above it that has this text. Blanks and row ends are skipped, since
  * each line editor wraps in its own way.

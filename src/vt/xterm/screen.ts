@@ -6,6 +6,7 @@ import type { Style } from '../style.ts';
 import { unicodeProvider } from '../width.ts';
 import { fixDefaultUnderlineColor, styleOf } from './attrs.ts';
 import { mendCursor } from './cursor.ts';
+import { moveCursorBackTo } from './cursor-line.ts';
 import { limitCounts, mendEdits } from './edits.ts';
 import { installFastCsi } from './fast-csi.ts';
 import { guardHooks } from './hooks.ts';
@@ -55,7 +56,7 @@ const scratch = new ByteSink();
 
 /** xterm.js as a screen and nothing more: what scrolls off goes to `history`. */
 export class Screen {
-  /** For xterm's public API. */
+  /** For xterm's public API, which only `src/vt/` may use. */
   readonly xterm: Terminal;
   readonly modes: Modes;
   readonly stream: Stream;
@@ -155,6 +156,18 @@ export class Screen {
 
   onDcs(id: IFunctionIdentifier, handle: (data: string) => void): void {
     this.xterm.parser.registerDcsHandler(id, consuming(handle));
+  }
+
+  /** Hears of a full reset (RIS), just before it is carried out. */
+  onReset(handle: () => void): void {
+    this.xterm.parser.registerEscHandler({ final: 'c' }, () => {
+      handle();
+      return false;
+    });
+  }
+
+  moveCursorBackTo(text: string): void {
+    moveCursorBackTo(this.xterm, text);
   }
 
   /** Sends bytes to the program, in order with xterm's own replies. */

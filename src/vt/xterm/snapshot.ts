@@ -21,7 +21,7 @@ import { usedLength } from './pack-row.ts';
 import { blankRow } from './write-row.ts';
 
 /** Not a packed line, which cannot tell a blank cell from a space, or a protected cell from another. */
-interface RowState {
+export interface RowState {
   /** Blank cells with the background `fill` follow. */
   runs: CellRun[];
   fill: number;

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { type Chunk, chunksFrom, joinChunks } from '../../../vt/chunks.ts';
-import { replayed, withoutText } from '../../../vt/saved-state.ts';
+import { replayed, type SavedRow, type ScreenName, savedRows, withoutText, withRows } from '../../../vt/saved-state.ts';
 import type { Terminal, TerminalRecord } from '../terminals/terminal.ts';
 import { Journal, type JournalContent, lengthOf, readJournal } from './journal.ts';
 import { OutputLog, readOutput } from './output-log.ts';
@@ -11,16 +11,13 @@ import { OutputLog, readOutput } from './output-log.ts';
 const SLACK_BYTES = 1024 * 1024;
 
 type Vt = Omit<TerminalRecord['vt'], 'history' | 'promptIds'>;
-type Row = Vt['screen']['xterm']['normal']['rows'][number];
-
-const SCREENS = ['normal', 'alternate'] as const;
 
 /** An entry holds only the parts that have changed. Each row is one, so that a spinner costs a row and not a screen. */
 interface Parts extends Omit<TerminalRecord, 'vt'> {
   /** Without rows. */
   vt: Vt;
-  rowCounts: Record<(typeof SCREENS)[number], number>;
-  [row: `${(typeof SCREENS)[number]}.${number}`]: Row;
+  rowCounts: Record<ScreenName, number>;
+  [row: `${ScreenName}.${number}`]: SavedRow;
   history: { firstId: number; endId: number; openLine: string | null };
   promptIds: number[];
   /** The first file of the log that follows. Null if none does, and missing in what release 0.2.0 wrote. */
@@ -32,16 +29,14 @@ interface Fields extends Partial<Parts> {
   chunks: (Omit<Chunk, 'data'> & { bytes: number })[];
 }
 
-function screenParts(vt: Vt): Pick<Parts, 'vt' | 'rowCounts'> & { rows: [string, Row][] } {
-  const { normal, alternate } = vt.screen.xterm;
-  const xterm = { ...vt.screen.xterm, normal: { ...normal, rows: [] }, alternate: { ...alternate, rows: [] } };
-  const rows = SCREENS.flatMap((name) =>
-    vt.screen.xterm[name].rows.map((row, y): [string, Row] => [`${name}.${y}`, row]),
-  );
+function screenParts(vt: Vt): Pick<Parts, 'vt' | 'rowCounts'> & { rows: [string, SavedRow][] } {
+  const [normal, alternate] = [savedRows(vt.screen, 'normal'), savedRows(vt.screen, 'alternate')];
   return {
-    vt: { ...vt, screen: { ...vt.screen, xterm } },
-    rowCounts: { normal: normal.rows.length, alternate: alternate.rows.length },
-    rows,
+    vt: { ...vt, screen: withRows(vt.screen, () => []) },
+    rowCounts: { normal: normal.length, alternate: alternate.length },
+    rows: Object.entries({ normal, alternate }).flatMap(([name, rows]) =>
+      rows.map((row, y): [string, SavedRow] => [`${name}.${y}`, row]),
+    ),
   };
 }
 
@@ -75,12 +70,12 @@ export function readTerminal(folder: string, surfaceId: string, historyLimit: nu
   });
   const latest = entries.reduce((all, { fields }) => Object.assign(all, fields), {} as Parts);
   const { vt, rowCounts, promptIds, shell, commands, output } = latest;
-  for (const name of SCREENS) {
-    vt.screen.xterm[name].rows = Array.from({ length: rowCounts[name] }, (_, y) => latest[`${name}.${y}`] as Row);
-  }
+  const screen = withRows(vt.screen, (name) =>
+    Array.from({ length: rowCounts[name] }, (_, y) => latest[`${name}.${y}`] as SavedRow),
+  );
   const { firstId, endId, openLine } = latest.history;
   const history = { firstId, openLine, chunks: joinChunks(written, firstId, endId) };
-  const saved = { ...vt, history, promptIds };
+  const saved = { ...vt, screen, history, promptIds };
   const hasLog = typeof output === 'number';
   const { steps, isWhole } = hasLog ? readOutput(folder, surfaceId, output) : { steps: [], isWhole: !file.fault };
   const wasReplayed = steps.length > 0;

@@ -1,5 +1,4 @@
 import { safeText } from '../../../vt/safe-text.ts';
-import { moveCursorBackTo } from '../../../vt/xterm/cursor-line.ts';
 import { isAlive } from '../../host/alive.ts';
 import { type Foreground, processes } from '../../host/processes.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -42,7 +41,7 @@ export class Run {
   }
 
   handleMark([step, status]: string[]): void {
-    if (step === 'echo' && !this.record) moveCursorBackTo(this.terminal.vt.screen.xterm, this.file.line);
+    if (step === 'echo' && !this.record) this.terminal.vt.screen.moveCursorBackTo(this.file.line);
     else if (step === 'start' && !this.record) this.start();
     else if (step === 'end') {
       // Any prompt mark since the start was only something that the command printed.

@@ -1,7 +1,6 @@
 import { clamp } from '../../../base/geometry.ts';
 import { ByteSink } from '../../../vt/byte-sink.ts';
 import { lastLines } from '../../../vt/read.ts';
-import { textBeforeCursor } from '../../../vt/xterm/cursor-line.ts';
 import { runQuickly } from '../../host/matching/threads.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { Check, PatternWait } from './pattern-wait.ts';
@@ -74,9 +73,9 @@ export class OutputWatch {
   }
 
   private startAtCursor(): void {
-    const { screen } = this.terminal.vt;
+    const { screen, marks } = this.terminal.vt;
     this.printed.length = 0;
-    if (!screen.isAlternate) this.printed.text(textBeforeCursor(screen.xterm));
+    if (!screen.isAlternate) this.printed.text(marks.textBeforeCursor);
   }
 
   private collect(text: Buffer): void {

@@ -46,8 +46,5 @@ export function followProgramStatus(terminal: Terminal): void {
     terminal.agent.update({ quietly: report.state === 'clear' });
   });
   terminal.shell.on('prompt', () => keepOnly(data.records.filter((record) => !isActive(record))));
-  screen.xterm.parser.registerEscHandler({ final: 'c' }, () => {
-    keepOnly([]);
-    return false;
-  });
+  screen.onReset(() => keepOnly([]));
 }
