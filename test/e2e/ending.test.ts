@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, type TestContext, test } from 'vitest';
 import type { HostTerminal } from '../support/host-terminal.ts';
 import { expectInStep } from '../support/panes.ts';
@@ -84,13 +85,15 @@ test("a distant terminal's late answers are not typed into the shell after a sho
   const box = sandbox(t);
   await box.start();
   const host = box.spawnInPty('bash', ['-c', 'programa attach; echo gone; read -r line; printf "read <%q>" "$line"']);
+  const answers: Promise<void>[] = [];
   host.emulator.parser.registerCsiHandler({ final: 'c' }, () => {
     void box.call('system.shutdown', {});
-    setTimeout(() => host.type('\x1b[?62c'), 300);
+    answers.push(delay(300).then(() => host.type('\x1b[?62c')));
     return true;
   });
   await host.waitForText('gone');
-  setTimeout(() => host.type('typed\r'), 400);
+  await Promise.all(answers);
+  host.type('typed\r');
   await host.waitForText('read <');
   expect(host.screen).toContain('read <typed>');
 });

@@ -4,7 +4,7 @@ import { started, UUID } from '../support.ts';
 
 test('search prints as grep does, and wait-surface says how it ended', async (t) => {
   const { box, ok, fails } = await started(t);
-  const argv = ['sh', '-c', String.raw`printf 'one\nTwo\nthree\n'; read x; sleep 0.5`];
+  const argv = ['sh', '-c', String.raw`printf 'one\nTwo\nthree\n'; read x`];
   await box.call('surface.create', { argv });
   expect(await ok('wait-surface --surface surface:2 --pattern th.ee')).toBe('three');
   expect(await ok('search -i two')).toBe('surface:2:1: Two');

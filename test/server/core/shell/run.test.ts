@@ -153,9 +153,10 @@ test('keys that a pager read are not a half-typed line', async (t) => {
 
 test('text typed ahead of the prompt is a half-typed line', async (t) => {
   const { box, run } = await open(t, 'bash', 'as usual');
-  const slow = run('echo go-$?; sleep 1');
+  const slow = run('echo go-$?; until [ -e ~/go ]; do sleep 0.05; done');
   await box.waitForText({}, 'go-0');
   await type(box, 'rm -r ');
+  box.write('go', '');
   await slow;
   await expect(run('echo joined')).rejects.toMatchObject({ code: 'invalid_state' });
 });

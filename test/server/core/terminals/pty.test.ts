@@ -44,8 +44,8 @@ test('5 MB wait for a program that is not reading without a spin, and then all a
   pty.write(Buffer.alloc(5_000_000, 'x'));
   await expect.poll(() => pty.isStalled).toBe(true);
   const before = performance.eventLoopUtilization();
-  await new Promise((resolve) => setTimeout(resolve, 300));
-  expect(performance.eventLoopUtilization(before).idle).toBeGreaterThan(100);
+  // A loop that spins is never idle.
+  await expect.poll(() => performance.eventLoopUtilization(before).idle).toBeGreaterThan(100);
   process.kill(pty.pid, 'SIGCONT');
   await printed('5000000');
 });

@@ -1,16 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { needs, PROMPT, sandbox, which } from '../../../support/sandbox.ts';
 import { repository } from '../../host/git/support.ts';
+
+const on = (branch, dirty = false) => ({ git_branch: { branch, dirty } });
+const WITNESS_GH = `case $PWD in */witness*) echo >> .git/asked; echo 'no pull requests found' >&2; exit 1; esac`;
 
 /** A server whose git notes each call, and whose gh is a script. */
 async function scene(t, { gh = 'exit 1', shell = 'bash', settings = {} } = {}) {
   needs(t, 'git', shell);
   const box = sandbox(t, { shell: which(shell), settings, env: { PS1: PROMPT } });
-  box.write('bin/git', `#!/bin/sh\necho "git $1" >> ~/calls\nexec ${which('git')} "$@"\n`, 0o755);
-  box.write('bin/gh', `#!/bin/sh\necho "gh $1" >> ~/calls\n${gh}\n`, 0o755);
+  box.write(
+    'bin/git',
+    `#!/bin/sh\ncase $PWD in */witness*) ;; *) echo "git $1" >> ~/calls; esac\nexec ${which('git')} "$@"\n`,
+    0o755,
+  );
+  box.write('bin/gh', `#!/bin/sh\n${WITNESS_GH}\necho "gh $1" >> ~/calls\n${gh}\n`, 0o755);
   box.write('calls', '');
   box.env.PATH = `${box.home}/bin:${box.env.PATH}`;
   const repo = repository(box, 'repo');
@@ -22,19 +28,32 @@ async function scene(t, { gh = 'exit 1', shell = 'bash', settings = {} } = {}) {
   const row = () => box.call('workspace.sidebar_state', {});
   const shows = (fields) => expect.poll(row).toMatchObject(fields);
   const type = (line) => box.call('surface.send_text', { text: `${line}\n` });
-  /** Waits until neither program has run for longer than any rest that a single change leads to. */
-  const untilQuiet = () =>
-    expect
-      .poll(async () => {
-        const before = calls().length;
-        await sleep(2500);
-        return calls().length - before;
-      })
-      .toBe(0);
+  let witnesses = 0;
+  /** A later change in another repository takes the same rests and queues, so whatever was due here runs first. */
+  const witnessChange = async (untilGh: boolean) => {
+    const witness = repository(box, `witness${++witnesses}`);
+    if (untilGh) witness.git('remote', 'add', 'origin', '../nowhere');
+    const { workspace_id } = await box.call('workspace.create', { cwd: witness.path, argv: ['cat'] });
+    const sees = (fields) =>
+      expect.poll(() => box.call('workspace.sidebar_state', { workspace_id })).toMatchObject(fields);
+    const asked = (count) =>
+      expect.poll(() => readFileSync(join(witness.path, '.git/asked'), 'utf8')).toHaveLength(count);
+    await sees(on('main'));
+    witness.write('file.txt', 'changed');
+    await sees(on('main', true));
+    if (!untilGh) return;
+    await asked(1);
+    witness.git('switch', '-c', 'next');
+    await asked(2);
+  };
+  /** Waits until neither program has anything left to do. */
+  const untilQuiet = async ({ gh = false } = {}) => {
+    const before = calls().length;
+    await witnessChange(gh);
+    if (calls().length > before) await untilQuiet();
+  };
   return { box, repo, calls, row, shows, type, untilQuiet };
 }
-
-const on = (branch, dirty = false) => ({ git_branch: { branch, dirty } });
 
 test.for(['bash', 'dash'])('the branch follows what is done in %s', async (shell, t) => {
   const { box, repo, shows, type } = await scene(t, { shell });
@@ -123,7 +142,7 @@ test('a pull request comes from gh, which is asked again only for another branch
   await shows({ pull_request: { number: 412, url: ANSWER.url, state: 'open', branch: 'main', checks: 'pending' } });
   await type('touch new');
   await shows(on('main', true));
-  await untilQuiet();
+  await untilQuiet({ gh: true });
   expect(calls('gh')).toHaveLength(1);
   await type('git switch -c next');
   await shows({ ...on('next', true), pull_request: null });
@@ -144,7 +163,7 @@ test.for([
   await untilQuiet();
   await type('git switch -c next');
   await shows(on('next'));
-  await untilQuiet();
+  await untilQuiet({ gh: count > 0 });
   expect(calls('gh')).toHaveLength(count);
   expect((await row()).pull_request).toBeNull();
   expect((await box.call('notification.list')).notifications).toEqual([]);
