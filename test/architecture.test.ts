@@ -36,7 +36,7 @@ test.for(Object.entries(LAYERS))('in src/%s, each of %j imports only those befor
 });
 
 test('xterm.js is private to src/vt', () => {
-  const users = imports.filter(({ to }) => to.startsWith('@xterm/'));
+  const users = imports.filter(({ to }) => to.startsWith('@xterm/') || to.startsWith('vt/xterm/'));
   expect(users).not.toEqual([]);
   expect(named(users.filter(({ from }) => !from.startsWith('vt/')))).toEqual([]);
 });
