@@ -12,7 +12,6 @@ const LAYERS = {
 
 /** Imports that still point the wrong way, as "from -> to". Delete a line once it is mended. */
 const EXCEPTIONS: RegExp[] = [
-  /^agents\/kit\/report.ts -> protocol/,
   // The server.
   /^server\/(core|model)\/.* -> server\/features/,
 ];

@@ -4,13 +4,14 @@ import { REMOTE_COMMAND } from '../client/remote/wire.ts';
 import { RELEASE } from '../protocol/release.ts';
 import { attach } from './attach.ts';
 import { remoteCaller } from './caller.ts';
-import { type Command, type ParsedWords, readArgs } from './command.ts';
+import type { Command } from './command.ts';
 import type * as Completion from './completion/main.ts';
 import { Context } from './context.ts';
 import { type Dialect, UsageError } from './errors.ts';
 import { everyday } from './everyday.ts';
 import { commonFlags, type Globals, readGlobals } from './globals.ts';
 import type * as Help from './help.ts';
+import { type ParsedWords, readArgs } from './params.ts';
 import { printLine } from './stdio.ts';
 import { findTmuxCommand, parseTmuxWords, splitChain } from './tmux/parse.ts';
 

@@ -1,6 +1,6 @@
 import type { Context } from './context.ts';
 import { type Dialect, UsageError } from './errors.ts';
-import { flagLabel, operandsOf, type Params, type ValuesOf } from './params.ts';
+import { flagLabel, type Params, type ValuesOf } from './params.ts';
 
 export interface Command<Table extends Params = Params> {
   /** A subcommand's name has spaces, like `layout save`. */
@@ -32,40 +32,6 @@ export interface Family {
 
 export function defineCommand<Table extends Params>(command: Command<Table>): Command {
   return command;
-}
-
-/** A command's words, sorted by a parser but not yet checked. */
-export interface ParsedWords {
-  /** By the flag's name, never its alias. */
-  flags: Map<string, string[]>;
-  operands: string[];
-  /** The words after `--`. */
-  trailing: string[];
-}
-
-/** Checks parsed words against a command's params, and converts them. */
-export function readArgs<Table extends Params>(name: string, params: Table, parsed: ParsedWords): ValuesOf<Table> {
-  const runsProgram = operandsOf(params).some(([, param]) => param.takes === 'program');
-  const operands = [...parsed.operands, ...(runsProgram ? [] : parsed.trailing)];
-  const args: Record<string, unknown> = {};
-  for (const [key, param] of Object.entries(params)) {
-    let words = parsed.flags.get(key) ?? [];
-    if (param.takes === 'program') words = parsed.trailing;
-    else if (param.takes) words = operands.splice(0, param.takes === 'word' ? 1 : operands.length);
-    const label = param.takes ? key : flagLabel(key);
-    if (param.required && !words.length)
-      throw new UsageError(`${name} requires ${param.takes ? withArticle(key) : label}`);
-    args[key] = param.read(words, label);
-  }
-  if (operands.length) {
-    const hint = runsProgram ? '; a program to run goes after --' : '';
-    throw new UsageError(`${name}: unexpected argument '${operands[0]}'${hint}`);
-  }
-  return args as ValuesOf<Table>;
-}
-
-function withArticle(noun: string): string {
-  return noun === 'text' ? noun : `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;
 }
 
 /** The name of the one flag of these that was given. */

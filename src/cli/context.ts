@@ -65,6 +65,14 @@ export class Context {
     });
   };
 
+  /** Returns once the server has gone. */
+  async shutDown(): Promise<object> {
+    const client = await this.connect();
+    const result = await client.call('system.shutdown');
+    await client.ended;
+    return result;
+  }
+
   get isConnected(): boolean {
     return this.connection !== undefined;
   }

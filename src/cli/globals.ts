@@ -1,7 +1,6 @@
 import { faultOfHost } from '../client/remote/ssh-command.ts';
-import { readArgs } from './command.ts';
 import { UsageError } from './errors.ts';
-import { choice, offering, text, toggle, type ValuesOf, valued } from './params.ts';
+import { choice, offering, readArgs, text, toggle, type ValuesOf, valued } from './params.ts';
 import { scanFlags } from './tmux/parse.ts';
 
 /** An empty value is an unset variable in a script. Ignoring it would aim the command at something else. */

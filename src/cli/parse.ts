@@ -1,6 +1,6 @@
 import parser from 'yargs-parser';
-import type { ParsedWords } from './command.ts';
 import { UsageError } from './errors.ts';
+import type { ParsedWords } from './params.ts';
 import { flagLabel, flagsOf, type Params } from './params.ts';
 import { tmuxHint } from './tmux-hint.ts';
 

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readArgs } from '../../src/cli/command.ts';
 import { readGlobals } from '../../src/cli/globals.ts';
-import { integer, type Params, phrase, program, text, toggle, variables } from '../../src/cli/params.ts';
+import { integer, type Params, phrase, program, readArgs, text, toggle, variables } from '../../src/cli/params.ts';
 import { parseWords } from '../../src/cli/parse.ts';
 
 const flags = { title: { ...text('t', ''), alias: 'name' }, all: toggle(''), R: toggle(''), n: integer('n', '', 1) };

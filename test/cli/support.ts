@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { findCommand } from '../../src/cli/all-commands.ts';
-import { readArgs } from '../../src/cli/command.ts';
 import { commonFlags, readGlobals } from '../../src/cli/globals.ts';
+import { readArgs } from '../../src/cli/params.ts';
 import { parseWords } from '../../src/cli/parse.ts';
 import { parseTmuxWords } from '../../src/cli/tmux/parse.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';

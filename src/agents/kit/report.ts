@@ -1,8 +1,23 @@
 import { textAt, valueAt } from '../../base/files/json-value.ts';
-import type { ParamsOf } from '../../protocol/methods/index.ts';
 
-/** An event in the server's words, which are the same for every agent. */
-export type Report = Omit<ParamsOf<'hook.report'>, 'surface_id' | 'provider'>;
+export const REPORT_EVENTS = [
+  ...(['start', 'turn_start', 'working', 'blocked', 'done', 'interrupt', 'error'] as const),
+  ...(['helper_start', 'helper_update', 'helper_end', 'end'] as const),
+];
+
+type Texts<Key extends string> = Partial<Record<Key, string>>;
+
+/** An event in the words that are the same for every agent. The method `hook.report` describes each field. */
+export interface Report
+  extends Texts<'source' | 'text' | 'reason' | 'session_id' | 'cwd' | 'transcript_path'>,
+    Texts<'helper_id' | 'helper_type' | 'helper_task'> {
+  event: (typeof REPORT_EVENTS)[number];
+  kind?: 'permission' | 'question' | 'auth';
+  reminder?: boolean;
+  may_have_failed?: boolean;
+  args?: string[];
+  pid?: number;
+}
 
 /** Turns one agent's payloads into reports. */
 export interface Adapter {

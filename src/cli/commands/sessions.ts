@@ -4,7 +4,6 @@ import { endHeldPrograms, hasHeldPrograms } from '../../client/held-programs.ts'
 import { ownInstallation } from '../../client/installation.ts';
 import type { AttachRequest } from '../../protocol/attach-request.ts';
 import { hasCode } from '../../protocol/errors.ts';
-import type { ResultOf } from '../../protocol/methods/index.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
 import { attach, prepareToAttach, requireTerminal } from '../attach.ts';
 import { defineCommand, type Family } from '../command.ts';
@@ -26,14 +25,6 @@ const listSessions = async (context: Context): Promise<WindowShape[]> => (await 
 function attachAtEnd(context: Context, request: AttachRequest): void {
   if (request.window) context.chainTarget = { window_id: request.window };
   context.finale = () => attach(context, request);
-}
-
-/** Returns once the server has gone. */
-export async function shutDown(context: Context): Promise<ResultOf<'system.shutdown'>> {
-  const client = await context.connect();
-  const result = await client.call('system.shutdown');
-  await client.ended;
-  return result;
 }
 
 const newSession = defineCommand({
@@ -193,7 +184,7 @@ export const sessions: Family = {
         if (!force && caller && (await client.call('system.identify', { caller })).caller) {
           throw new Error('kill-server would end this pane and every other program; add --force to do that');
         }
-        context.out.result(await shutDown(context));
+        context.out.result(await context.shutDown());
       },
     }),
     defineCommand({

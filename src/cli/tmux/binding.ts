@@ -1,7 +1,6 @@
 import type { TmuxBinding } from '../../protocol/settings.ts';
 import { KEY_TABLES, splitBindingName } from '../../protocol/tmux/keys.ts';
-import { type Args, parseArgs } from './command.ts';
-import { commandNamed } from './commands/index.ts';
+import { type Args, parseArgs, type Syntax } from './args.ts';
 import { splitChain } from './parse.ts';
 import { quoteWord, readScript } from './script.ts';
 
@@ -16,7 +15,10 @@ export function bindingName(args: Args): string {
 }
 
 /** The commands as one text, each under its whole name. Throws unless the key can be bound and we have them all. */
-export async function boundCommand(args: Args): Promise<NonNullable<TmuxBinding>> {
+export async function boundCommand(
+  args: Args,
+  commandNamed: (word: string) => Syntax,
+): Promise<NonNullable<TmuxBinding>> {
   const [table, key] = splitBindingName(bindingName(args));
   if (!KEY_TABLES.includes(table)) throw new Error(`unsupported key table: ${table}`);
   if (!isBindable(key)) throw new Error(`unsupported key: ${key}`);

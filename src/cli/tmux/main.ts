@@ -6,6 +6,7 @@ import { socketInTmuxVariable } from '../../protocol/tmux/shim.ts';
 import { Context } from '../context.ts';
 import { type Globals, readGlobals } from '../globals.ts';
 import { printError, printLine } from '../stdio.ts';
+import { commandNamed } from './commands/index.ts';
 import { readTmuxFlags, USAGE } from './flags.ts';
 import { TMUX_VERSION } from './format/variables.ts';
 import { splitChain } from './parse.ts';
@@ -23,7 +24,7 @@ function callerOf(context: Context): string | undefined {
 
 async function runFromClient(globals: Globals): Promise<number> {
   const context = new Context(globals);
-  const tmux = new Tmux(context, callerOf(context));
+  const tmux = new Tmux(context, callerOf(context), commandNamed);
   tmux.isFromClient = true;
   await tmux.runScript(readFileSync(0, 'utf8'));
   return tmux.exitCode;
@@ -39,7 +40,7 @@ async function run(argv: string[], globals: Globals): Promise<number> {
   const context = new Context(
     named ? { ...globals, socket: flags.get('S')?.at(-1), L: flags.get('L')?.at(-1) } : globals,
   );
-  const tmux = new Tmux(context, callerOf(context));
+  const tmux = new Tmux(context, callerOf(context), commandNamed);
   const steps = tmux.parse(operands.length ? splitChain(operands) : [['new-session']]);
   if (!flags.has('N') && steps.some(({ command }) => command.startsServer)) await context.connectOrStart();
   const files = flags.get('f');

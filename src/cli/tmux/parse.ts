@@ -1,8 +1,7 @@
-import type { Command, ParsedWords } from '../command.ts';
 import { UsageError } from '../errors.ts';
-import { flagLabel, flagsOf, operandsOf, type Param, type Params, valued } from '../params.ts';
+import { flagLabel, flagsOf, operandsOf, type Param, type Params, type ParsedWords, valued } from '../params.ts';
 
-type Named = Pick<Command, 'name' | 'aliases'>;
+type Named = { name: string; aliases?: string[] };
 type FlagFault = 'unknown' | 'missing' | 'extra';
 
 /** Reads flags as getopt does: they cluster, take attached values, and end at `--` or the first operand. */

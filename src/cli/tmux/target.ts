@@ -2,6 +2,7 @@ import type { Direction } from '../../base/geometry.ts';
 import { isUuid, kindOfRef } from '../../protocol/handles.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { paneToward } from '../../protocol/pane-toward.ts';
+import type { TmuxSession } from '../../protocol/tmux/snapshot.ts';
 import type { Context, Target } from '../context.ts';
 import { findByName } from './names.ts';
 
@@ -42,6 +43,9 @@ export interface Found<Tree extends Session = Session> {
   pane: PaneOf<Tree>;
   surface: PaneOf<Tree>['surfaces'][number];
 }
+
+/** A session, one of its windows, a pane of that, and a tab of the pane. */
+export type Place = Found<TmuxSession>;
 
 export type TargetKind = 'session' | 'window' | 'pane';
 type Parts = Partial<Record<TargetKind, string>>;

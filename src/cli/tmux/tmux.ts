@@ -1,20 +1,23 @@
 import type { SocketClient } from '../../client/client.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { effectiveOption } from '../../protocol/tmux/options.ts';
-import type { TmuxClient, TmuxSession, TmuxSnapshot } from '../../protocol/tmux/snapshot.ts';
+import type { TmuxClient, TmuxSnapshot } from '../../protocol/tmux/snapshot.ts';
 import type { Context, Target } from '../context.ts';
 import { print, printError } from '../stdio.ts';
-import { type Args, parseArgs, type TmuxCommand } from './command.ts';
-import { commandNamed } from './commands/index.ts';
+import { type Args, parseArgs, type Syntax } from './args.ts';
 import { expandFormat, isTrue } from './format/expand.ts';
 import type { Subject } from './format/variables.ts';
 import { readScript, type ScriptOptions } from './script.ts';
-import { type Found, findIn, type TargetKind } from './target.ts';
+import { findIn, type Place, type TargetKind } from './target.ts';
 
-/** A session, one of its windows, a pane of that, and a tab of the pane. */
-export type Place = Found<TmuxSession>;
+/** It prints through `tmux`, and fails by throwing. With `startsServer`, it starts one if none is running. */
+export type TmuxCommand = Syntax & { startsServer?: boolean } & (
+    | { target?: undefined; run(args: Args, tmux: Tmux): Promise<unknown> }
+    /** `-t` is looked up as a target of this kind before it runs. */
+    | { target: TargetKind; run(args: Args, tmux: Tmux, target: Place): Promise<unknown> }
+  );
 
-export interface Step {
+interface Step {
   command: TmuxCommand;
   args: Args;
 }
@@ -40,6 +43,7 @@ export class Tmux {
   constructor(
     readonly context: Context,
     readonly caller: string | undefined,
+    readonly commandNamed: (word: string) => TmuxCommand,
   ) {}
 
   readonly call: SocketClient['call'] = (method, params, options) => {
@@ -111,7 +115,7 @@ export class Tmux {
   /** Checks the names and flags of all the commands. */
   parse(chain: string[][]): Step[] {
     return chain.map(([name = '', ...words]) => {
-      const command = commandNamed(name);
+      const command = this.commandNamed(name);
       return { command, args: parseArgs(command, words) };
     });
   }

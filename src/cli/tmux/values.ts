@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { expandHome, workingDirectory } from '../../base/paths.ts';
-import type { Args } from './command.ts';
+import type { Args } from './args.ts';
 import { wholeNumber } from './parse.ts';
-import type { Place, Tmux } from './tmux.ts';
+import type { Place } from './target.ts';
+import type { Tmux } from './tmux.ts';
 
 /* Flags that several commands read in the same way. */
 

@@ -1,5 +1,5 @@
+import { type Args, parseArgs } from '../../cli/tmux/args.ts';
 import { bindingName, boundCommand, isBindable } from '../../cli/tmux/binding.ts';
-import { type Args, parseArgs } from '../../cli/tmux/command.ts';
 import { commandNamed } from '../../cli/tmux/commands/index.ts';
 import type { SettingKey, TmuxBinding } from '../../protocol/settings.ts';
 import { KEY_TABLES, readBinding, splitBindingName } from '../../protocol/tmux/keys.ts';
@@ -47,7 +47,7 @@ function setOption(args: Args, into: Translation): void {
 }
 
 async function bindKey(args: Args, into: Translation): Promise<void> {
-  const binding = await boundCommand(args);
+  const binding = await boundCommand(args, commandNamed);
   const { command } = readBinding(binding);
   if (/^source-file .*tmux\.conf/.test(command)) throw new Error('settings apply as soon as you save them');
   if (/switch-client -T|key-table/.test(command)) throw new Error('it needs a key table of its own');

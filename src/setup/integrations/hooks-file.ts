@@ -5,8 +5,7 @@ import { isOwnCommand } from '../../agents/kit/hook-commands.ts';
 import { formattingOf, parseObject } from '../../base/files/jsonc.ts';
 import { lineAt } from '../../base/files/text-file.ts';
 import { append, insideOf, isBlank, memberOf, remove, withInside } from './json-edit.ts';
-import type { Receipt } from './receipts.ts';
-import type { Editor } from './targets.ts';
+import type { Editor, Receipt } from './receipts.ts';
 
 interface OwnHook {
   event: string;

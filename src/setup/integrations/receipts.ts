@@ -21,6 +21,14 @@ export interface Receipt {
   madeFolder?: string;
 }
 
+/** Changes the text of one file. A missing file's text is empty. Each method throws if it cannot make sense of it. */
+export interface Editor {
+  isPresent(text: string): boolean;
+  /** Notes in the receipt what `uninstall` will need. */
+  install(text: string, receipt: Receipt): string;
+  uninstall(text: string, receipt: Receipt): string;
+}
+
 export const emptyReceipt = (): Receipt => ({ version: 1, blanks: {} });
 
 function receiptPath(file: string): string {

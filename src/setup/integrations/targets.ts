@@ -6,15 +6,7 @@ import type { Content } from '../../agents/kit/agent.ts';
 import { packagePath } from '../../base/paths.ts';
 import { absolutePath } from '../../cli/params.ts';
 import { hooksFileEditor } from './hooks-file.ts';
-import type { Receipt } from './receipts.ts';
-
-/** Changes the text of one file. A missing file's text is empty. Each method throws if it cannot make sense of it. */
-export interface Editor {
-  isPresent(text: string): boolean;
-  /** Notes in the receipt what `uninstall` will need. */
-  install(text: string, receipt: Receipt): string;
-  uninstall(text: string, receipt: Receipt): string;
-}
+import type { Editor } from './receipts.ts';
 
 export interface Target {
   path: string;

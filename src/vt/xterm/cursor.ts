@@ -1,27 +1,4 @@
-import type { Attrs, Charset, Core, ExtendedAttrs, Params } from './internals.ts';
-
-/** xterm's attributes as plain data. */
-export interface Pen {
-  fg: number;
-  bg: number;
-  extended: PlainExtended;
-}
-
-export type PlainExtended = [bits: number, link: string | 0];
-
-export interface Charsets {
-  /** G0 to G3. */
-  slots: (Charset | null)[];
-  active: number;
-}
-
-/** What DECSC keeps besides the position. */
-export interface SavedCursor {
-  pen: Pen;
-  charsets: Charsets;
-  origin: boolean;
-  wraparound: boolean;
-}
+import type { Attrs, Core, ExtendedAttrs, Params, Pen, PlainExtended, SavedCursor } from './internals.ts';
 
 export const plainExtended = ({ _ext, _urlId }: ExtendedAttrs): PlainExtended => [_ext, _urlId];
 

@@ -1,5 +1,4 @@
 import type { IDisposable, IFunctionIdentifier, Terminal } from '@xterm/headless';
-import type { SavedCursor } from './cursor.ts';
 
 /* The private parts of @xterm/headless 6.0.0 that we use. Nothing outside this folder may touch them. */
 
@@ -199,3 +198,26 @@ export interface Core {
 }
 
 export const coreOf = (terminal: Terminal): Core => (terminal as unknown as { _core: Core })._core;
+
+/** xterm's attributes as plain data. */
+export interface Pen {
+  fg: number;
+  bg: number;
+  extended: PlainExtended;
+}
+
+export type PlainExtended = [bits: number, link: string | 0];
+
+interface Charsets {
+  /** G0 to G3. */
+  slots: (Charset | null)[];
+  active: number;
+}
+
+/** What DECSC keeps besides the position. */
+export interface SavedCursor {
+  pen: Pen;
+  charsets: Charsets;
+  origin: boolean;
+  wraparound: boolean;
+}

@@ -1,13 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { type CellRun, runsOf, writeRuns } from './cell-runs.ts';
-import {
-  applyCursorState,
-  extendedFrom,
-  type PlainExtended,
-  plainExtended,
-  readCursorState,
-  type SavedCursor,
-} from './cursor.ts';
+import { applyCursorState, extendedFrom, plainExtended, readCursorState } from './cursor.ts';
 import {
   CELL_WORDS,
   COMBINED,
@@ -15,6 +8,8 @@ import {
   type ExtendedAttrs,
   HAS_EXTENDED,
   type Line,
+  type PlainExtended,
+  type SavedCursor,
   type ScreenBuffer,
 } from './internals.ts';
 import { usedLength } from './pack-row.ts';

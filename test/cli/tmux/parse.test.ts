@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { readArgs } from '../../../src/cli/command.ts';
-import { text, toggle, wordList } from '../../../src/cli/params.ts';
+import { readArgs, text, toggle, wordList } from '../../../src/cli/params.ts';
 import { findByName } from '../../../src/cli/tmux/names.ts';
 import { parseTmuxWords, splitChain } from '../../../src/cli/tmux/parse.ts';
 import { matchesGlob } from '../../../src/protocol/tmux/glob.ts';

@@ -2,10 +2,10 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { sendAhead } from '../../../client/long-text.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import { exactText } from '../../caller.ts';
-import type { Args, TmuxCommand } from '../command.ts';
+import type { Args } from '../args.ts';
 import { readFileOrInput, withFile } from '../files.ts';
 import { visible } from '../script.ts';
-import type { Tmux } from '../tmux.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 
 const SAMPLE_LENGTH = 200;
 

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import type { Args, TmuxCommand } from '../command.ts';
-import type { Place, Tmux } from '../tmux.ts';
+import type { Args } from '../args.ts';
+import type { Place } from '../target.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 
 /** `send-keys -X`. */
 export async function sendCopyCommand(args: Args, tmux: Tmux, place: Place, count: number): Promise<void> {

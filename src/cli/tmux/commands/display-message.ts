@@ -1,5 +1,5 @@
-import type { TmuxCommand } from '../command.ts';
 import { variableNames } from '../format/variables.ts';
+import type { TmuxCommand } from '../tmux.ts';
 import { showMessage } from './interactive.ts';
 
 const DEFAULT_MESSAGE = '[#S] #I:#W, current pane #P - (%H:%M %d-%b-%y)';

@@ -1,6 +1,6 @@
 import type { TmuxSession, Variable } from '../../../protocol/tmux/snapshot.ts';
-import type { Args, TmuxCommand } from '../command.ts';
-import type { Tmux } from '../tmux.ts';
+import type { Args } from '../args.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 
 /** None for `-g`. */
 async function findSession(args: Args, tmux: Tmux): Promise<TmuxSession | undefined> {

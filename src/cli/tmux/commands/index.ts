@@ -1,7 +1,7 @@
 import { COMMAND_NAMES } from '../../../protocol/tmux/command-names.ts';
 import { UsageError } from '../../errors.ts';
-import type { TmuxCommand } from '../command.ts';
 import { findTmuxCommand } from '../parse.ts';
+import type { TmuxCommand } from '../tmux.ts';
 import { bufferCommands } from './buffers.ts';
 import { copyModeCommand } from './copy-mode.ts';
 import { displayMessage } from './display-message.ts';

@@ -1,8 +1,9 @@
 import type { ClientRequest } from '../../../protocol/client-requests.ts';
 import type { Target } from '../../context.ts';
-import type { Args, TmuxCommand } from '../command.ts';
+import type { Args } from '../args.ts';
 import { readScript } from '../script.ts';
-import type { Place, Tmux } from '../tmux.ts';
+import type { Place } from '../target.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { withoutStyles } from '../values.ts';
 
 /* Commands that show or ask a person something. */

@@ -3,10 +3,10 @@ import type { ResultOf } from '../../../protocol/methods/index.ts';
 import { PREFIX } from '../../../protocol/prefix.ts';
 import type { TmuxBinding } from '../../../protocol/settings.ts';
 import { KEY_TABLES, readBinding, splitBindingName, TMUX_EQUIVALENTS } from '../../../protocol/tmux/keys.ts';
+import type { Args } from '../args.ts';
 import { bindingName, boundCommand, isBindable } from '../binding.ts';
-import type { Args, TmuxCommand } from '../command.ts';
 import { quoteWord } from '../script.ts';
-import type { Tmux } from '../tmux.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 
 type Bound = ResultOf<'client.bind_keys'>;
 
@@ -76,7 +76,7 @@ export const keyCommands: TmuxCommand[] = [
   {
     name: 'bind-key',
     usage: '[-nr] [-N note] [-T key-table] key command [argument ...]',
-    run: async (args, tmux) => bind(tmux, bindingName(args), await boundCommand(args)),
+    run: async (args, tmux) => bind(tmux, bindingName(args), await boundCommand(args, tmux.commandNamed)),
   },
   {
     name: 'unbind-key',

@@ -1,10 +1,11 @@
 import { axisOf, isForward } from '../../../base/geometry.ts';
 import { LAYOUT_NAMES } from '../../../protocol/layout-names.ts';
-import type { Args, TmuxCommand } from '../command.ts';
+import type { Args } from '../args.ts';
 import { parseLayoutString } from '../layout-string.ts';
 import { commandsMatching, wholeNumber } from '../parse.ts';
+import type { Place } from '../target.ts';
 import { placesOfPanes } from '../target.ts';
-import type { Place, Tmux } from '../tmux.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { cellCount } from '../values.ts';
 import { directionIn, selectPane } from './panes.ts';
 

@@ -9,10 +9,11 @@ import {
   SCOPES,
 } from '../../../protocol/tmux/options.ts';
 import type { TmuxSnapshot } from '../../../protocol/tmux/snapshot.ts';
-import type { Args, TmuxCommand } from '../command.ts';
+import type { Args } from '../args.ts';
 import { commandsMatching, wholeNumber } from '../parse.ts';
 import { quoteWord } from '../script.ts';
-import type { Place, Tmux } from '../tmux.ts';
+import type { Place } from '../target.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 
 /** The set of options that a command's flags pick out. */
 interface Level {

@@ -1,10 +1,11 @@
 import type { Direction } from '../../../base/geometry.ts';
 import type { ParamsOf } from '../../../protocol/methods/index.ts';
 import { paneToward } from '../../../protocol/pane-toward.ts';
-import type { Args, TmuxCommand } from '../command.ts';
+import type { Args } from '../args.ts';
 import { wholeNumber } from '../parse.ts';
+import type { Place } from '../target.ts';
 import { placesOfPanes } from '../target.ts';
-import type { Place, Tmux } from '../tmux.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { givenName, givenProgram, newProgram, printMade } from '../values.ts';
 import { checkIndexFree, findSlot, selectHeirOf } from './windows.ts';
 

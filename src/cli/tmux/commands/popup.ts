@@ -1,7 +1,8 @@
 import { cellsOfExtent } from '../../../base/geometry.ts';
 import { absolutePath } from '../../params.ts';
-import type { Args, TmuxCommand } from '../command.ts';
-import type { Place, Tmux } from '../tmux.ts';
+import type { Args } from '../args.ts';
+import type { Place } from '../target.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { givenVariables, withoutStyles } from '../values.ts';
 import { targetNear } from './interactive.ts';
 

@@ -2,12 +2,12 @@ import { isServerAbsent } from '../../../client/client.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { TmuxClient } from '../../../protocol/tmux/snapshot.ts';
 import { attach, requireTerminal } from '../../attach.ts';
-import { shutDown } from '../../commands/sessions.ts';
-import type { Args, TmuxCommand } from '../command.ts';
+import type { Args } from '../args.ts';
 import { sessionName } from '../names.ts';
 import { wholeNumber } from '../parse.ts';
+import type { Place } from '../target.ts';
 import { inSession } from '../target.ts';
-import type { Place, Tmux } from '../tmux.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { givenName, newProgram, printMade } from '../values.ts';
 
 const SESSION_LINE = '#S: #{session_windows} windows (created #{t:session_created})#{?session_attached, (attached),}';
@@ -165,7 +165,7 @@ export const sessionCommands: TmuxCommand[] = [
         throw new Error(
           "kill-server would end this pane and every other program; 'programa kill-server --force' does that",
         );
-      await shutDown(tmux.context);
+      await tmux.context.shutDown();
     },
   },
   { name: 'start-server', usage: '', startsServer: true, run: (_, tmux) => tmux.call('system.ping') },

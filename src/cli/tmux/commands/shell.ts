@@ -6,10 +6,11 @@ import { decodeFile } from '../../../base/files/text-file.ts';
 import { packagePath } from '../../../base/paths.ts';
 import { shimFolder, tmuxVariable } from '../../../protocol/tmux/shim.ts';
 import { toEnvironment } from '../../../protocol/tmux/snapshot.ts';
-import type { Args, TmuxCommand } from '../command.ts';
+import type { Args } from '../args.ts';
 import { filesMatching, readFileOrInput } from '../files.ts';
 import { isTrue } from '../format/expand.ts';
-import type { Place, Tmux } from '../tmux.ts';
+import type { Place } from '../target.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { callerPath } from '../values.ts';
 
 /** Whatever the settings say, the `tmux` of a command that we run is ours, and reaches this server. */

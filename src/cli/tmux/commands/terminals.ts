@@ -1,8 +1,9 @@
 import { hasCode } from '../../../protocol/errors.ts';
 import { rowOrDefault } from '../../commands/terminals.ts';
-import type { Args, TmuxCommand } from '../command.ts';
+import type { Args } from '../args.ts';
 import { wholeNumber } from '../parse.ts';
-import type { Place, Tmux } from '../tmux.ts';
+import type { Place } from '../target.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { callerPath } from '../values.ts';
 import { storeBuffer } from './buffers.ts';
 import { pressInCopyMode, sendCopyCommand } from './copy-mode.ts';

@@ -1,10 +1,11 @@
 import { hasCode } from '../../../protocol/errors.ts';
 import type { TmuxSession, TmuxWindow } from '../../../protocol/tmux/snapshot.ts';
-import type { Args, TmuxCommand } from '../command.ts';
+import type { Args } from '../args.ts';
 import { findByName } from '../names.ts';
 import { wholeNumber } from '../parse.ts';
+import type { Place } from '../target.ts';
 import { inWindow, placesOfPanes, splitTarget } from '../target.ts';
-import type { Place, Tmux } from '../tmux.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { givenName, givenProgram, newProgram, printMade } from '../values.ts';
 
 const WINDOW_FACTS = '#W#{window_raw_flags} (#{window_panes} panes) [#{window_width}x#{window_height}] ';

@@ -4,7 +4,7 @@ import { effectiveOption, optionRow } from '../../../protocol/tmux/options.ts';
 import { numberOf, type TmuxClient, type TmuxSnapshot, type TmuxWindow } from '../../../protocol/tmux/snapshot.ts';
 import { layoutString } from '../layout-string.ts';
 import { quoteWord } from '../script.ts';
-import type { Place } from '../tmux.ts';
+import type { Place } from '../target.ts';
 
 export const TMUX_VERSION = '3.6a';
 

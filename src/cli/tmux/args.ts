@@ -1,8 +1,6 @@
 import { UsageError } from '../errors.ts';
 import { type Params, text, toggle, wordList } from '../params.ts';
 import { parseTmuxWords } from './parse.ts';
-import type { TargetKind } from './target.ts';
-import type { Place, Tmux } from './tmux.ts';
 
 /** A command's flags and operands. */
 export class Args {
@@ -25,25 +23,15 @@ export class Args {
   }
 }
 
-interface Described {
+export interface Syntax {
   name: string;
   /** As `list-commands` prints it: `[-ab] [-t target-pane] name [argument ...]`. The parser follows from it. */
   usage: string;
-  /** With no server running, it starts one. */
-  startsServer?: boolean;
 }
-
-/** It prints through `tmux`, and fails by throwing. */
-export type TmuxCommand = Described &
-  (
-    | { target?: undefined; run(args: Args, tmux: Tmux): Promise<unknown> }
-    /** `-t` is looked up as a target of this kind before it runs. */
-    | { target: TargetKind; run(args: Args, tmux: Tmux, target: Place): Promise<unknown> }
-  );
 
 const FLAG_GROUP = /\[-(\w+)( [^\]]+)?\]/g;
 
-export function parseArgs({ name, usage }: TmuxCommand, words: string[]): Args {
+export function parseArgs({ name, usage }: Syntax, words: string[]): Args {
   const params: Params = { operands: wordList('') };
   for (const [, letters = '', takesValue] of usage.matchAll(FLAG_GROUP)) {
     for (const letter of letters) params[letter] = takesValue ? text('value', '') : toggle('');
