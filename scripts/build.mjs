@@ -18,22 +18,6 @@ const withoutDevtools = {
   },
 };
 
-/** Ink remembers the size of every text that it has drawn, and a client draws new statuses for weeks. */
-const withBoundedTextCaches = {
-  name: 'with-bounded-text-caches',
-  setup(bundler) {
-    bundler.onLoad({ filter: /ink[\\/]build[\\/](measure|wrap)-text\.js$/ }, ({ path }) => {
-      const source = readFileSync(path, 'utf8');
-      const bounded = source.replace(
-        /const cache = (.+?);(.+?)(cache\.set\(|cache\[cacheKey\] = )/s,
-        'let cache = $1, stored = 0;$2if (++stored % 2000 === 0) cache = $1; $3',
-      );
-      if (bounded === source) throw new Error(`${path} no longer has the cache that we bound`);
-      return { contents: bounded };
-    });
-  },
-};
-
 const common = {
   bundle: true,
   platform: 'node',
@@ -45,7 +29,7 @@ const common = {
   lineLimit: 400,
   mainFields: ['module', 'main'],
   define: { 'process.env.NODE_ENV': '"production"' },
-  plugins: [withoutDevtools, withBoundedTextCaches],
+  plugins: [withoutDevtools],
   logLevel: 'warning',
 };
 
@@ -173,7 +157,7 @@ await Promise.all([
   script('search-worker', 'src/server/host/matching/worker.ts'),
   precompiled('server', 'src/server/main.ts'),
   // Given `fetch`, Yoga reads its own inline WebAssembly through it, which loads a whole HTTP client.
-  esModule('tui-app', 'src/tui/ui/app.ts', {}, { fetch: 'undefined' }),
+  esModule('tui-app', 'src/tui/interface.ts', {}, { fetch: 'undefined' }),
   precompiled('tui', 'src/tui/main.ts'),
   precompiled('tmux', 'src/cli/tmux/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),

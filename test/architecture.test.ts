@@ -7,7 +7,7 @@ import { ROOT } from './support/sandbox.ts';
 const LAYERS = {
   '': ['base', 'vt', 'agents', 'protocol', 'client', 'server', 'tui', 'cli', 'mcp', 'setup'],
   'server/': ['host', 'model', 'core', 'features', 'features.ts', 'main.ts'],
-  'tui/': ['core', 'features', 'features.ts'],
+  'tui/': ['core', 'features', 'features.ts', 'interface.ts', 'main.ts'],
 };
 
 /** Imports that still point the wrong way, as "from -> to". Delete a line once it is mended. */

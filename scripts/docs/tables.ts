@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { settingRows } from '../../src/protocol/settings.ts';
-import { ACTION_GROUPS } from '../../src/tui/actions/action.ts';
-import { actions } from '../../src/tui/actions/index.ts';
-import { keyLabel } from '../../src/tui/components/key-hints.tsx';
+import { keyLabel } from '../../src/tui/core/components/key-hints.tsx';
+import { ACTION_GROUPS } from '../../src/tui/core/input/action.ts';
+import { allActions } from '../../src/tui/features.ts';
 import { commandReference } from './commands.ts';
 import { code } from './markdown.ts';
 import { methodReference } from './methods.ts';
@@ -14,7 +14,7 @@ function table(headings: string[], rows: string[][]): string {
 
 function actionTables(): string {
   return ACTION_GROUPS.flatMap((group) => {
-    const rows = actions
+    const rows = allActions()
       .filter((action) => action.group === group)
       .map(({ keys, title, id }) => [keys.map((key) => code(keyLabel(key, true))).join(' '), title, code(id)]);
     return rows.length > 0 ? [`### ${group}`, table(['Key', 'Action', 'Id'], rows)] : [];

@@ -1,5 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { workingDirectory } from '../base/paths.ts';
+import { loadBundle } from '../base/runtime/bundles.ts';
 import type { SocketClient } from '../client/client.ts';
 import type { Endpoint } from '../client/endpoint.ts';
 import { withUpgradeAdvice } from '../client/older-server.ts';
@@ -7,9 +8,12 @@ import type { AttachRequest } from '../protocol/attach-request.ts';
 import { ProgramaError } from '../protocol/errors.ts';
 import type { ParamsOf } from '../protocol/methods/index.ts';
 import { CLIENT_PROTOCOL_VERSION } from '../protocol/release.ts';
-import { HostTerminal } from './host/terminal.ts';
-import { stayAttached } from './link/stay-attached.ts';
-import { Session } from './session.ts';
+import { HostTerminal } from './core/host/terminal.ts';
+import { stayAttached } from './core/link/stay-attached.ts';
+import { type Interface, Session } from './core/session.ts';
+
+const loadInterface = async (): Promise<new (session: Session) => Interface> =>
+  (await loadBundle<typeof import('./interface.ts')>('tui-app')).ClientInterface;
 
 /** Whether this terminal is one of the server's own panes, where a client would show itself for ever. */
 async function isOwnPane(server: SocketClient): Promise<boolean> {
@@ -59,7 +63,7 @@ export async function runClient(
       );
     }
 
-    const session = new Session(host, hello.settings, hello.preferences);
+    const session = new Session(host, hello.settings, hello.preferences, loadInterface);
     // Read afresh for each call: until we are attached, the server cannot be told of a resize.
     const size = (): { cols: number; rows: number } => {
       const { width, height } = session.areas.windowSize;

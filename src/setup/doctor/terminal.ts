@@ -1,5 +1,5 @@
 import { errnoOf } from '../../protocol/errors.ts';
-import { featuresOf } from '../../tui/host/features.ts';
+import { featuresOf } from '../../tui/core/host/features.ts';
 import { type Check, ok, outputOf, warning } from './check.ts';
 
 const PANE_TERM = 'xterm-256color';

@@ -1,6 +1,6 @@
 import type { Settings } from '../../protocol/settings.ts';
-import { actions } from '../../tui/actions/index.ts';
-import { Keymap } from '../../tui/input/keymap.ts';
+import { keymapOf } from '../../tui/core/app.ts';
+import { allActions } from '../../tui/features.ts';
 
 export interface LostKey {
   /** Its id in `shortcuts.bindings`. */
@@ -12,9 +12,10 @@ export interface LostKey {
 
 /** The actions that have a key under these settings, and none once these tmux bindings are added. */
 export function lostKeys(settings: Settings, added: Settings['shortcuts.tmuxBindings']): LostKey[] {
-  const { 'shortcuts.prefix': prefix, 'shortcuts.bindings': bindings, 'shortcuts.tmuxBindings': own } = settings;
-  const before = new Keymap(actions, prefix, bindings, own);
-  const after = new Keymap(actions, prefix, bindings, { ...own, ...added });
+  const actions = allActions();
+  const before = keymapOf(actions, settings);
+  const tmuxBindings = { ...settings['shortcuts.tmuxBindings'], ...added };
+  const after = keymapOf(actions, { ...settings, 'shortcuts.tmuxBindings': tmuxBindings });
   return actions.flatMap(({ id, title }) => {
     const chord = before.chordOf(id);
     return chord && !after.chordOf(id) ? [{ action: id, title, was: chord.join(' ') }] : [];

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { PaneView, SurfaceType } from '../../../protocol/client-events.ts';
+import type { MouseEvent } from '../../../vt/input/events.ts';
+import { type App, type BodyClass, firstOf } from '../app.ts';
+import type { Layer } from '../compositor/compositor.ts';
+import type { KeyPress } from '../ink/keys.ts';
+import { type PaneBody, selectedTab, showsTerminal } from './pane-body.ts';
+
+/** A client is not told when a hidden tab closes, so the bodies least recently shown make way. */
+const MAX_BODIES = 32;
+/** A review may wait long for git, and the prefix key is held back with all the rest. */
+const MAX_HOLD_MS = 2000;
+
+/** This client's bodies, by surface. One lasts while its tab is hidden. */
+export class PaneBodies {
+  private readonly bodies = new Map<string, PaneBody>();
+  private readonly classes = new Map<SurfaceType, BodyClass | undefined>();
+
+  constructor(private readonly app: App) {}
+
+  /** Undefined for a terminal. */
+  layerOf(pane: PaneView): Layer | undefined {
+    if (showsTerminal(pane)) return undefined;
+    const { session } = this.app;
+    const rect = session.onHost(pane.content);
+    const body = rect.width > 0 && rect.height > 0 ? this.of(pane) : undefined;
+    return { rect, rows: body?.draw(selectedTab(pane), rect, pane === session.focusedPane) ?? [] };
+  }
+
+  /** Acts on a pane's body, and shows what that changed. */
+  use(pane: PaneView, work: (body: PaneBody) => unknown): void {
+    const body = this.of(pane);
+    const { app } = this;
+    const act = (ready: PaneBody | undefined): void => {
+      if (ready) app.attempt(() => work(ready));
+      app.session.invalidate();
+    };
+    if (body?.isReady) act(body);
+    else app.attempt(() => app.holdInput(async () => act(await this.whenReady(pane))));
+  }
+
+  /** Another server counts revisions anew, and an answer may have been lost. */
+  refetch(): void {
+    for (const body of this.bodies.values()) body.forgetRevision();
+  }
+
+  press(pane: PaneView, key: KeyPress): void {
+    this.use(pane, (body) => body.press(key, selectedTab(pane)));
+  }
+
+  mouse(pane: PaneView, event: MouseEvent): void {
+    if (event.button === 'none') return;
+    const { x, y } = this.app.session.onHost(pane.content);
+    this.use(pane, (body) => body.mouse({ ...event, x: event.x - x, y: event.y - y }));
+  }
+
+  private async whenReady(pane: PaneView): Promise<PaneBody | undefined> {
+    const tab = selectedTab(pane);
+    await this.loadClass(tab.type);
+    const body = this.of(pane);
+    await Promise.race([body?.load(tab), sleep(MAX_HOLD_MS)]);
+    // Drawing tells it its size.
+    this.layerOf(pane);
+    return body;
+  }
+
+  private async loadClass(type: SurfaceType): Promise<void> {
+    this.classes.set(type, await firstOf(this.app, ({ bodies }) => bodies?.[type]?.()));
+    this.app.session.invalidate();
+  }
+
+  private of(pane: PaneView): PaneBody | undefined {
+    const { app, bodies, classes } = this;
+    const { id, type } = selectedTab(pane);
+    if (type !== 'terminal' && !classes.has(type)) {
+      classes.set(type, undefined);
+      app.attempt(() => this.loadClass(type));
+    }
+    const Body = classes.get(type);
+    if (!Body) return undefined;
+    const body = bodies.get(id) ?? new Body(app, id);
+    bodies.delete(id);
+    bodies.set(id, body);
+    if (bodies.size > MAX_BODIES) bodies.delete(bodies.keys().next().value as string);
+    return body;
+  }
+}

@@ -1,0 +1,40 @@
+import type { Action, App, BodyClass } from '../../core/app.ts';
+import { selectedTab } from '../../core/panes/pane-body.ts';
+
+/** Beside the terminal if there is room, else below it. Without a surface, for the one that has the focus. */
+async function openReview(app: App, surface_id = app.session.focusedPane.selectedTabId): Promise<void> {
+  const open = (direction: 'right' | 'down'): Promise<unknown> =>
+    app.call('review.open', { surface_id, direction, focus: true });
+  const pane = app.state.layout.panes.find(({ tabs }) => tabs.some(({ id }) => id === surface_id));
+  await open(pane && !pane.hasRoom.horizontal ? 'down' : 'right');
+}
+
+/** One of the pane's own keys, for the palette and for bindings. */
+const inReview = (id: string, title: string, name: string, keywords: string): Action => ({
+  id,
+  title,
+  group: 'Agents',
+  keys: [],
+  keywords,
+  unavailable: ({ session }) =>
+    selectedTab(session.focusedPane).type === 'review' ? undefined : 'Go to a review pane first',
+  run: ({ bodies, session }) => bodies.press(session.focusedPane, { name }),
+});
+
+const actions: Action[] = [
+  {
+    id: 'review.open',
+    title: 'Review changes',
+    group: 'Agents',
+    keys: ['v'],
+    keywords: 'git diff comment checkpoint revert',
+    run: (app) => openReview(app),
+  },
+  inReview('review.send', 'Send review comments', 'S', 'agent'),
+  inReview('review.switchMode', 'Review the branch, or uncommitted changes', 'm', 'git diff mode'),
+  inReview('review.revert', 'Revert the last turn, or undo that', 'R', 'checkpoint files review'),
+];
+
+const bodies = { review: async (): Promise<BodyClass> => (await import('./body.ts')).ReviewBody };
+
+export const review = { actions, bodies, openReview };

@@ -1,0 +1,26 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { expect, onTestFinished, test } from 'vitest';
+import { SpanLine } from '../../../../src/tui/core/components/span-line.tsx';
+import { Region } from '../../../../src/tui/core/ink/region.tsx';
+
+setFlagsFromString('--expose-gc');
+const collect: () => void = runInNewContext('gc');
+
+test('lines that are no longer shown are not kept in memory', () => {
+  const region = new Region(() => {});
+  onTestFinished(() => region.unmount());
+  const width = 1000;
+  /** As many as the canvas keeps, so that its own cache is as full each time. */
+  const heapAfterDrawing = (name: string): number => {
+    for (let count = 0; count < 1000; count++)
+      region.draw(<SpanLine spans={[{ text: `${name} ${count}`.padEnd(width, '─') }]} width={width} />, width);
+    collect();
+    return process.memoryUsage().heapUsed;
+  };
+  const before = heapAfterDrawing('first');
+  const growth = heapAfterDrawing('second') - before;
+  expect(region.rows[0]?.glyphs.join('')).toMatch(/^second 999─+$/);
+  // Keeping them would take two bytes a cell.
+  expect(growth).toBeLessThan(1000 * width);
+});
