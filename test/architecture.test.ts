@@ -11,10 +11,7 @@ const LAYERS = {
 };
 
 /** Imports that still point the wrong way, as "from -> to". Delete a line once it is mended. */
-const EXCEPTIONS: RegExp[] = [
-  // The server.
-  /^server\/(core|model)\/.* -> server\/features/,
-];
+const EXCEPTIONS: RegExp[] = [];
 
 const SRC = join(ROOT, 'src');
 const imports = readdirSync(SRC, { recursive: true, encoding: 'utf8' })

@@ -1,77 +1,54 @@
-import { bufferHandlers } from './core/buffers/handlers.ts';
-import { arrangingHandlers } from './core/clients/arranging.ts';
-import { clientHandlers } from './core/clients/handlers.ts';
-import { interactionHandlers } from './core/clients/interaction.ts';
-import { eventHandlers } from './core/events/handlers.ts';
-import { historyHandlers } from './core/history/handlers.ts';
-import { notificationHandlers } from './core/notifications/handlers.ts';
-import { arrangeHandlers } from './core/panes/arrange-handlers.ts';
-import { paneHandlers } from './core/panes/handlers.ts';
-import { popupHandlers } from './core/popups/handlers.ts';
-import { snapshotHandlers } from './core/saving/handlers.ts';
-import { settingsHandlers } from './core/settings/handlers.ts';
-import { shellHandlers } from './core/shell/handlers.ts';
-import type { Handlers } from './core/socket/context.ts';
-import { surfaceHandlers } from './core/surfaces/handlers.ts';
-import { systemHandlers } from './core/system/handlers.ts';
-import { terminalHandlers } from './core/terminals/handlers.ts';
-import { waitHandlers } from './core/waiting/handlers.ts';
-import { windowHandlers } from './core/windows/handlers.ts';
-import { workspaceHandlers } from './core/workspaces/handlers.ts';
-import { detectionHandlers } from './features/agents/detection/handlers.ts';
+import type { Core } from './core/core.ts';
+import { coreHandlers } from './core/handlers.ts';
+import { type Handlers, mergeHandlers } from './core/socket/context.ts';
+import { startAgents } from './features/agents/agents.ts';
 import { agentHandlers } from './features/agents/handlers.ts';
-import { resumeHandlers } from './features/agents/resume/handlers.ts';
-import { agentViewHandlers } from './features/agents/view-handlers.ts';
+import { Branches } from './features/branches/watch.ts';
+import { Checkpoints } from './features/checkpoints/checkpoints.ts';
 import { checkpointHandlers } from './features/checkpoints/handlers.ts';
 import { layoutHandlers } from './features/layouts/handlers.ts';
+import { Documents } from './features/markdown/documents.ts';
 import { markdownHandlers } from './features/markdown/handlers.ts';
 import { portHandlers } from './features/ports/handlers.ts';
+import { Ports } from './features/ports/ports.ts';
+import { Reaper } from './features/reaper/reaper.ts';
 import { reviewHandlers } from './features/review/handlers.ts';
+import { Reviews } from './features/review/reviews.ts';
 import { searchHandlers } from './features/search/handlers.ts';
-import { sidebarHandlers } from './features/status/handlers.ts';
+import { statusHandlers } from './features/status/handlers.ts';
+import { StatusOwners } from './features/status/owners.ts';
 import { reportHandlers } from './features/status/report-handlers.ts';
 import { storageHandlers } from './features/storage/handlers.ts';
-import { agentTaskHandlers } from './features/tasks/handlers.ts';
+import { Storage } from './features/storage/storage.ts';
+import { taskHandlers } from './features/tasks/handlers.ts';
 import { tmuxHandlers } from './features/tmux/handlers.ts';
+import { TmuxSupport } from './features/tmux/tmux.ts';
 import { usageHandlers } from './features/usage/handlers.ts';
+import { Worktrees } from './features/worktrees/create.ts';
 import { worktreeHandlers } from './features/worktrees/handlers.ts';
 
-/** The type makes a declared method without a handler an error. */
-export const handlers: Required<Handlers> = {
-  ...systemHandlers,
-  ...settingsHandlers,
-  ...windowHandlers,
-  ...workspaceHandlers,
-  ...surfaceHandlers,
-  ...terminalHandlers,
-  ...shellHandlers,
-  ...waitHandlers,
-  ...searchHandlers,
-  ...eventHandlers,
-  ...paneHandlers,
-  ...sidebarHandlers,
-  ...reportHandlers,
-  ...portHandlers,
-  ...arrangeHandlers,
-  ...popupHandlers,
-  ...notificationHandlers,
-  ...bufferHandlers,
-  ...usageHandlers,
-  ...resumeHandlers,
-  ...layoutHandlers,
-  ...snapshotHandlers,
-  ...worktreeHandlers,
-  ...storageHandlers,
-  ...checkpointHandlers,
-  ...reviewHandlers,
-  ...markdownHandlers,
-  ...agentViewHandlers,
-  ...historyHandlers,
-  ...agentHandlers,
-  ...agentTaskHandlers,
-  ...detectionHandlers,
-  ...tmuxHandlers,
-  ...clientHandlers,
-  ...arrangingHandlers,
-  ...interactionHandlers,
-};
+/** Starts each feature after those that it is handed. The type makes a declared method without a handler an error. */
+export function startFeatures(core: Core): Required<Handlers> {
+  const branches = new Branches(core);
+  const agents = startAgents(core);
+  const reaper = new Reaper(core, agents);
+  const checkpoints = new Checkpoints(core, agents, branches);
+  const worktrees = new Worktrees(core);
+  return mergeHandlers(
+    coreHandlers,
+    statusHandlers(new StatusOwners(core)),
+    reportHandlers(branches),
+    searchHandlers,
+    layoutHandlers,
+    agentHandlers(agents),
+    usageHandlers(agents),
+    checkpointHandlers(checkpoints),
+    reviewHandlers(new Reviews(core, agents, branches, checkpoints)),
+    markdownHandlers(new Documents(core)),
+    portHandlers(new Ports(core, reaper)),
+    worktreeHandlers(worktrees),
+    storageHandlers(new Storage(core, worktrees)),
+    taskHandlers(worktrees),
+    tmuxHandlers(new TmuxSupport(core)),
+  );
+}

@@ -4,11 +4,12 @@ import { READY_LINE } from '../client/start-server.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { logPath } from '../protocol/paths.ts';
 import { Core } from './core/core.ts';
+import { Dispatcher } from './core/socket/dispatch.ts';
 import { recoverEnvironment } from './core/takeover/environment.ts';
-import { restartAfterFaults } from './core/takeover/faults.ts';
 import { readHandover, TAKE_OVER } from './core/takeover/handover.ts';
+import { restartAfterFaults } from './core/takeover/restart.ts';
 import { takeOver } from './core/takeover/take-over.ts';
-import { handlers } from './features.ts';
+import { startFeatures } from './features.ts';
 import { Log } from './host/log.ts';
 
 const [socketPath = '', ...words] = process.argv.slice(2);
@@ -26,7 +27,9 @@ function tellStarter(text: string): void {
 async function start(): Promise<void> {
   recoverEnvironment();
   const handover = readHandover(words);
-  const core = new Core(socketPath, log, handlers);
+  const core = new Core(socketPath, log);
+  const dispatcher = new Dispatcher(core, startFeatures(core));
+  core.connections.onLine = dispatcher.dispatch.bind(dispatcher);
   if (handover) {
     await takeOver(core, handover);
   } else {

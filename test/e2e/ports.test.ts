@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isAlive } from '../../src/server/host/alive.ts';
+import { isAlive } from '../../src/server/host/processes.ts';
 import { daemonized, listenerIn, listenerScript, untilEnded } from '../server/features/ports/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 

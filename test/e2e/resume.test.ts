@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isAlive } from '../../src/server/host/alive.ts';
+import { isAlive } from '../../src/server/host/processes.ts';
 import { endedSession, standInAgent, startSession } from '../server/features/agents/resume/support.ts';
 import { readIn, withoutRealAgents } from '../server/features/usage/support.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -1,9 +1,8 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { isAlive } from '../../src/server/host/alive.ts';
-import { attempt } from '../../src/server/host/proc-files.ts';
-import { processes } from '../../src/server/host/processes.ts';
+import { attempt } from '../../src/base/runtime/proc-files.ts';
+import { isAlive, processes } from '../../src/server/host/processes.ts';
 import { PROMPT, ROOT, type Sandbox } from '../support/sandbox.ts';
 
 export function seeded(seed: number): () => number {

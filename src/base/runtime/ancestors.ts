@@ -1,10 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readStat } from './proc-files.ts';
 
-export function parentFromProc(pid: number): number {
-  // The program's name, in parentheses, may itself hold spaces and parentheses.
-  const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-  return Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2]);
-}
+export const parentFromProc = (pid: number): number => readStat(pid)?.parent ?? 0;
 
 export function parentFromPs(pid: number): number {
   // Loaded here, or every command would pay for it.

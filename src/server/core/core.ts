@@ -1,89 +1,67 @@
+import { EventEmitter } from 'node:events';
 import { RELEASE } from '../../protocol/release.ts';
-import { Manifests } from '../features/agents/detection/manifests.ts';
-import { AgentEvents } from '../features/agents/events.ts';
-import { followHelpers } from '../features/agents/helpers.ts';
-import { recordEndedSessions } from '../features/agents/resume/record.ts';
-import type { SessionsFile } from '../features/agents/resume/sessions-file.ts';
-import { Checkpoints } from '../features/checkpoints/checkpoints.ts';
-import { Documents } from '../features/markdown/documents.ts';
-import { Ports } from '../features/ports/ports.ts';
-import { Reaper } from '../features/reaper/reaper.ts';
-import { Reviews } from '../features/review/reviews.ts';
-import { StatusOwners } from '../features/status/owners.ts';
-import { Storage } from '../features/storage/storage.ts';
-import { TmuxSupport } from '../features/tmux/tmux.ts';
 import type { Log } from '../host/log.ts';
 import { Finder } from '../model/find.ts';
 import { followSurfaces } from '../model/notifications.ts';
 import { emptyState, type State } from '../model/state.ts';
 import { PasteBuffers } from './buffers/buffers.ts';
 import { Clients } from './clients/clients.ts';
+import { ClientEnvironments } from './clients/environments.ts';
+import { SshAgentLink } from './clients/ssh-agent.ts';
 import { Events } from './events/events.ts';
+import { Descriptions, type Hooks, type Hub } from './hub.ts';
 import { Notifier } from './notifications/notifier.ts';
 import { PendingRestore } from './saving/pending-restore.ts';
 import { Saver } from './saving/saver.ts';
 import { SettingsStore } from './settings/store.ts';
 import { Connections } from './socket/connections.ts';
-import type { Handlers } from './socket/context.ts';
-import { Dispatcher } from './socket/dispatch.ts';
 import { Listener } from './socket/listener.ts';
 import { Standby } from './takeover/standby.ts';
 import { Terminals } from './terminals/terminals.ts';
+import { type Condition, type ConditionName, exitCondition } from './waiting/condition.ts';
+import { patternCondition } from './waiting/output-watch.ts';
 
 /** How long a server with no window waits for someone to connect and open one. */
 const UNUSED_GRACE_MS = 3000;
 
-/** Holds the parts together, and owns the start and the end. */
-export class Core {
+/** Holds the core's parts, and owns the start and the end. Each part uses only those that are made before it. */
+export class Core implements Hub {
   readonly state: State = emptyState();
   readonly find = new Finder(this.state);
+  readonly hooks = new EventEmitter<Hooks>().setMaxListeners(0);
+  readonly fields = new Descriptions();
   readonly buffers = new PasteBuffers();
+  readonly environments = new ClientEnvironments(this);
   readonly settings: SettingsStore;
-  readonly terminals: Terminals;
-  readonly clients: Clients;
-  readonly agentEvents: AgentEvents;
-  readonly endedSessions: SessionsFile;
-  readonly reaper: Reaper;
-  readonly tmux: TmuxSupport;
-  /** By agent, the last turn that no hook told of, until one does. */
-  readonly unreportedTurns = new Map<string, { surface_ref: string; reason?: string }>();
-  readonly manifests = new Manifests();
+  readonly sshAgent: SshAgentLink;
+  readonly terminals = new Terminals(this);
+  readonly clients = new Clients(this);
   readonly events = new Events(this);
-  readonly checkpoints: Checkpoints;
-  readonly reviews: Reviews;
-  readonly documents = new Documents(this);
-  readonly ports = new Ports(this);
-  readonly storage = new Storage(this);
   readonly notifier = new Notifier(this);
-  readonly statusOwners = new StatusOwners(this);
   readonly saver: Saver;
   readonly pendingRestore = new PendingRestore(this);
-  readonly standby = new Standby(this);
+  readonly connections = new Connections(() => this.stopIfUnused());
   readonly listener: Listener;
-  readonly connections: Connections;
+  readonly standby = new Standby(this);
+  /** What `surface.wait` can wait for, by the param that asks for it. */
+  readonly conditions = new Map<ConditionName, Condition>([
+    ['pattern', patternCondition],
+    ['exit', exitCondition],
+  ]);
   /** In a restart it is `handingOver` while it could still carry on, and then `retired`. */
   phase: 'serving' | 'handingOver' | 'retired' | 'stopping' = 'serving';
 
+  private readonly finishers: (() => Promise<unknown>)[] = [];
   private unusedTimer: NodeJS.Timeout | undefined;
   private hadWindow = false;
 
   constructor(
     readonly socketPath: string,
     readonly log: Log,
-    handlers: Required<Handlers>,
   ) {
     this.settings = new SettingsStore(log);
+    this.sshAgent = new SshAgentLink(socketPath, log);
     this.saver = new Saver(this);
-    this.agentEvents = new AgentEvents(log);
-    this.checkpoints = new Checkpoints(this);
-    this.reviews = new Reviews(this);
-    this.endedSessions = recordEndedSessions(this);
-    this.reaper = new Reaper(this);
-    this.tmux = new TmuxSupport(this);
-    this.terminals = new Terminals(this);
-    this.clients = new Clients(this);
-    const dispatcher = new Dispatcher(this, handlers);
-    this.connections = new Connections(dispatcher.dispatch.bind(dispatcher), () => this.stopIfUnused());
     this.listener = new Listener(socketPath, log, (socket) => this.connections.accept(socket));
     this.listener.onRebound = () => this.settle();
   }
@@ -97,8 +75,7 @@ export class Core {
     this.log.info('server', `release ${RELEASE} listens on ${this.socketPath}, as process ${process.pid}`);
     this.settings.follow(() => this.settle());
     this.saver.followSettings();
-    this.tmux.reconcile();
-    this.storage.start();
+    this.hooks.emit('started');
     this.stopIfUnused();
   }
 
@@ -111,17 +88,12 @@ export class Core {
     this.find.forget();
     followSurfaces(this.state);
     this.clients.followMoves();
-    followHelpers(this.state);
-    this.tmux.reconcile();
+    this.hooks.emit('edited');
     this.saver.reconcile();
-    this.terminals.reconcile();
-    this.checkpoints.reconcile();
-    this.reviews.reconcile();
-    this.documents.reconcile();
-    this.ports.reconcile();
+    this.terminals.reconcile((window) => this.clients.of(window).some(({ isDragging }) => isDragging));
+    this.hooks.emit('settled');
     this.clients.reconcile();
     this.events.reconcile();
-    this.storage.followSettings();
     if (this.state.windows.length === 0) {
       if (this.hadWindow) void this.stop('the last window closed', this.saver.hasKilledProgram ? 'stopped' : 'closed');
       return;
@@ -134,7 +106,19 @@ export class Core {
 
   /** In place of `settle`, after a change to nothing but what the interface says. Its cost does not grow with the model. */
   publish(): void {
+    this.events.treeChanged();
+    this.saver.noteChange();
     this.clients.stateChanged();
+  }
+
+  /** The server neither ends nor hands over until this has settled. */
+  beforeExit(finish: () => Promise<unknown>): void {
+    this.finishers.unshift(finish);
+  }
+
+  /** Waits for the features' unfinished writes, from the last feature to the first. */
+  async finishWork(): Promise<void> {
+    for (const finish of this.finishers) await finish();
   }
 
   /** Ends every program. What was `closed` does not come back by itself; what was `stopped` does. */
@@ -148,10 +132,10 @@ export class Core {
     for (const terminal of this.terminals.all()) terminal.freeze();
     const saved = this.saver.freeze(ending).catch((error: unknown) => this.log.error('saving', error));
     void saved.then(admitNext);
-    this.reviews.logUnsent();
+    this.hooks.emit('stopping');
     this.clients.dismissAll();
     await this.terminals.endAll();
-    await Promise.all([saved, this.checkpoints.finish(), this.endedSessions.saved()]);
+    await Promise.all([saved, this.finishWork()]);
     // The reply to the request that led here is written first.
     await new Promise(setImmediate);
     process.exit(0);

@@ -1,12 +1,8 @@
-import { open, readdir, readlink } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
+import { descriptorLinks, readLinks } from '../../base/runtime/proc-files.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
+import type { ListeningSocket } from './process-table.ts';
 import { runProgram } from './run.ts';
-
-/** A TCP port that a process listens on. One that has it on several addresses is there for each. */
-export interface ListeningSocket {
-  pid: number;
-  port: number;
-}
 
 /** A row of `/proc/net/tcp` in the state LISTEN, with its port and its inode. */
 const LISTEN_ROW = /^ *\d+: \w+:(\w{4}) \S+ 0A(?: +\S+){5} +(\d+)/;
@@ -31,10 +27,9 @@ export async function listeningByProc(pids: number[]): Promise<ListeningSocket[]
   const ports = await portsBySocket();
   const found: ListeningSocket[] = [];
   for (const pid of ports.size > 0 ? pids : []) {
-    const descriptors = await readdir(`/proc/${pid}/fd`).catch((): string[] => []);
+    const descriptors = await descriptorLinks(pid);
     while (descriptors.length > 0) {
-      const links = descriptors.splice(0, LINKS_AT_ONCE).map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => ''));
-      for (const link of await Promise.all(links)) {
+      for (const link of await readLinks(pid, descriptors.splice(0, LINKS_AT_ONCE))) {
         const port = ports.get(link);
         if (port) found.push({ pid, port });
       }

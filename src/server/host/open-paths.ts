@@ -1,4 +1,4 @@
-import { readdir, readFile, readlink } from 'node:fs/promises';
+import { allPids, descriptorLinks, readLinks, readStat } from '../../base/runtime/proc-files.ts';
 import { unescaped } from './ps.ts';
 import { runProgram } from './run.ts';
 
@@ -13,15 +13,10 @@ const LSOF_TIMEOUT_MS = 60_000;
 
 export async function procPathUsers(): Promise<PathUser[]> {
   const users: PathUser[] = [];
-  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
-    // Processes end, and other users' are closed to us, at any moment.
-    const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
-    const links = ['cwd', 'exe', ...descriptors.map((descriptor) => `fd/${descriptor}`)];
-    const targets = await Promise.all(links.map((link) => readlink(`/proc/${pid}/${link}`).catch(() => '')));
+  for (const pid of allPids()) {
+    const targets = await readLinks(pid, ['cwd', 'exe', ...(await descriptorLinks(pid))]);
     const paths = targets.filter((target) => target.startsWith('/'));
-    if (paths.length === 0) continue;
-    const command = await readFile(`/proc/${pid}/comm`, 'utf8').catch(() => '');
-    users.push({ pid: Number(pid), command: command.trim(), paths });
+    if (paths.length > 0) users.push({ pid, command: readStat(pid)?.name ?? '', paths });
   }
   return users;
 }

@@ -1,10 +1,9 @@
-import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { readFileSync, readlinkSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { commandName } from './command-name.ts';
+import { allPids, attempt, childPidsOf, readProcFile, readStat } from '../../base/runtime/proc-files.ts';
 import { listeningByProc } from './listening.ts';
-import { attempt, childPidsOf, readProcFile, readStat } from './proc-files.ts';
-import { hangUpFrom, type ProcessDetails, type ProcessRow, ProcessTable } from './process-table.ts';
-import type { Foreground, ProcessBackEnd } from './processes.ts';
+import type { Foreground, ProcessBackEnd } from './process-table.ts';
+import { commandName, hangUpFrom, type ProcessDetails, type ProcessRow, ProcessTable } from './process-table.ts';
 import { psBackEnd } from './ps.ts';
 
 const MS_PER_TICK = 10;
@@ -49,7 +48,7 @@ function rowOf(pid: number): ProcessRow | undefined {
 }
 
 async function table(): Promise<ProcessTable> {
-  const pids = (attempt(() => readdirSync('/proc')) ?? []).map(Number).filter(Boolean);
+  const pids = allPids();
   const rows: ProcessRow[] = [];
   while (pids.length > 0) {
     rows.push(...pids.splice(0, PROCESSES_PER_TURN).flatMap((pid) => rowOf(pid) ?? []));

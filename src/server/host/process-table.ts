@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 /** A live process. Those that have ended and wait for their parent are not listed. */
 export interface ProcessRow {
   pid: number;
@@ -71,4 +73,44 @@ export class ProcessTable {
     for (const { pid } of found) for (const child of this.byParent.get(pid) ?? []) found.add(child);
     return [...found];
   }
+}
+
+/** The process that a terminal's keys go to. */
+export interface Foreground {
+  pid: number;
+  command: string;
+  /** After the program's name. `ps` cannot show where one with a space in it ends. */
+  args: string[];
+  directory: string | undefined;
+}
+
+/** What we ask the system about processes. Linux answers from `/proc`, macOS through `ps` and `lsof`. */
+export interface ProcessBackEnd {
+  /** The leader of the foreground group on the terminal of `pid`, or that process itself if the leader has gone. */
+  foregroundOf(pid: number): Promise<Foreground | undefined>;
+  /** The same, on a system that can answer without starting a program. */
+  foregroundNow?(pid: number): Foreground | undefined;
+  /** When a live process started, on a system that can answer without starting a program. */
+  startTimeNow?(pid: number): number | undefined;
+  /** The names of its children. */
+  childrenOf(pid: number): Promise<string[]>;
+  /** Every process that we can see. It is empty if the system could not be asked. */
+  table(): Promise<ProcessTable>;
+  /** The TCP ports that these processes listen on. */
+  listeningOf(pids: number[]): Promise<ListeningSocket[]>;
+  /** Undefined if it has ended. */
+  detailsOf(pid: number, variableNames: string[]): Promise<ProcessDetails | undefined>;
+}
+
+/** A TCP port that a process listens on. One that has it on several addresses is there for each. */
+export interface ListeningSocket {
+  pid: number;
+  port: number;
+}
+
+/** A program's name from its `argv[0]`, which a login shell starts with a dash, and some programs fill with words. */
+export function commandName(argv0: string): string {
+  const [firstWord = ''] = argv0.split(' ');
+  const isOnePath = firstWord === argv0 || (argv0.startsWith('/') && existsSync(argv0));
+  return basename(isOnePath ? argv0 : firstWord).replace(/^-|:$/g, '');
 }

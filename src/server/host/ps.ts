@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { commandName } from './command-name.ts';
 import { listeningByLsof } from './listening.ts';
-import { hangUpFrom, type ProcessDetails, type ProcessRow, ProcessTable } from './process-table.ts';
-import type { Foreground, ProcessBackEnd } from './processes.ts';
+import type { Foreground, ProcessBackEnd } from './process-table.ts';
+import { commandName, hangUpFrom, type ProcessDetails, type ProcessRow, ProcessTable } from './process-table.ts';
 import { runProgram } from './run.ts';
 
 /** Empty if the program failed: these two do when the process has gone. */

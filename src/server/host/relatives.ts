@@ -1,4 +1,4 @@
-import { childPidsOf, readProcFile, readStat } from './proc-files.ts';
+import { childPidsOf, readProcFile, readStat } from '../../base/runtime/proc-files.ts';
 import { outputOf, wordsOf } from './ps.ts';
 
 export interface Relative {

@@ -1,9 +1,6 @@
-import { providerOf } from '../../agents/index.ts';
-import type { AgentSource, AgentState, BlockKind } from '../../protocol/agents.ts';
+import type { AgentSource, AgentState, BlockKind, HelperState } from '../../protocol/agents.ts';
 
-/* What is known of the agent in a surface, and which source is believed. Times are Unix seconds. */
-
-export const STALE_SECONDS = 600;
+/* What is stored about agents. The functions that work on it are in `features/agents/`. Times are Unix seconds. */
 
 /** What one source says. */
 export interface Claim {
@@ -66,71 +63,34 @@ export interface SurfaceAgent {
   status: AgentStatus | null;
 }
 
-export const nowInSeconds = (): number => Date.now() / 1000;
-
 export function noAgent(token: string): SurfaceAgent {
   const claims = { hooks: null, helperAsks: null, screen: null };
   return { token, session: null, detected: null, ...claims, records: [], status: null };
 }
 
-export const isActive = ({ state }: { state: string }): boolean => state === 'working' || state === 'blocked';
-
-/** As the socket has it. */
-export const publicState = (state: AgentState): 'working' | 'blocked' | 'idle' =>
-  state === 'done' || state === 'error' ? 'idle' : state;
-
-export const rootRecord = ({ records }: SurfaceAgent): ProgramRecord | undefined => records.find(({ id }) => id === '');
-
-/** Codex reports the dialogs of its start as children. They are no helpers. */
-export const isDialog = ({ id }: ProgramRecord): boolean => id.startsWith('startup/');
-
-/** Its own, or that of its nearest ancestor with one. */
-export function appOf({ records }: SurfaceAgent, record: ProgramRecord): string | null {
-  if (record.app) return record.app;
-  const above = records.filter(({ id, app }) => app && (id === '' || record.id.startsWith(`${id}/`)));
-  return above.sort((a, b) => b.id.length - a.id.length)[0]?.app ?? null;
-}
-
-/** Whether the agent that has the hooks writes OSC 7501 too. */
-export function reportsItself(agent: SurfaceAgent): boolean {
-  const provider = agent.session?.provider;
-  const app = rootRecord(agent)?.app;
-  return !!provider && (providerOf(app) ?? app) === provider;
-}
-
-export const hookClaim = (agent: SurfaceAgent): Claim | null => agent.helperAsks ?? agent.hooks;
-
-/** The words for a state that scripts may be given. Those of an OSC 7501 record are not among them. */
-export function passableText(agent: SurfaceAgent, state: AgentState): string | null {
-  const claim = hookClaim(agent) ?? agent.screen;
-  return claim?.state === state ? claim.message : null;
-}
-
-/** A resting record gives way to a lower source only if that one is working or blocked. */
-function over(record: Claim | undefined, lower: Claim | null): Claim | null {
-  return !record || (!isActive(record) && lower && isActive(lower)) ? lower : record;
-}
-
-/** Signed OSC 7501, then hooks, then unsigned OSC 7501, then the screen. */
-export function winningClaim(agent: SurfaceAgent): Claim | null {
-  const record = agent.records.find((each) => isDialog(each) && each.state === 'blocked') ?? rootRecord(agent);
-  const hooks = hookClaim(agent);
-  if (record?.signed) return over(record, hooks ?? agent.screen);
-  if (!hooks) return over(record, agent.screen);
-  // No hook tells of an interrupt or a granted permission, but the agent's own later report does.
-  const corrects = record && reportsItself(agent) && record.updatedAt >= hooks.updatedAt;
-  return corrects && record.state !== hooks.state ? record : hooks;
-}
-
-/** Hooks name the agent best, then the screen, then OSC 7501. Of those, a known agent comes first. */
-export function agentIdOf(agent: SurfaceAgent): string | null {
-  const ids = [agent.session?.provider, agent.detected?.agent, rootRecord(agent)?.app];
-  return ids.map(providerOf).find(Boolean) ?? ids.find(Boolean) ?? null;
-}
-
-const URGENCY: readonly (string | null)[] = ['blocked', 'working', 'error', 'done', 'idle', null];
-
-/** Among equals, the first. */
-export function mostUrgent<Item extends { state: string | null }>(items: Item[]): Item | undefined {
-  return items.toSorted((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state))[0];
+/** A subagent or subtask. Times are Unix seconds. */
+export interface Helper {
+  id: string;
+  parentId: string | null;
+  /** The texts of a `program` helper come from OSC 7501, and are for attached clients only. */
+  source: 'hooks' | 'program' | 'socket';
+  /** What its agent calls it. */
+  ownId: string | null;
+  host: string;
+  session: string | null;
+  task: string | null;
+  role: string | null;
+  summary: string | null;
+  state: HelperState;
+  /** From 0 to 100. */
+  progress: number | null;
+  placement: 'runs_with_parent' | 'nested_workspace' | 'separate_worktree';
+  /** Null once it has closed. */
+  workspaceId: string | null;
+  surfaceId: string | null;
+  /** The workspace that it was spawned from. */
+  parentWorkspaceId: string | null;
+  startedAt: number;
+  updatedAt: number;
+  endedAt: number | null;
 }

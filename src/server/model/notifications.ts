@@ -1,26 +1,5 @@
 import { removeFrom } from './order.ts';
-import { type State, type Surface, surfacesOf, type Workspace, workspaceIdsOf } from './state.ts';
-
-export interface Notification {
-  id: string;
-  workspaceId: string;
-  /** Null once its tab has closed. */
-  surfaceId: string | null;
-  title: string;
-  subtitle: string;
-  body: string;
-  /** What a click opens, in place of its tab. */
-  opens?: 'storage';
-  isRead: boolean;
-  /** What it asked for has been given, so it no longer describes its workspace. */
-  isAnswered?: boolean;
-  /** News of the server itself, which has nothing to do with its tab. */
-  isAboutServer?: boolean;
-  /** It gets its toast when someone attaches. */
-  awaitsClient?: boolean;
-  /** Unix seconds. */
-  createdAt: number;
-}
+import { type Notification, type State, type Surface, surfacesOf, type Workspace, workspaceIdsOf } from './state.ts';
 
 const MAX_NOTIFICATIONS = 1000;
 /** So that one noisy program cannot push out everyone else's. */

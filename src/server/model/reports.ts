@@ -1,5 +1,4 @@
 import type { LogLevel, ProgressView, PullRequestView } from '../../protocol/client-events.ts';
-import { type Surface, surfacesByFocus, type Workspace } from './state.ts';
 
 /* What scripts, programs and git have said about a workspace or a surface. Times are Unix seconds. */
 
@@ -66,6 +65,10 @@ export interface SurfaceReports {
   tty: string | null;
 }
 
+interface Reporting {
+  reports: SurfaceReports;
+}
+
 export const emptySidebar = (): Sidebar => ({ statuses: [], blocks: [], log: [], progress: null, pids: [] });
 
 export function emptyReports(): SurfaceReports {
@@ -81,7 +84,7 @@ export function emptyReports(): SurfaceReports {
   };
 }
 
-export function withdrawReports(surface: Surface): void {
+export function withdrawReports(surface: Reporting): void {
   const { foundBranch, hasCommits, foundPullRequest, foundPorts, tty } = surface.reports;
   surface.reports = { ...emptyReports(), foundBranch, hasCommits, foundPullRequest, foundPorts, tty };
 }
@@ -94,24 +97,14 @@ export function dropOutdatedReports(reports: SurfaceReports, now: Branch | null)
 
 export const ttyPath = (name: string): string => (name.startsWith('/') ? name : `/dev/${name}`);
 
-export const branchOf = ({ reports }: Surface): Branch | null => reports.reportedBranch ?? reports.foundBranch;
+export const branchOf = ({ reports }: Reporting): Branch | null => reports.reportedBranch ?? reports.foundBranch;
 
-export function pullRequestOf({ reports }: Surface): PullRequest | null {
+export function pullRequestOf({ reports }: Reporting): PullRequest | null {
   return reports.reportedPullRequest ?? reports.foundPullRequest;
 }
 
 export const distinctPorts = (ports: number[]): number[] => [...new Set(ports)].sort((a, b) => a - b);
 
-export function portsOf(surfaces: Surface[]): number[] {
+export function portsOf(surfaces: Reporting[]): number[] {
   return distinctPorts(surfaces.flatMap(({ reports }) => [...reports.reportedPorts, ...reports.foundPorts]));
-}
-
-/** That of the focused surface, else of the first that has one. */
-export function firstIn<Value>(workspace: Workspace, of: (surface: Surface) => Value | null): Value | null {
-  return surfacesByFocus(workspace).map(of).find(Boolean) ?? null;
-}
-
-export function progressOf(workspace: Workspace): ProgressView | null {
-  const { progress } = workspace.sidebar;
-  return progress ? { ...progress, state: 'normal' } : firstIn(workspace, ({ reports }) => reports.progress);
 }

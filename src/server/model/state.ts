@@ -1,13 +1,13 @@
+import type { ProgressView } from '../../protocol/client-events.ts';
 import type { ExitCode } from '../../protocol/exit-code.ts';
 import type { ObjectKind } from '../../protocol/handles.ts';
 import type { CommentView, ReviewMode } from '../../protocol/review.ts';
 import type { TmuxBinding } from '../../protocol/settings.ts';
-import type { Helper } from '../features/agents/helpers.ts';
-import type { SurfaceAgent } from './agents.ts';
+import type { GlobalOptions, OptionValues } from '../../protocol/tmux/options.ts';
+import type { Variable } from '../../protocol/tmux/snapshot.ts';
+import type { Helper, SurfaceAgent } from './agents.ts';
 import type { Layout } from './layout.ts';
-import type { Notification } from './notifications.ts';
 import type { Sidebar, SurfaceReports } from './reports.ts';
-import type { TmuxData, TmuxGlobals } from './tmux.ts';
 
 /* The model is plain data. The functions of this folder change it, and touch no process, socket or file. */
 
@@ -84,6 +84,41 @@ export interface ReviewSurface extends Tab {
 }
 
 export type Surface = TerminalSurface | MarkdownSurface | ReviewSurface;
+
+export interface Notification {
+  id: string;
+  workspaceId: string;
+  /** Null once its tab has closed. */
+  surfaceId: string | null;
+  title: string;
+  subtitle: string;
+  body: string;
+  /** What a click opens, in place of its tab. */
+  opens?: 'storage';
+  isRead: boolean;
+  /** What it asked for has been given, so it no longer describes its workspace. */
+  isAnswered?: boolean;
+  /** News of the server itself, which has nothing to do with its tab. */
+  isAboutServer?: boolean;
+  /** It gets its toast when someone attaches. */
+  awaitsClient?: boolean;
+  /** Unix seconds. */
+  createdAt: number;
+}
+
+export interface TmuxGlobals {
+  options: GlobalOptions;
+  /** Changes to the server's own environment. */
+  environment: Variable[];
+  /** Names that were taken out of it. */
+  unset: string[];
+}
+
+/** On a window, a workspace or a tab. */
+export interface TmuxData {
+  options?: OptionValues;
+  environment?: Variable[];
+}
 
 export interface Pane extends Identity {
   /** Pinned ones first. */
@@ -220,4 +255,14 @@ export function allSpots(state: State): Spot[] {
   return allPanes(state).flatMap(({ window, workspace, pane }) =>
     pane.surfaces.map((surface) => ({ window, workspace, pane, surface })),
   );
+}
+
+/** That of the focused surface, else of the first that has one. */
+export function firstIn<Value>(workspace: Workspace, of: (surface: Surface) => Value | null): Value | null {
+  return surfacesByFocus(workspace).map(of).find(Boolean) ?? null;
+}
+
+export function progressOf(workspace: Workspace): ProgressView | null {
+  const { progress } = workspace.sidebar;
+  return progress ? { ...progress, state: 'normal' } : firstIn(workspace, ({ reports }) => reports.progress);
 }

@@ -1,22 +1,9 @@
-import { effectiveOption, type GlobalOptions, type OptionValues } from '../../protocol/tmux/options.ts';
+import { effectiveOption } from '../../protocol/tmux/options.ts';
 import type { Variable } from '../../protocol/tmux/snapshot.ts';
 import type { Spot, State } from './state.ts';
+import { type InPane, isTerminal, selectedSurface, type TmuxData, type TmuxGlobals } from './state.ts';
 
 /* What tmux commands have stored. Each part is made on first use. */
-
-export interface TmuxGlobals {
-  options: GlobalOptions;
-  /** Changes to the server's own environment. */
-  environment: Variable[];
-  /** Names that were taken out of it. */
-  unset: string[];
-}
-
-/** On a window, a workspace or a tab. */
-export interface TmuxData {
-  options?: OptionValues;
-  environment?: Variable[];
-}
 
 export function tmuxGlobals(state: State): TmuxGlobals {
   state.tmux ??= { options: { server: {}, session: {}, window: {}, settings: {} }, environment: [], unset: [] };
@@ -32,4 +19,29 @@ export function tmuxData(owner: { tmux?: TmuxData }): TmuxData {
 export function tmuxOption(state: State, name: string, { window, workspace, surface }: Partial<Spot> = {}): string {
   const own = { session: window?.tmux?.options, window: workspace?.tmux?.options, pane: surface?.tmux?.options };
   return effectiveOption(name, tmuxGlobals(state).options, own) ?? '';
+}
+
+export const SYNCHRONIZE = 'synchronize-panes';
+
+/** As in tmux, a pane can opt out or in, and only panes that are in view take part. */
+export function isSynchronized(state: State, at: InPane): boolean {
+  const { workspace, pane } = at;
+  if (workspace.zoomed || workspace.panes.length < 2) return false;
+  return tmuxOption(state, SYNCHRONIZE, { ...at, surface: selectedSurface(pane) }) === 'on';
+}
+
+/** Whether a tab stays. It does unless its program has ended and nobody has asked to keep it. */
+export function staysOpen(state: State, spot: Spot): boolean {
+  const { surface } = spot;
+  if (!isTerminal(surface) || surface.exitCode === null || surface.launch.remainOnExit) return true;
+  const remain = tmuxOption(state, 'remain-on-exit', spot);
+  return remain === 'on' || (remain === 'failed' && surface.exitCode !== 0);
+}
+
+/** What the server inherited, with what `set-environment -g` has changed. */
+export function globalEnvironment(state: State, inherited: Record<string, string>): Variable[] {
+  const { environment, unset } = tmuxGlobals(state);
+  const changed = new Set([...unset, ...environment.map(({ name }) => name)]);
+  const kept = Object.entries(inherited).filter(([name]) => !changed.has(name));
+  return [...kept.map(([name, value]) => ({ name, value })), ...environment];
 }

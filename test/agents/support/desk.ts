@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { agentOf } from '../../../src/agents/index.ts';
-import { attempt } from '../../../src/server/host/proc-files.ts';
+import { attempt } from '../../../src/base/runtime/proc-files.ts';
 import { attachViewer } from '../../server/viewer.ts';
 import { PROMPT, ROOT, Sandbox, type SandboxOptions } from '../../support/sandbox.ts';
 import type { Driver } from './driver.ts';

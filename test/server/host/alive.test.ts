@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { isAlive } from '../../../src/server/host/alive.ts';
-import { readProcFile } from '../../../src/server/host/proc-files.ts';
+import { readProcFile } from '../../../src/base/runtime/proc-files.ts';
+import { isAlive } from '../../../src/server/host/processes.ts';
 import { needs } from '../../support/sandbox.ts';
 
 const LEAVES_A_THREAD = `import ctypes, os, threading

@@ -5,7 +5,6 @@ import { ProgramaError } from '../../../src/protocol/errors.ts';
 import { methods } from '../../../src/protocol/methods/index.ts';
 import { defaultSettings } from '../../../src/protocol/settings.ts';
 import { parseParams } from '../../../src/server/core/socket/request.ts';
-import { handlers } from '../../../src/server/features.ts';
 import { Finder } from '../../../src/server/model/find.ts';
 import { Focus } from '../../../src/server/model/focus.ts';
 import { addWindows } from '../../../src/server/model/merge.ts';

@@ -2,7 +2,7 @@ import { pageOf } from '../../../protocol/paging.ts';
 import { encodePaste } from '../../../vt/input/paste.ts';
 import { cut } from '../results/one-line.ts';
 import type { Handlers } from '../socket/context.ts';
-import { findTerminal } from '../terminals/handlers.ts';
+import { findTerminal } from '../socket/context.ts';
 import type { PasteBuffer } from './buffers.ts';
 
 const PREVIEW_LENGTH = 1000;
@@ -41,7 +41,7 @@ export const bufferHandlers = {
     const buffer = buffers.get(params.name);
     // A CRLF is one line ending, or each line would press Enter twice. Asking for LF leaves the text as it is.
     const text = params.separator === '\n' ? buffer.text : buffer.text.split(/\r?\n/).join(params.separator);
-    terminal.shell.earlyInput.send((modes) => encodePaste(text, params.bracketed && modes.bracketedPaste));
+    terminal.earlyInput.send((modes) => encodePaste(text, params.bracketed && modes.bracketedPaste));
     if (params.delete) buffers.delete(buffer);
     return { ...ids, ...summaryOf(buffer) };
   },

@@ -9,11 +9,12 @@ import {
   selectedWorkspace,
   type Window,
 } from '../../model/state.ts';
-import type { Core } from '../core.ts';
 import { openWaitingCopyMode } from '../history/copy-mode.ts';
+import type { Hub } from '../hub.ts';
 import type { Popup } from '../popups/popup.ts';
 import type { Connection } from '../socket/connection.ts';
 import type { Terminal } from '../terminals/terminal.ts';
+import type { Terminals } from '../terminals/terminals.ts';
 import { FrameSender, type Shown } from './frame-sender.ts';
 import type { InputTally } from './input-tallies.ts';
 import { Requests } from './requests.ts';
@@ -53,7 +54,7 @@ export class AttachedClient {
   lastFocusedId: string | undefined;
 
   constructor(
-    private readonly core: Core,
+    private readonly core: Hub & { terminals: Terminals },
     readonly connection: Connection,
     public window: Window,
     options: ClientOptions,
@@ -61,7 +62,7 @@ export class AttachedClient {
     ({ cols: this.cols, rows: this.rows, readOnly: this.readOnly, sshAuthSock: this.sshAuthSock } = options);
     this.frames = new FrameSender(connection);
     this.requests = new Requests(connection);
-    connection.onDrain = () => core.clients.stateChanged();
+    connection.onDrain = () => core.publish();
   }
 
   /** The surface that the person's keys go to, unless they are in another program or only watching. */

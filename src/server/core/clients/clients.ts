@@ -2,25 +2,23 @@ import type { ClientEvent, ClientPreferences } from '../../../protocol/client-ev
 import { UNKNOWN_HOST } from '../../../vt/host.ts';
 import { makeCurrent } from '../../model/focus.ts';
 import { focusedSurface, type Surface, selectedWorkspace, type Window } from '../../model/state.ts';
-import type { Core } from '../core.ts';
 import type { Connection } from '../socket/connection.ts';
-import type { Terminal } from '../terminals/terminal.ts';
+import type { EnvironmentSources } from '../terminals/environment.ts';
+import type { Terminals } from '../terminals/terminals.ts';
 import { AttachedClient, type ClientOptions } from './attached-client.ts';
-import { ClientEnvironments } from './environments.ts';
 import { InputTallies } from './input-tallies.ts';
-import { SshAgentLink } from './ssh-agent.ts';
 
 /** However fast titles and statuses change, clients lay out their interface no more often than this. */
 const STATE_INTERVAL_MS = 50;
 /** A long sidebar takes longer to describe, so it is described less often. */
 const STATE_INTERVAL_PER_ROW_MS = 1;
 
+export type ClientSources = EnvironmentSources & { terminals: Terminals };
+
 type ExitReason = Extract<ClientEvent, { event: 'client.exit' }>['reason'];
 
 /** The attached clients, and what they have in common. */
 export class Clients {
-  readonly sshAgent: SshAgentLink;
-  readonly environments: ClientEnvironments;
   readonly inputTallies = new InputTallies();
   preferences: ClientPreferences = {};
   /** The terminal of the client last used that has described its own. It outlasts that client. */
@@ -36,9 +34,20 @@ export class Clients {
   private stateTimer: NodeJS.Timeout | undefined;
   private stateSentAt = 0;
 
-  constructor(private readonly core: Core) {
-    this.sshAgent = new SshAgentLink(core.socketPath, core.log);
-    this.environments = new ClientEnvironments(core);
+  constructor(private readonly core: ClientSources) {
+    core.terminals.addPart((terminal) => {
+      const sendScreen = (): void => {
+        for (const { frames } of this.attached) frames.screenChanged(terminal);
+      };
+      terminal.vt.setHost(this.host);
+      terminal.onOutput(sendScreen);
+      terminal.hooks
+        .on('started', sendScreen)
+        .on('clipboard', (base64) => this.copy(terminal.surface, base64))
+        .on('resized', () => {
+          for (const { frames } of this.attached) frames.markResized(terminal);
+        });
+    });
   }
 
   all(): readonly AttachedClient[] {
@@ -71,7 +80,7 @@ export class Clients {
     this.awaitingId = undefined;
     this.lastWindowAtUse = this.core.state.lastRefs.window;
     makeCurrent(this.core.state, window);
-    this.sshAgent.pointAt(client.sshAuthSock);
+    this.core.sshAgent.pointAt(client.sshAuthSock);
     if (this.attached[0] === client && window.cols === cols && window.rows === rows) return false;
     this.attached = [client, ...this.attached.filter((other) => other !== client)];
     Object.assign(window, { cols, rows });
@@ -80,7 +89,7 @@ export class Clients {
 
   show(client: AttachedClient, window: Window): void {
     client.window = window;
-    this.environments.update(window, client.connection);
+    this.core.environments.update(window, client.connection);
     this.activate(client);
   }
 
@@ -106,7 +115,7 @@ export class Clients {
 
   dismissAll(): void {
     for (const client of this.attached) this.dismiss(client, 'server exited');
-    this.sshAgent.remove();
+    this.core.sshAgent.remove();
   }
 
   /** When the last thing in a window is moved away, the window closes, and its clients go with what they looked at. */
@@ -130,25 +139,15 @@ export class Clients {
       vt.setHost(this.host);
       vt.setFocused(focused.has(surface));
     }
-    this.stateChanged();
+    this.core.publish();
   }
 
   stateChanged(): void {
-    this.core.events.treeChanged();
-    this.core.saver.noteChange();
     if (this.stateTimer || this.attached.length === 0) return;
     const rows = this.attached.reduce((sum, { window }) => sum + window.workspaces.length, 0);
     const interval = Math.max(STATE_INTERVAL_MS, rows * STATE_INTERVAL_PER_ROW_MS);
     const delay = Math.max(0, this.stateSentAt + interval - performance.now());
     this.stateTimer = setTimeout(() => this.sendState(), delay);
-  }
-
-  screenChanged(terminal: Terminal): void {
-    for (const client of this.attached) client.frames.screenChanged(terminal);
-  }
-
-  screenResized(terminal: Terminal): void {
-    for (const client of this.attached) client.frames.markResized(terminal);
   }
 
   ring(surface: Surface): void {
@@ -182,6 +181,8 @@ export class Clients {
     const remaining = this.of(client.window).find(({ readOnly }) => !readOnly);
     if (remaining) Object.assign(client.window, { cols: remaining.cols, rows: remaining.rows });
     // Its SSH agent goes with its login.
-    this.sshAgent.pointAt(this.attached.find(({ readOnly, sshAuthSock }) => sshAuthSock && !readOnly)?.sshAuthSock);
+    this.core.sshAgent.pointAt(
+      this.attached.find(({ readOnly, sshAuthSock }) => sshAuthSock && !readOnly)?.sshAuthSock,
+    );
   }
 }

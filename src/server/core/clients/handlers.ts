@@ -3,7 +3,7 @@ import { CLIENT_PROTOCOL_VERSION, RELEASE } from '../../../protocol/release.ts';
 import { UNKNOWN_HOST, withReport } from '../../../vt/host.ts';
 import type { InputEvent } from '../../../vt/input/events.ts';
 import { areaOf, withDividerMoved } from '../../model/arrange.ts';
-import { selectedWorkspace } from '../../model/state.ts';
+import { selectedWorkspace, type Window } from '../../model/state.ts';
 import { windowIds } from '../results/ids.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { openWindow } from '../surfaces/open.ts';
@@ -94,7 +94,7 @@ export const clientHandlers = {
   },
 
   'client.report_environment': ({ core, connection }, { variables }) => {
-    core.clients.environments.report(connection, variables);
+    core.environments.report(connection, variables);
     return {};
   },
 
@@ -106,7 +106,7 @@ export const clientHandlers = {
     const { surfaceInView } = client;
     if (focused && surfaceInView) {
       context.core.notifier.seen(surfaceInView);
-      context.core.terminals.get(surfaceInView.id)?.git.check();
+      context.core.terminals.get(surfaceInView.id)?.hooks.emit('focused');
     }
     context.core.settle();
     return {};
@@ -135,3 +135,14 @@ export const clientHandlers = {
     return {};
   },
 } satisfies Handlers;
+
+/** Whom to show something about a window: the caller itself, else the client last used there, else anywhere. */
+export function findPerson({ core: { clients }, connection }: Context, window: Window): AttachedClient | undefined {
+  return clients.on(connection) ?? [...clients.of(window), ...clients.all()].find(({ readOnly }) => !readOnly);
+}
+
+export function personFor(context: Context, window: Window): AttachedClient {
+  const client = findPerson(context, window);
+  if (!client) throw new ProgramaError('invalid_state', 'no current client');
+  return client;
+}

@@ -1,9 +1,9 @@
 import { TYPED_MARK } from '../../../protocol/frames.ts';
 import type { InputEvent } from '../../../vt/input/events.ts';
 import { isSimpleLetter } from '../../../vt/width.ts';
-import { selectedWorkspace } from '../../model/state.ts';
+import { type Spot, selectedSurface, selectedWorkspace } from '../../model/state.ts';
+import { isSynchronized } from '../../model/tmux.ts';
 import type { Core } from '../core.ts';
-import { synchronizedWith } from '../panes/synchronized.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { AttachedClient } from './attached-client.ts';
 
@@ -14,7 +14,7 @@ const isDeliberate = (event: InputEvent): boolean => event.type !== 'mouse' || e
 
 function noteUse(core: Core, client: AttachedClient, terminal: Terminal): void {
   if (core.clients.activate(client)) core.settle();
-  terminal.alerts.typedAt = performance.now();
+  terminal.typedAt = performance.now();
   core.notifier.seen(terminal.surface);
 }
 
@@ -59,4 +59,13 @@ export function deliverCharacter(core: Core, client: AttachedClient, key: string
   );
   client.frames.expectEcho(terminal);
   noteUse(core, client, terminal);
+}
+
+/** The other terminals that get what is typed in this one. */
+export function synchronizedWith({ state, terminals }: Core, spot: Spot): Terminal[] {
+  if (spot.pane.selectedId !== spot.surface.id || !isSynchronized(state, spot)) return [];
+  return spot.workspace.panes
+    .filter((pane) => pane !== spot.pane && isSynchronized(state, { ...spot, pane }))
+    .flatMap((pane) => terminals.get(selectedSurface(pane).id) ?? [])
+    .filter(({ pty }) => pty);
 }

@@ -5,12 +5,11 @@ import { runProgram } from '../../host/run.ts';
 import { runCopyCommand } from '../history/copy-mode.ts';
 import { checkedBindingName } from '../settings/keys.ts';
 import type { Handlers } from '../socket/context.ts';
+import { findTerminal } from '../socket/context.ts';
 import { paneEnvironment } from '../terminals/environment.ts';
-import { findTerminal } from '../terminals/handlers.ts';
 import { resolveProgram } from '../terminals/program.ts';
-import { clientOf, writingClientOf } from './handlers.ts';
-import { findPerson, personFor } from './person.ts';
-import { clientSettings } from './settings.ts';
+import { clientOf, findPerson, personFor, writingClientOf } from './handlers.ts';
+import { clientSettings } from './view.ts';
 
 const MAX_BINDINGS = 2000;
 const MAX_OUTPUT_BYTES = 1024 * 1024;

@@ -5,23 +5,14 @@ import { areaOf, arrange } from '../../model/arrange.ts';
 import { type Spot, type Surface, selectedSurface, surfaceTitle } from '../../model/state.ts';
 import type { Core } from '../core.ts';
 
-const MARKDOWN_LENGTH = 4000;
-
 /** The panes of a spot's workspace, or its surface alone. */
 export function previewOf(core: Core, spot: Spot, alone: boolean): PanePreview[] {
   const { workspace } = spot;
   const preview = (surface: Surface, frame: Rect): PanePreview => {
     const rows = core.terminals.get(surface.id)?.vt.picture()?.rows ?? [];
     const used = rows.findLastIndex((row) => plainText(row).trim() !== '') + 1;
-    const markdown =
-      surface.type === 'markdown' ? core.documents.of(surface).text.slice(0, MARKDOWN_LENGTH) : undefined;
-    return {
-      frame,
-      title: surfaceTitle(surface),
-      focused: surface === spot.surface,
-      rows: rows.slice(0, used),
-      markdown,
-    };
+    const own = { frame, title: surfaceTitle(surface), focused: surface === spot.surface, rows: rows.slice(0, used) };
+    return core.fields.preview.complete(surface, own);
   };
   if (alone || workspace.zoomed) return [preview(spot.surface, { x: 0, y: 0, ...areaOf(spot) })];
   const { frames } = arrange(workspace.layout, areaOf(spot));

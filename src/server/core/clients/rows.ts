@@ -6,17 +6,17 @@ import type {
   StatusView,
   WorkspaceView,
 } from '../../../protocol/client-events.ts';
-import { rowAgents } from '../../features/agents/view.ts';
-import type { Notification } from '../../model/notifications.ts';
-import { branchOf, type MetaBlock, portsOf, progressOf, pullRequestOf, type Status } from '../../model/reports.ts';
+import { branchOf, type MetaBlock, portsOf, pullRequestOf, type Status } from '../../model/reports.ts';
+import type { Notification } from '../../model/state.ts';
 import {
   isTerminal,
-  type State,
+  progressOf,
   type Surface,
   surfacesByFocus,
   type Workspace,
   workspaceTitle,
 } from '../../model/state.ts';
+import type { Hub } from '../hub.ts';
 import { cut, maybeLine, oneLine, ROW_LENGTH } from '../results/one-line.ts';
 
 /* Sidebar rows. Only what a row can show goes to clients, so that a huge value costs them nothing. */
@@ -70,7 +70,7 @@ interface Inbox {
   unreadCount: number;
 }
 
-function rowView(state: State, workspace: Workspace, depth: number, inbox: Inbox | undefined): WorkspaceView {
+function rowView(core: Hub, workspace: Workspace, depth: number, inbox: Inbox | undefined): WorkspaceView {
   const { id, number, color, pinned, parentId, folded, sidebar } = workspace;
   const { latest, unreadCount = 0 } = inbox ?? {};
   const surfaces = surfacesByFocus(workspace);
@@ -80,7 +80,7 @@ function rowView(state: State, workspace: Workspace, depth: number, inbox: Inbox
   const progress = progressOf(workspace);
   const log = sidebar.log.at(-1);
   const changedAt = latest?.createdAt ?? log?.timestamp;
-  return {
+  return core.fields.row.complete(workspace, {
     id,
     number,
     title: oneLine(workspaceTitle(workspace)),
@@ -104,13 +104,12 @@ function rowView(state: State, workspace: Workspace, depth: number, inbox: Inbox
     locations,
     pullRequests: pullRequestViews(surfaces),
     ports: portsOf(surfaces).slice(0, SHOWN.ports),
-    ...rowAgents(state, workspace),
-  };
+  });
 }
 
-export function rowViews(state: State, workspaces: Workspace[]): WorkspaceView[] {
+export function rowViews(core: Hub, workspaces: Workspace[]): WorkspaceView[] {
   const inboxes = new Map<string, Inbox>();
-  for (const notification of state.notifications) {
+  for (const notification of core.state.notifications) {
     if (notification.isAnswered) continue;
     const inbox = inboxes.get(notification.workspaceId) ?? { latest: notification, unreadCount: 0 };
     if (!notification.isRead) inbox.unreadCount++;
@@ -120,6 +119,6 @@ export function rowViews(state: State, workspaces: Workspace[]): WorkspaceView[]
   return workspaces.map((workspace) => {
     const depth = (depths.get(workspace.parentId) ?? -1) + 1;
     depths.set(workspace.id, depth);
-    return rowView(state, workspace, depth, inboxes.get(workspace.id));
+    return rowView(core, workspace, depth, inboxes.get(workspace.id));
   });
 }

@@ -1,6 +1,6 @@
 import type { Rect } from '../../../base/geometry.ts';
 import type { ClientState, LayoutView, TabView } from '../../../protocol/client-events.ts';
-import { agentView, waitingAgents } from '../../features/agents/view.ts';
+import type { Settings } from '../../../protocol/settings.ts';
 import { areaOf, arrange, hasRoomToSplit, type PanePlace, placePanes } from '../../model/arrange.ts';
 import {
   exitCodeOf,
@@ -10,37 +10,30 @@ import {
   surfaceTitle,
   type Window,
 } from '../../model/state.ts';
-import type { Core } from '../core.ts';
-import { isSynchronized } from '../panes/synchronized.ts';
+import { isSynchronized, tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
+import type { Hub } from '../hub.ts';
 import { rowViews } from './rows.ts';
-import { clientSettings } from './settings.ts';
 
 /* The model, as an attached client needs it. */
 
-function revisionOf({ documents, reviews }: Core, surface: Surface): number {
-  if (surface.type === 'terminal') return 0;
-  return (surface.type === 'review' ? reviews.of(surface) : documents.of(surface)).revision;
-}
-
-function tabView(core: Core, surface: Surface): TabView {
+function tabView(core: Hub, surface: Surface): TabView {
   const { state } = core;
   const { id, type, color, pinned } = surface;
   const unread = surface.unread || state.notifications.some(({ surfaceId, isRead }) => surfaceId === id && !isRead);
-  return {
+  return core.fields.tab.complete(surface, {
     id,
     type,
-    revision: revisionOf(core, surface),
+    revision: 0,
     title: surfaceTitle(surface),
     color,
     pinned,
     unread,
     progress: surface.reports.progress,
     exitCode: exitCodeOf(surface),
-    agent: agentView(surface),
-  };
+  });
 }
 
-function layoutView(core: Core, at: InWorkspace): LayoutView {
+function layoutView(core: Hub, at: InWorkspace): LayoutView {
   const { panes, layout, focusedPaneId, zoomed } = at.workspace;
   const places = placePanes(at);
   const { frames, dividers } = arrange(layout, areaOf(at));
@@ -59,13 +52,13 @@ function layoutView(core: Core, at: InWorkspace): LayoutView {
   };
 }
 
-export function clientState(core: Core, window: Window): ClientState {
-  const { state, ports, settings, storage } = core;
+export function clientState(core: Hub, window: Window): ClientState {
+  const { state, settings } = core;
   const { notifications } = state;
-  return {
+  return core.fields.clientState.complete(window, {
     window: { id: window.id, name: window.name },
     windows: state.windows.map(({ id, name }) => ({ id, name })),
-    workspaces: rowViews(state, window.workspaces),
+    workspaces: rowViews(core, window.workspaces),
     selectedWorkspaceId: window.selectedId,
     layout: layoutView(core, { window, workspace: selectedWorkspace(window) }),
     notifications: {
@@ -73,11 +66,20 @@ export function clientState(core: Core, window: Window): ClientState {
       unreadCount: notifications.filter(({ isRead }) => !isRead).length,
       latestId: notifications[0]?.id ?? null,
     },
-    ports: ports.summary,
-    waitingAgents: waitingAgents(state),
-    storage: storage.view,
     settings: clientSettings(core, window),
     settingsWarnings: settings.warnings,
     bindingLines: settings.bindingLines,
+  });
+}
+
+/** The settings that a window's clients go by: those of the file, under what tmux commands have set. */
+export function clientSettings({ settings: { values }, state }: Hub, window: Window | undefined): Settings {
+  const own = window && selectedWorkspace(window).tmux?.options;
+  const modeKeys = own?.['mode-keys'] ?? tmuxGlobals(state).options.window['mode-keys'];
+  return {
+    ...values,
+    'shortcuts.prefix': tmuxOption(state, 'prefix', { window }),
+    'shortcuts.tmuxBindings': { ...values['shortcuts.tmuxBindings'], ...state.tmuxBindings },
+    'terminal.modeKeys': modeKeys === 'vi' || modeKeys === 'emacs' ? modeKeys : values['terminal.modeKeys'],
   };
 }

@@ -1,7 +1,8 @@
 import type { EventBody, EventClass } from '../../../protocol/events.ts';
 import type { Spot } from '../../model/state.ts';
-import type { Core } from '../core.ts';
+import type { Hub } from '../hub.ts';
 import type { Connection } from '../socket/connection.ts';
+import type { Terminals } from '../terminals/terminals.ts';
 import { lifecycleEvents, type WorkspaceTitles, workspaceTitles } from './lifecycle.ts';
 import { batchOutput } from './output-batches.ts';
 import { Subscription } from './subscription.ts';
@@ -16,7 +17,7 @@ export class Events {
   private titles: WorkspaceTitles | undefined;
   private treeTimer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Hub & { terminals: Terminals }) {}
 
   /** It replaces the connection's last one. */
   subscribe(connection: Connection, classes: EventClass[], spots: Spot[]): Subscription {

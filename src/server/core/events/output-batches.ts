@@ -5,10 +5,7 @@ const BATCH_MS = 100;
 const MAX_CHARACTERS = 4000;
 
 /** Hands over the end of what a terminal has printed, at intervals and when it closes. Returns the way to stop. */
-export function batchOutput(
-  { feed, lifecycle }: Terminal,
-  onBatch: (text: string, isCut: boolean) => void,
-): () => void {
+export function batchOutput({ feed, hooks }: Terminal, onBatch: (text: string, isCut: boolean) => void): () => void {
   const decoder = new StringDecoder();
   let text = '';
   let timer: NodeJS.Timeout | undefined;
@@ -28,10 +25,10 @@ export function batchOutput(
     if (text.length > 4 * MAX_CHARACTERS) text = text.slice(-2 * MAX_CHARACTERS);
     timer ??= setTimeout(flush, BATCH_MS);
   });
-  lifecycle.on('close', flush);
+  hooks.on('close', flush);
   return () => {
     clearTimeout(timer);
     stopListening();
-    lifecycle.off('close', flush);
+    hooks.off('close', flush);
   };
 }

@@ -3,7 +3,7 @@ import { ProgramaError } from '../../../protocol/errors.ts';
 import { MAX_PASTE_BYTES, pasteTooLongError } from '../../../protocol/request-limits.ts';
 import { HistorySnapshot } from '../../../vt/snapshot.ts';
 import type { Context, Handlers } from '../socket/context.ts';
-import { findTerminal } from '../terminals/handlers.ts';
+import { findTerminal } from '../socket/context.ts';
 import { snapshots } from './copy-mode.ts';
 
 /** A snapshot waits a moment for a synchronized frame to end, or it would hold half of one still. */

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
+import pLimit from 'p-limit';
 import { runProgram } from '../../host/run.ts';
-import type { Notification } from '../../model/notifications.ts';
-import type { Core } from '../core.ts';
+import type { Notification } from '../../model/state.ts';
+import type { Hub } from '../hub.ts';
 import { panePath } from '../terminals/environment.ts';
 
 const MAX_RUNNING = 4;
@@ -14,14 +14,14 @@ const withoutNul = (text: string): string => text.replaceAll('\0', '');
 
 /** Runs `notifications.command`. A notification's text reaches it only in variables, so the text is never run. */
 export class NotificationCommand {
-  private readonly queue = new WorkQueue(MAX_RUNNING);
+  private readonly queue = pLimit(MAX_RUNNING);
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Hub) {}
 
   run({ title, subtitle, body, workspaceId, surfaceId }: Notification): void {
     const { settings, socketPath, log } = this.core;
     const command = settings.values['notifications.command'].trim();
-    if (!command || this.queue.waiting >= MAX_WAITING) return;
+    if (!command || this.queue.pendingCount >= MAX_WAITING) return;
     const env = {
       PATH: panePath(settings.values),
       PROGRAMA_NOTIFICATION_TITLE: withoutNul(title),
@@ -32,12 +32,10 @@ export class NotificationCommand {
       PROGRAMA_SOCKET_PATH: socketPath,
     };
     const options = { env, cwd: homedir(), timeout: TIMEOUT_MS, maxBuffer: 1024 * 1024 };
-    this.queue
-      .run(async () => {
-        const { exitCode, stderr } = await runProgram('/bin/sh', ['-c', command], options);
-        if (exitCode === 0) return;
-        log.info('notifications', `the command failed (${exitCode ?? 'no exit status'}): ${stderr.slice(0, 500)}`);
-      })
-      .catch((error: unknown) => log.error('notifications', error));
+    this.queue(async () => {
+      const { exitCode, stderr } = await runProgram('/bin/sh', ['-c', command], options);
+      if (exitCode === 0) return;
+      log.info('notifications', `the command failed (${exitCode ?? 'no exit status'}): ${stderr.slice(0, 500)}`);
+    }).catch((error: unknown) => log.error('notifications', error));
   }
 }

@@ -2,12 +2,13 @@ import { ProgramaError } from '../../../protocol/errors.ts';
 import type { ParsedParamsOf, ResultOf } from '../../../protocol/methods/index.ts';
 import { pageOf } from '../../../protocol/paging.ts';
 import type { Target } from '../../model/find.ts';
-import { markRead, type Notification } from '../../model/notifications.ts';
+import { markRead } from '../../model/notifications.ts';
 import { removeFrom } from '../../model/order.ts';
+import type { Notification } from '../../model/state.ts';
 import { allWorkspaces, type InWorkspace, type State } from '../../model/state.ts';
 import { pairOf, surfaceIds } from '../results/ids.ts';
 import type { Context, Handlers } from '../socket/context.ts';
-import { notificationView } from './view.ts';
+import { notificationView } from './notifier.ts';
 
 function create(
   { core, find }: Context,

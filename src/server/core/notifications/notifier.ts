@@ -1,25 +1,32 @@
 import { TokenBucket } from '../../../base/scheduling/token-bucket.ts';
+import type { NotificationView } from '../../../protocol/client-events.ts';
 import { newId } from '../../model/create.ts';
-import { addNotification, markSeen, type Notification } from '../../model/notifications.ts';
-import type { InWorkspace, Spot, Surface } from '../../model/state.ts';
-import type { Core } from '../core.ts';
+import { addNotification, markSeen } from '../../model/notifications.ts';
+import type { InWorkspace, Notification, Spot, Surface } from '../../model/state.ts';
+import { workspaceTitle } from '../../model/state.ts';
+import type { Clients } from '../clients/clients.ts';
+import type { Hub } from '../hub.ts';
+import { oneLine } from '../results/one-line.ts';
+import type { Terminal } from '../terminals/terminal.ts';
+import type { Terminals } from '../terminals/terminals.ts';
+import type { Content } from './alerts.ts';
+import { Alerts } from './alerts.ts';
 import { NotificationCommand } from './command.ts';
-import { notificationView } from './view.ts';
 
 const TOAST_BURST = 20;
 const TOAST_REFILL_MS = 500;
 
-export type Content = Pick<Notification, 'title' | 'subtitle' | 'body' | 'opens' | 'isAboutServer'>;
-
 /** The one way to notify the person. */
 export class Notifier {
+  readonly alertsOf: (terminal: Terminal) => Alerts;
   private readonly toasts = new TokenBucket(TOAST_BURST, TOAST_REFILL_MS);
   private readonly command: NotificationCommand;
   /** The server's own news, until there is a surface to pin it to. */
   private readonly announcements: Content[] = [];
 
-  constructor(private readonly core: Core) {
+  constructor(private readonly core: Hub & { terminals: Terminals; clients: Clients }) {
     this.command = new NotificationCommand(core);
+    this.alertsOf = core.terminals.addPart((terminal) => new Alerts(core, terminal, this.post.bind(this)));
   }
 
   /** News of the server itself. It is logged, and shown even to a person who is looking at the surface that gets it. */
@@ -83,4 +90,18 @@ export class Notifier {
       });
     }
   }
+}
+
+/** A few lines of a toast. */
+const BODY_LENGTH = 500;
+
+export function notificationView(notification: Notification, { window, workspace }: InWorkspace): NotificationView {
+  return {
+    ...notification,
+    windowId: window.id,
+    workspaceTitle: notification.isAboutServer ? 'programa' : oneLine(workspaceTitle(workspace)),
+    title: oneLine(notification.title),
+    subtitle: oneLine(notification.subtitle),
+    body: oneLine(notification.body, BODY_LENGTH),
+  };
 }

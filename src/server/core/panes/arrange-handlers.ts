@@ -3,10 +3,9 @@ import { areaOf, MIN_PANE_TEXT } from '../../model/arrange.ts';
 import { newId } from '../../model/create.ts';
 import { nextPreset, presetLayout, withPaneOrder } from '../../model/presets.ts';
 import { surfacesOf } from '../../model/state.ts';
-import { tmuxData, tmuxOption } from '../../model/tmux.ts';
+import { SYNCHRONIZE, tmuxData, tmuxOption } from '../../model/tmux.ts';
 import { workspaceIds } from '../results/ids.ts';
 import type { Handlers } from '../socket/context.ts';
-import { SYNCHRONIZE } from './synchronized.ts';
 
 export const arrangeHandlers = {
   'workspace.select_layout': ({ find }, params) => {

@@ -1,5 +1,5 @@
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
-import { findPerson, personFor } from '../clients/person.ts';
+import { findPerson, personFor } from '../clients/handlers.ts';
 import type { Handlers } from '../socket/context.ts';
 import { paneEnvironment } from '../terminals/environment.ts';
 import { resolveProgram } from '../terminals/program.ts';
@@ -19,7 +19,7 @@ export const popupHandlers = {
     for (const name of SURFACE_VARIABLES) delete env[name];
     let popup: Popup;
     try {
-      popup = new Popup(core, client, params, program, env);
+      popup = new Popup(core, client, params, program, env, client.host ?? core.clients.host);
     } catch (error) {
       throw new ProgramaError('unavailable', `cannot open a terminal for ${program.file}: ${messageOf(error)}`);
     }

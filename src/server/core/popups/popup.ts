@@ -1,22 +1,32 @@
 import type { Rect } from '../../../base/geometry.ts';
-import type { PopupView } from '../../../protocol/client-events.ts';
+import type { ClientEvent, PopupView } from '../../../protocol/client-events.ts';
 import type { ParsedParamsOf } from '../../../protocol/methods/index.ts';
+import type { Host } from '../../../vt/host.ts';
 import { encodeInput } from '../../../vt/input/encode.ts';
 import type { InputEvent } from '../../../vt/input/events.ts';
 import { safeText } from '../../../vt/safe-text.ts';
 import { type TerminalListener, VirtualTerminal } from '../../../vt/terminal.ts';
 import { newId } from '../../model/create.ts';
-import type { AttachedClient } from '../clients/attached-client.ts';
-import type { Core } from '../core.ts';
+import type { FrameSender } from '../clients/frame-sender.ts';
+import type { Hub } from '../hub.ts';
 import { OutputFeed } from '../terminals/output-feed.ts';
 import type { Program } from '../terminals/program.ts';
 import { Pty } from '../terminals/pty.ts';
+import type { Terminals } from '../terminals/terminals.ts';
 import { placePopup } from './place.ts';
 
 /** What a shell reports of a program that SIGHUP ended. */
 const HUNG_UP = 129;
 /** A program that has left this much unread is sent no more. */
 const MAX_QUEUED_BYTES = 16 * 1024 * 1024;
+
+interface Owner {
+  readonly cols: number;
+  readonly rows: number;
+  readonly frames: FrameSender;
+  popup: Popup | undefined;
+  send(event: ClientEvent): void;
+}
 
 /** A terminal that floats over one client's panes. It is not in the model, and ends with that client. */
 export class Popup {
@@ -33,11 +43,12 @@ export class Popup {
   private finish: (code: number) => void = () => {};
 
   constructor(
-    private readonly core: Core,
-    private readonly client: AttachedClient,
+    private readonly core: Hub & { terminals: Terminals },
+    private readonly client: Owner,
     private readonly options: ParsedParamsOf<'popup.open'>,
     program: Program,
     env: Record<string, string>,
+    host: Host,
   ) {
     const listener: TerminalListener = {
       reply: (data) => this.write(Buffer.from(data)),
@@ -48,7 +59,7 @@ export class Popup {
     };
     const { content } = this.place;
     this.vt = new VirtualTerminal({ cols: content.width, rows: content.height }, 0, listener);
-    this.vt.setHost(client.host ?? core.clients.host);
+    this.vt.setHost(host);
     this.feed = new OutputFeed(this, () => client.frames.screenChanged(this));
     this.closed = new Promise((resolve) => {
       this.finish = resolve;

@@ -5,10 +5,9 @@ import type {
   WindowShape,
   WorkspaceShape,
 } from '../../../protocol/methods/shapes.ts';
-import { describeAgent, describeAgentsIn, describeHelper } from '../../features/agents/describe.ts';
-import { helpersOf } from '../../features/agents/helpers.ts';
-import { branchOf, firstIn, portsOf, pullRequestOf } from '../../model/reports.ts';
+import { branchOf, portsOf, pullRequestOf } from '../../model/reports.ts';
 import {
+  firstIn,
   focusedSurface,
   type InPane,
   type InWorkspace,
@@ -38,8 +37,11 @@ export function describeWindow({ state, find, clients }: Core, window: Window): 
   };
 }
 
-export function describeWorkspace({ state, terminals }: Core, { window, workspace }: InWorkspace): WorkspaceShape {
-  return {
+export function describeWorkspace(
+  { state, terminals, fields }: Core,
+  { window, workspace }: InWorkspace,
+): WorkspaceShape {
+  return fields.workspace.complete(workspace, {
     id: workspace.id,
     ref: workspace.ref,
     index: window.workspaces.indexOf(workspace),
@@ -58,8 +60,7 @@ export function describeWorkspace({ state, terminals }: Core, { window, workspac
     parent_workspace_id: workspace.parentId,
     folded: workspace.folded,
     worktree_parent_workspace_id: workspace.worktreePath ? workspace.parentId : null,
-    ...describeAgentsIn(state, workspace),
-  };
+  });
 }
 
 export function describePane({ workspace, pane }: InPane): PaneShape {
@@ -75,8 +76,8 @@ export function describePane({ workspace, pane }: InPane): PaneShape {
   };
 }
 
-export function describeSurface({ workspace, pane, surface }: Spot): SurfaceShape {
-  return {
+export function describeSurface({ fields }: Core, { workspace, pane, surface }: Spot): SurfaceShape {
+  return fields.surface.complete(surface, {
     id: surface.id,
     ref: surface.ref,
     index: surfacesOf(workspace).indexOf(surface),
@@ -88,23 +89,20 @@ export function describeSurface({ workspace, pane, surface }: Spot): SurfaceShap
     ...pairOf('pane', pane),
     index_in_pane: pane.surfaces.indexOf(surface),
     selected_in_pane: pane.selectedId === surface.id,
-    ...describeAgent(surface),
-  };
+  });
 }
 
-export function describeTreeSurface({ state, terminals }: Core, spot: Spot): TreeSurfaceShape {
+export function describeTreeSurface(core: Core, spot: Spot): TreeSurfaceShape {
+  const { terminals, fields } = core;
   const { pty, shell } = terminals.get(spot.surface.id) ?? {};
-  return {
-    ...describeSurface(spot),
+  return fields.treeSurface.complete(spot, {
+    ...describeSurface(core, spot),
     selected: spot.pane.selectedId === spot.surface.id,
     tty: pty?.tty ?? null,
     pid: pty?.pid ?? null,
     current_directory: terminals.directoryOf(spot.surface),
     branch: branchOf(spot.surface)?.branch ?? null,
     pull_request: pullRequestOf(spot.surface),
-    helpers: helpersOf(state, spot.workspace)
-      .filter(({ surfaceId }) => surfaceId === spot.surface.id)
-      .map(describeHelper),
     shell_state: shell?.state ?? 'unknown',
-  };
+  });
 }

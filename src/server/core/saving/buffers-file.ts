@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { abbreviateHome } from '../../../base/paths.ts';
-import type { PasteBuffer } from '../buffers/buffers.ts';
-import type { Core } from '../core.ts';
+import type { PasteBuffer, PasteBuffers } from '../buffers/buffers.ts';
+import type { Notifier } from '../notifications/notifier.ts';
 import { Journal, readJournal } from './journal.ts';
 import { trySetAside } from './replace.ts';
 
@@ -9,7 +9,10 @@ type Fields = { buffers: (Omit<PasteBuffer, 'text' | 'createdAt'> & { createdAt:
 
 const pathIn = (folder: string): string => join(folder, 'buffers.journal');
 
-export function loadBuffers({ buffers, notifier }: Core, folder: string): void {
+export function loadBuffers(
+  { buffers, notifier }: { buffers: PasteBuffers; notifier: Notifier },
+  folder: string,
+): void {
   const file = readJournal<Fields>(pathIn(folder));
   if (file?.fault) {
     const body = `Their file cannot be read, and is kept as ${abbreviateHome(trySetAside(file.path))}.`;

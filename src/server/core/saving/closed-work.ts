@@ -9,8 +9,9 @@ import {
   type State,
   surfacesOf,
 } from '../../model/state.ts';
-import type { Core } from '../core.ts';
-import type { SnapshotKind } from './snapshots.ts';
+import type { Hub } from '../hub.ts';
+import type { Terminals } from '../terminals/terminals.ts';
+import type { SnapshotKind, Snapshots } from './snapshots.ts';
 import { type Content, stateText, writeState } from './state-file.ts';
 import { TerminalFile } from './terminal-file.ts';
 
@@ -20,7 +21,10 @@ export class ClosedWork {
   private workspaces: InWorkspace[] = [];
   private spots: Spot[] = [];
 
-  constructor(private readonly core: Core) {}
+  constructor(
+    private readonly core: Hub & { terminals: Terminals },
+    private readonly snapshots: Snapshots,
+  ) {}
 
   /** Models of the workspaces that were closed since the last call, and of the terminals that were closed singly. */
   take(): Record<'closed' | 'tab', State> {
@@ -43,8 +47,8 @@ export class ClosedWork {
 
   /** Call it before the terminals end. */
   async keep(kind: SnapshotKind, state: State, withText: boolean): Promise<void> {
-    const { saver, terminals } = this.core;
-    const folder = saver.snapshots.folderOf(saver.snapshots.create(kind));
+    const { terminals } = this.core;
+    const folder = this.snapshots.folderOf(this.snapshots.create(kind));
     const now = Date.now();
     const header = { release: RELEASE, createdAt: now, savedAt: now, ending: 'closed' as const };
     writeState(folder, stateText(header, JSON.stringify({ state } satisfies Content)));

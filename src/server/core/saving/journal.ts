@@ -2,8 +2,8 @@ import { constants, readFileSync, statSync } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
-import { attempt } from '../../host/proc-files.ts';
+import pLimit from 'p-limit';
+import { attempt } from '../../../base/runtime/proc-files.ts';
 import { draftOf, PRIVATE_FILE, PRIVATE_FOLDER, swapIn, wholeVersionOf, writeNow } from './replace.ts';
 
 /** In 2, lines and rows can hold the marks of tabs. A file of version 1 is read as it is. */
@@ -98,7 +98,7 @@ async function replace(path: string, pieces: Uint8Array[], isDurable: boolean): 
 
 /** A file of entries, each of which is there in full or not at all. It is written off the event loop, in order. */
 export class Journal {
-  private readonly turns = new WorkQueue(1);
+  private readonly turns = pLimit(1);
   private pending = 0;
   private rewrittenAt = Number.NEGATIVE_INFINITY;
   /** After a failed write, nothing can be added to what is there. */
@@ -136,11 +136,13 @@ export class Journal {
     const isDurable = performance.now() - this.rewrittenAt > FLOOD_MS;
     this.size = lengthOf(pieces);
     this.rewrittenAt = performance.now();
-    return this.inTurn(async () => {
+    const write = async (): Promise<void> => {
       if (isFirst) writeNow(path, Buffer.concat(pieces));
       else await replace(path, pieces, isDurable);
       this.isBroken = false;
-    });
+    };
+    // A queued task starts only after this call has returned.
+    return isFirst && !this.isBusy ? write().catch(this.noteFailure) : this.inTurn(write);
   }
 
   remove(): Promise<void> {
@@ -152,18 +154,18 @@ export class Journal {
 
   /** Settles once every write so far has ended, well or not. */
   idle(): Promise<void> {
-    return this.turns.run(async () => {});
+    return this.turns(async () => {});
   }
+
+  private readonly noteFailure = (error: unknown): never => {
+    this.isBroken = true;
+    throw error;
+  };
 
   private async inTurn(work: () => Promise<void>): Promise<void> {
     this.pending++;
     try {
-      await this.turns.run(() =>
-        work().catch((error: unknown) => {
-          this.isBroken = true;
-          throw error;
-        }),
-      );
+      await this.turns(() => work().catch(this.noteFailure));
     } finally {
       this.pending--;
     }

@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, mkdirSync, openSync, readdirSync, writevSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { attempt } from '../../host/proc-files.ts';
+import { attempt } from '../../../base/runtime/proc-files.ts';
 import { Batch } from '../terminals/batch.ts';
 import { FIRST_LINE, framed, lengthOf, readJournal } from './journal.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from './replace.ts';

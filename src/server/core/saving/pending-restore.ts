@@ -1,12 +1,11 @@
 import { abbreviateHome } from '../../../base/paths.ts';
-import type { Core } from '../core.ts';
 import { trySetAside } from './replace.ts';
-import { restore } from './restore.ts';
+import { type RestoreSources, restore } from './restore.ts';
 import { isWhole } from './snapshots.ts';
 import { readState, type SavedState, type Unreadable } from './state-file.ts';
 
 /** Moves them out of the way, and tells the person. */
-export function setAsideStates({ notifier }: Core, files: Unreadable[], outcome: string): void {
+export function setAsideStates({ notifier }: RestoreSources, files: Unreadable[], outcome: string): void {
   const lines = files.map(
     ({ path, reason }) => `The saved state ${reason}, and is kept as ${abbreviateHome(trySetAside(path))}.`,
   );
@@ -23,7 +22,7 @@ export class PendingRestore {
   private found: Found | undefined;
   private hasLooked = false;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: RestoreSources) {}
 
   get saved(): SavedState | undefined {
     return this.look()?.saved;

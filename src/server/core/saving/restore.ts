@@ -1,13 +1,7 @@
-import { agentOf } from '../../../agents/index.ts';
 import { abbreviateHome } from '../../../base/paths.ts';
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import { safeText } from '../../../vt/safe-text.ts';
 import { textOnly } from '../../../vt/saved-state.ts';
-import { commandFrom } from '../../features/agents/resume/choose.ts';
-import { endedEntry } from '../../features/agents/resume/record.ts';
-import { clearStatus } from '../../features/status/entries.ts';
-import { type AgentSession, noAgent } from '../../model/agents.ts';
-import { newToken } from '../../model/create.ts';
 import { moveSurface, moveToOwnPane } from '../../model/insert.ts';
 import { addWindows, replaceModel } from '../../model/merge.ts';
 import { emptyReports } from '../../model/reports.ts';
@@ -23,18 +17,19 @@ import {
   type TerminalSurface,
   type Window,
 } from '../../model/state.ts';
-import type { Core } from '../core.ts';
-import { typeFirstCommand } from '../shell/first-command.ts';
 import { resolveProgram } from '../terminals/program.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { loadBuffers } from './buffers-file.ts';
+import type { Saver, SaverSources } from './saver.ts';
 import { kindOf } from './snapshots.ts';
 import type { SavedState } from './state-file.ts';
 import { readTerminal } from './terminal-file.ts';
 
-/* Bringing saved work back in new shells. Nothing that ran is started again, unless the settings ask for agents. */
+/* Bringing saved work back in new shells.  Nothing that ran is started again here. */
 
 const MAX_SHOWN_COMMAND = 200;
+
+export type RestoreSources = SaverSources & { saver: Saver };
 
 export interface Counts {
   windows: number;
@@ -68,16 +63,7 @@ function loadText(terminal: Terminal, folder: string, savedId: string, historyLi
   return hasLoss ? path : undefined;
 }
 
-function rememberSession(core: Core, { surface, workspace }: Spot<TerminalSurface>, session: AgentSession): void {
-  const entry = endedEntry(session, { surfaceId: surface.id, workspaceId: workspace.id, directory: surface.directory });
-  if (!entry) return;
-  core.endedSessions.add(entry);
-  const agent = agentOf(entry.provider);
-  if (!agent || !core.settings.values['app.autoResumeAgents'] || surface.exitCode !== null) return;
-  void typeFirstCommand(core, surface, commandFrom(surface.directory, agent, entry.sessionId, entry));
-}
-
-function startShell(core: Core, spot: Spot<TerminalSurface>, terminal: Terminal): void {
+function startShell(core: RestoreSources, spot: Spot<TerminalSurface>, terminal: Terminal): void {
   const { surface } = spot;
   Object.assign(surface, { exitCode: null, programTitle: null });
   try {
@@ -94,22 +80,8 @@ function startShell(core: Core, spot: Spot<TerminalSurface>, terminal: Terminal)
   }
 }
 
-/** Drops what described programs that have ended. Returns the agent session that each terminal ran. */
-function forgetPrograms(model: State): Map<string, AgentSession | null> {
-  for (const {
-    workspace: { sidebar },
-  } of allWorkspaces(model)) {
-    for (const { key } of [...sidebar.pids]) clearStatus(sidebar, key);
-    sidebar.progress = null;
-  }
-  const sessions = new Map(allSpots(model).map(({ surface }) => [surface.id, surface.agent.session]));
-  for (const { surface } of allSpots(model))
-    Object.assign(surface, { reports: emptyReports(), agent: noAgent(newToken()) });
-  return sessions;
-}
-
 /** Takes a restored tab to the workspace that it was closed in, if that is still open. */
-function returnTab({ state, settings }: Core, spot: Spot, savedIds: Map<string, string>): Spot {
+function returnTab({ state, settings }: RestoreSources, spot: Spot, savedIds: Map<string, string>): Spot {
   const home = allWorkspaces(state).find(({ workspace }) => workspace.id === savedIds.get(spot.workspace.id));
   if (!home) return spot;
   const pane = home.workspace.panes.find(({ id }) => id === savedIds.get(spot.pane.id));
@@ -119,10 +91,10 @@ function returnTab({ state, settings }: Core, spot: Spot, savedIds: Map<string, 
 }
 
 /** `surfaceId` is the one to show a person first. */
-export function restore(core: Core, id: string, saved: SavedState): { counts: Counts; surfaceId: string } {
+export function restore(core: RestoreSources, id: string, saved: SavedState): { counts: Counts; surfaceId: string } {
   const folder = core.saver.snapshots.folderOf(id);
   const before = countsOf(core.state);
-  const { state, terminals, reviews, find } = core;
+  const { state, terminals, hooks, find } = core;
   const { content } = saved;
   if (content.state.windows.length === 0) throw new ProgramaError('not_found', 'the snapshot has no windows');
   let added = state;
@@ -130,20 +102,20 @@ export function restore(core: Core, id: string, saved: SavedState): { counts: Co
   if (state.lastRefs.surface === 0) {
     replaceModel(state, { ...content.state, helpers: [] });
     core.clients.preferences = content.preferences ?? core.clients.preferences;
-    core.checkpoints.load(content.checkpoints ?? []);
+    core.saver.loadKept(content);
   } else {
     ({ added, newIds } = addWindows(state, content.state));
   }
   if (core.buffers.all().length === 0) loadBuffers(core, folder);
   const savedIds = new Map([...newIds].map(([savedId, newId]) => [newId, savedId]));
-  const sessions = forgetPrograms(added);
+  hooks.emit('restoring', added);
+  for (const { surface } of allSpots(added)) surface.reports = emptyReports();
   const surfaceId = focusedSurface(selectedWorkspace(added.windows[0] as Window)).id;
   const spots = allSpots(added).map((spot) => (kindOf(id) === 'tab' ? returnTab(core, spot, savedIds) : spot));
   find.forget();
   const historyLimit = core.settings.values['terminal.scrollbackLines'];
   const damaged: string[] = [];
   for (const { surface, ...place } of spots) {
-    if (surface.type === 'review') reviews.of(surface);
     if (!isTerminal(surface)) continue;
     const spot = { ...place, surface };
     const terminal = terminals.create(spot);
@@ -155,9 +127,9 @@ export function restore(core: Core, id: string, saved: SavedState): { counts: Co
     terminal.feed.write(line);
     terminals.fit(spot);
     startShell(core, spot, terminal);
-    const session = sessions.get(surface.id);
-    if (session) rememberSession(core, spot, session);
+    hooks.emit('restored', spot);
   }
+  hooks.emit('loaded');
   if (damaged.length > 0) {
     core.notifier.announce('Some scrollback was not restored', `Cut short or unreadable: ${damaged.join(', ')}`);
   }

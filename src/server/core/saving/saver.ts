@@ -1,8 +1,10 @@
 import { errnoOf, messageOf } from '../../../protocol/errors.ts';
 import { type Departure, departureOf, withDeparted } from '../../model/put-back.ts';
 import { allSpots, type Spot, type State } from '../../model/state.ts';
-import type { Core } from '../core.ts';
-import type { ExitCause } from '../terminals/exit-cause.ts';
+import type { PasteBuffers } from '../buffers/buffers.ts';
+import type { ClientSources, Clients } from '../clients/clients.ts';
+import type { Notifier } from '../notifications/notifier.ts';
+import type { ExitCause } from '../terminals/device.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { ClosedWork } from './closed-work.ts';
 import type { Step } from './output-log.ts';
@@ -21,6 +23,14 @@ const RETRY_MS = 3000;
 /** A shutdown ends the programs one by one, and the server perhaps last. */
 const GRACE_MS = 10_000;
 
+export type SaverSources = ClientSources & { clients: Clients; notifier: Notifier; buffers: PasteBuffers };
+
+/** A feature's own part of the saved state. */
+interface Store<Saved> {
+  save(): Saved;
+  load(saved: Saved): void;
+}
+
 interface Departed extends Departure {
   /** It seems to have been killed, and not to have finished. */
   wasKilled: boolean;
@@ -32,6 +42,7 @@ export class Saver {
   /** Made with the first window. */
   folder: StateFolder | undefined;
 
+  private readonly stores = new Map<string, Store<unknown>>();
   private readonly changed = new Set<Terminal>();
   private departed: Departed[] = [];
   private readonly closedWork: ClosedWork;
@@ -47,9 +58,30 @@ export class Saver {
   /** The last that had a window. */
   private content: string | undefined;
 
-  constructor(private readonly core: Core) {
+  constructor(private readonly core: SaverSources) {
     this.snapshots = new Snapshots(core.socketPath);
-    this.closedWork = new ClosedWork(core);
+    this.closedWork = new ClosedWork(core, this.snapshots);
+    core.terminals.addPart((terminal) => {
+      const note = (): void => this.noteTerminal(terminal);
+      // Replaying the log brings back the screen, but not what the shell has told.
+      terminal.shell.on('prompt', note).on('commandStarted', note).on('commandFinished', note);
+      terminal.hooks
+        .on('input', note)
+        .on('resumed', note)
+        .on('step', (step) => this.noteStep(terminal, step))
+        .on('leaving', (spot, cause) => this.noteExit(spot, terminal, cause))
+        // Its memory is not to be held until the next save.
+        .on('disposed', () => this.logged.delete(terminal));
+    });
+  }
+
+  /** Saves plain JSON beside the model, under a key that must never change. */
+  keep<Saved>(key: string, store: Store<Saved>): void {
+    this.stores.set(key, store);
+  }
+
+  loadKept(content: Content): void {
+    for (const [key, store] of this.stores) if (content[key] !== undefined) store.load(content[key]);
   }
 
   /** Whether a program was killed in the last seconds, so that the server's end may be part of a shutdown. */
@@ -69,7 +101,7 @@ export class Saver {
   }
 
   /** For output, call it before that is parsed. */
-  noteStep(terminal: Terminal, step: Step): void {
+  private noteStep(terminal: Terminal, step: Step): void {
     if (!this.folder?.fileOf(terminal)?.log.add(step)) {
       this.noteTerminal(terminal);
       return;
@@ -88,13 +120,8 @@ export class Saver {
     this.noteTerminal(terminal);
   }
 
-  /** It has ended, and its memory is not to be held until the next save. */
-  forget(terminal: Terminal): void {
-    this.logged.delete(terminal);
-  }
-
   /** A terminal whose program has ended unasked stays in the saved state for a while. */
-  noteExit(spot: Spot, terminal: Terminal, cause: ExitCause): void {
+  private noteExit(spot: Spot, terminal: Terminal, cause: ExitCause): void {
     if (cause === 'asked') return;
     const departed = { ...departureOf(this.core.state, spot), wasKilled: cause === 'killed' };
     this.departed.push(departed);
@@ -230,9 +257,9 @@ export class Saver {
   }
 
   private contentOf(state: State): string {
-    const { clients, checkpoints } = this.core;
-    const { preferences, host, sshAgent } = clients;
-    const content: Content = { state, preferences, host, sshAgent: sshAgent.target, checkpoints: checkpoints.save() };
+    const { preferences, host } = this.core.clients;
+    const content: Content = { state, preferences, host, sshAgent: this.core.sshAgent.target };
+    for (const [key, store] of this.stores) content[key] = store.save();
     if (!this.keepsText) content.withoutText = true;
     return JSON.stringify(content);
   }

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { attempt } from '../../../base/runtime/proc-files.ts';
 import { errnoOf } from '../../../protocol/errors.ts';
 import { dataFolder } from '../../../protocol/paths.ts';
-import { attempt } from '../../host/proc-files.ts';
 import { PRIVATE_FOLDER } from './replace.ts';
 import { readState } from './state-file.ts';
 

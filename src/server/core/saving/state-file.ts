@@ -7,7 +7,6 @@ import { decodeFile } from '../../../base/files/text-file.ts';
 import type { ClientPreferences } from '../../../protocol/client-events.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import type { Host } from '../../../vt/host.ts';
-import type { SavedCheckpoints } from '../../features/checkpoints/checkpoints.ts';
 import type { State } from '../../model/state.ts';
 import { draftOf, PRIVATE_FILE, wholeVersionOf, writeNow } from './replace.ts';
 
@@ -31,7 +30,8 @@ export interface Content {
   sshAgent?: string;
   /** Its journals hold only modes, as `terminal.saveScrollback` is off. */
   withoutText?: true;
-  checkpoints?: SavedCheckpoints;
+  /** What features keep: see `Saver.keep`. */
+  [key: string]: unknown;
 }
 
 export interface SavedState extends Header {

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
+import pLimit from 'p-limit';
+import { attempt } from '../../../base/runtime/proc-files.ts';
 import { RELEASE } from '../../../protocol/release.ts';
-import { attempt } from '../../host/proc-files.ts';
 import type { PasteBuffer } from '../buffers/buffers.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import { BuffersFile } from './buffers-file.ts';
@@ -20,7 +20,7 @@ export class StateFolder {
 
   private readonly terminals = new Map<string, TerminalFile>();
   private buffers: BuffersFile;
-  private readonly backups = new WorkQueue(1);
+  private readonly backups = pLimit(1);
   private readonly removals = new Set<Promise<void>>();
   private written: { content: string; ending: Ending } | undefined;
   /** The state's text, until it is in the backup too. */
@@ -110,7 +110,7 @@ export class StateFolder {
   }
 
   private backUpNow(): Promise<void> {
-    return this.backups.run(async () => {
+    return this.backups(async () => {
       const text = this.notBackedUp;
       if (!text) return;
       this.backupDueAt = performance.now() + BACKUP_INTERVAL_MS;

@@ -1,8 +1,9 @@
 import { ProgramaError } from '../../../protocol/errors.ts';
 import type { InputModes } from '../../../vt/input/events.ts';
 import type { Pty } from '../terminals/pty.ts';
-import type { Terminal } from '../terminals/terminal.ts';
 import { PromptWait } from './readiness.ts';
+import type { Runs } from './runs.ts';
+import type { ShellTerminal } from './shell.ts';
 
 const MAX_HELD_BYTES = 64 * 1024 * 1024;
 /** Like `Update? [Y/n] ` or `Enter passphrase: `. */
@@ -19,7 +20,10 @@ export class EarlyInput {
   /** The program whose start has been waited for. */
   private started: Pty | undefined;
 
-  constructor(private readonly terminal: Terminal) {}
+  constructor(
+    private readonly terminal: ShellTerminal,
+    private readonly runs: Runs,
+  ) {}
 
   /** True if it is held. */
   send(input: Input): boolean {
@@ -54,7 +58,7 @@ export class EarlyInput {
     const shown = isStarting ? vt.marks.textBeforeCursor : '';
     // The start-up files wait for an answer, so no prompt will come before it.
     if (QUESTION.test(shown)) return false;
-    if (this.held || shell.runs.firstCommand) return true;
+    if (this.held || this.runs.firstCommand) return true;
     return isStarting && (start.markingShell !== undefined || shown === '');
   }
 
@@ -62,7 +66,7 @@ export class EarlyInput {
     const held = { pty, inputs: [], bytes: 0 };
     this.held = held;
     const { terminal } = this;
-    const isReady = terminal.shell.runs.firstCommand ?? new PromptWait(terminal).untilStarted();
+    const isReady = this.runs.firstCommand ?? new PromptWait(terminal).untilStarted();
     const release = (): void => {
       if (this.held === held) this.release();
     };

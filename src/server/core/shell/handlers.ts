@@ -3,7 +3,7 @@ import type { ResultOf } from '../../../protocol/methods/index.ts';
 import { pageOf } from '../../../protocol/paging.ts';
 import { withDeadline } from '../../host/deadline.ts';
 import type { Handlers } from '../socket/context.ts';
-import { findTerminal } from '../terminals/handlers.ts';
+import { findTerminal } from '../socket/context.ts';
 import type { CommandRecord } from './command-log.ts';
 import type { Shell } from './shell.ts';
 
@@ -41,7 +41,7 @@ export const shellHandlers = {
   'surface.run': async (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
     const request = { command: params.command, timeoutMs: params.timeout_ms, lines: params.lines };
-    const { record, ...output } = await terminal.shell.runs.run(request, context.signal);
+    const { record, ...output } = await terminal.runs.run(request, terminal.earlyInput.sent, context.signal);
     const { id: command_id, exit_code, duration_ms } = describeCommand(record);
     if (exit_code === null && !context.find.spotOf(terminal.surface.id)) {
       throw new ProgramaError('not_found', `${ids.surface_ref} was closed while the command ran`, {

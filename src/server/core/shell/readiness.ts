@@ -1,6 +1,9 @@
 import { ProgramaError } from '../../../protocol/errors.ts';
-import { type Foreground, processes } from '../../host/processes.ts';
-import type { Terminal } from '../terminals/terminal.ts';
+import { encodePaste } from '../../../vt/input/paste.ts';
+import type { Foreground } from '../../host/process-table.ts';
+import { processes } from '../../host/processes.ts';
+import type { Device } from '../terminals/device.ts';
+import type { ShellTerminal } from './shell.ts';
 import { hasLineEditor, isInteractiveShell, isShellName } from './shell-process.ts';
 
 const CHECK_EVERY_MS = 10;
@@ -30,7 +33,7 @@ export class PromptWait {
   private readonly startedAt = performance.now();
   private lastOutputAt = this.startedAt;
 
-  constructor(private readonly terminal: Terminal) {}
+  constructor(private readonly terminal: ShellTerminal) {}
 
   /** Calls `act` with the shell's process, in the same tick as the last look at the terminal. */
   whenReady<Result>(signal: AbortSignal, act: (shell: Foreground) => Result): Promise<Result> {
@@ -109,7 +112,7 @@ export class PromptWait {
   private programInFront(leader: Foreground): Obstacle | undefined {
     const { shell, vt, pty } = this.terminal;
     const isShell = isInteractiveShell(leader) && !vt.screen.isAlternate;
-    const run = shell.runs.active.at(-1);
+    const run = shell.activeRuns.at(-1);
     if (run && (!isShell || run.shellPid === leader.pid)) {
       return {
         reason: `an earlier run (command ${run.record?.id}) has not ended`,
@@ -145,4 +148,13 @@ export class PromptWait {
     if (now - this.lastOutputAt < SETTLE_MS) return false;
     return shell.state === 'promptIdle' || vt.marks.textBeforeCursor !== '' || now - this.lastOutputAt > BLIND_MS;
   }
+}
+
+/** A shell with no line editor would read the marks of a paste as text, even if some program has left them on. */
+export const takesPaste = ({ vt }: Device, shellName: string): boolean =>
+  vt.modes.bracketedPaste && hasLineEditor(shellName);
+
+/** Types a line and Enter. Pasted, it is text even in vi's command mode, and meets no abbreviation or key binding. */
+export function enterLine(terminal: Device, line: string, isPasted: boolean, typedFirst = ''): void {
+  terminal.write(Buffer.from(`${typedFirst}${encodePaste(line, isPasted)}\r`));
 }

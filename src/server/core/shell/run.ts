@@ -1,17 +1,17 @@
-import { safeText } from '../../../vt/safe-text.ts';
-import { isAlive } from '../../host/alive.ts';
-import { type Foreground, processes } from '../../host/processes.ts';
-import type { Terminal } from '../terminals/terminal.ts';
+import type { Foreground } from '../../host/process-table.ts';
+import { isAlive, processes } from '../../host/processes.ts';
+import { removeFrom } from '../../model/order.ts';
 import type { CommandRecord } from './command-log.ts';
-import { enterLine, takesPaste } from './enter-line.ts';
+import { enterLine, takesPaste } from './readiness.ts';
 import { RunFile } from './run-file.ts';
+import type { ActiveRun, ShellTerminal } from './shell.ts';
 import { exitCodeIn, isInteractiveShell, mayReplaceShell } from './shell-process.ts';
 
 const CHECK_DELAY_MS = 200;
 const MAX_TITLE_LENGTH = 60;
 
 /** One command that was handed to a shell, from the typing to its end. It goes on if its caller does not. */
-export class Run {
+export class Run implements ActiveRun {
   readonly file: RunFile;
   readonly shellPid: number;
   /** Undefined until the shell starts on it. */
@@ -24,7 +24,7 @@ export class Run {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly terminal: Terminal,
+    private readonly terminal: ShellTerminal,
     private readonly command: string,
     private readonly shellProcess: Foreground,
   ) {
@@ -58,7 +58,8 @@ export class Run {
   /** `lastLine` replaces the cursor's line, if a prompt has taken that. */
   end(exitCode: number | null, lastLine?: string): void {
     const { terminal, record } = this;
-    if (!terminal.shell.runs.forget(this)) return;
+    if (!terminal.shell.activeRuns.includes(this)) return;
+    removeFrom(terminal.shell.activeRuns, this);
     this.file.remove();
     this.stopWatching();
     clearTimeout(this.timer);
@@ -72,7 +73,7 @@ export class Run {
     this.record = terminal.shell.beginCommand(this.command, this.shellProcess.directory);
     // fish, and many prompts, make a title of the line that was typed, or of its start.
     if (terminal.surface.programTitle?.includes(this.file.line.slice(0, 6))) {
-      terminal.foreground.setTitle(safeText(this.command.slice(0, MAX_TITLE_LENGTH)).trim());
+      terminal.setTitle(this.command.slice(0, MAX_TITLE_LENGTH));
     }
     this.stopWatching = terminal.onOutput(() => {
       this.timer ??= setTimeout(() => void this.checkShell(), CHECK_DELAY_MS);

@@ -1,10 +1,9 @@
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { withDeadline } from '../../host/deadline.ts';
-import type { Terminal } from '../terminals/terminal.ts';
 import type { CommandOutput, CommandRecord } from './command-log.ts';
-import { enterLine, takesPaste } from './enter-line.ts';
-import { PromptWait } from './readiness.ts';
+import { enterLine, PromptWait, takesPaste } from './readiness.ts';
 import { Run } from './run.ts';
+import type { ShellTerminal } from './shell.ts';
 
 /** A shell that has not started on a typed line by now never will: something else has read it. */
 const START_TIMEOUT_MS = 15_000;
@@ -20,16 +19,15 @@ export type RunResult = CommandOutput & { record: CommandRecord };
 
 /** The runs of one terminal. They take turns, in the order that they were asked for. */
 export class Runs {
-  /** Typed, and not ended. There are several only if one of them started a shell. */
-  readonly active: Run[] = [];
   /** Set while the command that a terminal was opened with waits to be typed. */
   firstCommand: Promise<void> | undefined;
   private lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly terminal: Terminal) {}
+  constructor(private readonly terminal: ShellTerminal) {}
 
-  async run(request: RunRequest, callerSignal: AbortSignal): Promise<RunResult> {
-    const earlier = Promise.all([this.lastTurn, this.terminal.shell.earlyInput.sent]);
+  /** It takes its turn once `earlierInput` has been sent. */
+  async run(request: RunRequest, earlierInput: Promise<void>, callerSignal: AbortSignal): Promise<RunResult> {
+    const earlier = Promise.all([this.lastTurn, earlierInput]);
     const result = withDeadline(request.timeoutMs, callerSignal, async (signal, aborted) => {
       let wait: PromptWait | undefined;
       let run: Run | undefined;
@@ -70,13 +68,6 @@ export class Runs {
     return typed;
   }
 
-  /** False if it had ended already. */
-  forget(run: Run): boolean {
-    const index = this.active.indexOf(run);
-    if (index >= 0) this.active.splice(index, 1);
-    return index >= 0;
-  }
-
   private follow(run: Run, lines: number, aborted: Promise<never>, wait: PromptWait): Promise<RunResult> {
     const { shell, vt } = this.terminal;
     let timer: NodeJS.Timeout | undefined;
@@ -89,7 +80,7 @@ export class Runs {
       };
       run.onEnd = () =>
         run.record ? resolve({ record: run.record, ...shell.log.outputOf(run.record, lines) }) : notTaken();
-      this.active.push(run);
+      shell.activeRuns.push(run);
       run.type();
     });
     return Promise.race([ended, aborted]).finally(() => clearTimeout(timer));

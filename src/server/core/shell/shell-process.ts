@@ -1,4 +1,5 @@
-import type { Foreground } from '../../host/processes.ts';
+import { hostname } from 'node:os';
+import type { Foreground } from '../../host/process-table.ts';
 
 const SHELL = /^(bash|zsh|fish|dash|ash|sh|[mo]?ksh)([-\d][\d.]*)?$/;
 const OPTION_WITH_VALUE = /^([-+][oO]|--init-file|--features)$/;
@@ -33,3 +34,21 @@ export function isInteractiveShell({ command, args }: Pick<Foreground, 'command'
 
 /** The status in a field of a mark. */
 export const exitCodeIn = (field = ''): number | null => (/^\d{1,3}$/.test(field) ? Number(field) : null);
+
+const MAX_PATH_LENGTH = 4096;
+
+/** Unlike `decodeURIComponent`, this leaves a stray percent sign alone. */
+export function percentDecode(text: string): string {
+  return text.replace(/(%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+}
+
+/** macOS adds `.local` to its name as networks come and go. */
+const plainHost = (host: string): string => host.toLowerCase().replace(/\.local(domain)?$/, '');
+
+/** The path in an OSC 7 URL, if it is one on this machine. */
+export function localDirectory(url: string): string | undefined {
+  const [, scheme, host = '', rawPath] = /^(file|kitty-shell-cwd):\/\/([^/]*)(\/.*)$/s.exec(url) ?? [];
+  if (!rawPath || !['', 'localhost', plainHost(hostname())].includes(plainHost(host))) return undefined;
+  const path = scheme === 'file' ? percentDecode(rawPath) : rawPath;
+  return path.length > MAX_PATH_LENGTH || /\p{Cc}/u.test(path) ? undefined : path;
+}

@@ -2,14 +2,18 @@ import { EventEmitter } from 'node:events';
 import type { Mark } from '../../../vt/marks.ts';
 import { visibleText } from '../../../vt/packed.ts';
 import { processes } from '../../host/processes.ts';
-import type { Core } from '../core.ts';
-import type { Terminal } from '../terminals/terminal.ts';
+import type { Hub } from '../hub.ts';
+import type { Device } from '../terminals/device.ts';
 import { CommandLog, type CommandRecord } from './command-log.ts';
-import { EarlyInput } from './early-input.ts';
-import { Runs } from './runs.ts';
-import { exitCodeIn, isContinuationPrompt, isShellName, mayReplaceShell } from './shell-process.ts';
+import {
+  exitCodeIn,
+  isContinuationPrompt,
+  isShellName,
+  localDirectory,
+  mayReplaceShell,
+  percentDecode,
+} from './shell-process.ts';
 import { type SavedLine, TypedLine } from './typed-line.ts';
-import { localDirectory, percentDecode } from './urls.ts';
 
 export type ShellState = 'promptIdle' | 'commandRunning' | 'unknown';
 
@@ -24,6 +28,18 @@ export interface SavedShell {
   directory?: { reported: string; resolved?: string };
   typed?: SavedLine;
 }
+
+/** A command of `surface.run`, as the shell's marks reach it. */
+export interface ActiveRun {
+  readonly file: { token: string };
+  readonly shellPid: number;
+  readonly record: CommandRecord | undefined;
+  handleMark(fields: string[]): void;
+  endIfShellIsGone(exitCode: number | null): void;
+  end(exitCode: number | null): void;
+}
+
+export type ShellTerminal = Device & { readonly shell: Shell };
 
 interface ShellEvents {
   /** Once for each prompt, however often it is redrawn. */
@@ -48,9 +64,9 @@ const ZSH_LINE_FILLER = /[%#] {8,2000}$|^ +$/;
 export class Shell extends EventEmitter<ShellEvents> {
   state: ShellState = 'unknown';
   readonly log: CommandLog;
-  readonly runs: Runs;
+  /** Typed, and not ended. There are several only if one of them started a shell. */
+  readonly activeRuns: ActiveRun[] = [];
   readonly typed: TypedLine;
-  readonly earlyInput: EarlyInput;
   /** Set from the launch of a shell until it is known to have started. `markingShell` names one that has our script. */
   start: { until: number; markingShell: string | undefined } | undefined;
   /** The shell that read the last line, if it had bracketed paste on: its prompts can be told by that. */
@@ -72,13 +88,11 @@ export class Shell extends EventEmitter<ShellEvents> {
   private directory: { reported: string; resolved?: string } | undefined;
 
   constructor(
-    private readonly core: Core,
-    private readonly terminal: Terminal,
+    private readonly core: Hub,
+    private readonly terminal: Device,
   ) {
     super();
     this.log = new CommandLog(terminal.vt);
-    this.runs = new Runs(terminal);
-    this.earlyInput = new EarlyInput(terminal);
     this.typed = new TypedLine(terminal.vt.marks);
     // Each caller that waits for a command adds a listener.
     this.setMaxListeners(0);
@@ -158,7 +172,7 @@ export class Shell extends EventEmitter<ShellEvents> {
     if (!FOCUS_REPORTS.some((report) => report.equals(bytes))) this.inputAt = performance.now();
     if (vt.screen.isAlternate) return;
     const isAtPrompt = this.state === 'promptIdle';
-    const isAtShell = isAtPrompt || (this.state === 'unknown' && isShellName(surface.command) && !this.runs.active[0]);
+    const isAtShell = isAtPrompt || (this.state === 'unknown' && isShellName(surface.command) && !this.activeRuns[0]);
     // A prompt that child shells inherit has no mark at its end.
     if (isAtPrompt) this.promptEnd ??= { line: vt.marks.cursorLineId, text: vt.marks.textBeforeCursor };
     if (isAtShell) this.firstPrompt ||= vt.marks.textBeforeCursor || undefined;
@@ -190,7 +204,7 @@ export class Shell extends EventEmitter<ShellEvents> {
 
   /** The terminal's program has ended, or has been replaced. */
   reset(exitCode: number | null): void {
-    for (const run of this.runs.active.toReversed()) run.end(exitCode);
+    for (const run of this.activeRuns.toReversed()) run.end(exitCode);
     this.finishMarked(exitCode);
     this.typed.clear();
     this.enteredIn = undefined;
@@ -204,14 +218,14 @@ export class Shell extends EventEmitter<ShellEvents> {
     else if (kind === 'B') this.promptEnd = { line: vt.marks.cursorLineId, text: vt.marks.textBeforeCursor };
     else if (kind === 'C') this.startCommand(fields);
     else if (kind === 'D') this.endCommand(exitCodeIn(fields[0]));
-    else if (kind === 'R') this.runs.active.find(({ file }) => file.token === fields[0])?.handleMark(fields.slice(1));
+    else if (kind === 'R') this.activeRuns.find(({ file }) => file.token === fields[0])?.handleMark(fields.slice(1));
   }
 
   private endCommand(exitCode: number | null): void {
     // Here, and not at the prompt: by then fish has set flags of its own.
     this.terminal.vt.resetKeyFlags();
     this.keysAreReset = true;
-    this.runs.active.at(-1)?.endIfShellIsGone(exitCode);
+    this.activeRuns.at(-1)?.endIfShellIsGone(exitCode);
     this.finishMarked(exitCode);
     if (this.state === 'promptIdle') this.state = 'unknown';
   }
@@ -233,7 +247,7 @@ export class Shell extends EventEmitter<ShellEvents> {
     this.enteredIn = undefined;
     this.state = 'commandRunning';
     // A run keeps its own record, which no mark but its own can end.
-    if (this.current || this.runs.active[0]) return;
+    if (this.current || this.activeRuns[0]) return;
     const told = fields.find((field) => field.startsWith(COMMAND_FIELD))?.slice(COMMAND_FIELD.length);
     const command = (told === undefined ? this.commandOnScreen() : percentDecode(told)).trim();
     this.current = this.beginCommand(command);
@@ -257,6 +271,6 @@ export class Shell extends EventEmitter<ShellEvents> {
     const { surface } = this.terminal;
     if (reported === undefined || reported === surface.directory) return;
     surface.directory = reported;
-    this.core.clients.stateChanged();
+    this.core.publish();
   }
 }

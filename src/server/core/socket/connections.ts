@@ -13,13 +13,11 @@ const GOODBYE_MS = 500;
 
 /** The callers. For a restart, it sets aside those that the next server can take as they are. */
 export class Connections {
+  onLine: (connection: Connection, line: Buffer) => void = () => {};
   private readonly open = new Set<Connection>();
   private parked: Socket[] | undefined;
 
-  constructor(
-    private readonly onLine: (connection: Connection, line: Buffer) => void,
-    private readonly onClose: () => void,
-  ) {}
+  constructor(private readonly onClose: () => void) {}
 
   get size(): number {
     return this.open.size;

@@ -14,12 +14,12 @@ import {
 import { createServer, type Server as NetServer, type Socket } from 'node:net';
 import { basename, dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { attempt } from '../../../base/runtime/proc-files.ts';
 import { isServerAbsent, SocketClient } from '../../../client/client.ts';
 import { descriptorOf, makeNonBlocking } from '../../../client/socket-io.ts';
 import { errnoOf } from '../../../protocol/errors.ts';
 import { makeSocketFolder } from '../../../protocol/paths.ts';
 import type { Log } from '../../host/log.ts';
-import { attempt } from '../../host/proc-files.ts';
 
 /** The lock is held to bind, or for a last save. One this old was left by a server that died. */
 const STALE_LOCK_MS = 5000;

@@ -38,10 +38,13 @@ function findPosition(
 }
 
 export const surfaceHandlers = {
-  'surface.list': ({ find }, target) => {
+  'surface.list': ({ core, find }, target) => {
     const at = find.workspace(target);
     const spots = at.workspace.panes.flatMap((pane) => pane.surfaces.map((surface) => ({ ...at, pane, surface })));
-    const { items, nextOffset } = pageOf(spots.map(describeSurface), target);
+    const { items, nextOffset } = pageOf(
+      spots.map((spot) => describeSurface(core, spot)),
+      target,
+    );
     return { ...workspaceIds(at), surfaces: items, nextOffset };
   },
 

@@ -1,4 +1,4 @@
-import { ProgramaError } from '../../../protocol/errors.ts';
+import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import type { ParsedParamsOf } from '../../../protocol/methods/index.ts';
 import { addWindow, newSurface, newWorkspace, windowName } from '../../model/create.ts';
 import { insertSplit, insertWorkspace, planSplit } from '../../model/insert.ts';
@@ -139,4 +139,15 @@ export function respawn(core: Core, spot: Spot<TerminalSurface>, params: LaunchP
     exitCode: null,
   });
   return { spot, warning: program.warning };
+}
+
+/** Types at a new shell's prompt. The caller may have gone by then, so a failure is handed to the person. */
+export async function typeFirstCommand(core: Core, surface: TerminalSurface, command: string): Promise<void> {
+  if (!command.trim()) return;
+  try {
+    await core.terminals.of(surface).runs.typeAtPrompt(command.trimEnd());
+  } catch (error) {
+    const spot = core.find.spotOf(surface.id);
+    if (spot) core.notifier.post(spot, { title: 'A command was not run', subtitle: messageOf(error), body: command });
+  }
 }

@@ -5,6 +5,7 @@ import { insertWorkspace } from '../../model/insert.ts';
 import { replaceModel } from '../../model/merge.ts';
 import { removeSurface } from '../../model/remove.ts';
 import { allSpots, isTerminal, type Spot, type State, type TerminalSurface } from '../../model/state.ts';
+import { staysOpen } from '../../model/tmux.ts';
 import type { Core } from '../core.ts';
 import { loadBuffers } from '../saving/buffers-file.ts';
 import { setAsideStates } from '../saving/pending-restore.ts';
@@ -60,8 +61,8 @@ export function adopt(core: Core, { snapshotId, terminals: held }: ReceivedHando
     const { content } = saved;
     replaceModel(state, content.state);
     Object.assign(clients, { preferences: content.preferences ?? {}, host: content.host ?? clients.host });
-    clients.sshAgent.pointAt(content.sshAgent);
-    core.checkpoints.load(content.checkpoints ?? []);
+    core.sshAgent.pointAt(content.sshAgent);
+    saver.loadKept(content);
     loadBuffers(core, saver.folder.path);
     // So that the files of terminals which have closed are deleted.
     for (const id of savedTerminalIds(saver.folder.path)) saver.folder.inherit(id);
@@ -72,14 +73,14 @@ export function adopt(core: Core, { snapshotId, terminals: held }: ReceivedHando
   for (const each of held) if (!knownIds.has(each.surfaceId)) giveAPlace(state, each);
   for (const spot of allSpots(state)) {
     const { surface } = spot;
-    if (surface.type === 'review') core.reviews.of(surface);
     if (!isTerminal(surface)) continue;
     if (byId.has(surface.id)) surface.exitCode = null;
     // Release 0.2.0 stored -1 for this.
     else if (surface.exitCode === null || surface.exitCode === -1) surface.exitCode = 'unknown';
-    if (!core.tmux.exits.keeps(spot)) removeSurface(state, spot);
+    if (!staysOpen(state, spot)) removeSurface(state, spot);
   }
   core.find.forget();
+  core.hooks.emit('loaded');
   const losses: string[] = [];
   for (const spot of allSpots(state).filter((each): each is Spot<TerminalSurface> => isTerminal(each.surface))) {
     const terminal = core.terminals.create(spot);

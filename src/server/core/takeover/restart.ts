@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
-import { packagePath } from '../../../base/paths.ts';
+import { abbreviateHome, packagePath } from '../../../base/paths.ts';
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import type { Core } from '../core.ts';
 import { TAKE_OVER } from './handover.ts';
@@ -127,12 +127,11 @@ export async function restart(core: Core, installation: Installation): Promise<R
     throw new ProgramaError('invalid_state', 'a restart would end the program in a popup: close that first');
   }
   await connections.finishWrites();
-  await core.checkpoints.finish();
+  await core.finishWork();
   if (core.phase !== 'serving') throw new ProgramaError('unavailable', 'the server is restarting or stopping already');
   let successor: Successor;
   try {
     freeze(core);
-    await core.endedSessions.saved();
     successor = await prepare(core, installation);
   } catch (error) {
     log.error('restart', error);
@@ -149,4 +148,21 @@ export async function restart(core: Core, installation: Installation): Promise<R
     // The caller's reply is written first.
     setImmediate(() => void connections.endAll().then(() => process.exit(0)));
   }
+}
+
+/** A fault this soon after a takeover would only come again in the next server, so this one carries on with it. */
+const SETTLED_SECONDS = 60;
+
+/** An error that nothing caught may have left anything half done, so a fresh server takes over. */
+export function restartAfterFaults(core: Core, hasTakenOver: boolean): void {
+  let hasTried = false;
+  process.on('uncaughtException', () => {
+    const isRecent = hasTakenOver && process.uptime() < SETTLED_SECONDS;
+    if (hasTried || isRecent || core.phase !== 'serving' || core.state.windows.length === 0) return;
+    hasTried = true;
+    const body = `Your programs keep running. See ${abbreviateHome(core.log.path)}`;
+    core.notifier.announce('The server met an error, and restarts', body);
+    core.notifier.reconcile();
+    restart(core, {}).catch((error: unknown) => core.log.error('restart', error));
+  });
 }

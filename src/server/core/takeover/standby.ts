@@ -2,12 +2,15 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { rmdirSync } from 'node:fs';
 import { packagePath } from '../../../base/paths.ts';
+import { attempt } from '../../../base/runtime/proc-files.ts';
 import { wakePath } from '../../../client/held-programs.ts';
 import { descriptorOf } from '../../../client/socket-io.ts';
 import { nullDescriptor, withMastersCovered } from '../../host/descriptors.ts';
-import { attempt } from '../../host/proc-files.ts';
-import type { Core } from '../core.ts';
+import type { Hub } from '../hub.ts';
+import type { Saver } from '../saving/saver.ts';
+import type { Listener } from '../socket/listener.ts';
 import type { Pty } from '../terminals/pty.ts';
+import type { Terminals } from '../terminals/terminals.ts';
 import { environmentForStandby } from './environment.ts';
 import { type HeldTerminal, handoverArgs, type ReceivedHandover } from './handover.ts';
 import { STANDBY_SCRIPT } from './standby-script.ts';
@@ -33,7 +36,14 @@ export class Standby {
   private failures = 0;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly core: Core) {}
+  constructor(
+    private readonly core: Hub & {
+      terminals: Terminals;
+      saver: Saver;
+      listener: Listener;
+      readonly isStopping: boolean;
+    },
+  ) {}
 
   get pid(): number | undefined {
     return this.child?.pid ?? this.inheritedPid;

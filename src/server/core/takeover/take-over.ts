@@ -18,8 +18,8 @@ async function resume(core: Core, handover: ReceivedHandover): Promise<void> {
   await core.listener.inherit(LISTENER_FD, handover.inode);
   core.begin();
   core.settle();
-  core.statusOwners.checkLater();
   for (const terminal of core.terminals.all()) terminal.resume();
+  core.hooks.emit('resumed');
 }
 
 async function afterRestart(core: Core, handover: ReceivedHandover): Promise<void> {

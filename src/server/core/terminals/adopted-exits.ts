@@ -1,5 +1,4 @@
-import { isAlive } from '../../host/alive.ts';
-import { processes } from '../../host/processes.ts';
+import { isAlive, processes } from '../../host/processes.ts';
 
 const CHECK_INTERVAL_MS = 1000;
 /** A program's last output, or the key that ends it, comes just before its end. */

@@ -6,9 +6,11 @@ import type { Settings } from '../../../protocol/settings.ts';
 import { isWrapped } from '../../../protocol/settings.ts';
 import { isShimFolder, shimFolder, tmuxVariable } from '../../../protocol/tmux/shim.ts';
 import { numberOf, toEnvironment } from '../../../protocol/tmux/snapshot.ts';
-import { globalEnvironment } from '../../features/tmux/environment.ts';
 import type { Spot } from '../../model/state.ts';
-import type { Core } from '../core.ts';
+import { globalEnvironment } from '../../model/tmux.ts';
+import type { ClientEnvironments } from '../clients/environments.ts';
+import type { SshAgentLink } from '../clients/ssh-agent.ts';
+import type { Hub } from '../hub.ts';
 
 const LAST_PORT = 65_535;
 
@@ -69,8 +71,10 @@ export function inheritedEnvironment(): Record<string, string> {
   ) as Record<string, string>;
 }
 
+export type EnvironmentSources = Hub & { environments: ClientEnvironments; sshAgent: SshAgentLink };
+
 export function paneEnvironment(
-  core: Core,
+  core: EnvironmentSources,
   { window, workspace, surface }: Spot,
   directory: string,
   extra: Record<string, string> | undefined,
@@ -80,14 +84,14 @@ export function paneEnvironment(
   const lastPort = Math.min(LAST_PORT, firstPort + range - 1);
   const inherited = toEnvironment([
     ...globalEnvironment(core.state, inheritedEnvironment()),
-    ...core.clients.environments.of(window),
+    ...core.environments.of(window),
   ]);
   const unwrapped = AGENTS.filter((agent) => agent.wrapper && !isWrapped(agent, core.settings.values)).map(
     ({ command }) => command,
   );
   return {
     ...inherited,
-    ...core.clients.sshAgent.environment(),
+    ...core.sshAgent.environment(),
     PATH: panePath(core.settings.values, inherited.PATH),
     PWD: directory,
     TERM: 'xterm-256color',

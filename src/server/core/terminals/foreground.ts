@@ -1,6 +1,6 @@
 import { processes } from '../../host/processes.ts';
-import type { Core } from '../core.ts';
-import type { Terminal } from './terminal.ts';
+import type { Hub } from '../hub.ts';
+import type { ShellTerminal } from '../shell/shell.ts';
 
 /** Long enough for a typed command to have started; it also bounds the checks during a flood. */
 const CHECK_DELAY_MS = 250;
@@ -21,15 +21,15 @@ export class ForegroundWatch {
   private steadyChecks = 0;
 
   constructor(
-    private readonly core: Core,
-    private readonly terminal: Terminal,
+    private readonly core: Hub,
+    private readonly terminal: ShellTerminal,
   ) {}
 
   setTitle(title: string): void {
     this.titleAge = 0;
     this.terminal.surface.programTitle = title || null;
-    this.terminal.agent.screen.noteTitle();
-    this.core.clients.stateChanged();
+    this.terminal.hooks.emit('title');
+    this.core.publish();
   }
 
   checkSoon(): void {
@@ -43,7 +43,7 @@ export class ForegroundWatch {
       this.timer = undefined;
       this.activeAt = Date.now();
       this.titleAge++;
-      void this.check().then(() => this.terminal.git.noteOutput());
+      void this.check().then(() => this.terminal.hooks.emit('active'));
       this.checkWhileQuiet(AFTER_OUTPUT_MS);
     }, delay);
   }
@@ -65,7 +65,7 @@ export class ForegroundWatch {
     const { pty, surface } = this.terminal;
     const leader = pty && (await processes.foregroundOf(pty.pid));
     if (!leader || pty !== this.terminal.pty) return;
-    void this.terminal.agent.screen.noteForeground(leader);
+    this.terminal.hooks.emit('foreground', leader);
     // A title outlives the program that set it, and would name the next one wrongly.
     const isStale = leader.pid !== this.leaderPid && this.titleAge > 1;
     const { command } = leader;
@@ -74,6 +74,6 @@ export class ForegroundWatch {
     this.leaderPid = leader.pid;
     if (command === surface.command && directory === surface.directory && programTitle === surface.programTitle) return;
     Object.assign(surface, { command, directory, programTitle });
-    this.core.clients.stateChanged();
+    this.core.publish();
   }
 }

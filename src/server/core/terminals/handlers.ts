@@ -6,20 +6,9 @@ import type { InputModes } from '../../../vt/input/events.ts';
 import { parseKeyChord, parseTmuxKey } from '../../../vt/input/key-names.ts';
 import { encodePaste, withoutEndMarkers } from '../../../vt/input/paste.ts';
 import { captureRows, readText } from '../../../vt/read.ts';
-import { checkNotAwaitingApproval } from '../../features/agents/prompt/guard.ts';
-import type { Target } from '../../model/find.ts';
-import { synchronizedWith } from '../panes/synchronized.ts';
-import { surfaceIds } from '../results/ids.ts';
-import type { Context, Handlers } from '../socket/context.ts';
-import type { Terminal } from './terminal.ts';
-
-export function findTerminal(
-  { core, find }: Context,
-  target: Target,
-): { terminal: Terminal; ids: ReturnType<typeof surfaceIds> } {
-  const spot = find.terminal(target);
-  return { terminal: core.terminals.of(spot.surface), ids: surfaceIds(spot) };
-}
+import { synchronizedWith } from '../clients/input.ts';
+import type { Handlers } from '../socket/context.ts';
+import { findTerminal } from '../socket/context.ts';
 
 const KEY_FORMATS = {
   literal: (word: string): Buffer => Buffer.from(word),
@@ -33,17 +22,17 @@ const KEY_FORMATS = {
 export const terminalHandlers = {
   'surface.send_text': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
-    checkNotAwaitingApproval(terminal, params);
-    const isHeld = terminal.shell.earlyInput.send((modes) => encodeText(params.text, modes));
+    terminal.hooks.emit('sending', params);
+    const isHeld = terminal.earlyInput.send((modes) => encodeText(params.text, modes));
     return { ...ids, queued: isHeld || terminal.pty?.queuedBytes ? true : undefined };
   },
 
   'surface.paste': (context, params) => {
     const text = context.connection.heldText.finish(params.text);
     const { terminal, ids } = findTerminal(context, params);
-    checkNotAwaitingApproval(terminal, params);
+    terminal.hooks.emit('sending', params);
     const typed = (): Buffer => withoutEndMarkers(Buffer.from(text.replace(/\r?\n/g, '\r')));
-    terminal.shell.earlyInput.send((modes) => (modes.bracketedPaste ? encodePaste(text, true) : typed()));
+    terminal.earlyInput.send((modes) => (modes.bracketedPaste ? encodePaste(text, true) : typed()));
     return ids;
   },
 
@@ -52,14 +41,14 @@ export const terminalHandlers = {
     if (!key)
       throw new ProgramaError('invalid_params', `unknown key "${params.key.slice(0, 80)}". Try enter, up or ctrl+c`);
     const { terminal, ids } = findTerminal(context, params);
-    terminal.shell.earlyInput.send((modes) => encodeInput(key, modes));
+    terminal.earlyInput.send((modes) => encodeInput(key, modes));
     return ids;
   },
 
   'surface.send_keys': (context, params) => {
     const { terminal, ids } = findTerminal(context, params);
     for (const each of [terminal, ...synchronizedWith(context.core, context.find.surface(params))]) {
-      each.shell.earlyInput.send((modes) => {
+      each.earlyInput.send((modes) => {
         const once = Buffer.concat(params.keys.map((word) => KEY_FORMATS[params.format](word, modes)));
         const length = once.length * params.repeat;
         if (length > MAX_REQUEST_BYTES) throw new ProgramaError('invalid_params', 'the repeated keys are over 8 MiB');

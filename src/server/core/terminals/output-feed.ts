@@ -3,8 +3,9 @@ import { PrintedText } from '../../../vt/printed-text.ts';
 import type { VirtualTerminal } from '../../../vt/terminal.ts';
 import { Batch } from './batch.ts';
 import type { Pty } from './pty.ts';
-import { FLOOD_READ_BYTES } from './typing.ts';
 
+/** A PTY gives at most 4 KB a read. One this large means that a program is printing as fast as it can. */
+export const FLOOD_READ_BYTES = 1024;
 /** How long one piece of costly output may hold the event loop. */
 const PARSE_BUDGET_MS = 2;
 /** An OSC, DCS or APC that grows by less than this in this time will never be closed. A slow link does better. */

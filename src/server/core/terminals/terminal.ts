@@ -6,16 +6,16 @@ import { encodeInput } from '../../../vt/input/encode.ts';
 import type { InputEvent } from '../../../vt/input/events.ts';
 import { safeText } from '../../../vt/safe-text.ts';
 import { type TerminalListener, type TerminalState, VirtualTerminal } from '../../../vt/terminal.ts';
-import { AgentTracker } from '../../features/agents/tracker.ts';
-import { GitWatch } from '../../features/branches/watch.ts';
 import { removeSurface } from '../../model/remove.ts';
 import type { TerminalSurface } from '../../model/state.ts';
-import type { Core } from '../core.ts';
-import { Alerts } from '../notifications/alerts.ts';
+import { staysOpen } from '../../model/tmux.ts';
+import type { Hub } from '../hub.ts';
 import type { CommandRecord } from '../shell/command-log.ts';
+import { EarlyInput } from '../shell/early-input.ts';
 import { withIntegration } from '../shell/inject.ts';
+import { Runs } from '../shell/runs.ts';
 import { type SavedShell, Shell } from '../shell/shell.ts';
-import { causeOfExit } from './exit-cause.ts';
+import type { Device, ExitCause, TerminalHooks } from './device.ts';
 import { ForegroundWatch } from './foreground.ts';
 import { OutputFeed } from './output-feed.ts';
 import type { Program } from './program.ts';
@@ -42,51 +42,55 @@ export interface TerminalRecord {
 }
 
 /** A surface's live part: its screen, and the program that writes to it. */
-export class Terminal {
+export class Terminal implements Device {
   readonly vt: VirtualTerminal;
   /** Undefined once the program has ended. */
   pty: Pty | undefined;
   readonly foreground: ForegroundWatch;
   readonly shell: Shell;
-  readonly alerts: Alerts;
-  readonly git: GitWatch;
+  readonly runs: Runs;
+  readonly earlyInput: EarlyInput;
+  readonly hooks = new EventEmitter<TerminalHooks>().setMaxListeners(0);
   readonly feed = new OutputFeed(
     this,
     () => this.handleOutput(),
-    (bytes) => this.core.saver.noteStep(this, bytes),
+    (bytes) => this.hooks.emit('step', bytes),
   );
-  /** `exit` when its program has ended; `close` when its surface has gone, while the screen can still be read. */
-  readonly lifecycle = new EventEmitter<{ exit: []; close: [] }>().setMaxListeners(0);
   /** Of two terminals, the one that printed last has the higher. */
   lastOutputTurn = 0;
-  readonly agent: AgentTracker;
+  /** When a person last typed here, by `performance.now()`. */
+  typedAt = Number.NEGATIVE_INFINITY;
+  /** Its tab stays even if its program ends. */
+  isHeldOpen = false;
+  /** While this is set, input is put here and not sent. */
+  heldInput: Uint8Array[] | undefined;
 
   private readonly outputListeners = new Set<() => void>();
 
   constructor(
-    private readonly core: Core,
+    private readonly core: Hub,
     readonly surface: TerminalSurface,
     size: { cols: number; rows: number },
+    private readonly hangUp: (pty: Pty) => void,
   ) {
     this.foreground = new ForegroundWatch(core, this);
     const listener: TerminalListener = {
       reply: (data) => {
         if (this.pty && this.pty.queuedBytes < MAX_QUEUED_REPLY_BYTES) this.pty.write(Buffer.from(data));
       },
-      title: (title) => this.foreground.setTitle(safeText(title).trim()),
-      bell: () => this.alerts.bell(),
-      clipboard: (base64) => core.clients.copy(surface, base64),
+      title: (title) => this.setTitle(title),
+      bell: () => this.hooks.emit('bell'),
+      clipboard: (base64) => this.hooks.emit('clipboard', base64),
       error: (error) => core.log.error('terminal', error),
     };
     this.vt = new VirtualTerminal(size, core.settings.values['terminal.scrollbackLines'], listener, OPTIONS);
-    this.vt.setHost(core.clients.host);
     this.shell = new Shell(core, this);
-    this.alerts = new Alerts(core, this);
-    this.git = new GitWatch(core, this);
-    this.agent = new AgentTracker(core, this);
-    // Replaying the log brings back the screen, but not what the shell has told.
-    for (const event of ['prompt', 'commandStarted', 'commandFinished'] as const)
-      this.shell.on(event, () => core.saver.noteTerminal(this));
+    this.runs = new Runs(this);
+    this.earlyInput = new EarlyInput(this, this.runs);
+  }
+
+  setTitle(title: string): void {
+    this.foreground.setTitle(safeText(title).trim());
   }
 
   /** Starts a program, and only then ends the one before it. */
@@ -97,17 +101,16 @@ export class Terminal {
     const { args, env } = integrated || { args: program.args, env: paneEnv };
     const pty = new Pty({ file, args, env, cwd, cols, rows, ...this.ptyListener() });
     this.shell.reset(null);
-    if (this.pty) this.agent.reset();
-    if (this.pty) this.core.terminals.hangUp(this.pty);
+    if (this.pty) this.hooks.emit('programGone');
+    if (this.pty) this.hangUp(this.pty);
     this.feed.abandon();
     if (this.pty || this.surface.exitCode !== null) {
-      this.core.saver.noteStep(this, RESET);
+      this.hooks.emit('step', RESET);
       this.vt.write(RESET);
     }
     this.pty = pty;
-    this.git.check();
     if (program.isInteractiveShell) this.shell.expectPrompt(integrated ? program.command : undefined);
-    this.core.clients.screenChanged(this);
+    this.hooks.emit('started');
     if (program.warning) this.showWarning(program.warning);
   }
 
@@ -138,10 +141,7 @@ export class Terminal {
   resume(): void {
     // What was read but not yet parsed comes first.
     this.feed.write('');
-    this.core.saver.noteTerminal(this);
-    this.git.check();
-    this.agent.resume();
-    this.core.ports.noteCommand(this.surface.id);
+    this.hooks.emit('resumed');
     this.pty?.thaw();
   }
 
@@ -156,7 +156,7 @@ export class Terminal {
 
   /** For the server's end, or a handover. */
   freeze(): void {
-    this.shell.earlyInput.release();
+    this.earlyInput.release();
     this.pty?.freeze();
   }
 
@@ -183,38 +183,36 @@ export class Terminal {
         `the program in ${surface.ref} has 64 MiB of input that it has not read`,
       );
     }
-    if (this.agent.input.holdsBack(bytes)) return;
+    if (this.heldInput?.push(bytes)) return;
     pty.write(bytes);
-    this.agent.input.noteSent(bytes);
     this.shell.noteInput(bytes);
-    this.core.saver.noteTerminal(this);
+    this.hooks.emit('input', bytes);
   }
 
   /** True if the size changed. */
   resize(cols: number, rows: number): boolean {
     const { vt, pty } = this;
     const hasChanged = vt.resize(cols, rows, () => pty?.resize(vt.screen.cols, vt.screen.rows));
-    if (hasChanged) this.core.saver.noteStep(this, { cols, rows });
+    if (hasChanged) this.hooks.emit('step', { cols, rows });
     return hasChanged;
   }
 
   dispose(): void {
-    this.lifecycle.emit('close');
-    if (this.pty) this.core.terminals.hangUp(this.pty);
+    this.hooks.emit('close');
+    if (this.pty) this.hangUp(this.pty);
     this.pty = undefined;
     this.feed.abandon();
     this.shell.reset(null);
-    this.agent.reset();
+    this.hooks.emit('programGone');
     this.foreground.dispose();
-    this.git.dispose();
     this.vt.dispose();
-    this.core.saver.forget(this);
+    this.hooks.emit('disposed');
   }
 
   private ptyListener(): PtyListener {
     return {
       onData: (bytes) => {
-        this.core.terminals.typing.noteOutput(this, bytes);
+        this.hooks.emit('read', bytes);
         this.feed.receive(bytes);
       },
       onExit: (code, bySignal) => this.feed.whenCaughtUp(() => this.handleExit(code, bySignal)),
@@ -223,10 +221,8 @@ export class Terminal {
 
   private handleOutput(): void {
     this.lastOutputTurn = ++outputTurns;
-    this.core.clients.screenChanged(this);
     for (const listener of this.outputListeners) listener();
     this.foreground.checkSoon();
-    this.core.terminals.compressor.noteOutput(this);
   }
 
   private handleExit(code: ExitCode, bySignal: boolean): void {
@@ -234,12 +230,30 @@ export class Terminal {
     this.pty = undefined;
     surface.exitCode = code;
     const spot = core.find.spotOf(surface.id);
-    const leaving = spot && !core.tmux.exits.keeps(spot) && spot;
-    if (leaving) core.saver.noteExit(leaving, this, causeOfExit(this, code, bySignal));
+    const leaving = spot && !this.isHeldOpen && !staysOpen(core.state, spot) && spot;
+    if (leaving) this.hooks.emit('leaving', leaving, causeOfExit(this, code, bySignal));
     this.shell.reset(knownCode(code));
-    this.lifecycle.emit('exit');
-    this.agent.reset(code);
+    this.hooks.emit('exit');
+    this.hooks.emit('programGone', code);
     if (leaving) removeSurface(core.state, leaving);
     core.settle();
   }
+}
+
+/** What a program that passes on SIGHUP or SIGTERM exits with. */
+const SIGNAL_CODES: ExitCode[] = [129, 143];
+const ENDS_THE_SHELL = /\b(exit|logout|exec|bye)\b/;
+/** A command that ends the shell sooner than this is an `exit` by another name. */
+const ALIAS_MS = 300;
+
+/** Many programs answer a signal by exiting, and an adopted one has no status at all. So this goes by circumstances. */
+function causeOfExit({ shell, surface }: Terminal, code: ExitCode, bySignal: boolean): ExitCause {
+  const last = shell.log.records.at(-1);
+  const wasInterrupted =
+    last?.endedAt === null && Date.now() - last.startedAt > ALIAS_MS && !ENDS_THE_SHELL.test(last.command ?? '');
+  const isShell = !surface.launch.argv && !surface.launch.command;
+  if (bySignal || wasInterrupted || (!isShell && SIGNAL_CODES.includes(code))) return 'killed';
+  if (shell.wasJustTypedTo) return 'asked';
+  const hadNoReason = shell.state === 'promptIdle' || (isShell && code !== 0);
+  return hadNoReason || code === 'unknown' ? 'killed' : 'finished';
 }

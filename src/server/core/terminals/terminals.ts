@@ -1,9 +1,9 @@
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import { processes } from '../../host/processes.ts';
 import { type PanePlace, placePanes } from '../../model/arrange.ts';
+import type { Window } from '../../model/state.ts';
 import { allWorkspaces, isTerminal, type Spot, type Surface, type TerminalSurface } from '../../model/state.ts';
-import type { Core } from '../core.ts';
-import { paneEnvironment } from './environment.ts';
+import { type EnvironmentSources, paneEnvironment } from './environment.ts';
 import { HistoryCompressor } from './history-compressor.ts';
 import type { Program } from './program.ts';
 import type { Pty } from './pty.ts';
@@ -20,12 +20,20 @@ function sizeAt(spot: Spot): { cols: number; rows: number } {
 
 /** The live terminal of each surface in the model. */
 export class Terminals {
-  readonly compressor = new HistoryCompressor();
   readonly typing = new Typing();
+  private readonly compressor = new HistoryCompressor();
+  private readonly partMakers: ((terminal: Terminal) => unknown)[] = [];
   private readonly byId = new Map<string, Terminal>();
   private readonly ending = new Set<Promise<void>>();
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: EnvironmentSources) {}
+
+  /** Gives each new terminal a part, which can listen to its hooks. Returns the way to find a terminal's part. */
+  addPart<Part>(make: (terminal: Terminal) => Part): (terminal: Terminal) => Part {
+    const parts = new WeakMap<Terminal, Part>();
+    this.partMakers.push((terminal) => parts.set(terminal, make(terminal)));
+    return (terminal) => parts.get(terminal) as Part;
+  }
 
   of(surface: TerminalSurface): Terminal {
     return this.byId.get(surface.id) as Terminal;
@@ -55,13 +63,14 @@ export class Terminals {
     } catch (error) {
       throw new ProgramaError('unavailable', `cannot open a terminal for ${program.file}: ${messageOf(error)}`);
     }
-    this.core.ports.noteCommand(surface.id);
   }
 
   /** A terminal with no program yet. It ends when its surface has left the model. */
   create(spot: Spot<TerminalSurface>): Terminal {
-    const terminal = new Terminal(this.core, spot.surface, sizeAt(spot));
-    this.core.ports.follow(terminal);
+    const terminal = new Terminal(this.core, spot.surface, sizeAt(spot), (pty) => this.hangUp(pty));
+    terminal.hooks.on('read', (bytes) => this.typing.noteOutput(terminal, bytes));
+    for (const makePart of this.partMakers) makePart(terminal);
+    terminal.onOutput(() => this.compressor.noteOutput(terminal));
     this.byId.set(spot.surface.id, terminal);
     return terminal;
   }
@@ -72,17 +81,17 @@ export class Terminals {
   }
 
   /** Gives each terminal the size of its pane, and ends those whose surface has gone. */
-  reconcile(): void {
-    const { state, clients, settings } = this.core;
+  reconcile(holdsSizes: (window: Window) => boolean): void {
+    const { state, settings } = this.core;
     const gone = new Set(this.byId.values());
     for (const at of allWorkspaces(state)) {
-      const holdsSizes = clients.of(at.window).some((client) => client.isDragging);
+      const isHeld = holdsSizes(at.window);
       placePanes(at).forEach(({ content }, index) => {
         for (const surface of at.workspace.panes[index]?.surfaces.filter(isTerminal) ?? []) {
           const terminal = this.of(surface);
           gone.delete(terminal);
           terminal.vt.history.setLimit(settings.values['terminal.scrollbackLines']);
-          if (!holdsSizes && terminal.resize(content.width, content.height)) clients.screenResized(terminal);
+          if (!isHeld && terminal.resize(content.width, content.height)) terminal.hooks.emit('resized');
         }
       });
     }

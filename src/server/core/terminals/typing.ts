@@ -1,7 +1,6 @@
+import { FLOOD_READ_BYTES } from './output-feed.ts';
 import type { Terminal } from './terminal.ts';
 
-/** A PTY gives at most 4 KB a read. One this large means that a program is printing as fast as it can. */
-export const FLOOD_READ_BYTES = 1024;
 /** An echo that takes longer is waiting on its program, not on us. */
 const ECHO_WAIT_MS = 3;
 /** After this long without a key, a person has stopped typing. */

@@ -3,7 +3,8 @@ import { ByteSink } from '../../../vt/byte-sink.ts';
 import { lastLines } from '../../../vt/read.ts';
 import { runQuickly } from '../../host/matching/threads.ts';
 import type { Terminal } from '../terminals/terminal.ts';
-import type { Check, PatternWait } from './pattern-wait.ts';
+import type { Condition } from './condition.ts';
+import { type Check, PatternWait } from './pattern-wait.ts';
 
 /** After a round of checks, the next waits this many times as long as that one took, within bounds. */
 const REST_FACTOR = 20;
@@ -163,3 +164,20 @@ async function run(members: PatternWait[], check: Check): Promise<void> {
     if (isStuck) left.shift()?.checkSlowly(check);
   }
 }
+
+const watches = new WeakMap<Terminal, OutputWatch>();
+
+export const patternCondition: Condition = (wait) => {
+  const { terminal } = wait;
+  const member = new PatternWait(wait);
+  const watch = watches.get(terminal) ?? new OutputWatch(terminal, () => watches.delete(terminal));
+  watches.set(terminal, watch);
+  watch.add(member);
+  return {
+    stop: () => watch.remove(member),
+    async catchUp(): Promise<void> {
+      await watch.catchUp();
+      await member.slowChecks;
+    },
+  };
+};

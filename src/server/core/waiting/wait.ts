@@ -8,9 +8,9 @@ const CATCH_UP_MS = 3000;
 /** Resolves when the condition holds or the surface closes. Fails when time is up, or the caller's signal aborts. */
 export async function waitFor(
   condition: Condition,
-  { signal, ...subject }: Pick<Wait, 'core' | 'terminal' | 'params' | 'signal'>,
+  { signal, ...subject }: Pick<Wait, 'terminal' | 'params' | 'signal'>,
 ): Promise<Outcome> {
-  const { lifecycle, surface } = subject.terminal;
+  const { hooks, surface } = subject.terminal;
   const { timeout_ms } = subject.params;
   const over = new AbortController();
   let succeed: Wait['succeed'] = () => {};
@@ -30,13 +30,13 @@ export async function waitFor(
   );
   const onCancel = (): void => fail(signal.reason);
   const timer = setTimeout(onTimeout, timeout_ms);
-  lifecycle.on('close', onClose);
+  hooks.on('close', onClose);
   signal.addEventListener('abort', onCancel);
   try {
     return await outcome;
   } finally {
     clearTimeout(timer);
-    lifecycle.off('close', onClose);
+    hooks.off('close', onClose);
     signal.removeEventListener('abort', onCancel);
     over.abort();
     watch.stop();

@@ -18,10 +18,9 @@ import {
 } from '../../model/state.ts';
 import { describeWorkspace } from '../results/describe.ts';
 import { allIds, pairOf, windowIds, workspaceIds } from '../results/ids.ts';
-import { typeFirstCommand } from '../shell/first-command.ts';
 import type { FocusContext, Handlers } from '../socket/context.ts';
 import { previewEnding } from '../surfaces/ending.ts';
-import { openWorkspace } from '../surfaces/open.ts';
+import { openWorkspace, typeFirstCommand } from '../surfaces/open.ts';
 import { runWorkspaceAction } from './action.ts';
 
 /** The reply waits this long for a command to be typed, so that what the caller sends next comes after it. */
@@ -54,7 +53,7 @@ function selectNeighbour(step: 1 | -1): (context: FocusContext, target: Target) 
 
 export const workspaceHandlers = {
   'workspace.list': ({ core, find }, target) => {
-    core.ports.noteRequest();
+    core.hooks.emit('reportsRead');
     const window = find.window(target);
     const { items, nextOffset } = pageOf(window.workspaces, target);
     const workspaces = items.map((workspace) => describeWorkspace(core, { window, workspace }));

@@ -3,11 +3,14 @@ import { safeText } from '../../../vt/safe-text.ts';
 import type { Core } from '../../core/core.ts';
 import { cut } from '../../core/results/one-line.ts';
 import type { Terminal } from '../../core/terminals/terminal.ts';
-import { type AgentStatus, isActive, passableText } from '../../model/agents.ts';
-import type { Notification } from '../../model/notifications.ts';
+import type { AgentStatus } from '../../model/agents.ts';
+import type { Notification } from '../../model/state.ts';
 import { surfaceTitle } from '../../model/state.ts';
+import { isActive, passableText } from './claims.ts';
+import type { Tracked } from './tracked.ts';
 import { agentName } from './view.ts';
 
+const SAME_NEWS_MS = 3000;
 const HOOK_WAIT_MS = 1500;
 const CHECK_EVERY_MS = 50;
 const MAX_BODY_LENGTH = 500;
@@ -26,12 +29,20 @@ export class Announcer {
   /** The notification of a need that still stands. */
   asked: Notification | undefined;
   /** When the agent last had news, by `performance.now()`, whether or not anyone needed telling. */
-  newsAt = Number.NEGATIVE_INFINITY;
+  private newsAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly core: Core,
     private readonly terminal: Terminal,
-  ) {}
+    private readonly agent: Tracked,
+  ) {
+    // An agent rings as it finishes or asks, a moment before or after its state says so, and says less.
+    core.notifier.alertsOf(terminal).schedule = (post) => {
+      if (!agent.data.status || !agent.data.detected) return post();
+      const earliest = performance.now() - SAME_NEWS_MS;
+      setTimeout(() => this.newsAt > earliest || post(), SAME_NEWS_MS);
+    };
+  }
 
   noteChange(before: AgentStatus | null, now: AgentStatus | null, quietly: boolean): void {
     if (before?.state === now?.state) return;
@@ -45,7 +56,7 @@ export class Announcer {
 
   /** An agent's own report comes a moment before its hook, and only the hook's text may be passed on. */
   private announceWithWords(status: AgentStatus): void {
-    const { data } = this.terminal.agent;
+    const { data } = this.agent;
     const mayGetWords = status.source === 'program' && data.hooks && data.hooks.state !== status.state;
     if (mayGetWords && performance.now() - this.newsAt < HOOK_WAIT_MS) {
       this.timer = setTimeout(() => this.announceWithWords(status), CHECK_EVERY_MS);
@@ -56,18 +67,20 @@ export class Announcer {
 
   private isNews(before: AgentStatus | null, { state }: AgentStatus): boolean {
     if (state !== 'idle') return state === 'blocked' || (state !== 'working' && !!before && isActive(before));
-    return before?.state === 'working' && !this.terminal.agent.wasInterrupted;
+    return before?.state === 'working' && !this.agent.wasInterrupted;
   }
 
   private announce(): void {
-    const { surface, alerts } = this.terminal;
+    const { surface } = this.terminal;
     const { status } = surface.agent;
     if (!status || this.core.clients.all().some((client) => client.surfaceInView === surface)) return;
     const { state, kind } = status;
     const what = state === 'blocked' ? needOf(kind) : state === 'error' ? 'Stopped with an error' : 'Finished';
     const text = safeText(cut(passableText(surface.agent, state) ?? '', MAX_BODY_LENGTH)).trim();
     const title = agentName(surface.agent) ?? surfaceTitle(surface);
-    const posted = alerts.post({ title, subtitle: text && what, body: text || what });
+    const posted = this.core.notifier
+      .alertsOf(this.terminal)
+      .post({ title, subtitle: text && what, body: text || what });
     if (state === 'blocked') this.asked = posted;
   }
 }

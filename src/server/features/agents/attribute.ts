@@ -1,10 +1,10 @@
 import { AGENTS } from '../../../agents/index.ts';
 import { isDaemonOf } from '../../../agents/kit/agent.ts';
-import type { Core } from '../../core/core.ts';
 import { isInteractiveShell } from '../../core/shell/shell-process.ts';
 import type { Terminal } from '../../core/terminals/terminal.ts';
 import { processes } from '../../host/processes.ts';
 import { lineageOf, type Relative } from '../../host/relatives.ts';
+import type { Manifests } from './detection/manifests.ts';
 import { argumentsOf, recognize } from './detection/recognize.ts';
 
 /** The process that an event is from, if that can be told, or why the event is not this terminal's. */
@@ -14,7 +14,7 @@ const NESTED = { refusal: 'it comes from an agent that another agent runs' };
 
 /** Every process under a terminal has its variables, but only the outermost agent speaks for it. */
 export async function senderOf(
-  { manifests }: Core,
+  manifests: Manifests,
   terminal: Terminal,
   { pid: told, hook_pid }: { pid?: number; hook_pid?: number },
 ): Promise<Sender> {
@@ -38,7 +38,7 @@ export async function senderOf(
   // An agent that tells its pid may only have inherited the variable. Else it is the nearest and not its launcher,
   // so that one of the same kind further down is still told apart.
   const own = above.find(({ pid }) => pid === told) ?? above.find((_, index) => agents[index]);
-  const current = above.findIndex(({ pid }) => pid === terminal.agent.data.session?.pid);
+  const current = above.findIndex(({ pid }) => pid === terminal.surface.agent.session?.pid);
   if (own) return current > above.indexOf(own) ? NESTED : { pid: own.pid, args: argumentsOf(own.argv) };
 
   const leader = terminal.pty && (await processes.foregroundOf(terminal.pty.pid));

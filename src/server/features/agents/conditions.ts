@@ -1,7 +1,8 @@
 import type { Condition, Outcome } from '../../core/waiting/condition.ts';
-import { rootRecord } from '../../model/agents.ts';
 import type { Surface } from '../../model/state.ts';
+import { rootRecord } from './claims.ts';
 import { describeAgent } from './describe.ts';
+import type { AgentEvents } from './events.ts';
 
 type Reading = Omit<Outcome, 'waited'>;
 
@@ -11,18 +12,19 @@ function stateCondition(
   read: (surface: Surface) => Reading,
   stateOf: (reading: Reading) => string | null | undefined,
   whenAbsent: string,
-): Condition {
-  return ({ core, terminal, params, succeed }) => {
-    const first = stateOf(read(terminal.surface));
-    const check = (waited: boolean): void => {
-      const reading = read(terminal.surface);
-      const state = stateOf(reading);
-      const holds = params[param] === 'any_change' ? state !== first : (state ?? whenAbsent) === params[param];
-      if (holds) succeed({ waited, ...reading });
+): (events: AgentEvents) => Condition {
+  return (events) =>
+    ({ terminal, params, succeed }) => {
+      const first = stateOf(read(terminal.surface));
+      const check = (waited: boolean): void => {
+        const reading = read(terminal.surface);
+        const state = stateOf(reading);
+        const holds = params[param] === 'any_change' ? state !== first : (state ?? whenAbsent) === params[param];
+        if (holds) succeed({ waited, ...reading });
+      };
+      check(false);
+      return { stop: events.on('stateChanged', (event) => event.terminal === terminal && check(true)) };
     };
-    check(false);
-    return { stop: core.agentEvents.on('stateChanged', (event) => event.terminal === terminal && check(true)) };
-  };
 }
 
 export const agentStateCondition = stateCondition(

@@ -1,7 +1,8 @@
 import type { HelperShape, SurfaceShape, WorkspaceShape } from '../../../protocol/methods/shapes.ts';
-import { agentIdOf, mostUrgent, publicState, rootRecord } from '../../model/agents.ts';
+import type { Helper } from '../../model/agents.ts';
 import { type State, type Surface, surfacesOf, type Workspace } from '../../model/state.ts';
-import { type Helper, helpersOf, isFinished } from './helpers.ts';
+import { agentIdOf, mostUrgent, publicState, rootRecord } from './claims.ts';
+import { helpersOf, isFinished } from './helpers.ts';
 
 /* Agents and helpers, in the shapes of the public API. No text of an OSC 7501 record passes through here. */
 

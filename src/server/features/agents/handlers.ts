@@ -1,17 +1,22 @@
 import type { AgentEventType } from '../../../protocol/agents.ts';
 import { spotIds } from '../../core/results/ids.ts';
 import type { Context, Handlers } from '../../core/socket/context.ts';
-import { findTerminal } from '../../core/terminals/handlers.ts';
+import { findTerminal } from '../../core/socket/context.ts';
 import { HAS_EXACT_WORDS } from '../../host/relatives.ts';
-import { hookClaim, nowInSeconds, publicState } from '../../model/agents.ts';
 import type { Target } from '../../model/find.ts';
 import { surfaceTitle } from '../../model/state.ts';
+import type { Agents } from './agents.ts';
 import { needOf } from './announcer.ts';
 import { type Sender, senderOf } from './attribute.ts';
+import { hookClaim, nowInSeconds, publicState } from './claims.ts';
+import { detectionHandlers } from './detection/handlers.ts';
 import { applyHookEvent, type HookEvent } from './hooks.ts';
 import { promptAgent } from './prompt/prompt.ts';
 import { flagsOf } from './resume/command.ts';
+import { resumeHandlers } from './resume/handlers.ts';
+import { trackerOf } from './tracker.ts';
 import { agentName, helperViews } from './view.ts';
+import { agentViewHandlers } from './view-handlers.ts';
 
 const MEANINGS: Record<AgentEventType, Pick<HookEvent, 'event' | 'kind'>> = {
   'session.started': { event: 'start' },
@@ -31,12 +36,12 @@ const MEANINGS: Record<AgentEventType, Pick<HookEvent, 'event' | 'kind'>> = {
 async function report(context: Context, target: Target, event: HookEvent): Promise<string | undefined> {
   const { core, signal } = context;
   const { terminal } = findTerminal(context, target);
-  const { agent } = terminal;
+  const agent = trackerOf(terminal);
   agent.checkLife();
   const mayBeNested = event.pid !== undefined && (agent.data.session?.pid ?? event.pid) !== event.pid;
   const sender: Sender =
     event.hook_pid !== undefined || mayBeNested
-      ? await agent.lookups.run(() => senderOf(core, terminal, event))
+      ? await agent.lookups(() => senderOf(agent.agents.manifests, terminal, event))
       : { pid: event.pid };
   agent.lastRefusal = 'refusal' in sender ? sender.refusal : undefined;
   if ('refusal' in sender) return sender.refusal;
@@ -47,65 +52,78 @@ async function report(context: Context, target: Target, event: HookEvent): Promi
   return undefined;
 }
 
-export const agentHandlers = {
-  'hook.report': async (context, { surface_id, ...event }) => {
-    const reason = await report(context, { surface_id }, event);
-    return { accepted: reason === undefined, reason };
-  },
+export const agentHandlers = (agents: Agents) =>
+  ({
+    ...agentViewHandlers,
+    ...detectionHandlers(agents),
+    ...resumeHandlers(agents),
 
-  'hook.status': ({ core: { terminals, endedSessions, unreportedTurns } }) => {
-    const live = [...terminals.all()].flatMap(({ agent: { data } }) => (data.session?.hasTurn && data.session) || []);
-    return {
-      heard: [...new Set([...live, ...endedSessions.list()].flatMap(({ provider }) => provider ?? []))],
-      missed: [...unreportedTurns].map(([provider, turn]) => ({ provider, ...turn })),
-    };
-  },
+    'hook.report': async (context, { surface_id, ...event }) => {
+      const reason = await report(context, { surface_id }, event);
+      return { accepted: reason === undefined, reason };
+    },
 
-  'agent.event': async (context, params) => {
-    const { event_type, provider, session_id, pid, label: text } = params;
-    const spot = context.find.surface(params);
-    await report(context, params, { ...MEANINGS[event_type], provider, session_id, pid, text });
-    const claim = hookClaim(spot.surface.agent);
-    return { ...spotIds(spot), event_type, state: claim ? publicState(claim.state) : undefined, source: claim?.source };
-  },
+    'hook.status': ({ core: { terminals } }) => {
+      const { endedSessions, unreportedTurns } = agents;
+      const live = [...terminals.all()].flatMap(
+        ({ surface: { agent } }) => (agent.session?.hasTurn && agent.session) || [],
+      );
+      return {
+        heard: [...new Set([...live, ...endedSessions.list()].flatMap(({ provider }) => provider ?? []))],
+        missed: [...unreportedTurns].map(([provider, turn]) => ({ provider, ...turn })),
+      };
+    },
 
-  'agent.needs_input': async (context, params) => {
-    const { provider, session_id, pid, kind, subtitle = '', body = needOf(kind) } = params;
-    const spot = context.find.surface(params);
-    const { terminal } = findTerminal(context, params);
-    const event = { event: 'blocked', kind, provider, session_id, pid, text: params.body, quietly: true } as const;
-    if (await report(context, params, event)) return spotIds(spot);
-    const title = params.title || agentName(spot.surface.agent) || surfaceTitle(spot.surface);
-    terminal.agent.announcer.asked = context.core.notifier.post(spot, { title, subtitle, body });
-    return spotIds(spot);
-  },
+    'agent.event': async (context, params) => {
+      const { event_type, provider, session_id, pid, label: text } = params;
+      const spot = context.find.surface(params);
+      await report(context, params, { ...MEANINGS[event_type], provider, session_id, pid, text });
+      const claim = hookClaim(spot.surface.agent);
+      return {
+        ...spotIds(spot),
+        event_type,
+        state: claim ? publicState(claim.state) : undefined,
+        source: claim?.source,
+      };
+    },
 
-  'surface.report_agent_state': async (context, params) => {
-    const { state, source, provider, session_id, pid } = params;
-    const spot = context.find.surface(params);
-    const { agent } = findTerminal(context, params).terminal;
-    if (source === 'hooks') {
-      await report(context, params, { event: state, provider, session_id, pid });
-    } else if (!agent.data.hooks) {
-      agent.data.screen = { state, kind: null, message: null, source, updatedAt: nowInSeconds() };
+    'agent.needs_input': async (context, params) => {
+      const { provider, session_id, pid, kind, subtitle = '', body = needOf(kind) } = params;
+      const spot = context.find.surface(params);
+      const { terminal } = findTerminal(context, params);
+      const event = { event: 'blocked', kind, provider, session_id, pid, text: params.body, quietly: true } as const;
+      if (await report(context, params, event)) return spotIds(spot);
+      const title = params.title || agentName(spot.surface.agent) || surfaceTitle(spot.surface);
+      trackerOf(terminal).announcer.asked = context.core.notifier.post(spot, { title, subtitle, body });
+      return spotIds(spot);
+    },
+
+    'surface.report_agent_state': async (context, params) => {
+      const { state, source, provider, session_id, pid } = params;
+      const spot = context.find.surface(params);
+      const agent = trackerOf(findTerminal(context, params).terminal);
+      if (source === 'hooks') {
+        await report(context, params, { event: state, provider, session_id, pid });
+      } else if (!agent.data.hooks) {
+        agent.data.screen = { state, kind: null, message: null, source, updatedAt: nowInSeconds() };
+        agent.update();
+      }
+      return { ...spotIds(spot), state, source, provider, session_id, pid };
+    },
+
+    'surface.clear_agent_state': (context, target) => {
+      const agent = trackerOf(findTerminal(context, target).terminal);
+      agent.endSession('cleared', true);
+      agent.data.screen = null;
+      agent.data.records = agent.data.records.filter(({ id }) => id !== '');
       agent.update();
-    }
-    return { ...spotIds(spot), state, source, provider, session_id, pid };
-  },
+      return spotIds(context.find.surface(target));
+    },
 
-  'surface.clear_agent_state': (context, target) => {
-    const { agent } = findTerminal(context, target).terminal;
-    agent.endSession('cleared', true);
-    agent.data.screen = null;
-    agent.data.records = agent.data.records.filter(({ id }) => id !== '');
-    agent.update();
-    return spotIds(context.find.surface(target));
-  },
+    'agent.prompt': async (context, params) => {
+      const { terminal, ids } = findTerminal(context, params);
+      return { ...ids, ...(await promptAgent(terminal, params, context.signal)) };
+    },
 
-  'agent.prompt': async (context, params) => {
-    const { terminal, ids } = findTerminal(context, params);
-    return { ...ids, ...(await promptAgent(context.core, terminal, params, context.signal)) };
-  },
-
-  'client.helpers': ({ state, find }, target) => ({ helpers: helperViews(state, find.workspace(target).workspace) }),
-} satisfies Handlers;
+    'client.helpers': ({ state, find }, target) => ({ helpers: helperViews(state, find.workspace(target).workspace) }),
+  }) satisfies Handlers;

@@ -1,6 +1,6 @@
 import type { AgentState, HelperState } from '../../../protocol/agents.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
-import { appOf, isDialog, nowInSeconds, type ProgramRecord } from '../../model/agents.ts';
+import type { Helper, ProgramRecord } from '../../model/agents.ts';
 import { newId } from '../../model/create.ts';
 import { removeFrom } from '../../model/order.ts';
 import {
@@ -11,33 +11,7 @@ import {
   type Workspace,
   workspaceIdsOf,
 } from '../../model/state.ts';
-
-/** A subagent or subtask. Times are Unix seconds. */
-export interface Helper {
-  id: string;
-  parentId: string | null;
-  /** The texts of a `program` helper come from OSC 7501, and are for attached clients only. */
-  source: 'hooks' | 'program' | 'socket';
-  /** What its agent calls it. */
-  ownId: string | null;
-  host: string;
-  session: string | null;
-  task: string | null;
-  role: string | null;
-  summary: string | null;
-  state: HelperState;
-  /** From 0 to 100. */
-  progress: number | null;
-  placement: 'runs_with_parent' | 'nested_workspace' | 'separate_worktree';
-  /** Null once it has closed. */
-  workspaceId: string | null;
-  surfaceId: string | null;
-  /** The workspace that it was spawned from. */
-  parentWorkspaceId: string | null;
-  startedAt: number;
-  updatedAt: number;
-  endedAt: number | null;
-}
+import { appOf, isDialog, nowInSeconds } from './claims.ts';
 
 const MAX_HELPERS = 256;
 const FINAL_STATES: readonly HelperState[] = ['completed', 'failed', 'cancelled'];

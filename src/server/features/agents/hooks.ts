@@ -5,8 +5,10 @@ import type { Core } from '../../core/core.ts';
 import { keep } from '../../core/results/one-line.ts';
 import type { Terminal } from '../../core/terminals/terminal.ts';
 import { withDeadline } from '../../host/deadline.ts';
-import { type AgentSession, type Claim, nowInSeconds, winningClaim } from '../../model/agents.ts';
-import { addHelper, type Helper, hasRoomForHelper, isFinished, updateHelper } from './helpers.ts';
+import type { AgentSession, Claim, Helper } from '../../model/agents.ts';
+import { nowInSeconds, winningClaim } from './claims.ts';
+import { addHelper, hasRoomForHelper, isFinished, updateHelper } from './helpers.ts';
+import { type AgentTracker, trackerOf } from './tracker.ts';
 
 /* What the events of an agent's hooks mean for its terminal. */
 
@@ -73,8 +75,8 @@ function claimFor(
 }
 
 /** The session that the event belongs to, which begins here if it is new. */
-function sessionFor({ agentEvents }: Core, terminal: Terminal, event: HookEvent): AgentSession {
-  const { agent } = terminal;
+function sessionFor(terminal: Terminal, event: HookEvent): AgentSession {
+  const agent = trackerOf(terminal);
   const before = agent.data.session;
   const provider = providerOf(event.provider) ?? event.provider ?? null;
   const id = (event.helper_id === undefined && kept(event.session_id)) || null;
@@ -98,12 +100,13 @@ function sessionFor({ agentEvents }: Core, terminal: Terminal, event: HookEvent)
   session.hasTurn ||= event.event === 'turn_start' || event.event === 'done';
   agent.data.session = session;
   agent.watch(session);
-  if (isNew) void agentEvents.emit('sessionStarted', { terminal, session, source: event.source ?? null });
+  if (isNew) void agent.agents.events.emit('sessionStarted', { terminal, session, source: event.source ?? null });
   return session;
 }
 
 function applyToHelper(core: Core, terminal: Terminal, session: AgentSession, event: HookEvent): void {
-  const { agent, surface } = terminal;
+  const { surface } = terminal;
+  const agent = trackerOf(terminal);
   const { data } = agent;
   const role = kept(event.helper_type);
   const ownId = kept(event.helper_id) ?? role ?? 'helper';
@@ -132,7 +135,7 @@ function applyToHelper(core: Core, terminal: Terminal, session: AgentSession, ev
   }
 }
 
-function applyToAgent({ agent: { data, screen } }: Terminal, event: HookEvent, wasWorking: boolean): void {
+function applyToAgent({ data, screen }: AgentTracker, event: HookEvent, wasWorking: boolean): void {
   const state = STATES[event.event] as AgentState;
   const isCompaction = event.event === 'start' && event.source === 'compact';
   // Some agents tell of a session only once its first turn is under way.
@@ -154,7 +157,7 @@ export async function applyHookEvent(
   event: HookEvent,
   callerSignal: AbortSignal,
 ): Promise<void> {
-  const { agent } = terminal;
+  const agent = trackerOf(terminal);
   const isAboutHelper = event.helper_id !== undefined || event.event.startsWith('helper_');
   if (event.event === 'end' && !isAboutHelper) {
     // The start of the next session may have come first.
@@ -164,16 +167,16 @@ export async function applyHookEvent(
     agent.update({ quietly: true });
     return;
   }
-  const session = sessionFor(core, terminal, event);
+  const session = sessionFor(terminal, event);
   if (isAboutHelper) applyToHelper(core, terminal, session, event);
-  else applyToAgent(terminal, event, winningClaim(agent.data)?.state === 'working');
+  else applyToAgent(agent, event, winningClaim(agent.data)?.state === 'working');
   const isNoNews = isAboutHelper ? event.event !== 'blocked' : event.event === 'start' || event.event === 'interrupt';
   agent.update({ quietly: event.quietly || isNoNews });
   agent.screen.sampleSoon();
   if (event.event !== 'turn_start' || isAboutHelper) return;
-  if (event.hook_pid) core.unreportedTurns.delete(session.provider ?? '');
+  if (event.hook_pid) agent.agents.unreportedTurns.delete(session.provider ?? '');
   await withDeadline(TURN_HOLD_MS, callerSignal, (signal, aborted) => {
-    const heard = core.agentEvents.emit('turnStarted', { terminal, session, prompt: event.text ?? null, signal });
+    const heard = agent.agents.events.emit('turnStarted', { terminal, session, prompt: event.text ?? null, signal });
     return Promise.race([heard, aborted.catch(() => {})]);
   });
 }

@@ -1,7 +1,9 @@
 import type { Terminal } from '../../core/terminals/terminal.ts';
-import { isActive, nowInSeconds, type ProgramRecord, type SurfaceAgent } from '../../model/agents.ts';
+import type { ProgramRecord, SurfaceAgent } from '../../model/agents.ts';
 import { newId } from '../../model/create.ts';
+import { isActive, nowInSeconds } from './claims.ts';
 import { parseStatusReport, QUERY_ANSWER, type StatusReport } from './status-report.ts';
+import type { Tracked } from './tracked.ts';
 
 const MAX_RECORDS = 256;
 
@@ -26,13 +28,13 @@ function applyReport(data: SurfaceAgent, { state, token, ...fields }: StatusRepo
 }
 
 /** Reads OSC 7501 in a terminal's output. */
-export function followProgramStatus(terminal: Terminal): void {
+export function followProgramStatus(terminal: Terminal, agent: Tracked): void {
   const { screen } = terminal.vt;
   const { agent: data } = terminal.surface;
   const keepOnly = (records: ProgramRecord[]): void => {
     if (records.length === data.records.length) return;
     data.records = records;
-    terminal.agent.update({ quietly: true });
+    agent.update({ quietly: true });
   };
 
   screen.onOsc(7501, (body) => {
@@ -41,9 +43,9 @@ export function followProgramStatus(terminal: Terminal): void {
     const report = parseStatusReport(body, terminator);
     if (!report) return;
     // Or the death of the agent before this program, noticed late, would take this report with it.
-    terminal.agent.checkLife();
+    agent.checkLife();
     applyReport(data, report);
-    terminal.agent.update({ quietly: report.state === 'clear' });
+    agent.update({ quietly: report.state === 'clear' });
   });
   terminal.shell.on('prompt', () => keepOnly(data.records.filter((record) => !isActive(record))));
   screen.onReset(() => keepOnly([]));

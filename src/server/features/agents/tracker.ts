@@ -1,26 +1,18 @@
+import pLimit from 'p-limit';
 import { manifestIdOf, providerOf } from '../../../agents/index.ts';
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
 import type { ExitCode } from '../../../protocol/exit-code.ts';
 import type { Core } from '../../core/core.ts';
 import type { Terminal } from '../../core/terminals/terminal.ts';
-import { isAlive } from '../../host/alive.ts';
-import {
-  type AgentSession,
-  type AgentStatus,
-  isActive,
-  nowInSeconds,
-  type ProgramRecord,
-  publicState,
-  rootRecord,
-  STALE_SECONDS,
-  type SurfaceAgent,
-  winningClaim,
-} from '../../model/agents.ts';
-import type { Notification } from '../../model/notifications.ts';
+import { isAlive } from '../../host/processes.ts';
+import type { AgentSession, AgentStatus, Helper, ProgramRecord, SurfaceAgent } from '../../model/agents.ts';
+import type { Notification } from '../../model/state.ts';
 import { Announcer } from './announcer.ts';
+import { isActive, nowInSeconds, publicState, rootRecord, STALE_SECONDS, winningClaim } from './claims.ts';
 import { describeAgent } from './describe.ts';
+import type { Manifests } from './detection/manifests.ts';
 import { ScreenWatch } from './detection/screen-watch.ts';
-import { type Helper, isFinished, updateHelper } from './helpers.ts';
+import type { AgentEvents } from './events.ts';
+import { isFinished, updateHelper } from './helpers.ts';
 import { followProgramStatus } from './program-status.ts';
 import { AgentInput } from './prompt/input.ts';
 
@@ -45,13 +37,25 @@ function statusOf(data: SurfaceAgent): AgentStatus | null {
   return { state, kind: kind ?? agreeing.kind, message, source, since, updatedAt, isCutShort };
 }
 
+/** What the trackers of all terminals share. */
+export interface TrackerSources {
+  events: AgentEvents;
+  manifests: Manifests;
+  /** By agent, the last turn that no hook told of, until one does. */
+  unreportedTurns: Map<string, { surface_ref: string; reason?: string }>;
+}
+
+const trackers = new WeakMap<Terminal, AgentTracker>();
+
+export const trackerOf = (terminal: Terminal): AgentTracker => trackers.get(terminal) as AgentTracker;
+
 /** Keeps the one state of a terminal's agent in line with its sources, and with the life of its process. */
 export class AgentTracker {
   readonly input: AgentInput;
   readonly screen: ScreenWatch;
   readonly announcer: Announcer;
   /** Keeps events in order while their processes are looked into. */
-  readonly lookups = new WorkQueue(1);
+  readonly lookups = pLimit(1);
 
   /** Why the last report of a hook here was ignored, if it was. */
   lastRefusal: string | undefined;
@@ -65,14 +69,17 @@ export class AgentTracker {
 
   constructor(
     private readonly core: Core,
+    readonly agents: TrackerSources,
     private readonly terminal: Terminal,
   ) {
     this.input = new AgentInput(terminal);
-    this.screen = new ScreenWatch(core, terminal);
-    this.announcer = new Announcer(core, terminal);
+    this.screen = new ScreenWatch(core.log, agents.manifests, terminal, this);
+    this.announcer = new Announcer(core, terminal, this);
     this.told = this.summary();
     terminal.shell.on('prompt', () => this.checkLife());
-    followProgramStatus(terminal);
+    terminal.hooks.on('resumed', () => this.resume()).on('programGone', (code) => this.reset(code));
+    followProgramStatus(terminal, this);
+    trackers.set(terminal, this);
   }
 
   get data(): SurfaceAgent {
@@ -134,7 +141,7 @@ export class AgentTracker {
   }
 
   /** After a takeover: watches the processes that the model names. */
-  resume(): void {
+  private resume(): void {
     const { session, detected, status } = this.data;
     if (session) this.watch(session);
     if (detected) this.checkLifeLater();
@@ -142,7 +149,6 @@ export class AgentTracker {
     const isAsking = ({ surfaceId, isAnswered, createdAt }: Notification): boolean =>
       surfaceId === this.terminal.surface.id && !isAnswered && createdAt >= (status?.since ?? 0);
     if (status?.state === 'blocked') this.announcer.asked = this.core.state.notifications.findLast(isAsking);
-    if (session) void this.core.reaper.consider(this.terminal);
   }
 
   /** What hooks said goes with their session. */
@@ -151,11 +157,11 @@ export class AgentTracker {
     const { session } = data;
     for (const helper of this.helpers) if (!isFinished(helper)) updateHelper(helper, { state: 'cancelled' });
     data.session = data.hooks = data.helperAsks = null;
-    if (session) void this.core.agentEvents.emit('sessionEnded', { terminal, session, reason, processLives });
+    if (session) void this.agents.events.emit('sessionEnded', { terminal, session, reason, processLives });
   }
 
   /** The terminal's program has ended, with that code, or has been closed or replaced. */
-  reset(exitCode?: ExitCode): void {
+  private reset(exitCode?: ExitCode): void {
     const { data } = this;
     const helper = this.spawnedHelper();
     const state = exitCode === 0 ? 'completed' : exitCode === 'unknown' ? 'cancelled' : 'failed';
@@ -177,17 +183,17 @@ export class AgentTracker {
     }
     for (const [pid, session] of dead) {
       this.watched.delete(pid);
-      void this.core.agentEvents.emit('processDied', { terminal, session, pid });
+      void this.agents.events.emit('processDied', { terminal, session, pid });
     }
     if (this.watched.size > 0 || data.detected) this.checkLifeLater();
   }
 
   private noteTurnEnd({ state }: AgentStatus): void {
-    const { data, core, terminal } = this;
+    const { data, terminal } = this;
     this.screen.sampleSoon();
     const provider = providerOf(data.detected?.agent);
     if (!provider || state === 'idle' || data.session?.hasTurn) return;
-    core.unreportedTurns.set(provider, { surface_ref: terminal.surface.ref, reason: this.lastRefusal });
+    this.agents.unreportedTurns.set(provider, { surface_ref: terminal.surface.ref, reason: this.lastRefusal });
   }
 
   private forgetProcess(): void {
@@ -219,7 +225,7 @@ export class AgentTracker {
     const ids = { workspace_id: this.workspaceId, surface_id };
     core.events.emit({ event: 'agent_state', ...ids, state, source, program_status: program_status ?? undefined });
     // Those who wait on a surface that has closed are told just that.
-    if (spot) void core.agentEvents.emit('stateChanged', { terminal });
+    if (spot) void this.agents.events.emit('stateChanged', { terminal });
   }
 
   private checkLifeLater(): void {

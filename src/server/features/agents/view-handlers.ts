@@ -1,11 +1,8 @@
-import { ProgramaError } from '../../../protocol/errors.ts';
 import { writingClientOf } from '../../core/clients/handlers.ts';
-import { allIds } from '../../core/results/ids.ts';
 import type { Handlers } from '../../core/socket/context.ts';
 import { allSpots, allWorkspaces } from '../../model/state.ts';
-import { openText } from '../markdown/open.ts';
 import { clearFinishedHelpers } from './helpers.ts';
-import { agentView, helperViews, rowAgents } from './view.ts';
+import { agentView, rowAgents } from './view.ts';
 
 export const agentViewHandlers = {
   'client.agents': ({ state }) => {
@@ -20,13 +17,5 @@ export const agentViewHandlers = {
     writingClientOf(context);
     clearFinishedHelpers(context.state, context.find.workspace(target).workspace);
     return {};
-  },
-
-  'client.open_report': (context, params) => {
-    writingClientOf(context);
-    const beside = context.find.surface(params);
-    const helper = helperViews(context.state, beside.workspace).find(({ id }) => id === params.helper_id);
-    if (!helper?.report) throw new ProgramaError('not_found', 'that report is gone');
-    return allIds(openText(context.core, beside, helper.task ?? helper.role ?? 'Report', helper.report));
   },
 } satisfies Handlers;

@@ -3,17 +3,10 @@ import type { AgentView, HelperView, WaitingAgentView } from '../../../protocol/
 import type { WorkspaceView } from '../../../protocol/client-events.ts';
 import { safeText } from '../../../vt/safe-text.ts';
 import { maybeLine } from '../../core/results/one-line.ts';
-import {
-  agentIdOf,
-  isActive,
-  mostUrgent,
-  nowInSeconds,
-  rootRecord,
-  STALE_SECONDS,
-  type SurfaceAgent,
-} from '../../model/agents.ts';
+import type { Helper, SurfaceAgent } from '../../model/agents.ts';
 import { allSpots, type State, type Surface, surfacesByFocus, surfacesOf, type Workspace } from '../../model/state.ts';
-import { type Helper, helpersOf, isFinished } from './helpers.ts';
+import { agentIdOf, isActive, mostUrgent, nowInSeconds, rootRecord, STALE_SECONDS } from './claims.ts';
+import { helpersOf, isFinished } from './helpers.ts';
 
 /* Agents and helpers, as attached clients need them. */
 

@@ -1,8 +1,8 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import { clamp } from '../../../base/geometry.ts';
 import { Throttle } from '../../../base/scheduling/throttle.ts';
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import type { Core } from '../../core/core.ts';
 import { type RepositoryPaths, readHead } from '../../host/git/locate.ts';
@@ -21,8 +21,11 @@ const REST_PER_WORK = 3;
 const SPELL_GAP_MS = 10_000;
 
 /** Starting a program stops the server for some milliseconds, so many repositories take turns. */
-const statusQueue = new WorkQueue(2);
-const ghQueue = new WorkQueue(1);
+const statusQueue = pLimit(2);
+const ghQueue = pLimit(1);
+
+/** Called after each look at a repository. `head` changes whenever HEAD does. */
+export type StatusListener = (look: { git: Git; surfaces: Set<Surface>; head: string; isFirst: boolean }) => unknown;
 
 /** A work tree that terminals are in. It is checked once for all of them, and only after a sign of change. */
 export class Repository {
@@ -44,11 +47,12 @@ export class Repository {
   /** The branch that `gh` was last asked about, and whether it failed. */
   private asked: { branch: string; failed: boolean } | undefined;
   private lastFailure = '';
-  private isMigrated = false;
+  private hasLooked = false;
 
   constructor(
     private readonly core: Core,
     readonly paths: RepositoryPaths,
+    private readonly listeners: StatusListener[],
   ) {
     this.watch(paths.gitDirectory, (name) => (name === 'HEAD' || name === 'index') && this.check());
     // Not its subfolders: a watch for each of those would cost more than all the checks.
@@ -97,7 +101,7 @@ export class Repository {
     // The name shows at once, even where `git status` takes seconds or git is missing.
     const head = await readHead(this.paths);
     if (head && head !== this.branch?.branch) this.show({ branch: head, dirty: this.branch?.dirty ?? false }, null);
-    await statusQueue.run(async () => {
+    await statusQueue(async () => {
       if (this.surfaces.size === 0) return;
       const startedAt = performance.now();
       try {
@@ -114,9 +118,9 @@ export class Repository {
     if (!status) return;
     const { branch, dirty, detached, commit } = status;
     this.show({ branch, dirty }, branch === this.branch?.branch ? this.pullRequest : null);
-    for (const surface of this.surfaces) await this.core.reviews.commits.update(surface, git, `${branch} ${commit}`);
-    if (!this.isMigrated) void this.core.checkpoints.migrate(this.paths.root);
-    this.isMigrated = true;
+    const look = { git, surfaces: this.surfaces, head: `${branch} ${commit}`, isFirst: !this.hasLooked };
+    this.hasLooked = true;
+    for (const listener of this.listeners) await listener(look);
     if (detached || git.remotes.length === 0) return;
     if (this.asked?.failed) this.gh.request(GH_REST_MS.afterFailure);
     else this.gh.request(this.asked?.branch === branch ? GH_REST_MS.usual : GH_REST_MS.newBranch);
@@ -124,7 +128,7 @@ export class Repository {
 
   private async updatePullRequest(): Promise<void> {
     const isWanted = this.core.settings.values['automation.pullRequestLookup'] && (await hasGh());
-    await ghQueue.run(async () => {
+    await ghQueue(async () => {
       if (!this.branch || this.surfaces.size === 0) return;
       const asked = { branch: this.branch.branch, failed: false };
       this.asked = asked;

@@ -3,15 +3,12 @@ import type { Core } from '../../core/core.ts';
 import type { Terminal } from '../../core/terminals/terminal.ts';
 import { locateRepository, type RepositoryPaths } from '../../host/git/locate.ts';
 import { dropOutdatedReports } from '../../model/reports.ts';
-import { Repository } from './repository.ts';
+import { Repository, type StatusListener } from './repository.ts';
 
 const REST_MS = { afterCommand: 100, whileBusy: 1000 };
 
-/** By the root of the work tree. */
-const repositories = new Map<string, Repository>();
-
 /** Knows which repository a terminal is in, if any, and passes the terminal's signs of life on to it. */
-export class GitWatch {
+class GitWatch {
   private repository: Repository | undefined;
   /** As it was at the last look. */
   private directory: string | undefined;
@@ -21,12 +18,16 @@ export class GitWatch {
   constructor(
     private readonly core: Core,
     private readonly terminal: Terminal,
+    private readonly branches: Branches,
   ) {
     this.locating = new Throttle(
       () => this.locate(),
       (error) => core.log.error('git', error),
     );
-    terminal.shell.on('prompt', () => this.check());
+    const check = (): void => this.check();
+    terminal.shell.on('prompt', check);
+    terminal.hooks.on('started', check).on('resumed', check).on('focused', check);
+    terminal.hooks.on('active', () => this.noteOutput()).on('disposed', () => this.dispose());
   }
 
   /** A command has ended, or the person has come back from elsewhere. */
@@ -35,7 +36,7 @@ export class GitWatch {
     if (this.directory === this.terminal.surface.directory) this.repository?.check();
   }
 
-  noteOutput(): void {
+  private noteOutput(): void {
     const { surface, shell } = this.terminal;
     if (surface.directory !== this.directory) this.check();
     // At a prompt, output is only the echo of typing.
@@ -45,7 +46,7 @@ export class GitWatch {
     }
   }
 
-  dispose(): void {
+  private dispose(): void {
     this.isDisposed = true;
     this.locating.dispose();
     this.leave();
@@ -68,15 +69,28 @@ export class GitWatch {
   }
 
   private enter(paths: RepositoryPaths): void {
-    this.repository = repositories.get(paths.root) ?? new Repository(this.core, paths);
+    const { repositories, listeners } = this.branches;
+    this.repository = repositories.get(paths.root) ?? new Repository(this.core, paths, listeners);
     repositories.set(paths.root, this.repository);
     this.repository.add(this.terminal.surface);
   }
 
   private leave(): void {
     const { surface } = this.terminal;
-    if (this.repository?.remove(surface)) repositories.delete(this.repository.paths.root);
+    if (this.repository?.remove(surface)) this.branches.repositories.delete(this.repository.paths.root);
     this.repository = undefined;
     surface.reports.foundBranch = surface.reports.foundPullRequest = null;
+  }
+}
+
+/** Follows the branch and the pull request of each terminal's repository. */
+export class Branches {
+  /** By the root of the work tree. */
+  readonly repositories = new Map<string, Repository>();
+  readonly listeners: StatusListener[] = [];
+  readonly watchOf: (terminal: Terminal) => GitWatch;
+
+  constructor(core: Core) {
+    this.watchOf = core.terminals.addPart((terminal) => new GitWatch(core, terminal, this));
   }
 }

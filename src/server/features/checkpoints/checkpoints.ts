@@ -1,10 +1,13 @@
 import { EventEmitter } from 'node:events';
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
+import type { LimitFunction } from 'p-limit';
+import pLimit from 'p-limit';
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import type { Core } from '../../core/core.ts';
 import { locateRepository } from '../../host/git/locate.ts';
 import { type RawPath, WorkTree } from '../../host/git/work-tree.ts';
 import { type TerminalSurface, workspaceIdsOf } from '../../model/state.ts';
+import type { Agents } from '../agents/agents.ts';
+import type { Branches } from '../branches/watch.ts';
 import { type Checkpoint, listCheckpoints, type Owner } from './format.ts';
 import { CheckpointHistory, type Reverted } from './history.ts';
 import { migrateCheckpoints } from './migrate.ts';
@@ -28,20 +31,29 @@ interface Seen {
   roots: Map<string, string | null>;
 }
 
-export type SavedCheckpoints = { surfaceId: string; workspaceId: string; roots: [string, string | null][] }[];
+type SavedCheckpoints = { surfaceId: string; workspaceId: string; roots: [string, string | null][] }[];
 
 /** Saves the files at the start of each turn, and lets go of them with their workspace. */
 export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
   /** By surface id. */
   private readonly seen = new Map<string, Seen>();
   /** By root: a revert must not overlap another, or a save. */
-  private readonly queues = new Map<string, WorkQueue>();
+  private readonly queues = new Map<string, LimitFunction>();
   private readonly jobs = new Set<Promise<unknown>>();
 
-  constructor(private readonly core: Core) {
+  constructor(
+    private readonly core: Core,
+    { events }: Agents,
+    branches: Branches,
+  ) {
     super();
-    core.agentEvents.on('turnStarted', ({ terminal, signal }) => this.saveTurn(terminal.surface, signal));
-    core.agentEvents.on('sessionStarted', ({ terminal, source }) => source && this.readAhead(terminal.surface));
+    core.saver.keep('checkpoints', this);
+    core.hooks.on('settled', () => this.reconcile());
+    // The server does not end in the middle of a revert.
+    core.beforeExit(() => Promise.allSettled(this.jobs));
+    branches.listeners.push(({ git, isFirst }) => isFirst && void this.migrate(git.directory));
+    events.on('turnStarted', ({ terminal, signal }) => this.saveTurn(terminal.surface, signal));
+    events.on('sessionStarted', ({ terminal, source }) => source && this.readAhead(terminal.surface));
   }
 
   /** Where the terminal's agent works, which need not be where its shell is. Undefined outside git. */
@@ -82,7 +94,7 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
   }
 
   /** A terminal's checkpoints go when the workspace that it was last in has closed. */
-  reconcile(): void {
+  private reconcile(): void {
     if (this.seen.size === 0) return;
     const workspaceIds = workspaceIdsOf(this.core.state);
     for (const [surfaceId, seen] of this.seen) {
@@ -108,17 +120,12 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
   }
 
   /** Opening a store moves an earlier release's checkpoints into it. A push may come before anything else opens it. */
-  async migrate(root: string): Promise<void> {
+  private async migrate(root: string): Promise<void> {
     try {
       if ((await listCheckpoints(await WorkTree.open(root))).length > 0) await this.inStore(root, async () => {});
     } catch (error) {
       this.logFailure(error);
     }
-  }
-
-  /** The server does not end in the middle of a revert. */
-  async finish(): Promise<void> {
-    await Promise.allSettled(this.jobs);
   }
 
   private readonly logFailure = (error: unknown): void => this.core.log.info('checkpoints', messageOf(error));
@@ -158,14 +165,14 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
   }
 
   private inStore<Result>(root: string, work: (store: Store) => Promise<Result>): Promise<Result> {
-    const queue = this.queues.get(root) ?? new WorkQueue(1);
+    const queue = this.queues.get(root) ?? pLimit(1);
     this.queues.set(root, queue);
     const run = async (): Promise<Result> => {
       const store = await Store.open(await WorkTree.open(root));
       await migrateCheckpoints(store).catch(this.logFailure);
       return work(store);
     };
-    const job = queue.run(run).finally(() => this.jobs.delete(job));
+    const job = queue(run).finally(() => this.jobs.delete(job));
     this.jobs.add(job);
     return job;
   }

@@ -5,7 +5,7 @@ import type { Context, Handlers } from '../../core/socket/context.ts';
 import { type RawPath, readablePath } from '../../host/git/work-tree.ts';
 import { asTerminal, type Target } from '../../model/find.ts';
 import type { ReviewSurface, Workspace } from '../../model/state.ts';
-import type { Place } from './checkpoints.ts';
+import type { Checkpoints, Place } from './checkpoints.ts';
 import type { Checkpoint } from './format.ts';
 
 export function placeOfReview({ directory, sourceId }: ReviewSurface, workspace: Workspace): Place {
@@ -13,10 +13,10 @@ export function placeOfReview({ directory, sourceId }: ReviewSurface, workspace:
 }
 
 /** A review pane stands for the terminal that it was opened from. */
-export async function findPlace({ core, find }: Context, target: Target): Promise<Place> {
+export async function findPlace({ core, find }: Context, checkpoints: Checkpoints, target: Target): Promise<Place> {
   const { surface, workspace } = find.surface(target);
   if (surface.type === 'review') return placeOfReview(surface, workspace);
-  const place = await core.checkpoints.placeOf(asTerminal(surface));
+  const place = await checkpoints.placeOf(asTerminal(surface));
   if (place) return place;
   throw new ProgramaError('unavailable', `${core.terminals.directoryOf(surface)} is not in a git repository`);
 }
@@ -32,25 +32,26 @@ const leftOutOf = (paths: RawPath[]): { left_out: string[]; left_out_count: numb
   left_out_count: paths.length,
 });
 
-export const checkpointHandlers = {
-  'checkpoint.list': async (context, params) => {
-    const place = await findPlace(context, params);
-    const { checkpoints, skipped } = await context.core.checkpoints.list(place);
-    const leftOut = leftOutOf(skipped ? [] : await context.core.checkpoints.leftOut(place));
-    const { items, nextOffset } = pageOf(checkpoints, params);
-    return { checkpoints: items.map(describeCheckpoint), skipped_reason: skipped, ...leftOut, nextOffset };
-  },
+export const checkpointHandlers = (checkpoints: Checkpoints) =>
+  ({
+    'checkpoint.list': async (context, params) => {
+      const place = await findPlace(context, checkpoints, params);
+      const { checkpoints: all, skipped } = await checkpoints.list(place);
+      const leftOut = leftOutOf(skipped ? [] : await checkpoints.leftOut(place));
+      const { items, nextOffset } = pageOf(all, params);
+      return { checkpoints: items.map(describeCheckpoint), skipped_reason: skipped, ...leftOut, nextOffset };
+    },
 
-  'checkpoint.revert': async (context, params) => {
-    const { checkpoint_id, dry_run } = params;
-    const result = await context.core.checkpoints.revert(await findPlace(context, params), checkpoint_id, dry_run);
-    return {
-      checkpoint_id: describeCheckpoint(result.checkpoint).id,
-      restored: result.restored.map(readablePath),
-      deleted: result.deleted.map(readablePath),
-      skipped: result.skipped.map(readablePath),
-      ...leftOutOf(result.leftOut),
-      undo_checkpoint_id: result.undo ? describeCheckpoint(result.undo).id : null,
-    };
-  },
-} satisfies Handlers;
+    'checkpoint.revert': async (context, params) => {
+      const { checkpoint_id, dry_run } = params;
+      const result = await checkpoints.revert(await findPlace(context, checkpoints, params), checkpoint_id, dry_run);
+      return {
+        checkpoint_id: describeCheckpoint(result.checkpoint).id,
+        restored: result.restored.map(readablePath),
+        deleted: result.deleted.map(readablePath),
+        skipped: result.skipped.map(readablePath),
+        ...leftOutOf(result.leftOut),
+        undo_checkpoint_id: result.undo ? describeCheckpoint(result.undo).id : null,
+      };
+    },
+  }) satisfies Handlers;

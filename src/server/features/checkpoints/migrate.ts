@@ -1,10 +1,10 @@
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
+import pLimit from 'p-limit';
 import { asInput, WorkTree } from '../../host/git/work-tree.ts';
 import { deleteCheckpoints, keyOf, listCheckpoints } from './format.ts';
 import { Store } from './store.ts';
 
 /** Linked work trees share the old refs, so one moves them for all. */
-const queue = new WorkQueue(1);
+const queue = pLimit(1);
 
 async function moveAll(here: Store): Promise<void> {
   const { tree } = here;
@@ -27,5 +27,5 @@ async function moveAll(here: Store): Promise<void> {
 
 /** Release 0.2.0 kept checkpoints among the repository's own refs, where `git push --mirror` finds them. */
 export async function migrateCheckpoints(store: Store): Promise<void> {
-  if ((await listCheckpoints(store.tree)).length > 0) await queue.run(() => moveAll(store));
+  if ((await listCheckpoints(store.tree)).length > 0) await queue(() => moveAll(store));
 }

@@ -4,6 +4,8 @@ import { watchFile } from '../../host/watch-file.ts';
 import { allSpots, type MarkdownSurface } from '../../model/state.ts';
 import { readDocument } from './read.ts';
 
+const PREVIEW_LENGTH = 4000;
+
 /** What a markdown pane shows. A file that can no longer be read keeps its last text. */
 class Document {
   problem: string | null = null;
@@ -42,7 +44,13 @@ class Document {
 export class Documents {
   private readonly byId = new Map<string, Document>();
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Core) {
+    core.hooks.on('settled', () => this.reconcile());
+    core.fields.tab.add((tab) => tab.type === 'markdown' && { revision: this.of(tab).revision });
+    core.fields.preview.add(
+      (tab) => tab.type === 'markdown' && { markdown: this.of(tab).text.slice(0, PREVIEW_LENGTH) },
+    );
+  }
 
   /** Begins to follow it, if that has not begun. `text` is what its file was just seen to hold. */
   of(surface: MarkdownSurface, text?: string): Document {
@@ -52,7 +60,7 @@ export class Documents {
   }
 
   /** Stops following the files whose surface has gone. */
-  reconcile(): void {
+  private reconcile(): void {
     if (this.byId.size === 0) return;
     const open = new Set(allSpots(this.core.state).map(({ surface }) => surface.id));
     for (const [id, document] of this.byId) {

@@ -2,36 +2,52 @@ import { basename, isAbsolute, resolve } from 'node:path';
 import { expandHome } from '../../../base/paths.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { safeText } from '../../../vt/safe-text.ts';
+import { writingClientOf } from '../../core/clients/handlers.ts';
 import { directoryView } from '../../core/clients/rows.ts';
 import { allIds, pairOf } from '../../core/results/ids.ts';
 import type { Handlers } from '../../core/socket/context.ts';
 import { newTab } from '../../model/create.ts';
 import { insertSplit, planSplit } from '../../model/insert.ts';
 import type { MarkdownSurface } from '../../model/state.ts';
+import { helperViews } from '../agents/view.ts';
+import type { Documents } from './documents.ts';
+import { openText } from './open.ts';
 import { readDocument } from './read.ts';
 
-export const markdownHandlers = {
-  'markdown.open': async ({ core, state, find }, params) => {
-    const expanded = expandHome(params.path);
-    if (!isAbsolute(expanded)) throw new ProgramaError('invalid_params', 'path must be absolute, or begin with ~');
-    const path = resolve(expanded);
-    const surface_id = find.surface(params).surface.id;
-    const text = await readDocument(path);
-    // It may have moved or closed meanwhile.
-    const beside = find.surface({ surface_id });
-    const plan = planSplit(beside, params, core.settings.values['panes.max']);
-    const tab = newTab(state, core.terminals.directoryOf(beside.surface));
-    const surface: MarkdownSurface = { ...tab, type: 'markdown', title: safeText(basename(path)), source: { path } };
-    const spot = insertSplit(state, plan, surface);
-    core.documents.of(surface, text);
-    const source = { ...pairOf('source_surface', beside.surface), ...pairOf('source_pane', beside.pane) };
-    return { ...allIds(spot), ...source, ...pairOf('target_pane', spot.pane), path };
-  },
+export const markdownHandlers = (documents: Documents) =>
+  ({
+    'markdown.open': async ({ core, state, find }, params) => {
+      const expanded = expandHome(params.path);
+      if (!isAbsolute(expanded)) throw new ProgramaError('invalid_params', 'path must be absolute, or begin with ~');
+      const path = resolve(expanded);
+      const surface_id = find.surface(params).surface.id;
+      const text = await readDocument(path);
+      // It may have moved or closed meanwhile.
+      const beside = find.surface({ surface_id });
+      const plan = planSplit(beside, params, core.settings.values['panes.max']);
+      const tab = newTab(state, core.terminals.directoryOf(beside.surface));
+      const surface: MarkdownSurface = { ...tab, type: 'markdown', title: safeText(basename(path)), source: { path } };
+      const spot = insertSplit(state, plan, surface);
+      documents.of(surface, text);
+      const source = { ...pairOf('source_surface', beside.surface), ...pairOf('source_pane', beside.pane) };
+      return { ...allIds(spot), ...source, ...pairOf('target_pane', spot.pane), path };
+    },
 
-  'client.document': ({ core, find }, target) => {
-    const { surface } = find.surface(target);
-    if (surface.type !== 'markdown') throw new ProgramaError('invalid_params', `${surface.ref} is not a markdown pane`);
-    const { text, problem } = core.documents.of(surface);
-    return { document: { text, problem, path: 'path' in surface.source ? directoryView(surface.source.path) : null } };
-  },
-} satisfies Handlers;
+    'client.document': ({ find }, target) => {
+      const { surface } = find.surface(target);
+      if (surface.type !== 'markdown')
+        throw new ProgramaError('invalid_params', `${surface.ref} is not a markdown pane`);
+      const { text, problem } = documents.of(surface);
+      return {
+        document: { text, problem, path: 'path' in surface.source ? directoryView(surface.source.path) : null },
+      };
+    },
+
+    'client.open_report': (context, params) => {
+      writingClientOf(context);
+      const beside = context.find.surface(params);
+      const helper = helperViews(context.state, beside.workspace).find(({ id }) => id === params.helper_id);
+      if (!helper?.report) throw new ProgramaError('not_found', 'that report is gone');
+      return allIds(openText(context.core, documents, beside, helper.task ?? helper.role ?? 'Report', helper.report));
+    },
+  }) satisfies Handlers;

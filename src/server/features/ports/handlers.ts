@@ -1,14 +1,14 @@
-import { ProgramaError } from '../../../protocol/errors.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errnoOf, ProgramaError } from '../../../protocol/errors.ts';
 import type { LeftRunning, WorkspacePorts } from '../../../protocol/methods/ports.ts';
 import { pageOf } from '../../../protocol/paging.ts';
-import type { Core } from '../../core/core.ts';
 import { pairOf, spotIds } from '../../core/results/ids.ts';
 import type { Handlers } from '../../core/socket/context.ts';
+import { findReported } from '../../core/socket/context.ts';
+import type { ProcessBackEnd, ProcessRow } from '../../host/process-table.ts';
 import { allWorkspaces, surfacesOf, type Workspace, workspaceTitle } from '../../model/state.ts';
-import { findReported } from '../status/handlers.ts';
 import { identityOf } from './owners.ts';
-import { type Listener, leftRunning } from './ports.ts';
-import { killAfterGrace, signalIfSame } from './stop.ts';
+import { type Listener, leftRunning, type Ports } from './ports.ts';
 
 const processOf = ({ row, command, commandLine }: Listener): Pick<LeftRunning, 'pid' | 'command' | 'command_line'> => ({
   pid: row.pid,
@@ -38,7 +38,7 @@ const notListed = (pid: number): ProgramaError =>
   new ProgramaError('not_found', `pid ${pid} is not listening on a port from any of programa's terminals`, { pid });
 
 /** The process that has this pid now, provided that it is the one that was last shown under it. */
-async function listenerWith({ ports }: Core, pid: number): Promise<Listener> {
+async function listenerWith(ports: Ports, pid: number): Promise<Listener> {
   const listed = (): Listener | undefined => ports.listeners.find(({ row }) => row.pid === pid);
   const shown = listed();
   await ports.refresh();
@@ -47,53 +47,72 @@ async function listenerWith({ ports }: Core, pid: number): Promise<Listener> {
   return listener;
 }
 
-export const portHandlers = {
-  async 'ports.list'({ core }, paging) {
-    await core.ports.refresh();
-    const { listeners } = core.ports;
-    const groups = allWorkspaces(core.state).map(({ workspace }) => ({
-      workspace,
-      ports: portsIn(workspace, listeners),
-    }));
-    const left = leftRunning(listeners);
-    const { items, nextOffset } = pageOf([...groups.flatMap(({ ports }) => ports), ...left], paging);
-    const onPage = new Set(items);
-    const workspaces = groups.map(({ workspace, ports }) => ({
-      id: workspace.id,
-      ref: workspace.ref,
-      title: workspaceTitle(workspace),
-      ports: ports.filter((port) => onPage.has(port)),
-    }));
-    return {
-      workspaces: workspaces.filter(({ ports }) => ports.length > 0),
-      left_running: left.filter((listener) => onPage.has(listener)).map(leftView),
-      nextOffset,
-    };
-  },
+export const portHandlers = (ports: Ports) =>
+  ({
+    async 'ports.list'({ core }, paging) {
+      await ports.refresh();
+      const { listeners } = ports;
+      const groups = allWorkspaces(core.state).map(({ workspace }) => ({
+        workspace,
+        ports: portsIn(workspace, listeners),
+      }));
+      const left = leftRunning(listeners);
+      const { items, nextOffset } = pageOf([...groups.flatMap(({ ports }) => ports), ...left], paging);
+      const onPage = new Set(items);
+      const workspaces = groups.map(({ workspace, ports }) => ({
+        id: workspace.id,
+        ref: workspace.ref,
+        title: workspaceTitle(workspace),
+        ports: ports.filter((port) => onPage.has(port)),
+      }));
+      return {
+        workspaces: workspaces.filter(({ ports }) => ports.length > 0),
+        left_running: left.filter((listener) => onPage.has(listener)).map(leftView),
+        nextOffset,
+      };
+    },
 
-  async 'ports.stop'({ core }, { pid, dry_run }) {
-    if (pid === process.pid) throw new ProgramaError('invalid_params', `pid ${pid} is the programa server`);
-    const { ports, log } = core;
-    const { row, command, origin, ports: held } = await listenerWith(core, pid);
-    const result = { pid, command, ports: held, signaled: !dry_run };
-    if (dry_run) return result;
-    if (!(await signalIfSame(ports.machine, row, 'SIGTERM'))) throw notListed(pid);
-    log.info('ports', `sent SIGTERM to ${command} (${pid})`);
-    ports.noteCommand(origin.surfaceId);
-    killAfterGrace(ports.machine, row).then(
-      (wasKilled) => {
-        if (wasKilled) log.info('ports', `sent SIGKILL to ${command} (${pid})`);
-        ports.noteCommand(origin.surfaceId);
-      },
-      (error: unknown) => log.error('ports', error),
-    );
-    return result;
-  },
+    async 'ports.stop'({ core }, { pid, dry_run }) {
+      if (pid === process.pid) throw new ProgramaError('invalid_params', `pid ${pid} is the programa server`);
+      const { log } = core;
+      const { row, command, origin, ports: held } = await listenerWith(ports, pid);
+      const result = { pid, command, ports: held, signaled: !dry_run };
+      if (dry_run) return result;
+      if (!(await signalIfSame(ports.machine, row, 'SIGTERM'))) throw notListed(pid);
+      log.info('ports', `sent SIGTERM to ${command} (${pid})`);
+      ports.noteCommand(origin.surfaceId);
+      killAfterGrace(ports.machine, row).then(
+        (wasKilled) => {
+          if (wasKilled) log.info('ports', `sent SIGKILL to ${command} (${pid})`);
+          ports.noteCommand(origin.surfaceId);
+        },
+        (error: unknown) => log.error('ports', error),
+      );
+      return result;
+    },
 
-  'surface.ports_kick'({ core, find }, { reason, ...target }) {
-    const spot = findReported(find, target);
-    if (reason === 'command') core.ports.noteCommand(spot.surface.id);
-    else core.ports.scanSoon();
-    return { ...spotIds(spot), reason };
-  },
-} satisfies Handlers;
+    'surface.ports_kick'({ find }, { reason, ...target }) {
+      const spot = findReported(find, target);
+      if (reason === 'command') ports.noteCommand(spot.surface.id);
+      else ports.scanSoon();
+      return { ...spotIds(spot), reason };
+    },
+  }) satisfies Handlers;
+
+const GRACE_MS = 3000;
+
+/** False if the process has ended, whether or not another has its pid by now. */
+export async function signalIfSame(machine: ProcessBackEnd, row: ProcessRow, signal: NodeJS.Signals): Promise<boolean> {
+  if (!(await machine.table()).find(row)) return false;
+  try {
+    return process.kill(row.pid, signal);
+  } catch (error) {
+    if (errnoOf(error) === 'ESRCH') return false;
+    throw new ProgramaError('unavailable', `cannot signal pid ${row.pid}: it is another user's process`);
+  }
+}
+
+export async function killAfterGrace(machine: ProcessBackEnd, row: ProcessRow): Promise<boolean> {
+  await sleep(GRACE_MS);
+  return signalIfSame(machine, row, 'SIGKILL');
+}

@@ -1,5 +1,4 @@
-import type { ProcessRow, ProcessTable } from '../../host/process-table.ts';
-import type { ProcessBackEnd } from '../../host/processes.ts';
+import type { ProcessBackEnd, ProcessRow, ProcessTable } from '../../host/process-table.ts';
 
 const SURFACE_VARIABLE = 'PROGRAMA_SURFACE_ID';
 

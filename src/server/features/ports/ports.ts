@@ -5,12 +5,12 @@ import type { Core } from '../../core/core.ts';
 import { oneLine } from '../../core/results/one-line.ts';
 import { isShellName } from '../../core/shell/shell-process.ts';
 import type { Terminal } from '../../core/terminals/terminal.ts';
-import { isAlive } from '../../host/alive.ts';
-import { commandName } from '../../host/command-name.ts';
-import type { ProcessRow } from '../../host/process-table.ts';
-import { type ProcessBackEnd, processes } from '../../host/processes.ts';
+import type { ProcessBackEnd, ProcessRow } from '../../host/process-table.ts';
+import { commandName } from '../../host/process-table.ts';
+import { isAlive, processes } from '../../host/processes.ts';
 import { distinctPorts } from '../../model/reports.ts';
 import { allWorkspaces, surfacesOf, workspaceTitle } from '../../model/state.ts';
+import type { Reaper } from '../reaper/reaper.ts';
 import { identityOf, Owners } from './owners.ts';
 import { followUpDelay, ScanSchedule, SETTLED_MS } from './schedule.ts';
 
@@ -49,7 +49,7 @@ export interface Listener {
 export class Ports {
   /** Those of open terminals, and then those left running, the most recent first. */
   listeners: Listener[] = [];
-  summary: ClientState['ports'] = { count: 0, revision: 0 };
+  private summary: ClientState['ports'] = { count: 0, revision: 0 };
 
   private readonly open = new Map<string, Origin>();
   private closed: Origin[] = [];
@@ -62,6 +62,7 @@ export class Ports {
 
   constructor(
     private readonly core: Core,
+    reaper: Reaper,
     readonly machine: ProcessBackEnd = processes,
   ) {
     this.owners = new Owners(machine, (id) => this.originOf(id));
@@ -69,10 +70,14 @@ export class Ports {
       () => this.scan(),
       (error) => core.log.error('ports', error),
     );
+    core.terminals.addPart((terminal) => this.follow(terminal));
+    core.fields.clientState.add(() => ({ ports: this.summary }));
+    core.hooks.on('settled', () => this.reconcile());
+    core.hooks.on('reportsRead', () => this.listeners.length > 0 && this.schedule.soon('output'));
+    reaper.on('spared', (surfaceId, rows) => this.leaveRunning(surfaceId, rows));
   }
 
-  /** Call it for each new terminal. */
-  follow(terminal: Terminal): void {
+  private follow(terminal: Terminal): void {
     const { id } = terminal.surface;
     const origin: Origin = {
       surfaceId: id,
@@ -91,7 +96,8 @@ export class Ports {
       origin.hasPrinted = true;
       this.schedule.soon('output');
     });
-    terminal.lifecycle.on('exit', noteCommand).on('close', () => {
+    terminal.hooks.on('started', noteCommand).on('resumed', noteCommand).on('exit', noteCommand);
+    terminal.hooks.on('close', () => {
       noteCommand();
       this.open.delete(id);
       origin.terminal = undefined;
@@ -108,7 +114,7 @@ export class Ports {
   }
 
   /** Lists these processes as left running, whether or not they listen on a port. */
-  leaveRunning(surfaceId: string, rows: ProcessRow[]): void {
+  private leaveRunning(surfaceId: string, rows: ProcessRow[]): void {
     const origin = this.originOf(surfaceId);
     if (!origin) return;
     for (const row of rows) this.spared.set(identityOf(row), { row, origin, leftAt: Date.now() });
@@ -119,17 +125,12 @@ export class Ports {
     this.schedule.soon('command');
   }
 
-  /** A caller has read the ports as last seen, and may ask again. */
-  noteRequest(): void {
-    if (this.listeners.length > 0) this.schedule.soon('output');
-  }
-
   refresh(): Promise<void> {
     return this.schedule.now();
   }
 
   /** Notes each terminal's workspace, which cannot be asked for once the terminal has closed. */
-  reconcile(): void {
+  private reconcile(): void {
     for (const { workspace } of allWorkspaces(this.core.state)) {
       const title = workspaceTitle(workspace);
       for (const { id } of surfacesOf(workspace)) {

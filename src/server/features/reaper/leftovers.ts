@@ -1,5 +1,4 @@
-import type { ProcessDetails, ProcessRow, ProcessTable } from '../../host/process-table.ts';
-import type { ProcessBackEnd } from '../../host/processes.ts';
+import type { ProcessBackEnd, ProcessDetails, ProcessRow, ProcessTable } from '../../host/process-table.ts';
 import { mayBeUnderNohup } from './nohup.ts';
 
 const VARIABLES = ['_', 'CLAUDE_PID', 'CLAUDECODE', 'PROGRAMA_SURFACE_ID'];

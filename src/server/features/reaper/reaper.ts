@@ -1,19 +1,20 @@
+import { EventEmitter } from 'node:events';
 import { homedir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { claude } from '../../../agents/claude-code.ts';
 import { isDaemonOf } from '../../../agents/kit/agent.ts';
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
 import { counted } from '../../../base/wording/counted.ts';
 import { safeText } from '../../../vt/safe-text.ts';
 import type { Core } from '../../core/core.ts';
 import { isInteractiveShell } from '../../core/shell/shell-process.ts';
 import type { Terminal } from '../../core/terminals/terminal.ts';
-import { isAlive } from '../../host/alive.ts';
-import { commandName } from '../../host/command-name.ts';
-import type { ProcessRow, ProcessTable } from '../../host/process-table.ts';
-import { type ProcessBackEnd, processes } from '../../host/processes.ts';
+import type { ProcessBackEnd, ProcessRow, ProcessTable } from '../../host/process-table.ts';
+import { commandName } from '../../host/process-table.ts';
+import { isAlive, processes } from '../../host/processes.ts';
 import { relativesAmong } from '../../host/relatives.ts';
 import type { AgentSession } from '../../model/agents.ts';
+import type { Agents } from '../agents/agents.ts';
 import { Leftovers, type Look } from './leftovers.ts';
 
 const LOOK_EVERY_MS = 10_000;
@@ -37,23 +38,27 @@ function listed(rows: ProcessRow[]): string {
 }
 
 /** Stops what Claude Code leaves running. It acts only once the agent's process has gone, never on a session's end. */
-export class Reaper {
+export class Reaper extends EventEmitter<{ spared: [surfaceId: string, rows: ProcessRow[]] }> {
   /** By the agent's pid. */
   private readonly followed = new Map<number, Leftovers>();
   private readonly considered = new WeakSet<AgentSession>();
-  private readonly turns = new WorkQueue(1);
+  private readonly turns = pLimit(1);
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly core: Core,
+    { events }: Agents,
     private readonly machine: ProcessBackEnd = processes,
   ) {
-    const { agentEvents } = core;
-    agentEvents.on('sessionStarted', ({ terminal }) => this.consider(terminal));
+    super();
+    core.hooks.on('resumed', () => {
+      for (const terminal of core.terminals.all()) void this.consider(terminal);
+    });
+    events.on('sessionStarted', ({ terminal }) => this.consider(terminal));
     // The pid may become known, or the setting be turned on, in the middle of a session.
-    agentEvents.on('stateChanged', ({ terminal }) => this.consider(terminal));
-    agentEvents.on('sessionEnded', ({ session }) => this.inTurn(() => this.lookAt([session.pid], 'ending')));
-    agentEvents.on('processDied', ({ pid }) => this.inTurn(() => this.finish(pid)));
+    events.on('stateChanged', ({ terminal }) => this.consider(terminal));
+    events.on('sessionEnded', ({ session }) => this.inTurn(() => this.lookAt([session.pid], 'ending')));
+    events.on('processDied', ({ pid }) => this.inTurn(() => this.finish(pid)));
   }
 
   private get isOn(): boolean {
@@ -61,11 +66,11 @@ export class Reaper {
   }
 
   private inTurn(work: () => Promise<void>): Promise<void> {
-    return this.turns.run(work).catch((error: unknown) => this.core.log.error('reaper', error));
+    return this.turns(work).catch((error: unknown) => this.core.log.error('reaper', error));
   }
 
-  async consider(terminal: Terminal): Promise<void> {
-    const { session } = terminal.agent.data;
+  private async consider(terminal: Terminal): Promise<void> {
+    const { session } = terminal.surface.agent;
     const pid = session?.pid;
     if (!this.isOn || !pid || session.provider !== claude.id || this.considered.has(session)) return;
     this.considered.add(session);
@@ -126,7 +131,7 @@ export class Reaper {
     const stopped = mayBeHandedOver ? [] : signalEach(remaining(leftovers.stoppable), 'SIGTERM');
     const spared = remaining(leftovers.all).filter((row) => !stopped.includes(row));
     this.core.log.info('reaper', `claude (${pid}) has ended. Stopped ${listed(stopped)}`);
-    if (spared.length > 0) this.core.ports.leaveRunning(leftovers.surfaceId, spared);
+    if (spared.length > 0) this.emit('spared', leftovers.surfaceId, spared);
     if (stopped.length > 0) void this.killSurvivors(stopped);
   }
 
@@ -143,7 +148,7 @@ export class Reaper {
   /** An agent that restarts itself is the child of its former self. */
   private inUse(table: ProcessTable): Set<ProcessRow> {
     const agents = [...this.core.terminals.all()].flatMap(
-      ({ agent }) => table.get(agent.data.session?.pid ?? -1) ?? [],
+      ({ surface }) => table.get(surface.agent.session?.pid ?? -1) ?? [],
     );
     return new Set(table.withDescendants(agents));
   }

@@ -1,15 +1,15 @@
 import { isAbsolute, normalize, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import { Throttle } from '../../../base/scheduling/throttle.ts';
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import type { ParsedParamsOf } from '../../../protocol/methods/index.ts';
 import type { RevertView, ReviewView } from '../../../protocol/review.ts';
 import type { Core } from '../../core/core.ts';
-import { nowInSeconds } from '../../model/agents.ts';
 import { newId } from '../../model/create.ts';
 import type { ReviewComment, ReviewSurface } from '../../model/state.ts';
-import type { Listing } from '../checkpoints/checkpoints.ts';
+import { nowInSeconds } from '../agents/claims.ts';
+import type { Checkpoints, Listing } from '../checkpoints/checkpoints.ts';
 import { describeCheckpoint, placeOfReview } from '../checkpoints/handlers.ts';
 import { agentStartIn } from './agent-commits.ts';
 import type { Comparison } from './base.ts';
@@ -46,7 +46,7 @@ export class Review {
   private diff: Diff | undefined;
   private revert: RevertView = { kind: 'none', reason: null };
   private failure: string | null = null;
-  private readonly queue = new WorkQueue(1);
+  private readonly queue = pLimit(1);
   private readonly background = new Throttle(
     async () => void (await this.refresh()),
     // The pane shows it.
@@ -55,21 +55,22 @@ export class Review {
 
   constructor(
     private readonly core: Core,
+    private readonly checkpoints: Checkpoints,
     readonly surface: ReviewSurface,
   ) {}
 
   /** If it fails, the pane keeps what it shows. `known` is a diff that was just read for that comparison. */
   refresh(changes: Comparison = {}, known?: Diff): Promise<Diff> {
     const { surface } = this;
-    return this.queue.run(async () => {
-      const { checkpoints, find } = this.core;
+    return this.queue(async () => {
+      const { find } = this.core;
       const chosen = comparisonOf(surface, changes);
       try {
         const start = agentStartIn(surface.directory, find.spotOf(surface.sourceId)?.surface);
         const diff = known ?? (await readDiff(surface.directory, chosen, start));
         await followChanges(surface.directory, diff.files, surface.comments);
         const spot = find.spotOf(surface.id);
-        if (spot) this.revert = revertView(await checkpoints.list(placeOfReview(surface, spot.workspace)));
+        if (spot) this.revert = revertView(await this.checkpoints.list(placeOfReview(surface, spot.workspace)));
         Object.assign(surface, { chosen, mode: diff.mode, baseBranch: diff.baseBranch });
         this.diff = diff;
         this.failure = null;

@@ -1,6 +1,9 @@
 import { commentsMessage } from '../../../protocol/review.ts';
 import type { Core } from '../../core/core.ts';
 import { allSpots, type ReviewComment, type ReviewSurface } from '../../model/state.ts';
+import type { Agents } from '../agents/agents.ts';
+import type { Branches } from '../branches/watch.ts';
+import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import { AgentCommits } from './agent-commits.ts';
 import { commentViews } from './comments.ts';
 import { Review } from './review.ts';
@@ -9,19 +12,28 @@ const keyOf = ({ sourceId, directory }: ReviewSurface): string => `${sourceId} $
 
 /** The open review panes. It keeps them fresh, and rescues the comments of one that closes. */
 export class Reviews {
-  readonly commits: AgentCommits;
   private readonly open = new Map<string, Review>();
   private readonly rescued = new Map<string, ReviewComment[]>();
 
-  constructor(private readonly core: Core) {
-    this.commits = new AgentCommits(core);
-    core.agentEvents.on('stateChanged', ({ terminal: { surface } }) => {
+  constructor(
+    private readonly core: Core,
+    agents: Agents,
+    branches: Branches,
+    readonly checkpoints: Checkpoints,
+  ) {
+    new AgentCommits(core, agents, branches, checkpoints);
+    core.fields.tab.add((tab) => tab.type === 'review' && { revision: this.of(tab).revision });
+    core.hooks.on('settled', () => this.reconcile()).on('stopping', () => this.logUnsent());
+    core.hooks.on('loaded', () => {
+      for (const { surface } of allSpots(core.state)) if (surface.type === 'review') this.of(surface);
+    });
+    agents.events.on('stateChanged', ({ terminal: { surface } }) => {
       for (const review of this.about(surface.id)) {
         if (surface.agent.status?.state === 'working') review.changed();
         else review.refreshSoon();
       }
     });
-    core.checkpoints.on('changed', ({ root }) => {
+    checkpoints.on('changed', ({ root }) => {
       for (const review of this.open.values()) if (review.surface.directory === root) review.refreshSoon();
     });
   }
@@ -29,7 +41,7 @@ export class Reviews {
   of(surface: ReviewSurface): Review {
     let review = this.open.get(surface.id);
     if (!review) {
-      review = new Review(this.core, surface);
+      review = new Review(this.core, this.checkpoints, surface);
       this.open.set(surface.id, review);
       surface.comments.push(...(this.rescued.get(keyOf(surface)) ?? []));
       this.rescued.delete(keyOf(surface));
@@ -42,7 +54,7 @@ export class Reviews {
     return [...this.open.values()].filter(({ surface }) => surface.sourceId === sourceId);
   }
 
-  reconcile(): void {
+  private reconcile(): void {
     for (const [id, review] of this.open) {
       if (this.core.find.spotOf(id)) continue;
       this.open.delete(id);
@@ -52,7 +64,7 @@ export class Reviews {
   }
 
   /** The server is about to end, and its log is all that outlasts it. */
-  logUnsent(): void {
+  private logUnsent(): void {
     for (const { surface } of this.open.values()) if (surface.comments.length > 0) this.log(surface);
   }
 

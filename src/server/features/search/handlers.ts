@@ -1,5 +1,5 @@
 import type { Context, Handlers } from '../../core/socket/context.ts';
-import { findTerminal } from '../../core/terminals/handlers.ts';
+import { findTerminal } from '../../core/socket/context.ts';
 import type { Target } from '../../model/find.ts';
 import { allSpots, type Spot } from '../../model/state.ts';
 import { Search } from './search.ts';

@@ -1,5 +1,5 @@
 import type { Core } from '../../core/core.ts';
-import { isAlive } from '../../host/alive.ts';
+import { isAlive } from '../../host/processes.ts';
 import type { Sidebar } from '../../model/reports.ts';
 import { allWorkspaces } from '../../model/state.ts';
 import { clearStatus, MAX_ENTRIES, removeEntry } from './entries.ts';
@@ -10,7 +10,16 @@ const CHECK_INTERVAL_MS = 1000;
 export class StatusOwners {
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Core) {
+    core.hooks.on('resumed', () => this.checkLater());
+    // Whatever reported these has ended.
+    core.hooks.on('restoring', (model) => {
+      for (const { sidebar } of allWorkspaces(model).map(({ workspace }) => workspace)) {
+        for (const { key } of [...sidebar.pids]) clearStatus(sidebar, key);
+        sidebar.progress = null;
+      }
+    });
+  }
 
   tie({ pids }: Sidebar, key: string, pid: number): void {
     removeEntry(pids, key);
@@ -18,7 +27,7 @@ export class StatusOwners {
     this.checkLater();
   }
 
-  checkLater(): void {
+  private checkLater(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       this.check();

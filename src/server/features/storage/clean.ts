@@ -29,7 +29,7 @@ async function cleanWorktree(
 ): Promise<Outcome> {
   const { path } = found.worktree;
   const size = await measure(path, job.signal);
-  return worktreeTurns.run(async () => {
+  return worktreeTurns(async () => {
     const repo = await Repo.open(path);
     const subject = { repo, worktree: repo.find({ path }), size };
     const verdict = await judgeWorktree(core, subject, request, pathUsers);
@@ -42,7 +42,7 @@ async function cleanWorktree(
 
 /** It takes a turn, since a removal may still be filling it. */
 const cleanKept = (kept: KeptFolder, { dry_run }: Request): Promise<Outcome> =>
-  worktreeTurns.run(async () => ({ freedBytes: dry_run ? (await kept.measure()).bytes : await kept.discard() }));
+  worktreeTurns(async () => ({ freedBytes: dry_run ? (await kept.measure()).bytes : await kept.discard() }));
 
 async function cleanCache(cache: Cache, { dry_run }: Request, job: Job): Promise<Outcome> {
   const size = await measure(cache.path, job.signal);
@@ -112,10 +112,10 @@ export async function cleanStorage(core: Core, request: Request, job: Job): Prom
 }
 
 /** The automatic clean-up: kept folders that have expired, and worktrees that we recorded, with nothing waived. */
-export async function sweep(core: Core, job: Job): Promise<void> {
+export async function sweep(core: Core, job: Job, onRemoved: () => void): Promise<void> {
   for (const kept of (await KeptFolder.all()).filter(({ hasExpired }) => hasExpired)) {
     await kept.discard().catch((error) => core.log.error('storage', error));
-    core.storage.forget();
+    onRemoved();
   }
   const records = await allRecords();
   for (const { path, repo } of records) {
@@ -134,7 +134,7 @@ export async function sweep(core: Core, job: Job): Promise<void> {
     if ('freedBytes' in outcome) {
       const rest = outcome.kept ? `, and kept some of it in ${outcome.kept.path}` : '';
       core.log.info('storage', `removed the merged worktree ${path}${rest}`);
-      core.storage.forget();
+      onRemoved();
     } else if (outcome.blocker === 'busy') await noteUse(path);
   }
 }

@@ -1,12 +1,12 @@
 import { statfs } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
-import { sizeText } from '../../../base/wording/sizes.ts';
+import pLimit from 'p-limit';
+import { GB, sizeText } from '../../../base/wording/sizes.ts';
 import type { StorageView } from '../../../protocol/client-events.ts';
 import type { Core } from '../../core/core.ts';
+import type { Worktrees } from '../worktrees/create.ts';
 import { sweep } from './clean.ts';
 import { Job } from './job.ts';
-import { LowDiskAlarm } from './low-disk.ts';
 import { type Scan, scanStorage } from './scan.ts';
 import { SessionSizes } from './sessions.ts';
 
@@ -19,16 +19,22 @@ export class Storage {
   view: StorageView = { volume: null, progress: null };
   readonly sessions: SessionSizes;
 
-  private readonly turns = new WorkQueue(1);
+  private readonly turns = pLimit(1);
   private readonly alarm = new LowDiskAlarm();
   private last: { at: number; scan: Scan } | undefined;
   private thresholdGb: number | undefined;
 
-  constructor(private readonly core: Core) {
+  constructor(
+    private readonly core: Core,
+    worktrees: Worktrees,
+  ) {
+    core.hooks.on('started', () => this.start()).on('settled', () => this.followSettings());
+    core.fields.clientState.add(() => ({ storage: this.view }));
+    worktrees.on('changed', () => this.forget());
     this.sessions = new SessionSizes(core);
   }
 
-  start(): void {
+  private start(): void {
     const checkAfter = (delayMs: number): void => {
       setTimeout(() => void this.check().finally(() => checkAfter(CHECK_EVERY_MS)), delayMs).unref();
     };
@@ -38,7 +44,7 @@ export class Storage {
   }
 
   /** A new threshold applies at once. */
-  followSettings(): void {
+  private followSettings(): void {
     const before = this.thresholdGb;
     this.thresholdGb = this.core.settings.values['storage.lowDiskWarningGB'];
     if (before !== undefined && before !== this.thresholdGb) void this.readVolume().then(() => this.warnIfLow());
@@ -46,7 +52,9 @@ export class Storage {
 
   /** The automatic clean-up, and then the warning if that was not enough. */
   async check(): Promise<void> {
-    await this.run(undefined, (job) => sweep(this.core, job)).catch((error) => this.core.log.error('storage', error));
+    await this.run(undefined, (job) => sweep(this.core, job, () => this.forget())).catch((error) =>
+      this.core.log.error('storage', error),
+    );
     this.warnIfLow();
   }
 
@@ -66,7 +74,7 @@ export class Storage {
   }
 
   run<Result>(signal: AbortSignal | undefined, work: (job: Job) => Promise<Result>): Promise<Result> {
-    return this.turns.run(async () => {
+    return this.turns(async () => {
       try {
         return await work(new Job(signal, (progress) => this.show({ progress })));
       } finally {
@@ -94,5 +102,20 @@ export class Storage {
   private show(change: Partial<StorageView>): void {
     this.view = { ...this.view, ...change };
     this.core.publish();
+  }
+}
+
+const REARM_MARGIN_GB = 5;
+
+/** Sounds once when space runs low, and not again until space has clearly come back. */
+export class LowDiskAlarm {
+  private isArmed = true;
+
+  /** A threshold of 0 turns it off. */
+  sounds(availableBytes: number, thresholdGb: number): boolean {
+    if (thresholdGb === 0 || availableBytes > (thresholdGb + REARM_MARGIN_GB) * GB) this.isArmed = true;
+    if (!this.isArmed || availableBytes >= thresholdGb * GB) return false;
+    this.isArmed = false;
+    return true;
   }
 }

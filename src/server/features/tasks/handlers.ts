@@ -5,7 +5,9 @@ import { pageOf } from '../../../protocol/paging.ts';
 import { allIds, pairOf } from '../../core/results/ids.ts';
 import { oneLine } from '../../core/results/one-line.ts';
 import type { Context, Handlers } from '../../core/socket/context.ts';
+import { findReported } from '../../core/socket/context.ts';
 import { type Opened, openWorkspace } from '../../core/surfaces/open.ts';
+import type { Helper } from '../../model/agents.ts';
 import type { Target } from '../../model/find.ts';
 import { nest } from '../../model/nesting.ts';
 import type { State } from '../../model/state.ts';
@@ -15,11 +17,10 @@ import {
   allHelpers,
   checkRoomForHelper,
   clearFinishedHelpers,
-  type Helper,
   isFinished,
   updateHelper,
 } from '../agents/helpers.ts';
-import { findReported } from '../status/handlers.ts';
+import type { Worktrees } from '../worktrees/create.ts';
 import { checkNotIsolated, isolate } from './isolate.ts';
 
 function findHelper(state: State, id: string): Helper {
@@ -43,83 +44,84 @@ function placeOf({ find }: Context, target: Target): Pick<Helper, 'workspaceId' 
   return { workspaceId: workspace.id, surfaceId: target.surface_id ? surface.id : null };
 }
 
-export const agentTaskHandlers = {
-  'agent.task.start': (context, params) => {
-    const { host, session, task, role, state, placement } = params;
-    const id = params.agent_id?.toUpperCase();
-    const place = placeOf(context, params);
-    if (allHelpers(context.state).some((helper) => helper.id === id)) {
-      throw new ProgramaError('conflict', `a helper already has the id ${id}`, { agent_id: id });
-    }
-    const parentId = parentIdOf(context.state, params.parent_id);
-    const fields = { id, parentId, host, session, task, role, state, placement, ...place };
-    return { agent: describeHelper(addHelper(context.state, { source: 'socket', ...fields })) };
-  },
+export const taskHandlers = (worktrees: Worktrees) =>
+  ({
+    'agent.task.start': (context, params) => {
+      const { host, session, task, role, state, placement } = params;
+      const id = params.agent_id?.toUpperCase();
+      const place = placeOf(context, params);
+      if (allHelpers(context.state).some((helper) => helper.id === id)) {
+        throw new ProgramaError('conflict', `a helper already has the id ${id}`, { agent_id: id });
+      }
+      const parentId = parentIdOf(context.state, params.parent_id);
+      const fields = { id, parentId, host, session, task, role, state, placement, ...place };
+      return { agent: describeHelper(addHelper(context.state, { source: 'socket', ...fields })) };
+    },
 
-  'agent.task.update': (context, params) => {
-    const { agent_id, state, session, task, role, summary, workspace_id, surface_id } = params;
-    const place = workspace_id || surface_id ? placeOf(context, params) : undefined;
-    const stays = !surface_id && place?.workspaceId === findHelper(context.state, agent_id).workspaceId;
-    return change(context.state, agent_id, { state, session, task, role, summary, ...(!stays && place) });
-  },
+    'agent.task.update': (context, params) => {
+      const { agent_id, state, session, task, role, summary, workspace_id, surface_id } = params;
+      const place = workspace_id || surface_id ? placeOf(context, params) : undefined;
+      const stays = !surface_id && place?.workspaceId === findHelper(context.state, agent_id).workspaceId;
+      return change(context.state, agent_id, { state, session, task, role, summary, ...(!stays && place) });
+    },
 
-  'agent.task.finish': (context, { agent_id, state, summary }) => change(context.state, agent_id, { state, summary }),
+    'agent.task.finish': (context, { agent_id, state, summary }) => change(context.state, agent_id, { state, summary }),
 
-  'agent.task.finish_session': (context, { host, session, state }) => {
-    const agents = context.state.helpers
-      .filter((helper) => helper.host === host && helper.session === session && !isFinished(helper))
-      .map((helper) => describeHelper(updateHelper(helper, { state })));
-    return { agents, count: agents.length };
-  },
+    'agent.task.finish_session': (context, { host, session, state }) => {
+      const agents = context.state.helpers
+        .filter((helper) => helper.host === host && helper.session === session && !isFinished(helper))
+        .map((helper) => describeHelper(updateHelper(helper, { state })));
+      return { agents, count: agents.length };
+    },
 
-  'agent.task.list': ({ state, find }, params) => {
-    const id = params.workspace_id || params.surface_id ? find.workspace(params).workspace.id : undefined;
-    const parentId = params.parent_id?.toUpperCase();
-    const helpers = allHelpers(state)
-      .filter((helper) => !id || helper.workspaceId === id || helper.parentWorkspaceId === id)
-      .filter(
-        (helper) => (!parentId || helper.parentId === parentId) && (params.include_finished || !isFinished(helper)),
-      );
-    const { items, nextOffset } = pageOf(helpers, params);
-    return { agents: items.map(describeHelper), count: helpers.length, nextOffset };
-  },
+    'agent.task.list': ({ state, find }, params) => {
+      const id = params.workspace_id || params.surface_id ? find.workspace(params).workspace.id : undefined;
+      const parentId = params.parent_id?.toUpperCase();
+      const helpers = allHelpers(state)
+        .filter((helper) => !id || helper.workspaceId === id || helper.parentWorkspaceId === id)
+        .filter(
+          (helper) => (!parentId || helper.parentId === parentId) && (params.include_finished || !isFinished(helper)),
+        );
+      const { items, nextOffset } = pageOf(helpers, params);
+      return { agents: items.map(describeHelper), count: helpers.length, nextOffset };
+    },
 
-  'agent.task.clear_finished': ({ state, find }, target) => {
-    const { workspace } = findReported(find, target);
-    return { ...pairOf('workspace', workspace), count: clearFinishedHelpers(state, workspace) };
-  },
+    'agent.task.clear_finished': ({ state, find }, target) => {
+      const { workspace } = findReported(find, target);
+      return { ...pairOf('workspace', workspace), count: clearFinishedHelpers(state, workspace) };
+    },
 
-  'agent.spawn': ({ core, state, find }, params) => {
-    const { host, session, task, role, initial_command, initial_env } = params;
-    const parent = find.workspace({ workspace_id: params.parent_workspace_id });
-    const parentId = parentIdOf(state, params.parent_agent_id);
-    checkRoomForHelper(state);
-    const title = oneLine(task?.trim().split(/[\r\n]/)[0] ?? '') || role;
-    const register = ({ spot, warning }: Opened, placement: Helper['placement']): ResultOf<'agent.spawn'> => {
-      const helper = addHelper(state, {
-        ...{ source: 'socket', parentId, host, session, task, role, placement },
-        ...{ workspaceId: spot.workspace.id, surfaceId: spot.surface.id, parentWorkspaceId: parent.workspace.id },
+    'agent.spawn': ({ core, state, find }, params) => {
+      const { host, session, task, role, initial_command, initial_env } = params;
+      const parent = find.workspace({ workspace_id: params.parent_workspace_id });
+      const parentId = parentIdOf(state, params.parent_agent_id);
+      checkRoomForHelper(state);
+      const title = oneLine(task?.trim().split(/[\r\n]/)[0] ?? '') || role;
+      const register = ({ spot, warning }: Opened, placement: Helper['placement']): ResultOf<'agent.spawn'> => {
+        const helper = addHelper(state, {
+          ...{ source: 'socket', parentId, host, session, task, role, placement },
+          ...{ workspaceId: spot.workspace.id, surfaceId: spot.surface.id, parentWorkspaceId: parent.workspace.id },
+        });
+        return { agent_id: helper.id, agent: describeHelper(helper), ...allIds(spot), focused: false, warning };
+      };
+      if (params.needs_isolation) {
+        return isolate(core, worktrees, parent.workspace, params, title).then(({ workspace, worktree, warning }) => {
+          const spot = find.surface({ workspace_id: workspace.id });
+          return { ...register({ spot, warning }, 'separate_worktree'), worktree };
+        });
+      }
+      checkNotIsolated(params);
+      // The caller's own terminal, if it is the parent's, knows the directory better than the one that has focus.
+      const caller = params.surface_id === undefined ? undefined : find.spotOf(params.surface_id);
+      const from = caller?.workspace === parent.workspace ? { surface_id: caller.surface.id } : {};
+      const opened = openWorkspace(core, {
+        workspace_id: parent.workspace.id,
+        ...from,
+        title,
+        initial_command,
+        initial_env,
       });
-      return { agent_id: helper.id, agent: describeHelper(helper), ...allIds(spot), focused: false, warning };
-    };
-    if (params.needs_isolation) {
-      return isolate(core, parent.workspace, params, title).then(({ workspace, worktree, warning }) => {
-        const spot = find.surface({ workspace_id: workspace.id });
-        return { ...register({ spot, warning }, 'separate_worktree'), worktree };
-      });
-    }
-    checkNotIsolated(params);
-    // The caller's own terminal, if it is the parent's, knows the directory better than the one that has focus.
-    const caller = params.surface_id === undefined ? undefined : find.spotOf(params.surface_id);
-    const from = caller?.workspace === parent.workspace ? { surface_id: caller.surface.id } : {};
-    const opened = openWorkspace(core, {
-      workspace_id: parent.workspace.id,
-      ...from,
-      title,
-      initial_command,
-      initial_env,
-    });
-    nest(opened.spot, parent);
-    return register(opened, 'nested_workspace');
-  },
-} satisfies Handlers;
+      nest(opened.spot, parent);
+      return register(opened, 'nested_workspace');
+    },
+  }) satisfies Handlers;

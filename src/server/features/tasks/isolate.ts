@@ -3,7 +3,7 @@ import type { ParsedParamsOf } from '../../../protocol/methods/index.ts';
 import type { Core } from '../../core/core.ts';
 import { allWorkspaces, surfacesOf, type Workspace } from '../../model/state.ts';
 import { checkRoomForHelper } from '../agents/helpers.ts';
-import { type Created, createWorktree } from '../worktrees/create.ts';
+import type { Created, Worktrees } from '../worktrees/create.ts';
 import { Repo } from '../worktrees/repo.ts';
 
 type Spawn = ParsedParamsOf<'agent.spawn'>;
@@ -24,14 +24,20 @@ async function isIn({ terminals }: Core, workspace: Workspace, repo: Repo): Prom
 }
 
 /** The worktree of a spawned helper, nested under its parent. */
-export function isolate(core: Core, parent: Workspace, params: Spawn, title: string | undefined): Promise<Created> {
+export function isolate(
+  core: Core,
+  worktrees: Worktrees,
+  parent: Workspace,
+  params: Spawn,
+  title: string | undefined,
+): Promise<Created> {
   const { repository_path, branch, base, layout, initial_command } = params;
   if (!repository_path || !branch) {
     throw new ProgramaError('invalid_params', 'needs_isolation requires repository_path and branch');
   }
   if (params.initial_env) throw new ProgramaError('invalid_params', 'needs_isolation takes no initial_env');
   let hasMatched = false;
-  return createWorktree(core, { repo: repository_path, branch, base, layout }, async (repo) => {
+  return worktrees.create({ repo: repository_path, branch, base, layout }, async (repo) => {
     const matches = await isIn(core, parent, repo);
     const at = allWorkspaces(core.state).find(({ workspace }) => workspace === parent);
     if (!at || (hasMatched && !matches)) {

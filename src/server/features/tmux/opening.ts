@@ -9,10 +9,11 @@ import {
   respawn,
 } from '../../core/surfaces/open.ts';
 import { panePath } from '../../core/terminals/environment.ts';
+import { asTerminal } from '../../model/find.ts';
 import { insertSplit, insertWorkspace } from '../../model/insert.ts';
 import { removeSurface } from '../../model/remove.ts';
 import type { Spot } from '../../model/state.ts';
-import { tmuxData } from '../../model/tmux.ts';
+import { staysOpen, tmuxData } from '../../model/tmux.ts';
 import { planTmuxSplit } from './layout.ts';
 import { checkSlot, takeSlot } from './numbering.ts';
 
@@ -22,8 +23,25 @@ function withPath<Params extends LaunchParams & { path?: string }>({ core }: Con
     : params;
 }
 
+const HOLD_MS = 1000;
+
+/**
+ * In tmux, all of `new-window false ; set remain-on-exit on` runs before the program can end. Ours takes several
+ * calls, so a new tab stays until its maker has finished, or for a second.
+ */
 function held({ core, connection }: Context, { spot }: Opened): ReturnType<typeof allIds> {
-  core.tmux.exits.hold(spot.surface, connection);
+  const terminal = core.terminals.of(asTerminal(spot.surface));
+  terminal.isHeldOpen = true;
+  const release = (): void => {
+    clearTimeout(timer);
+    const now = terminal.isHeldOpen && core.find.spotOf(spot.surface.id);
+    terminal.isHeldOpen = false;
+    if (!now || staysOpen(core.state, now)) return;
+    removeSurface(core.state, now);
+    core.settle();
+  };
+  const timer = setTimeout(release, HOLD_MS);
+  connection.onClose(release);
   return allIds(spot);
 }
 

@@ -43,7 +43,7 @@ export class Pipes {
       if (this.closers.get(terminal) !== close) return;
       this.closers.delete(terminal);
       terminal.feed.tap = undefined;
-      terminal.lifecycle.off('close', close);
+      terminal.hooks.off('close', close);
       stdin?.end();
       stdout?.destroy();
     };
@@ -53,7 +53,7 @@ export class Pipes {
       close();
     };
     this.closers.set(terminal, close);
-    terminal.lifecycle.on('close', close);
+    terminal.hooks.on('close', close);
     child.on('error', giveUp).on('close', close);
     stdin?.on('error', close);
     stdout?.on('data', (bytes: Buffer) => {

@@ -10,7 +10,8 @@ import {
 import type { Core } from '../../core/core.ts';
 import { isInCopyMode } from '../../core/history/copy-mode.ts';
 import { inheritedEnvironment } from '../../core/terminals/environment.ts';
-import { type Foreground, processes } from '../../host/processes.ts';
+import type { Foreground } from '../../host/process-table.ts';
+import { processes } from '../../host/processes.ts';
 import { areaOf, arrange, type PanePlace, placePanes } from '../../model/arrange.ts';
 import {
   exitCodeOf,
@@ -23,9 +24,9 @@ import {
   type Window,
   type Workspace,
 } from '../../model/state.ts';
-import { tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
+import { globalEnvironment, tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
 import { cellsOf } from './cells.ts';
-import { globalEnvironment } from './environment.ts';
+import type { TmuxSupport } from './tmux.ts';
 
 /** By surface id. */
 type Foregrounds = Map<string, Foreground | undefined>;
@@ -37,7 +38,13 @@ export async function findForegrounds({ terminals }: Core): Promise<Foregrounds>
   return new Map(await Promise.all(entries));
 }
 
-function describeSurface(core: Core, surface: Surface, selected: boolean, front?: Foreground): TmuxSurface {
+function describeSurface(
+  core: Core,
+  tmux: TmuxSupport,
+  surface: Surface,
+  selected: boolean,
+  front?: Foreground,
+): TmuxSurface {
   const { id, ref, customTitle } = surface;
   const common = { id, ref, selected, exitCode: exitCodeOf(surface), options: surface.tmux?.options ?? {} };
   const directory = front?.directory ?? surface.directory;
@@ -64,7 +71,7 @@ function describeSurface(core: Core, surface: Surface, selected: boolean, front?
       historyBytes: history.bytes,
       isAlternate: screen.isAlternate,
       isInMode: isInCopyMode(core, terminal),
-      isPiped: core.tmux.pipes.has(terminal),
+      isPiped: tmux.pipes.has(terminal),
     },
   };
 }
@@ -75,7 +82,7 @@ export function windowName(workspace: Workspace): string {
   return workspace.customTitle ?? (isTerminal(focused) ? focused.command : surfaceTitle(focused));
 }
 
-function describeWindow(core: Core, at: InWorkspace, foregrounds: Foregrounds): TmuxWindow {
+function describeWindow(core: Core, tmux: TmuxSupport, at: InWorkspace, foregrounds: Foregrounds): TmuxWindow {
   const { window, workspace } = at;
   const places = placePanes(at);
   const { frames } = arrange(workspace.layout, areaOf(at));
@@ -89,7 +96,7 @@ function describeWindow(core: Core, at: InWorkspace, foregrounds: Foregrounds): 
       previous: id === workspace.previousPaneId,
       ...(places[index] as PanePlace),
       tile: frames.get(id) as Rect,
-      surfaces: surfaces.map((tab) => describeSurface(core, tab, tab.id === selectedId, foregrounds.get(tab.id))),
+      surfaces: surfaces.map((tab) => describeSurface(core, tmux, tab, tab.id === selectedId, foregrounds.get(tab.id))),
     }),
   );
   const { id, ref, number, zoomed, customTitle } = workspace;
@@ -112,7 +119,12 @@ function mostRecent({ state, clients, find }: Core): Window | undefined {
   return state.windows.findLast((window) => numberOf(window) > clients.lastWindowAtUse) ?? find.currentWindow;
 }
 
-export function takeSnapshot(core: Core, caller: string | undefined, foregrounds: Foregrounds): TmuxSnapshot {
+export function takeSnapshot(
+  core: Core,
+  tmux: TmuxSupport,
+  caller: string | undefined,
+  foregrounds: Foregrounds,
+): TmuxSnapshot {
   const { state } = core;
   const recent = mostRecent(core);
   const sessions = state.windows.map((window): TmuxSession => {
@@ -127,9 +139,9 @@ export function takeSnapshot(core: Core, caller: string | undefined, foregrounds
       created: Math.floor(createdAt / 1000),
       directory: window.directory ?? focusedSurface(selectedWorkspace(window)).directory,
       options: window.tmux?.options ?? {},
-      environment: core.clients.environments.of(window),
+      environment: core.environments.of(window),
       workspaces: window.workspaces
-        .map((workspace) => describeWindow(core, { window, workspace }, foregrounds))
+        .map((workspace) => describeWindow(core, tmux, { window, workspace }, foregrounds))
         .sort((a, b) => a.number - b.number),
     };
   });
@@ -142,8 +154,8 @@ export function takeSnapshot(core: Core, caller: string | undefined, foregrounds
     recentIds: state.recentWindowIds,
     clients: core.clients.all().map((client) => {
       const { window, cols, rows, readOnly } = client;
-      return { name: core.tmux.nameOf(client), sessionId: window.id, cols, rows, readOnly };
+      return { name: tmux.nameOf(client), sessionId: window.id, cols, rows, readOnly };
     }),
-    callerId: caller && core.tmux.currentOf(caller),
+    callerId: caller && tmux.currentOf(caller),
   };
 }

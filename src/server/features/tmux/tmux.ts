@@ -7,7 +7,6 @@ import type { Layout } from '../../model/layout.ts';
 import { focusedSurface, selectedWorkspace, type Window } from '../../model/state.ts';
 import { tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
 import { Channels } from './channels.ts';
-import { Exits } from './exits.ts';
 import { namedLayout } from './layout.ts';
 import { renumber } from './numbering.ts';
 import { Pipes } from './pipes.ts';
@@ -29,7 +28,6 @@ function optionsFrom(settings: Settings): OptionValues {
 export class TmuxSupport {
   readonly channels = new Channels();
   readonly pipes: Pipes;
-  readonly exits: Exits;
   /**
    * Named layouts that no client has shown yet. They are made again at the size of the first that does: tmuxp builds a
    * session at 800x600, where a main pane of 80 columns is a tenth of the width.
@@ -43,10 +41,10 @@ export class TmuxSupport {
 
   constructor(private readonly core: Core) {
     this.pipes = new Pipes(core.log);
-    this.exits = new Exits(core);
+    core.hooks.on('started', () => this.reconcile()).on('edited', () => this.reconcile());
   }
 
-  reconcile(): void {
+  private reconcile(): void {
     const { state, settings } = this.core;
     tmuxGlobals(state).options.settings = optionsFrom(settings.values);
     for (const window of state.windows) {

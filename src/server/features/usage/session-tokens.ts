@@ -1,7 +1,7 @@
 import type { ResultOf } from '../../../protocol/methods/index.ts';
 import { workspaceIds } from '../../core/results/ids.ts';
-import { publicState } from '../../model/agents.ts';
 import { type InWorkspace, isTerminal, surfacesOf, workspaceTitle } from '../../model/state.ts';
+import { publicState } from '../agents/claims.ts';
 import type { EndedSession } from '../agents/resume/sessions-file.ts';
 import { askReader } from './ask-reader.ts';
 import { sumOf } from './tokens.ts';

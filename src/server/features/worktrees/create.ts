@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import type { Core } from '../../core/core.ts';
 import type { SavedLayout } from '../layouts/format.ts';
@@ -19,29 +20,33 @@ function layoutNamed(name: string): SavedLayout {
   throw new ProgramaError('layout_not_found', `no such layout: ${name}`, { layout: name });
 }
 
-/**
- * Makes a worktree and its workspace, or neither. `plan` says where the workspace goes, or throws. It is asked before
- * the checkout, and again after, since a checkout can take minutes.
- */
-export function createWorktree(
-  core: Core,
-  request: CreateRequest,
-  plan: (repo: Repo) => Promise<Omit<Opening, 'layout'>>,
-): Promise<Created> {
-  const { branch } = request;
-  const layout = request.layout === undefined ? undefined : layoutNamed(request.layout);
-  return worktreeTurns.run(async () => {
-    const repo = await Repo.open(request.repo);
-    await plan(repo);
-    const { path, warnings, undo } = await checkOut(repo, core.settings.values['worktrees.directory'], request);
-    try {
-      const at = openAsWorkspace(core, repo, { path, branch }, { ...(await plan(repo)), layout });
-      core.storage.forget();
-      const warning = [...warnings, ...(at.warning ? [at.warning] : [])].join('. ') || undefined;
-      return { ...at, warning, worktree: { path, branch, repo: repo.main.path } };
-    } catch (error) {
-      await undo();
-      throw error;
-    }
-  });
+/** `changed`: a worktree was made, opened or removed. */
+export class Worktrees extends EventEmitter<{ changed: [] }> {
+  constructor(private readonly core: Core) {
+    super();
+  }
+
+  /**
+   * Makes a worktree and its workspace, or neither. `plan` says where the workspace goes, or throws. It is asked before
+   * the checkout, and again after, since a checkout can take minutes.
+   */
+  create(request: CreateRequest, plan: (repo: Repo) => Promise<Omit<Opening, 'layout'>>): Promise<Created> {
+    const { core } = this;
+    const { branch } = request;
+    const layout = request.layout === undefined ? undefined : layoutNamed(request.layout);
+    return worktreeTurns(async () => {
+      const repo = await Repo.open(request.repo);
+      await plan(repo);
+      const { path, warnings, undo } = await checkOut(repo, core.settings.values['worktrees.directory'], request);
+      try {
+        const at = openAsWorkspace(core, repo, { path, branch }, { ...(await plan(repo)), layout });
+        this.emit('changed');
+        const warning = [...warnings, ...(at.warning ? [at.warning] : [])].join('. ') || undefined;
+        return { ...at, warning, worktree: { path, branch, repo: repo.main.path } };
+      } catch (error) {
+        await undo();
+        throw error;
+      }
+    });
+  }
 }

@@ -2,8 +2,8 @@ import { renameSync } from 'node:fs';
 import { realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { isWithin } from '../../../base/paths.ts';
-import { WorkQueue } from '../../../base/scheduling/work-queue.ts';
 import { errnoOf, messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import { isMissing, measure, pruneFolder, removeFolder } from '../../host/disk/disk.ts';
 import type { Measure } from '../../host/disk/walk.ts';
@@ -27,7 +27,7 @@ import type { Repo, Worktree } from './repo.ts';
  */
 
 /** Creating, opening and removing take turns, so that none acts on what another is halfway through. */
-export const worktreeTurns = new WorkQueue(1);
+export const worktreeTurns = pLimit(1);
 
 /** A worktree that may be deleted, and what is in it. */
 export interface Removal extends Contents, GitState {

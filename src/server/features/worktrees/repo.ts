@@ -4,7 +4,7 @@ import { resolveLinks } from '../../../base/files/text-file.ts';
 import { expandHome } from '../../../base/paths.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { Git, type GitCommand, type GitOptions } from '../../host/git/run.ts';
-import type { RunResult } from '../../host/run.ts';
+import type { RunResult } from '../../host/runner.ts';
 import { requireExactlyOne } from '../../model/order.ts';
 
 export interface Worktree {

@@ -4,7 +4,6 @@ import { isWithin } from '../../../base/paths.ts';
 import type { Core } from '../../core/core.ts';
 import { type LaunchParams, openWorkspace } from '../../core/surfaces/open.ts';
 import { locateRepository } from '../../host/git/locate.ts';
-import { isActive } from '../../model/agents.ts';
 import type { Target } from '../../model/find.ts';
 import { nest } from '../../model/nesting.ts';
 import { removeWorkspace } from '../../model/remove.ts';
@@ -16,6 +15,7 @@ import {
   type State,
   type Surface,
 } from '../../model/state.ts';
+import { isActive } from '../agents/claims.ts';
 import { allHelpers } from '../agents/helpers.ts';
 import { applyLayout } from '../layouts/apply.ts';
 import type { SavedLayout } from '../layouts/format.ts';

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { ProgramaError } from '../../../protocol/errors.ts';
-import { type RunResult, runProgram, type Streams } from '../run.ts';
+import { runProgram } from '../run.ts';
+import type { RunResult, Streams } from '../runner.ts';
 
 /*
  * The only way in which the server runs git. A repository's configuration can name programs for git to run, and the

@@ -3,8 +3,8 @@ import { errnoOf } from '../../../protocol/errors.ts';
 import { type Chunk, chunkText, linesIn } from '../../../vt/chunks.ts';
 import { plainText } from '../../../vt/packed.ts';
 import { joinLines, withoutTrailingSpaces } from '../../../vt/read.ts';
-import { type Located, locate } from './locate.ts';
-import type { Pattern } from './pattern.ts';
+import type { Located, Pattern } from './pattern.ts';
+import { locate } from './pattern.ts';
 
 /* What the worker thread does. */
 

@@ -6,7 +6,7 @@ import { SocketClient } from '../../../../src/client/client.ts';
 import { Core } from '../../../../src/server/core/core.ts';
 import { Connection } from '../../../../src/server/core/socket/connection.ts';
 import { Dispatcher } from '../../../../src/server/core/socket/dispatch.ts';
-import { handlers } from '../../../../src/server/features.ts';
+import { startFeatures } from '../../../../src/server/features.ts';
 import { Log } from '../../../../src/server/host/log.ts';
 import { sandbox } from '../../../support/sandbox.ts';
 import { frame, rawClient } from './raw-client.ts';
@@ -19,8 +19,9 @@ async function serve(t) {
   const { home } = sandbox(t);
   const path = join(home, 'slow');
   const running = [];
-  const dispatcher = new Dispatcher(new Core(path, new Log(join(home, 'log')), handlers), {
-    ...handlers,
+  const core = new Core(path, new Log(join(home, 'log')));
+  const dispatcher = new Dispatcher(core, {
+    ...startFeatures(core),
     [SLOW]: ({ signal }) =>
       new Promise((finish, reject) => {
         running.push({ signal, finish });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { isAlive } from '../../../../src/server/host/alive.ts';
+import { isAlive } from '../../../../src/server/host/processes.ts';
 import { connectAgent } from '../../../mcp/support.ts';
 import { PROMPT, which } from '../../../support/sandbox.ts';
 import { sharedServer } from '../../support.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { isAlive } from '../../../../src/server/host/alive.ts';
+import { isAlive } from '../../../../src/server/host/processes.ts';
 import type { Sandbox } from '../../../support/sandbox.ts';
 
 let scripts = 0;

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -76,14 +77,15 @@ async function ownReaper(t) {
   const values = { 'app.reapLeftoverAgentProcesses': true };
   const agentEvents = new AgentEvents(log);
   const table = vi.fn(processes.table);
-  new Reaper({ agentEvents, log, settings: { values }, terminals: { all: () => [] } }, { ...processes, table });
+  const core = { hooks: new EventEmitter(), log, settings: { values }, terminals: { all: () => [] } };
+  new Reaper(core, { events: agentEvents }, { ...processes, table });
   const pid = scene.pidOf('agent');
   const shellPid = (await processes.table()).get(pid).parentPid;
   return {
     ...{ ...scene, values, table, shellPid, log },
     start(more = {}) {
       const session = { provider: 'claude', pid, ...more };
-      const terminal = { pty: { pid: shellPid }, surface: { id: scene.surface_id }, agent: { data: { session } } };
+      const terminal = { pty: { pid: shellPid }, surface: { id: scene.surface_id, agent: { session } } };
       return agentEvents.emit('sessionStarted', { terminal, session });
     },
     async end() {

@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { isAlive } from '../../../../src/server/host/alive.ts';
-import { processes } from '../../../../src/server/host/processes.ts';
+import { isAlive, processes } from '../../../../src/server/host/processes.ts';
 import { sandbox } from '../../../support/sandbox.ts';
 import { readIn, withoutRealAgents } from '../usage/support.ts';
 

@@ -4,8 +4,8 @@ import { expect, test, vi } from 'vitest';
 import { GB } from '../../../../src/base/wording/sizes.ts';
 import { Core } from '../../../../src/server/core/core.ts';
 import { Job } from '../../../../src/server/features/storage/job.ts';
-import { LowDiskAlarm } from '../../../../src/server/features/storage/low-disk.ts';
-import { handlers } from '../../../../src/server/features.ts';
+import { LowDiskAlarm, Storage } from '../../../../src/server/features/storage/storage.ts';
+import { Worktrees } from '../../../../src/server/features/worktrees/create.ts';
 import { Log } from '../../../../src/server/host/log.ts';
 import { sandbox } from '../../../support/sandbox.ts';
 import { Api } from '../../support.ts';
@@ -38,16 +38,17 @@ test("a second server's clean-up takes only our merged worktrees, and what was k
   vi.stubEnv('HOME', box.home);
   vi.stubEnv('XDG_CONFIG_HOME', undefined);
   t.onTestFinished(() => void vi.unstubAllEnvs().useRealTimers());
-  const second = new Core(join(box.home, 'unused'), new Log(join(box.home, 'log')), handlers);
-  await second.storage.check();
+  const second = new Core(join(box.home, 'unused'), new Log(join(box.home, 'log')));
+  const storage = new Storage(second, new Worktrees(second));
+  await storage.check();
   expect(existsSync(built.path)).toBe(true);
 
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 1.1 * DAY_MS });
   second.settings.values['worktrees.autoRemoveMerged'] = false;
-  await second.storage.check();
+  await storage.check();
   expect(existsSync(built.path)).toBe(true);
   second.settings.values['worktrees.autoRemoveMerged'] = true;
-  await second.storage.check();
+  await storage.check();
   expect(existsSync(built.path)).toBe(false);
   expect(kept.filter(existsSync)).toEqual(kept);
   expect(readdirSync(records)).toHaveLength(3);
@@ -58,7 +59,7 @@ test("a second server's clean-up takes only our merged worktrees, and what was k
     [0.2, [newer]],
   ] as const) {
     vi.setSystemTime(Date.now() + days * DAY_MS);
-    await second.storage.check();
+    await storage.check();
     expect([expiring, newer].filter(existsSync)).toEqual(left);
   }
 });

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { isAlive } from '../../../../src/server/host/alive.ts';
+import { isAlive } from '../../../../src/server/host/processes.ts';
 import { Sandbox } from '../../../support/sandbox.ts';
 import { Api } from '../../support.ts';
 import { EMAIL, readIn, signedIn, standInClaude, standInCodex, withoutRealAgents } from './support.ts';

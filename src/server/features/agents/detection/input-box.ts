@@ -1,5 +1,5 @@
 import { DIM } from '../../../../vt/style.ts';
-import type { Located } from '../../../host/matching/locate.ts';
+import type { Located } from '../../../host/matching/pattern.ts';
 import type { Sample } from './sample.ts';
 
 /** Where an agent takes a prompt, as the screen shows it. */

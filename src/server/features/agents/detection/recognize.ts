@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { commandName } from '../../../host/command-name.ts';
+import { commandName } from '../../../host/process-table.ts';
 import type { Manifest } from './manifests.ts';
 
 const INTERPRETER = /^(node(js)?|bun|deno|python[\d.]*|ruby|perl|(ba|da|z|k)?sh)$/i;

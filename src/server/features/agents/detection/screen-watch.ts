@@ -1,22 +1,17 @@
 import { agentOf, manifestIdOf } from '../../../../agents/index.ts';
 import type { AgentState } from '../../../../protocol/agents.ts';
-import type { Core } from '../../../core/core.ts';
 import { oneLine } from '../../../core/results/one-line.ts';
 import { isInteractiveShell } from '../../../core/shell/shell-process.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
-import type { Foreground } from '../../../host/processes.ts';
+import type { Log } from '../../../host/log.ts';
+import type { Foreground } from '../../../host/process-table.ts';
 import { groupUnder } from '../../../host/relatives.ts';
-import {
-  agentIdOf,
-  type Claim,
-  hookClaim,
-  isActive,
-  nowInSeconds,
-  reportsItself,
-  rootRecord,
-} from '../../../model/agents.ts';
+import type { Claim } from '../../../model/agents.ts';
+import { agentIdOf, hookClaim, isActive, nowInSeconds, reportsItself, rootRecord } from '../claims.ts';
+import type { Tracked } from '../tracked.ts';
 import { Classifier, type Reading } from './classify.ts';
 import { plainBox } from './input-box.ts';
+import type { Manifests } from './manifests.ts';
 import { recognize } from './recognize.ts';
 import { sampleOf } from './sample.ts';
 
@@ -57,17 +52,21 @@ export class ScreenWatch {
   private readonly seenAt = { working: 0, blocked: 0 };
 
   constructor(
-    private readonly core: Core,
+    private readonly log: Log,
+    private readonly manifests: Manifests,
     private readonly terminal: Terminal,
+    private readonly agent: Tracked,
   ) {
     terminal.onOutput(() => this.sampleSoon());
+    terminal.hooks.on('title', () => this.noteTitle()).on('foreground', (leader) => void this.noteForeground(leader));
   }
 
   async noteForeground(leader: Foreground): Promise<void> {
-    const { agent, pty } = this.terminal;
+    const { agent } = this;
+    const { pty } = this.terminal;
     const members = isInteractiveShell(leader) ? [] : await groupUnder(leader.pid);
     if (pty !== this.terminal.pty) return;
-    const manifests = members.length > 0 ? this.core.manifests.all() : [];
+    const manifests = members.length > 0 ? this.manifests.all() : [];
     const [found] = members.flatMap(({ pid, argv }) => {
       const manifest = recognize(manifests, argv);
       return manifest ? [{ pid, agent: manifest.agent, name: manifest.display_name, since: nowInSeconds() }] : [];
@@ -82,8 +81,8 @@ export class ScreenWatch {
 
   /** What the screen says now, whichever source is believed. */
   async look(typed?: string): Promise<Look> {
-    const { manifests, log } = this.core;
-    const { agent, vt, surface } = this.terminal;
+    const { manifests, log, agent } = this;
+    const { vt, surface } = this.terminal;
     // An agent behind ssh is not in front, but names itself.
     const manifest = manifests.get(agent.data.detected?.agent ?? agentIdOf(agent.data) ?? '');
     const sample = sampleOf(vt, surface.programTitle);
@@ -99,7 +98,7 @@ export class ScreenWatch {
   }
 
   /** A whole turn can pass within one read of the terminal, and then only its title has shown it. */
-  noteTitle(): void {
+  private noteTitle(): void {
     if (this.awaitsStart) void this.sample();
   }
 
@@ -115,13 +114,13 @@ export class ScreenWatch {
 
   /** The agent has reported an error without words that we may pass on, so those on its screen are taken. */
   get awaitsErrorText(): boolean {
-    const { status, hooks, detected } = this.terminal.agent.data;
+    const { status, hooks, detected } = this.agent.data;
     const isWordless = status?.state === 'error' && status.source === 'program' && hooks?.state !== 'error';
     return isWordless && !!detected && nowInSeconds() - status.since < ENDING_SECONDS;
   }
 
   private get awaitsStart(): boolean {
-    const { data, input } = this.terminal.agent;
+    const { data, input } = this.agent;
     return !!data.detected && !data.hooks && !this.isInTurn && nowInSeconds() - input.enteredAt < QUICK.seconds;
   }
 
@@ -130,7 +129,7 @@ export class ScreenWatch {
   }
 
   private get isWanted(): boolean {
-    const { data } = this.terminal.agent;
+    const { data } = this.agent;
     if (!data.detected) return false;
     // The dialogs of an agent's start have no hooks.
     if (!this.hasShownBox || this.uncheckedEnd || this.awaitsErrorText) return true;
@@ -143,7 +142,7 @@ export class ScreenWatch {
   }
 
   private async sample(): Promise<void> {
-    const { data } = this.terminal.agent;
+    const { data } = this.agent;
     const { detected } = data;
     clearTimeout(this.timer);
     this.timer = undefined;
@@ -162,7 +161,7 @@ export class ScreenWatch {
 
   /** Returns false if the same screen may mean more after a while. */
   private take(reading: Look): boolean {
-    const { data, input } = this.terminal.agent;
+    const { data, input } = this.agent;
     const { verdict } = reading;
     if (this.uncheckedEnd) return this.checkEnd(this.uncheckedEnd, reading);
     if (this.awaitsErrorText) return verdict?.state.bucket === 'error' && this.claim('error', reading);
@@ -180,7 +179,7 @@ export class ScreenWatch {
   }
 
   private takeRest(reading: Reading): boolean {
-    const { data } = this.terminal.agent;
+    const { data } = this.agent;
     const hooks = hookClaim(data);
     const before = hooks ?? data.screen;
     if (before && !isActive(before)) {
@@ -189,7 +188,7 @@ export class ScreenWatch {
     }
     const since = data.status?.since ?? 0;
     const hasFailed = reading.verdict?.state.bucket === 'error';
-    const wasInterrupted = reading.wasInterrupted || this.terminal.agent.hasJustBeenInterrupted;
+    const wasInterrupted = reading.wasInterrupted || this.agent.hasJustBeenInterrupted;
     const hasTurn = this.isInTurn || (!!hooks && hooks.source !== 'inferred');
     if (hooks) {
       // An outdated manifest may take every screen for a resting one, so something must show that this one changed.
@@ -207,7 +206,7 @@ export class ScreenWatch {
   }
 
   private checkEnd(end: Claim, reading: Reading): boolean {
-    const { agent } = this.terminal;
+    const { agent } = this;
     const hasFailed = reading.verdict?.state.bucket === 'error';
     const rested = nowInSeconds() - (this.restingSince ?? Infinity);
     const isOverdue = nowInSeconds() - end.updatedAt > UNEXPLAINED_REST_SECONDS;
@@ -221,12 +220,12 @@ export class ScreenWatch {
   }
 
   private get missesDialog(): boolean {
-    const { session } = this.terminal.agent.data;
+    const { session } = this.agent.data;
     return !this.hasShownBox || !!agentOf(session?.provider)?.hooks?.unreported?.includes('blocked');
   }
 
   private hasLeftDialog(hooks: Claim): boolean {
-    const { data, input } = this.terminal.agent;
+    const { data, input } = this.agent;
     const since = data.status?.since ?? hooks.updatedAt;
     // A dialog that only the screen told of was seen just before its state began.
     const wasSeen = hooks.source === 'inferred' || Math.max(this.seenAt.blocked, input.answeredAt) >= since;
@@ -235,7 +234,7 @@ export class ScreenWatch {
 
   /** Beside hooks it takes their place, as the step that they did not report. */
   private claim(state: AgentState, { verdict }: Reading, isCutShort?: true): true {
-    const { agent } = this.terminal;
+    const { agent } = this;
     const { data } = agent;
     const kind = state === 'blocked' ? (verdict?.state.kind ?? null) : null;
     const message =

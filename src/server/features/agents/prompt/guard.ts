@@ -1,11 +1,14 @@
 import { ProgramaError } from '../../../../protocol/errors.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
-import { type Claim, hookClaim, rootRecord } from '../../../model/agents.ts';
+import type { Claim } from '../../../model/agents.ts';
+import { hookClaim, rootRecord } from '../claims.ts';
+import { trackerOf } from '../tracker.ts';
 
 const needsApproval = (claim: Claim | null): boolean => claim?.state === 'blocked' && claim.kind !== 'question';
 
 /** Whether text would land in a dialog, where any letter or Enter may grant something. */
-export function awaitsApproval({ agent: { data, input } }: Terminal): boolean {
+export function awaitsApproval(terminal: Terminal): boolean {
+  const { data, input } = trackerOf(terminal);
   if (needsApproval(data.status)) return true;
   // Anything that is shown can forge an unsigned report. Alone, without a key, it does not close a dialog.
   const hooks = hookClaim(data);

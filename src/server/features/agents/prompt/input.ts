@@ -1,9 +1,9 @@
-import { WorkQueue } from '../../../../base/scheduling/work-queue.ts';
+import pLimit from 'p-limit';
 import { InputDecoder } from '../../../../vt/input/decode.ts';
 import { CTRL, type HostEvent } from '../../../../vt/input/events.ts';
 import { isCharacter } from '../../../../vt/input/keys.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
-import { nowInSeconds } from '../../../model/agents.ts';
+import { nowInSeconds } from '../claims.ts';
 
 /** Anything longer is a paste. */
 const MAX_DECODED_BYTES = 4096;
@@ -18,7 +18,7 @@ function eventsOf(bytes: Uint8Array): HostEvent[] {
 /** The keys that can explain a change of an agent's state. Times are Unix seconds. */
 export class AgentInput {
   /** A terminal takes one prompt, and its turn, at a time. */
-  readonly prompts = new WorkQueue(1);
+  readonly prompts = pLimit(1);
   /** A key that can close a dialog. */
   answeredAt = 0;
   interruptedAt = 0;
@@ -26,21 +26,15 @@ export class AgentInput {
   /** The last prompt that was pasted and not entered. */
   unsent: string | undefined;
 
-  private held: Uint8Array[] | undefined;
-
-  constructor(private readonly terminal: Terminal) {}
+  constructor(private readonly terminal: Terminal) {
+    terminal.hooks.on('input', (bytes) => this.noteSent(bytes));
+  }
 
   get isTakenUp(): boolean {
-    return this.held !== undefined;
+    return this.terminal.heldInput !== undefined;
   }
 
-  /** True if the input must wait for a prompt's Enter, and has been kept until then. */
-  holdsBack(bytes: Uint8Array): boolean {
-    this.held?.push(bytes);
-    return this.isTakenUp;
-  }
-
-  noteSent(bytes: Uint8Array): void {
+  private noteSent(bytes: Uint8Array): void {
     const now = nowInSeconds();
     for (const event of eventsOf(bytes)) {
       if (event.type === 'mouse' && event.action === 'press' && event.button === 'left') this.answeredAt = now;
@@ -56,11 +50,11 @@ export class AgentInput {
   async exclusively(type: (write: (bytes: Uint8Array) => void) => Promise<void>): Promise<void> {
     const { terminal } = this;
     const held: Uint8Array[] = [];
-    this.held = held;
+    terminal.heldInput = held;
     try {
       await type((bytes) => terminal.pty?.write(bytes));
     } finally {
-      this.held = undefined;
+      terminal.heldInput = undefined;
       if (terminal.pty) for (const bytes of held) terminal.write(bytes);
     }
   }

@@ -2,8 +2,9 @@ import { type ErrorCode, ProgramaError } from '../../../../protocol/errors.ts';
 import { isInteractiveShell } from '../../../core/shell/shell-process.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
 import { processes } from '../../../host/processes.ts';
-import { hookClaim, isActive, nowInSeconds } from '../../../model/agents.ts';
+import { hookClaim, isActive, nowInSeconds } from '../claims.ts';
 import type { InputBox } from '../detection/input-box.ts';
+import { trackerOf } from '../tracker.ts';
 import { awaitsApproval } from './guard.ts';
 
 /** A program that was just started, or a menu that was just closed, may not have been drawn yet. */
@@ -42,7 +43,8 @@ export function refusal({ surface }: Terminal, reason: Obstacle, outcome = 'Noth
 
 /** Prose must not run as commands. */
 async function missingAgent(terminal: Terminal, force: boolean): Promise<Obstacle | undefined> {
-  const { pty, agent } = terminal;
+  const { pty } = terminal;
+  const agent = trackerOf(terminal);
   const leader = pty && (await processes.foregroundOf(pty.pid));
   if (leader) await agent.screen.noteForeground(leader);
   if (!terminal.pty) return 'ended';
@@ -68,7 +70,7 @@ export interface Scene {
 export async function lookAt(terminal: Terminal, force: boolean, pasted?: string): Promise<Scene> {
   const missing = await missingAgent(terminal, force);
   if (missing) return { obstacle: missing };
-  const { data, screen } = terminal.agent;
+  const { data, screen } = trackerOf(terminal);
   const { verdict, box, knowsBox } = await screen.look(pasted);
   const { bucket, kind } = verdict?.state ?? {};
   // The screen may be ahead of the state. Without a box to go by, hooks that say that the agent rests know better.

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, ProgramaError } from '../../../../protocol/errors.ts';
 import type { ParsedParamsOf, ResultOf } from '../../../../protocol/methods/index.ts';
-import type { Core } from '../../../core/core.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
 import { withDeadline } from '../../../host/deadline.ts';
-import { type AgentStatus, isActive, passableText } from '../../../model/agents.ts';
+import type { AgentStatus } from '../../../model/agents.ts';
+import { isActive, passableText } from '../claims.ts';
 import { describeAgent } from '../describe.ts';
+import { type AgentTracker, trackerOf } from '../tracker.ts';
 import { refusal } from './obstacle.ts';
 import { Submission } from './submit.ts';
 
@@ -22,20 +23,20 @@ const ERROR_TEXT = { everyMs: 50, tries: 40 };
 type Ending = AgentStatus | 'gone' | 'not_started';
 
 /** Call it as Enter is pressed. */
-function followTurn(core: Core, terminal: Terminal, graceMs: number, signal: AbortSignal): Promise<Ending> {
-  const { data } = terminal.agent;
+function followTurn(terminal: Terminal, graceMs: number, signal: AbortSignal): Promise<Ending> {
+  const { data, agents } = trackerOf(terminal);
   const hadAgent = !!(data.status ?? data.detected);
   return new Promise<Ending>((resolve) => {
     const end = (ending: Ending): void => {
       stopListening();
       clearTimeout(graceTimer);
-      terminal.lifecycle.off('close', gone);
+      terminal.hooks.off('close', gone);
       resolve(ending);
     };
     const gone = (): void => end('gone');
     const graceTimer = setTimeout(() => end('not_started'), graceMs);
     let hasBegun = false;
-    const stopListening = core.agentEvents.on('stateChanged', (event) => {
+    const stopListening = agents.events.on('stateChanged', (event) => {
       const { status, detected } = data;
       if (event.terminal !== terminal) return;
       hasBegun ||= !!status && isActive(status);
@@ -43,13 +44,13 @@ function followTurn(core: Core, terminal: Terminal, graceMs: number, signal: Abo
       if (!status && (hasBegun || (hadAgent && !detected))) gone();
       else if (status && hasBegun && !isActive(status)) end(status);
     });
-    terminal.lifecycle.on('close', gone);
+    terminal.hooks.on('close', gone);
     signal.addEventListener('abort', gone, { once: true });
   });
 }
 
 /** An agent that knows only working and idle ends every turn with idle. */
-function endedWell({ agent }: Terminal, { state }: AgentStatus): boolean {
+function endedWell(agent: AgentTracker, { state }: AgentStatus): boolean {
   return state === 'done' || (state === 'idle' && !agent.wasInterrupted);
 }
 
@@ -68,12 +69,12 @@ async function failure(terminal: Terminal, ending: Ending, graceMs: number): Pro
 
 /** Sends a prompt, and succeeds once the turn that it starts has ended well. */
 export async function promptAgent(
-  core: Core,
   terminal: Terminal,
   { text, timeout_ms, working_grace_ms, force }: Params,
   callerSignal: AbortSignal,
 ): Promise<Outcome> {
-  const { agent, surface } = terminal;
+  const { surface } = terminal;
+  const agent = trackerOf(terminal);
   const submission = new Submission(terminal, text, { force, waitsForRest: true });
   let turn: Promise<Ending> | undefined;
   let isQueued = true;
@@ -85,7 +86,7 @@ export async function promptAgent(
     await submission.send(signal, () => {
       isStranger = !agent.data.status && !agent.data.detected;
       graceMs = working_grace_ms ?? (isStranger ? STRANGER_GRACE_MS : AGENT_GRACE_MS);
-      turn = followTurn(core, terminal, graceMs, signal);
+      turn = followTurn(terminal, graceMs, signal);
     });
     const ending = await (turn as Promise<Ending>);
     signal.throwIfAborted();
@@ -97,13 +98,13 @@ export async function promptAgent(
       const warning = `the prompt was sent to ${surface.ref}, but no agent reports a state there, so nothing was awaited`;
       return { ...result, working_observed: false, warning };
     }
-    if (typeof ending === 'string' || !endedWell(terminal, ending)) throw await failure(terminal, ending, graceMs);
+    if (typeof ending === 'string' || !endedWell(agent, ending)) throw await failure(terminal, ending, graceMs);
     return { ...result, working_observed: true };
   }
 
   try {
     return await withDeadline(timeout_ms, callerSignal, (signal, aborted) => {
-      const running = agent.input.prompts.run(() => run(signal));
+      const running = agent.input.prompts(() => run(signal));
       // What has been pasted is seen through, so that the answer is true of it.
       return Promise.race([running, aborted.catch((error) => (submission.hasBegun ? running : Promise.reject(error)))]);
     });

@@ -3,7 +3,9 @@ import { ProgramaError } from '../../../../protocol/errors.ts';
 import { encodeText } from '../../../../vt/input/encode.ts';
 import { encodePaste } from '../../../../vt/input/paste.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
-import { nowInSeconds } from '../../../model/agents.ts';
+import { nowInSeconds } from '../claims.ts';
+import { trackerOf } from '../tracker.ts';
+import type { AgentInput } from './input.ts';
 import { lookAt, type Obstacle, patienceWith, refusal, type Scene } from './obstacle.ts';
 
 const CHECK_EVERY_MS = 20;
@@ -37,12 +39,14 @@ export class Submission {
   hasWaitedForRest = false;
   hasBegun = false;
   private readonly text: string;
+  private readonly input: AgentInput;
 
   constructor(
     private readonly terminal: Terminal,
     text: string,
     private readonly options: SubmissionOptions,
   ) {
+    this.input = trackerOf(terminal).input;
     // Where the program takes no bracketed paste, a CR would submit and any other control would be a key.
     this.text = text
       .replace(/\r\n?/g, '\n')
@@ -56,10 +60,10 @@ export class Submission {
     const { terminal } = this;
     for (let since = performance.now(); ; await sleep(LOOK_EVERY_MS)) {
       signal.throwIfAborted();
-      const scene = await lookAt(terminal, this.options.force, terminal.agent.input.unsent);
+      const scene = await lookAt(terminal, this.options.force, this.input.unsent);
       signal.throwIfAborted();
       const obstacle = scene.obstacle ?? this.reasonToWait(scene);
-      if (!obstacle) return terminal.agent.input.exclusively((write) => this.type(scene, write, onEnter));
+      if (!obstacle) return this.input.exclusively((write) => this.type(scene, write, onEnter));
       if (obstacle !== this.obstacle) since = performance.now();
       this.obstacle = obstacle;
       this.hasWaitedForRest ||= obstacle === 'working';
@@ -73,21 +77,20 @@ export class Submission {
   }
 
   private reasonToWait({ box, isWorking }: Scene): Obstacle | undefined {
-    const { agent, shell } = this.terminal;
+    const { shell } = this.terminal;
     if (box?.text ? !this.isOurs(box.text) : !box && shell.typed.isHalfTyped) return 'draft';
     if (isWorking && this.options.waitsForRest) return 'working';
-    return agent.input.isTakenUp || performance.now() - shell.typed.lastKeyAt < KEY_SHOWS_MS ? 'typing' : undefined;
+    return this.input.isTakenUp || performance.now() - shell.typed.lastKeyAt < KEY_SHOWS_MS ? 'typing' : undefined;
   }
 
   /** An earlier try was stopped short of its Enter. A box may show only the end of its text, or a token for it. */
   private isOurs(shown: string): boolean {
-    const isLeftOver = this.terminal.agent.input.unsent === this.text;
+    const isLeftOver = this.input.unsent === this.text;
     return isLeftOver && (FOLDED_PASTE.test(shown) || squeezed(this.text).endsWith(squeezed(shown)));
   }
 
   private async type(before: Scene, write: (bytes: Uint8Array) => void, onEnter: () => void): Promise<void> {
-    const { terminal, text } = this;
-    const { input } = terminal.agent;
+    const { terminal, text, input } = this;
     this.hasBegun = true;
     input.unsent = text;
     if (!before.box?.text)

@@ -7,7 +7,7 @@ import { sessionId } from '../../../../protocol/methods/resume.ts';
 import type { Core } from '../../../core/core.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
 import { resumeCommand } from './command.ts';
-import type { EndedSession } from './sessions-file.ts';
+import type { EndedSession, SessionsFile } from './sessions-file.ts';
 
 export interface Resumption {
   provider: Provider;
@@ -33,13 +33,14 @@ export function commandFrom(
 
 /** The session that was asked for, else the newest that ended in this terminal, else the newest in its directory. */
 export function chooseSession(
-  { endedSessions, terminals }: Core,
+  { terminals }: Core,
+  endedSessions: SessionsFile,
   { surface }: Terminal,
   wanted: { id?: string; provider?: Provider },
 ): Resumption {
   const directory = terminals.directoryOf(surface);
   const here = realDirectory(directory);
-  const running = new Set([...terminals.all()].map(({ agent }) => agent.data.session?.id));
+  const running = new Set([...terminals.all()].map((each) => each.surface.agent.session?.id));
   const entries = endedSessions.list().filter((entry) => {
     const provider = providerOf(entry.provider);
     return provider && provider === (wanted.provider ?? provider) && sessionId.safeParse(entry.sessionId).success;

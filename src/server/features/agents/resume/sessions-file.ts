@@ -7,7 +7,7 @@ import { readTextFile, replaceFile } from '../../../../base/files/text-file.ts';
 import { errnoOf } from '../../../../protocol/errors.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER, setAside } from '../../../core/saving/replace.ts';
 import type { Log } from '../../../host/log.ts';
-import { nowInSeconds } from '../../../model/agents.ts';
+import { nowInSeconds } from '../claims.ts';
 
 const VERSION = 1;
 const MAX_ENTRIES = 50;

@@ -1,13 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, ProgramaError } from '../../../../protocol/errors.ts';
 import type { Core } from '../../../core/core.ts';
-import { enterLine, takesPaste } from '../../../core/shell/enter-line.ts';
-import { PromptWait } from '../../../core/shell/readiness.ts';
+import { enterLine, PromptWait, takesPaste } from '../../../core/shell/readiness.ts';
 import { isInteractiveShell } from '../../../core/shell/shell-process.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
-import { isAlive } from '../../../host/alive.ts';
 import { withDeadline } from '../../../host/deadline.ts';
-import { processes } from '../../../host/processes.ts';
+import { isAlive, processes } from '../../../host/processes.ts';
 import { agentName } from '../view.ts';
 
 const PROMPT_TIMEOUT_MS = 10_000;
@@ -24,7 +22,7 @@ interface ResumeRequest {
 /** The terminals in which a command is about to be typed. */
 const claimed = new WeakSet<Terminal>();
 
-export const hasRunningAgent = ({ agent: { data } }: Terminal): boolean => !!(data.session ?? data.detected);
+export const hasRunningAgent = ({ surface: { agent } }: Terminal): boolean => !!(agent.session ?? agent.detected);
 
 function refusal({ surface }: Terminal, reason: string): ProgramaError {
   return new ProgramaError('invalid_state', `cannot resume in ${surface.ref}: ${reason}`, { surface_id: surface.id });
@@ -32,7 +30,7 @@ function refusal({ surface }: Terminal, reason: string): ProgramaError {
 
 export function refuseIfAgentRuns(terminal: Terminal): void {
   if (hasRunningAgent(terminal))
-    throw refusal(terminal, `${agentName(terminal.agent.data) ?? 'an agent'} is still running there`);
+    throw refusal(terminal, `${agentName(terminal.surface.agent) ?? 'an agent'} is still running there`);
 }
 
 function type(terminal: Terminal, command: string, isPasted: boolean): void {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { promises, readdirSync, readFileSync } from 'node:fs';
 
 /** Processes end, and other users' are closed to us, at any moment. */
 export function attempt<Value>(read: () => Value): Value | undefined {
@@ -47,3 +47,15 @@ export function readStat(pid: number): Stat | undefined {
 export function childPidsOf(pid: number): number[] | undefined {
   return readProcFile(pid, `task/${pid}/children`)?.split(' ').filter(Boolean).map(Number);
 }
+
+/** What each of these links of a process points to. It is empty for one that has just closed. */
+export function readLinks(pid: number, names: string[]): Promise<string[]> {
+  return Promise.all(names.map((name) => promises.readlink(`/proc/${pid}/${name}`).catch(() => '')));
+}
+
+/** The names of the links to its open files. */
+export async function descriptorLinks(pid: number): Promise<string[]> {
+  return (await promises.readdir(`/proc/${pid}/fd`).catch(() => [])).map((fd) => `fd/${fd}`);
+}
+
+export const allPids = (): number[] => (attempt(() => readdirSync('/proc')) ?? []).map(Number).filter(Boolean);
