@@ -1,15 +1,12 @@
 import { bufferHandlers } from './buffers/handlers.ts';
-import { arrangingHandlers } from './clients/arranging.ts';
 import { clientHandlers } from './clients/handlers.ts';
 import { interactionHandlers } from './clients/interaction.ts';
 import { eventHandlers } from './events/handlers.ts';
 import { historyHandlers } from './history/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
-import { arrangeHandlers } from './panes/arrange-handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
 import { popupHandlers } from './popups/handlers.ts';
 import { snapshotHandlers } from './saving/handlers.ts';
-import { settingsHandlers } from './settings/handlers.ts';
 import { shellHandlers } from './shell/handlers.ts';
 import { mergeHandlers } from './socket/context.ts';
 import { surfaceHandlers } from './surfaces/handlers.ts';
@@ -18,13 +15,12 @@ import { terminalHandlers } from './terminals/handlers.ts';
 import { waitHandlers } from './waiting/handlers.ts';
 import { windowHandlers } from './windows/handlers.ts';
 import { workspaceHandlers } from './workspaces/handlers.ts';
+
 export const coreHandlers = mergeHandlers(
   systemHandlers,
-  settingsHandlers,
   windowHandlers,
   workspaceHandlers,
   paneHandlers,
-  arrangeHandlers,
   surfaceHandlers,
   terminalHandlers,
   shellHandlers,
@@ -36,6 +32,5 @@ export const coreHandlers = mergeHandlers(
   popupHandlers,
   snapshotHandlers,
   clientHandlers,
-  arrangingHandlers,
   interactionHandlers,
 );

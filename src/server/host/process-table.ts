@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
+
 /** A live process. Those that have ended and wait for their parent are not listed. */
 export interface ProcessRow {
   pid: number;

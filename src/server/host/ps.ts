@@ -1,8 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { listeningByLsof } from './listening.ts';
-import type { Foreground, ProcessBackEnd } from './process-table.ts';
-import { commandName, hangUpFrom, type ProcessDetails, type ProcessRow, ProcessTable } from './process-table.ts';
+import {
+  commandName,
+  type Foreground,
+  hangUpFrom,
+  type ProcessBackEnd,
+  type ProcessDetails,
+  type ProcessRow,
+  ProcessTable,
+} from './process-table.ts';
 import { runProgram } from './run.ts';
 
 /** Empty if the program failed: these two do when the process has gone. */

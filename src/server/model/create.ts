@@ -1,7 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { ProgramaError } from '../../protocol/errors.ts';
-import type { ObjectKind } from '../../protocol/handles.ts';
-import { isUuid } from '../../protocol/handles.ts';
+import { isUuid, type ObjectKind } from '../../protocol/handles.ts';
 import { noAgent } from './agents.ts';
 import { emptyReports, emptySidebar } from './reports.ts';
 import {

@@ -1,8 +1,7 @@
 import { pageOf } from '../../../protocol/paging.ts';
 import { encodePaste } from '../../../vt/input/paste.ts';
 import { cut } from '../results/one-line.ts';
-import type { Handlers } from '../socket/context.ts';
-import { findTerminal } from '../socket/context.ts';
+import { findTerminal, type Handlers } from '../socket/context.ts';
 import type { PasteBuffer } from './buffers.ts';
 
 const PREVIEW_LENGTH = 1000;

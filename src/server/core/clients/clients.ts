@@ -5,8 +5,7 @@ import { focusedSurface, type Surface, selectedWorkspace, type Window } from '..
 import type { Connection } from '../socket/connection.ts';
 import type { EnvironmentSources } from '../terminals/environment.ts';
 import type { Terminals } from '../terminals/terminals.ts';
-import { AttachedClient, type ClientOptions } from './attached-client.ts';
-import { InputTallies } from './input-tallies.ts';
+import { AttachedClient, type ClientOptions, InputTallies } from './attached-client.ts';
 
 /** However fast titles and statuses change, clients lay out their interface no more often than this. */
 const STATE_INTERVAL_MS = 50;

@@ -1,15 +1,39 @@
+import type { Rect } from '../../../base/geometry.ts';
+import type { PanePreview } from '../../../protocol/client-events.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { CLIENT_PROTOCOL_VERSION, RELEASE } from '../../../protocol/release.ts';
 import { UNKNOWN_HOST, withReport } from '../../../vt/host.ts';
 import type { InputEvent } from '../../../vt/input/events.ts';
-import { areaOf, withDividerMoved } from '../../model/arrange.ts';
-import { selectedWorkspace, type Window } from '../../model/state.ts';
+import { plainText } from '../../../vt/packed.ts';
+import { areaOf, arrange, withDividerMoved } from '../../model/arrange.ts';
+import {
+  type Spot,
+  type Surface,
+  selectedSurface,
+  selectedWorkspace,
+  surfaceTitle,
+  type Window,
+} from '../../model/state.ts';
+import type { Core } from '../core.ts';
 import { windowIds } from '../results/ids.ts';
 import type { Context, Handlers } from '../socket/context.ts';
 import { openWindow } from '../surfaces/open.ts';
 import type { AttachedClient } from './attached-client.ts';
 import { deliver } from './input.ts';
-import { previewOf } from './preview.ts';
+
+/** The panes of a spot's workspace, or its surface alone. */
+function previewOf(core: Core, spot: Spot, alone: boolean): PanePreview[] {
+  const { workspace } = spot;
+  const preview = (surface: Surface, frame: Rect): PanePreview => {
+    const rows = core.terminals.get(surface.id)?.vt.picture()?.rows ?? [];
+    const used = rows.findLastIndex((row) => plainText(row).trim() !== '') + 1;
+    const own = { frame, title: surfaceTitle(surface), focused: surface === spot.surface, rows: rows.slice(0, used) };
+    return core.fields.preview.complete(surface, own);
+  };
+  if (alone || workspace.zoomed) return [preview(spot.surface, { x: 0, y: 0, ...areaOf(spot) })];
+  const { frames } = arrange(workspace.layout, areaOf(spot));
+  return workspace.panes.map((pane) => preview(selectedSurface(pane), frames.get(pane.id) as Rect));
+}
 
 export function clientOf({ core, connection }: Context): AttachedClient {
   const client = core.clients.on(connection);

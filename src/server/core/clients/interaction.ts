@@ -2,10 +2,16 @@ import { packagePath } from '../../../base/paths.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { FROM_CLIENT } from '../../../protocol/tmux/keys.ts';
 import { runProgram } from '../../host/run.ts';
+import { addWindow, newWorkspace, windowName } from '../../model/create.ts';
+import { insertWorkspace } from '../../model/insert.ts';
+import { familyOf } from '../../model/nesting.ts';
+import { removeSurface, removeWorkspace } from '../../model/remove.ts';
+import { surfacesOf } from '../../model/state.ts';
 import { runCopyCommand } from '../history/copy-mode.ts';
+import { windowIds } from '../results/ids.ts';
 import { checkedBindingName } from '../settings/keys.ts';
-import type { Handlers } from '../socket/context.ts';
-import { findTerminal } from '../socket/context.ts';
+import { findTerminal, type Handlers } from '../socket/context.ts';
+import { runningIn } from '../surfaces/ending.ts';
 import { paneEnvironment } from '../terminals/environment.ts';
 import { resolveProgram } from '../terminals/program.ts';
 import { clientOf, findPerson, personFor, writingClientOf } from './handlers.ts';
@@ -60,6 +66,44 @@ export const interactionHandlers = {
       actionKeys: settings['shortcuts.bindings'],
       bindings: settings['shortcuts.tmuxBindings'],
     };
+  },
+
+  'client.move_to_new_window': (context, params) => {
+    const { core, state, find } = context;
+    const client = writingClientOf(context);
+    const from = find.surface(params);
+    const { window, surface } = from;
+    const isWhole = !params.surface_id || surfacesOf(from.workspace).length === 1;
+    const family = isWhole ? familyOf(from) : [];
+    const [head, ...nested] = params.surface_id ? family.slice(0, 1) : family;
+    if (head && window.workspaces.length === 1 + nested.length) {
+      throw new ProgramaError('invalid_state', 'it already has a window to itself');
+    }
+    // Children first, so that none is left without its parent on the way.
+    for (const workspace of nested.toReversed()) removeWorkspace(state, { window, workspace });
+    if (head) removeWorkspace(state, from);
+    else removeSurface(state, from);
+    const workspace = head ?? newWorkspace(state, surface);
+    workspace.parentId = null;
+    const created = addWindow(state, windowName(state, undefined), { cols: window.cols, rows: window.rows }, workspace);
+    for (const child of nested) insertWorkspace(created, child, 'end');
+    core.clients.show(client, created);
+    return { ...windowIds(created), name: created.name };
+  },
+
+  'client.hold_sizes': (context, { held }) => {
+    writingClientOf(context).isDragging = held;
+    return {};
+  },
+
+  'client.running': async ({ core, find }, { surface_ids, workspace_ids }) => {
+    const surfaces = [
+      ...surface_ids.map((surface_id) => find.surface({ surface_id }).surface),
+      ...workspace_ids.flatMap((workspace_id) => surfacesOf(find.workspace({ workspace_id }).workspace)),
+    ];
+    const names = await Promise.all(surfaces.map((surface) => runningIn(core, surface)));
+    const unsentComments = surfaces.flatMap((surface) => (surface.type === 'review' ? surface.comments : [])).length;
+    return { programs: [...new Set(names.flat())], unsentComments };
   },
 } satisfies Handlers;
 

@@ -7,9 +7,9 @@ import type {
   WorkspaceView,
 } from '../../../protocol/client-events.ts';
 import { branchOf, type MetaBlock, portsOf, pullRequestOf, type Status } from '../../model/reports.ts';
-import type { Notification } from '../../model/state.ts';
 import {
   isTerminal,
+  type Notification,
   progressOf,
   type Surface,
   surfacesByFocus,

@@ -1,11 +1,66 @@
+import { StringDecoder } from 'node:string_decoder';
 import type { EventBody, EventClass } from '../../../protocol/events.ts';
-import type { Spot } from '../../model/state.ts';
+import { allWorkspaces, type Spot, type State, workspaceTitle } from '../../model/state.ts';
 import type { Hub } from '../hub.ts';
 import type { Connection } from '../socket/connection.ts';
+import type { Terminal } from '../terminals/terminal.ts';
 import type { Terminals } from '../terminals/terminals.ts';
-import { lifecycleEvents, type WorkspaceTitles, workspaceTitles } from './lifecycle.ts';
-import { batchOutput } from './output-batches.ts';
 import { Subscription } from './subscription.ts';
+
+const BATCH_MS = 100;
+const MAX_CHARACTERS = 4000;
+
+/** Hands over the end of what a terminal has printed, at intervals and when it closes. Returns the way to stop. */
+function batchOutput({ feed, hooks }: Terminal, onBatch: (text: string, isCut: boolean) => void): () => void {
+  const decoder = new StringDecoder();
+  let text = '';
+  let timer: NodeJS.Timeout | undefined;
+
+  function flush(): void {
+    clearTimeout(timer);
+    timer = undefined;
+    // The cut may fall inside a surrogate pair.
+    const batch = text.slice(-MAX_CHARACTERS).replace(/^[\udc00-\udfff]/, '');
+    const isCut = batch.length < text.length;
+    text = '';
+    if (batch) onBatch(batch, isCut);
+  }
+
+  const stopListening = feed.onText((bytes) => {
+    text += decoder.write(bytes);
+    if (text.length > 4 * MAX_CHARACTERS) text = text.slice(-2 * MAX_CHARACTERS);
+    timer ??= setTimeout(flush, BATCH_MS);
+  });
+  hooks.on('close', flush);
+  return () => {
+    clearTimeout(timer);
+    stopListening();
+    hooks.off('close', flush);
+  };
+}
+
+type WorkspaceTitles = Map<string, { title: string; customTitle: string | null }>;
+
+function workspaceTitles(state: State): WorkspaceTitles {
+  return new Map(
+    allWorkspaces(state).map(({ workspace }) => [
+      workspace.id,
+      { title: workspaceTitle(workspace), customTitle: workspace.customTitle },
+    ]),
+  );
+}
+
+/** Comparing the model with what it was, rather than being told, misses no way to open or close a workspace. */
+function* lifecycleEvents(before: WorkspaceTitles, now: WorkspaceTitles): Iterable<EventBody> {
+  const event = 'workspace_lifecycle';
+  for (const [workspace_id, { title, customTitle }] of now) {
+    const old = before.get(workspace_id);
+    if (old?.customTitle !== customTitle) yield { event, kind: old ? 'renamed' : 'created', workspace_id, title };
+  }
+  for (const [workspace_id, { title }] of before) {
+    if (!now.has(workspace_id)) yield { event, kind: 'closed', workspace_id, title };
+  }
+}
 
 const TREE_INTERVAL_MS = 100;
 

@@ -1,6 +1,5 @@
 import { ProgramaError } from '../../../protocol/errors.ts';
-import type { Handlers } from '../socket/context.ts';
-import { findTerminal } from '../socket/context.ts';
+import { findTerminal, type Handlers } from '../socket/context.ts';
 import { MAX_QUEUED_EVENTS } from './subscription.ts';
 
 export const eventHandlers = {

@@ -2,8 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { MAX_PASTE_BYTES, pasteTooLongError } from '../../../protocol/request-limits.ts';
 import { HistorySnapshot } from '../../../vt/snapshot.ts';
-import type { Context, Handlers } from '../socket/context.ts';
-import { findTerminal } from '../socket/context.ts';
+import { type Context, findTerminal, type Handlers } from '../socket/context.ts';
 import { snapshots } from './copy-mode.ts';
 
 /** A snapshot waits a moment for a synchronized frame to end, or it would hold half of one still. */

@@ -1,7 +1,6 @@
 import { TokenBucket } from '../../../base/scheduling/token-bucket.ts';
 import { safeText } from '../../../vt/safe-text.ts';
-import type { Notification } from '../../model/state.ts';
-import { type Spot, surfaceTitle } from '../../model/state.ts';
+import { type Notification, type Spot, surfaceTitle } from '../../model/state.ts';
 import type { Clients } from '../clients/clients.ts';
 import type { Hub } from '../hub.ts';
 import type { Terminal } from '../terminals/terminal.ts';

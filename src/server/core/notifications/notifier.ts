@@ -1,17 +1,53 @@
+import { homedir } from 'node:os';
+import pLimit from 'p-limit';
 import { TokenBucket } from '../../../base/scheduling/token-bucket.ts';
 import type { NotificationView } from '../../../protocol/client-events.ts';
+import { runProgram } from '../../host/run.ts';
 import { newId } from '../../model/create.ts';
 import { addNotification, markSeen } from '../../model/notifications.ts';
-import type { InWorkspace, Notification, Spot, Surface } from '../../model/state.ts';
-import { workspaceTitle } from '../../model/state.ts';
+import { type InWorkspace, type Notification, type Spot, type Surface, workspaceTitle } from '../../model/state.ts';
 import type { Clients } from '../clients/clients.ts';
 import type { Hub } from '../hub.ts';
 import { oneLine } from '../results/one-line.ts';
+import { panePath } from '../terminals/environment.ts';
 import type { Terminal } from '../terminals/terminal.ts';
 import type { Terminals } from '../terminals/terminals.ts';
-import type { Content } from './alerts.ts';
-import { Alerts } from './alerts.ts';
-import { NotificationCommand } from './command.ts';
+import { Alerts, type Content } from './alerts.ts';
+
+const MAX_RUNNING = 4;
+const MAX_WAITING = 50;
+const TIMEOUT_MS = 30_000;
+
+/** No environment can hold a NUL. */
+const withoutNul = (text: string): string => text.replaceAll('\0', '');
+
+/** Runs `notifications.command`. A notification's text reaches it only in variables, so the text is never run. */
+class NotificationCommand {
+  private readonly queue = pLimit(MAX_RUNNING);
+
+  constructor(private readonly core: Hub) {}
+
+  run({ title, subtitle, body, workspaceId, surfaceId }: Notification): void {
+    const { settings, socketPath, log } = this.core;
+    const command = settings.values['notifications.command'].trim();
+    if (!command || this.queue.pendingCount >= MAX_WAITING) return;
+    const env = {
+      PATH: panePath(settings.values),
+      PROGRAMA_NOTIFICATION_TITLE: withoutNul(title),
+      PROGRAMA_NOTIFICATION_SUBTITLE: withoutNul(subtitle),
+      PROGRAMA_NOTIFICATION_BODY: withoutNul(body),
+      PROGRAMA_WORKSPACE_ID: workspaceId,
+      PROGRAMA_SURFACE_ID: surfaceId ?? undefined,
+      PROGRAMA_SOCKET_PATH: socketPath,
+    };
+    const options = { env, cwd: homedir(), timeout: TIMEOUT_MS, maxBuffer: 1024 * 1024 };
+    this.queue(async () => {
+      const { exitCode, stderr } = await runProgram('/bin/sh', ['-c', command], options);
+      if (exitCode === 0) return;
+      log.info('notifications', `the command failed (${exitCode ?? 'no exit status'}): ${stderr.slice(0, 500)}`);
+    }).catch((error: unknown) => log.error('notifications', error));
+  }
+}
 
 const TOAST_BURST = 20;
 const TOAST_REFILL_MS = 500;

@@ -1,4 +1,4 @@
-import type { Rect } from '../../../base/geometry.ts';
+import { cellsOfExtent, clamp, type Rect, type Size } from '../../../base/geometry.ts';
 import type { ClientEvent, PopupView } from '../../../protocol/client-events.ts';
 import type { ParsedParamsOf } from '../../../protocol/methods/index.ts';
 import type { Host } from '../../../vt/host.ts';
@@ -13,7 +13,32 @@ import { OutputFeed } from '../terminals/output-feed.ts';
 import type { Program } from '../terminals/program.ts';
 import { Pty } from '../terminals/pty.ts';
 import type { Terminals } from '../terminals/terminals.ts';
-import { placePopup } from './place.ts';
+
+interface Placement {
+  /** Cells, or a share like `80%`. */
+  width: number | string;
+  height: number | string;
+  x?: number;
+  y?: number;
+  border: boolean;
+}
+
+/** In a smaller popup, the program gets every cell. */
+const MIN_BORDERED = { width: 12, height: 5 };
+
+function span(wanted: number | string, at: number | undefined, room: number): [start: number, length: number] {
+  const length = clamp(cellsOfExtent(wanted, room), 2, room);
+  return [clamp(at ?? Math.floor((room - length) / 2), 0, room - length), length];
+}
+
+/** Where a popup and its program's cells go, as nearly as fits. */
+function placePopup(wanted: Placement, area: Size): { frame: Rect; content: Rect } {
+  const [x, width] = span(wanted.width, wanted.x, area.width);
+  const [y, height] = span(wanted.height, wanted.y, area.height);
+  const frame = { x, y, width, height };
+  const hasBorder = wanted.border && width >= MIN_BORDERED.width && height >= MIN_BORDERED.height;
+  return { frame, content: hasBorder ? { x: x + 1, y: y + 1, width: width - 2, height: height - 2 } : frame };
+}
 
 /** What a shell reports of a program that SIGHUP ended. */
 const HUNG_UP = 129;

@@ -1,9 +1,9 @@
+import { once } from 'node:events';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import type { ResultOf } from '../../../protocol/methods/index.ts';
 import { pageOf } from '../../../protocol/paging.ts';
 import { withDeadline } from '../../host/deadline.ts';
-import type { Handlers } from '../socket/context.ts';
-import { findTerminal } from '../socket/context.ts';
+import { findTerminal, type Handlers } from '../socket/context.ts';
 import type { CommandRecord } from './command-log.ts';
 import type { Shell } from './shell.ts';
 
@@ -21,20 +21,9 @@ function describeCommand(record: CommandRecord): ResultOf<'surface.commands'>['c
 
 /** Returns when the command has ended, or the time is up. */
 function waitForEnd(shell: Shell, record: CommandRecord, waitMs: number, callerSignal: AbortSignal): Promise<void> {
-  return withDeadline(waitMs, callerSignal, async (_, aborted) => {
-    let check = (): void => {};
-    const ended = new Promise<void>((resolve) => {
-      check = () => record.endedAt && resolve();
-    });
-    shell.on('commandFinished', check);
-    try {
-      await Promise.race([ended, aborted]);
-    } catch (error) {
-      if (callerSignal.aborted) throw error;
-    } finally {
-      shell.off('commandFinished', check);
-    }
-  });
+  return withDeadline(waitMs, callerSignal, async (signal) => {
+    while (!record.endedAt) await once(shell, 'commandFinished', { signal });
+  }).catch(() => callerSignal.throwIfAborted());
 }
 
 export const shellHandlers = {

@@ -1,11 +1,13 @@
-import { ProgramaError } from '../../../protocol/errors.ts';
+import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import { publicMethods } from '../../../protocol/methods/index.ts';
 import type { Place } from '../../../protocol/methods/shapes.ts';
 import { RELEASE, SOCKET_VERSION } from '../../../protocol/release.ts';
+import { isSettingKey } from '../../../protocol/settings.ts';
 import type { Finder } from '../../model/find.ts';
 import { allSpots } from '../../model/state.ts';
 import { describePane, describeTreeSurface, describeWindow, describeWorkspace } from '../results/describe.ts';
 import { placeOf } from '../results/ids.ts';
+import { checkedValue } from '../settings/parse.ts';
 import type { Handlers } from '../socket/context.ts';
 import { previewEnding } from '../surfaces/ending.ts';
 import { restart } from '../takeover/restart.ts';
@@ -80,4 +82,17 @@ export const systemHandlers = {
     core.settings.reload();
     return { reloaded: true, warnings: core.settings.warnings };
   },
+
+  'app.set_setting': ({ core }, { key, value }) => {
+    if (!isSettingKey(key)) throw new ProgramaError('invalid_params', `unknown setting ${key.slice(0, 80)}`);
+    try {
+      checkedValue(key, value);
+    } catch (error) {
+      throw new ProgramaError('invalid_params', `${key}: ${messageOf(error)}`);
+    }
+    core.settings.set(key, value);
+    return { key, warnings: core.settings.warnings };
+  },
+
+  'app.settings_file': ({ core }) => ({ path: core.settings.ensureFile() }),
 } satisfies Handlers;

@@ -11,8 +11,7 @@ import type { Saver } from '../saving/saver.ts';
 import type { Listener } from '../socket/listener.ts';
 import type { Pty } from '../terminals/pty.ts';
 import type { Terminals } from '../terminals/terminals.ts';
-import { environmentForStandby } from './environment.ts';
-import { type HeldTerminal, handoverArgs, type ReceivedHandover } from './handover.ts';
+import { environmentForStandby, type HeldTerminal, handoverArgs, type ReceivedHandover } from './handover.ts';
 import { STANDBY_SCRIPT } from './standby-script.ts';
 
 /** For a standby that was killed, or could not start. In a shutdown, our own signal comes within this time. */

@@ -7,8 +7,7 @@ import { parseKeyChord, parseTmuxKey } from '../../../vt/input/key-names.ts';
 import { encodePaste, withoutEndMarkers } from '../../../vt/input/paste.ts';
 import { captureRows, readText } from '../../../vt/read.ts';
 import { synchronizedWith } from '../clients/input.ts';
-import type { Handlers } from '../socket/context.ts';
-import { findTerminal } from '../socket/context.ts';
+import { findTerminal, type Handlers } from '../socket/context.ts';
 
 const KEY_FORMATS = {
   literal: (word: string): Buffer => Buffer.from(word),

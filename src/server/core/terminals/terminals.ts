@@ -1,8 +1,14 @@
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import { processes } from '../../host/processes.ts';
 import { type PanePlace, placePanes } from '../../model/arrange.ts';
-import type { Window } from '../../model/state.ts';
-import { allWorkspaces, isTerminal, type Spot, type Surface, type TerminalSurface } from '../../model/state.ts';
+import {
+  allWorkspaces,
+  isTerminal,
+  type Spot,
+  type Surface,
+  type TerminalSurface,
+  type Window,
+} from '../../model/state.ts';
 import { type EnvironmentSources, paneEnvironment } from './environment.ts';
 import { HistoryCompressor } from './history-compressor.ts';
 import type { Program } from './program.ts';

@@ -1,8 +1,49 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { surfaceIds } from '../results/ids.ts';
-import type { Handlers } from '../socket/context.ts';
-import { findTerminal } from '../socket/context.ts';
-import { waitFor } from './wait.ts';
+import { findTerminal, type Handlers } from '../socket/context.ts';
+import type { Condition, Outcome, Wait } from './condition.ts';
+
+/** How long past its end a wait may take to check what is left. */
+const CATCH_UP_MS = 3000;
+
+/** Resolves when the condition holds or the surface closes. Fails when time is up, or the caller's signal aborts. */
+async function waitFor(
+  condition: Condition,
+  { signal, ...subject }: Pick<Wait, 'terminal' | 'params' | 'signal'>,
+): Promise<Outcome> {
+  const { hooks, surface } = subject.terminal;
+  const { timeout_ms } = subject.params;
+  const over = new AbortController();
+  let succeed: Wait['succeed'] = () => {};
+  let fail: Wait['fail'] = () => {};
+  const outcome = new Promise<Outcome>((resolve, reject) => {
+    [succeed, fail] = [resolve, reject];
+  });
+  const watch = condition({ ...subject, signal: over.signal, succeed, fail });
+
+  const giveUp = (end: () => void) => (): void => {
+    const patience = delay(CATCH_UP_MS, undefined, { signal: over.signal });
+    Promise.race([watch.catchUp?.(), patience]).then(end, fail);
+  };
+  const onClose = giveUp(() => succeed({ waited: true, outcome: 'closed' }));
+  const onTimeout = giveUp(() =>
+    fail(new ProgramaError('timeout', `gave up waiting on ${surface.ref} after ${timeout_ms} ms`, { timeout_ms })),
+  );
+  const onCancel = (): void => fail(signal.reason);
+  const timer = setTimeout(onTimeout, timeout_ms);
+  hooks.on('close', onClose);
+  signal.addEventListener('abort', onCancel);
+  try {
+    return await outcome;
+  } finally {
+    clearTimeout(timer);
+    hooks.off('close', onClose);
+    signal.removeEventListener('abort', onCancel);
+    over.abort();
+    watch.stop();
+  }
+}
 
 export const waitHandlers = {
   'surface.wait': async (context, params) => {

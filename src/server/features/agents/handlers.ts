@@ -1,7 +1,6 @@
 import type { AgentEventType } from '../../../protocol/agents.ts';
 import { spotIds } from '../../core/results/ids.ts';
-import type { Context, Handlers } from '../../core/socket/context.ts';
-import { findTerminal } from '../../core/socket/context.ts';
+import { type Context, findTerminal, type Handlers } from '../../core/socket/context.ts';
 import { HAS_EXACT_WORDS } from '../../host/relatives.ts';
 import type { Target } from '../../model/find.ts';
 import { surfaceTitle } from '../../model/state.ts';

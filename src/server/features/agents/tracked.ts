@@ -1,5 +1,6 @@
 import type { SurfaceAgent } from '../../model/agents.ts';
 import type { AgentInput } from './prompt/input.ts';
+
 /** A terminal's tracker, as the parts that it holds see it. */
 export interface Tracked {
   readonly data: SurfaceAgent;

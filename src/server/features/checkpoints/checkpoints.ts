@@ -4,15 +4,41 @@ import pLimit from 'p-limit';
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import type { Core } from '../../core/core.ts';
 import { locateRepository } from '../../host/git/locate.ts';
-import { type RawPath, WorkTree } from '../../host/git/work-tree.ts';
+import { asInput, type RawPath, WorkTree } from '../../host/git/work-tree.ts';
 import { type TerminalSurface, workspaceIdsOf } from '../../model/state.ts';
 import type { Agents } from '../agents/agents.ts';
 import type { Branches } from '../branches/watch.ts';
-import { type Checkpoint, listCheckpoints, type Owner } from './format.ts';
+import { type Checkpoint, deleteCheckpoints, keyOf, listCheckpoints, type Owner } from './format.ts';
 import { CheckpointHistory, type Reverted } from './history.ts';
-import { migrateCheckpoints } from './migrate.ts';
 import { scan } from './scan.ts';
 import { Store } from './store.ts';
+
+/** Linked work trees share the old refs, so one moves them for all. */
+const queue = pLimit(1);
+
+async function moveAll(here: Store): Promise<void> {
+  const { tree } = here;
+  const old = await listCheckpoints(tree);
+  const roots = (await tree.run('worktree list', [], { encoding: 'utf8' })).match(/(?<=^worktree ).*/gm) ?? [];
+  for (const key of new Set(old.map(({ treeKey }) => treeKey))) {
+    const root = roots.find((each) => keyOf(each) === key) ?? tree.root;
+    // Those of a work tree that has gone wait here until they expire.
+    const store = await WorkTree.open(root)
+      .then(Store.open)
+      .catch(() => here);
+    const moving = old.filter(({ treeKey }) => treeKey === key);
+    await store.create();
+    await store.copyCommits(moving.map(({ commit }) => commit));
+    const input = asInput(moving.map(({ ref, commit }) => `update ${ref} ${commit}`));
+    await store.own.run('update-ref', ['--stdin'], { input });
+    await deleteCheckpoints(tree, moving);
+  }
+}
+
+/** Release 0.2.0 kept checkpoints among the repository's own refs, where `git push --mirror` finds them. */
+async function migrateCheckpoints(store: Store): Promise<void> {
+  if ((await listCheckpoints(store.tree)).length > 0) await queue(() => moveAll(store));
+}
 
 /** A terminal, and the root of the work tree that its checkpoints are of. */
 export interface Place extends Owner {

@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
 import { open, readdir } from 'node:fs/promises';
 import { inBatches } from '../../../base/scheduling/batches.ts';
-import { buildFolderOf } from '../../host/disk/build-folders.ts';
-import { look } from '../../host/disk/files.ts';
+import { buildFolderOf, look } from '../../host/disk/files.ts';
 import type { RawPath, WorkTree } from '../../host/git/work-tree.ts';
 
 /*

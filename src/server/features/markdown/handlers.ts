@@ -2,17 +2,13 @@ import { basename, isAbsolute, resolve } from 'node:path';
 import { expandHome } from '../../../base/paths.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { safeText } from '../../../vt/safe-text.ts';
-import { writingClientOf } from '../../core/clients/handlers.ts';
 import { directoryView } from '../../core/clients/rows.ts';
 import { allIds, pairOf } from '../../core/results/ids.ts';
 import type { Handlers } from '../../core/socket/context.ts';
 import { newTab } from '../../model/create.ts';
 import { insertSplit, planSplit } from '../../model/insert.ts';
 import type { MarkdownSurface } from '../../model/state.ts';
-import { helperViews } from '../agents/view.ts';
-import type { Documents } from './documents.ts';
-import { openText } from './open.ts';
-import { readDocument } from './read.ts';
+import { type Documents, readDocument } from './documents.ts';
 
 export const markdownHandlers = (documents: Documents) =>
   ({
@@ -41,13 +37,5 @@ export const markdownHandlers = (documents: Documents) =>
       return {
         document: { text, problem, path: 'path' in surface.source ? directoryView(surface.source.path) : null },
       };
-    },
-
-    'client.open_report': (context, params) => {
-      writingClientOf(context);
-      const beside = context.find.surface(params);
-      const helper = helperViews(context.state, beside.workspace).find(({ id }) => id === params.helper_id);
-      if (!helper?.report) throw new ProgramaError('not_found', 'that report is gone');
-      return allIds(openText(context.core, documents, beside, helper.task ?? helper.role ?? 'Report', helper.report));
     },
   }) satisfies Handlers;

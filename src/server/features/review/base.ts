@@ -3,7 +3,7 @@ import type { ReviewMode } from '../../../protocol/review.ts';
 import { commitOf, defaultBranches } from '../../host/git/branches.ts';
 import { SHORT_ID_LENGTH } from '../../host/git/locate.ts';
 import type { Git, GitCommand } from '../../host/git/run.ts';
-import { recordedBase } from '../worktrees/base.ts';
+import { recordedBase } from '../worktrees/repo.ts';
 
 /* What the files are compared with. */
 

@@ -3,14 +3,12 @@ import { toHexColor } from '../../../protocol/colors.ts';
 import { pageOf } from '../../../protocol/paging.ts';
 import type { Core } from '../../core/core.ts';
 import { pairOf, workspaceIds } from '../../core/results/ids.ts';
-import type { Context, Handlers } from '../../core/socket/context.ts';
-import { findReported } from '../../core/socket/context.ts';
+import { type Context, findReported, type Handlers } from '../../core/socket/context.ts';
 import type { Finder, Target } from '../../model/find.ts';
 import { nest, unnest } from '../../model/nesting.ts';
 import { branchOf, emptySidebar, portsOf, pullRequestOf, type Ranked, withdrawReports } from '../../model/reports.ts';
 import { firstIn, focusedSurface, progressOf, type Spot, surfacesOf, type Workspace } from '../../model/state.ts';
-import { clearStatus, putEntry, rank, removeEntry } from './entries.ts';
-import type { StatusOwners } from './owners.ts';
+import { clearStatus, putEntry, rank, removeEntry, type StatusOwners } from './owners.ts';
 
 const MAX_LOG_LINES = 50;
 const RECENT_LOG_LINES = 5;

@@ -1,6 +1,5 @@
 import { pairOf, type SpotIds, spotIds } from '../../core/results/ids.ts';
-import type { Context, Handlers } from '../../core/socket/context.ts';
-import { findReported } from '../../core/socket/context.ts';
+import { type Context, findReported, type Handlers } from '../../core/socket/context.ts';
 import { asTerminal, type Target } from '../../model/find.ts';
 import { distinctPorts, ttyPath } from '../../model/reports.ts';
 import { type Surface, surfacesOf } from '../../model/state.ts';

@@ -1,7 +1,6 @@
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { keyName } from '../../core/settings/keys.ts';
-import type { Handlers } from '../../core/socket/context.ts';
-import { findTerminal } from '../../core/socket/context.ts';
+import { findTerminal, type Handlers } from '../../core/socket/context.ts';
 import { paneEnvironment } from '../../core/terminals/environment.ts';
 import { tmuxData, tmuxGlobals } from '../../model/tmux.ts';
 import { tmuxArrangingHandlers } from './arranging.ts';

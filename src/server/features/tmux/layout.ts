@@ -2,7 +2,7 @@ import { type Axis, clamp, type Rect, type Size } from '../../../base/geometry.t
 import { ProgramaError } from '../../../protocol/errors.ts';
 import type { LayoutName } from '../../../protocol/layout-names.ts';
 import type { ParsedParamsOf } from '../../../protocol/methods/index.ts';
-import type { Cell } from '../../../protocol/tmux/snapshot.ts';
+import { type Cell, numberOf } from '../../../protocol/tmux/snapshot.ts';
 import type { Core } from '../../core/core.ts';
 import {
   areaOf,
@@ -19,9 +19,29 @@ import { newId } from '../../model/create.ts';
 import type { SplitPlan } from '../../model/insert.ts';
 import { type Layout, paneCountAlong, paneIdsOf, type Split, splitAtBorder, withSplit } from '../../model/layout.ts';
 import { presetLayout } from '../../model/presets.ts';
-import type { InPane, InWorkspace } from '../../model/state.ts';
+import { byId, type InPane, type InWorkspace, selectedSurface } from '../../model/state.ts';
 import { tmuxOption } from '../../model/tmux.ts';
-import { cellOfFrame } from './cells.ts';
+
+/** To tmux, the tab row of a pane that lies below another is the line between them. */
+const cellOfFrame = (frame: Rect): Rect =>
+  frame.y === 0 ? frame : { ...frame, y: frame.y + TAB_ROW, height: frame.height - TAB_ROW };
+
+export function cellsOf(at: InWorkspace): Cell {
+  const { layout, panes } = at.workspace;
+  const { frames } = arrange(layout, areaOf(at));
+  const convert = (node: Layout): Cell => {
+    const rect = cellOfFrame(frames.get(node.id) as Rect);
+    if (node.kind === 'pane') return { ...rect, pane: numberOf(selectedSurface(byId(panes, node.id))) };
+    const { axis } = node;
+    const cells = [convert(node.first), convert(node.second)];
+    return {
+      ...rect,
+      axis,
+      cells: cells.flatMap((cell) => ('axis' in cell && cell.axis === axis ? cell.cells : cell)),
+    };
+  };
+  return convert(layout);
+}
 
 /* Sizes by tmux's arithmetic, as ratios in our tree. */
 

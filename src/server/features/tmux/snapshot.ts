@@ -25,7 +25,7 @@ import {
   type Workspace,
 } from '../../model/state.ts';
 import { globalEnvironment, tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
-import { cellsOf } from './cells.ts';
+import { cellsOf } from './layout.ts';
 import type { TmuxSupport } from './tmux.ts';
 
 /** By surface id. */

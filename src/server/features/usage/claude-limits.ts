@@ -7,7 +7,7 @@ import { readTextFile } from '../../../base/files/text-file.ts';
 import { CLAUDE_WINDOWS, RECORDED_LIMITS_VERSION, recordedLimitsPath } from '../../../protocol/claude-limits.ts';
 import type { LimitWindow, ProviderLimits } from '../../../protocol/methods/usage.ts';
 import { runProgram } from '../../host/run.ts';
-import { limitWindow } from './limit-window.ts';
+import { limitWindow } from './tokens.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_AGE_MS = 3_600_000;

@@ -3,7 +3,7 @@ import { messageOf } from '../../../protocol/errors.ts';
 import type { LimitWindow, ProviderLimits } from '../../../protocol/methods/usage.ts';
 import { RELEASE } from '../../../protocol/release.ts';
 import { type AppServer, withAppServer } from './codex-app-server.ts';
-import { limitWindow } from './limit-window.ts';
+import { limitWindow } from './tokens.ts';
 
 const DAY_MINUTES = 1440;
 const MAX_ERROR_LENGTH = 200;

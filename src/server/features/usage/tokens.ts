@@ -1,5 +1,18 @@
 import { numberAt } from '../../../base/files/json-value.ts';
-import type { Tokens } from '../../../protocol/methods/usage.ts';
+import { clamp } from '../../../base/geometry.ts';
+import type { LimitWindow, Tokens } from '../../../protocol/methods/usage.ts';
+
+interface Reported {
+  used: number | undefined;
+  minutes: number | undefined;
+  resetsAt: number | undefined;
+}
+
+/** One window, or none if the provider gave no figure for it. */
+export function limitWindow(label: string, { used, minutes, resetsAt }: Reported): LimitWindow[] {
+  if (used === undefined) return [];
+  return [{ label, used_percent: clamp(used, 0, 100), window_minutes: minutes ?? null, resets_at: resetsAt || null }];
+}
 
 export const countAt = (usage: unknown, key: string): number => Math.max(0, Math.round(numberAt(usage, key) ?? 0));
 

@@ -1,16 +1,39 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { expandHome } from '../../../base/paths.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { isMissing } from '../../host/disk/disk.ts';
 import { commitOf } from '../../host/git/branches.ts';
 import { Git } from '../../host/git/run.ts';
-import { recordBase } from './base.ts';
-import { defaultPath } from './folder.ts';
 import { gitDirectoryOf } from './git-directory.ts';
-import { addRecord } from './records.ts';
+import { addRecord, allRecords } from './records.ts';
 import { deleteWorktree, planRemoval } from './remove.ts';
-import { causeOf, Repo } from './repo.ts';
+import { causeOf, Repo, recordBase } from './repo.ts';
+
+/** `api`, whether the repository is in `api`, `api.git` or `api/.bare`. */
+function projectName({ main }: Repo): string {
+  const name = basename(main.path);
+  return main.head === null && name.startsWith('.') ? basename(dirname(main.path)) : name.replace(/\.git$/, '');
+}
+
+function firstFree(path: string, taken: string[]): string {
+  let free = path;
+  for (let number = 2; taken.includes(free); number++) free = `${path}-${number}`;
+  return free;
+}
+
+/** Where a branch's worktree goes. Projects of one name, and branches such as `fix/a` and `fix-a`, get a folder each. */
+async function defaultPath(repo: Repo, directory: string, branch: string): Promise<string> {
+  const own = repo.worktrees.map(({ path }) => path);
+  const others = (await allRecords())
+    .filter((record) => record.repo !== repo.main.path && !own.includes(record.path) && existsSync(record.path))
+    .map(({ path }) => dirname(path));
+  const project = firstFree(repo.resolve(resolve(homedir(), expandHome(directory), projectName(repo))), others);
+  return firstFree(join(project, branch.replace(/[^\p{L}\p{M}\p{N}_.-]/gu, '-')), own);
+}
 
 export interface CheckoutRequest {
   branch: string;

@@ -7,7 +7,6 @@ import { isWithin } from '../../../base/paths.ts';
 import { errnoOf, messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import { isMissing, measure, pruneFolder, removeFolder } from '../../host/disk/disk.ts';
 import type { Measure } from '../../host/disk/walk.ts';
-import { recordedBase } from './base.ts';
 import { type Contents, type Occasion, readContents } from './contents.ts';
 import {
   findGitDirectory,
@@ -19,7 +18,7 @@ import {
 } from './git-directory.ts';
 import { KeptFolder } from './kept.ts';
 import { dropRecord } from './records.ts';
-import type { Repo, Worktree } from './repo.ts';
+import { type Repo, recordedBase, type Worktree } from './repo.ts';
 
 /*
  * The one way to delete a worktree. Its folder and its git directory are moved aside, both or neither. Only then is

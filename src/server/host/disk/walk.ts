@@ -11,8 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { errnoOf } from '../../../protocol/errors.ts';
-import { BUILD_FOLDERS } from './build-folders.ts';
-import { foldersOf } from './files.ts';
+import { BUILD_FOLDERS, foldersOf } from './files.ts';
 
 /*
  * Walks over a folder, which follow no link and cross no mount. They block, so only `walker.ts` runs them.

@@ -3,8 +3,7 @@ import { errnoOf } from '../../../protocol/errors.ts';
 import { type Chunk, chunkText, linesIn } from '../../../vt/chunks.ts';
 import { plainText } from '../../../vt/packed.ts';
 import { joinLines, withoutTrailingSpaces } from '../../../vt/read.ts';
-import type { Located, Pattern } from './pattern.ts';
-import { locate } from './pattern.ts';
+import { type Located, locate, type Pattern } from './pattern.ts';
 
 /* What the worker thread does. */
 

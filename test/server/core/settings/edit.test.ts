@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { withSetting } from '../../../../src/server/core/settings/edit.ts';
+import { withSetting } from '../../../../src/server/core/settings/store.ts';
 import { sharedServer } from '../../support.ts';
 
 const api = sharedServer();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hasLongField, replyPieces } from '../../../../src/server/core/socket/long-reply.ts';
+import { hasLongField, replyPieces } from '../../../../src/server/core/socket/dispatch.ts';
 
 test('a long reply, made in pieces, reads as the same frame', () => {
   const items = Array.from({ length: 750 }, (_, line) => ({ line }));

@@ -1,6 +1,5 @@
 import { hasCode, ProgramaError } from '../../../../protocol/errors.ts';
-import type { Located } from '../../../host/matching/pattern.ts';
-import { locate, regexPattern } from '../../../host/matching/pattern.ts';
+import { type Located, locate, regexPattern } from '../../../host/matching/pattern.ts';
 import { runQuickly, runSlowly } from '../../../host/matching/threads.ts';
 import { boxAt, type InputBox, textToCursor } from './input-box.ts';
 import type { Manifest, Manifests } from './manifests.ts';

@@ -1,7 +1,6 @@
 import { ProgramaError } from '../../../../protocol/errors.ts';
 import { spotIds } from '../../../core/results/ids.ts';
-import type { Handlers } from '../../../core/socket/context.ts';
-import { findTerminal } from '../../../core/socket/context.ts';
+import { findTerminal, type Handlers } from '../../../core/socket/context.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
 import type { Agents } from '../agents.ts';
 import { Classifier } from './classify.ts';

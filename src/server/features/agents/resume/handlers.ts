@@ -1,6 +1,5 @@
 import { providerOf } from '../../../../agents/index.ts';
-import type { Handlers } from '../../../core/socket/context.ts';
-import { findTerminal } from '../../../core/socket/context.ts';
+import { findTerminal, type Handlers } from '../../../core/socket/context.ts';
 import type { Agents } from '../agents.ts';
 import { chooseSession } from './choose.ts';
 import { hasRunningAgent, refuseIfAgentRuns, typeCommand } from './type-command.ts';
