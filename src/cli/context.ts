@@ -3,6 +3,7 @@ import type { SocketClient } from '../client/client.ts';
 import { type Endpoint, localEndpoint } from '../client/endpoint.ts';
 import { withUpgradeAdvice } from '../client/older-server.ts';
 import { hasCode } from '../protocol/errors.ts';
+import type { MethodName, ParamsOf, ResultOf } from '../protocol/methods/index.ts';
 import { chooseSocket, type SocketChoice } from '../protocol/paths.ts';
 import type { Globals } from './globals.ts';
 import { Output } from './output.ts';
@@ -24,6 +25,8 @@ export interface Target {
   pane_id?: string;
   surface_id?: string;
 }
+
+type ObjectNamedBy<Key> = Key extends `${infer Kind}_ref` ? Kind : never;
 
 export const realPath = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
 
@@ -64,6 +67,16 @@ export class Context {
       throw error;
     });
   };
+
+  /** Calls a method, and prints `OK` with the handles of these objects, or what a dry run would end. */
+  async perform<Name extends MethodName>(
+    method: Name,
+    params: ParamsOf<Name>,
+    ...objects: ObjectNamedBy<keyof ResultOf<Name>>[]
+  ): Promise<void> {
+    const result: object = await this.call(method, params);
+    if (!this.out.preview(result)) this.out.ok<string>(result, ...objects);
+  }
 
   /** Returns once the server has gone. */
   async shutDown(): Promise<object> {

@@ -3,7 +3,7 @@ import yargs, { type Argv } from 'yargs';
 import type { Command, Family } from './command.ts';
 import { commonFlags, globalFlags } from './globals.ts';
 import { flagLabel, flagsOf, operandsOf, type Param, type Params } from './params.ts';
-import { tmuxHint } from './tmux-hint.ts';
+import { tmuxHint } from './tmux/parse.ts';
 
 const MAX_WIDTH = 100;
 

@@ -2,7 +2,7 @@ import parser from 'yargs-parser';
 import { UsageError } from './errors.ts';
 import type { ParsedWords } from './params.ts';
 import { flagLabel, flagsOf, type Params } from './params.ts';
-import { tmuxHint } from './tmux-hint.ts';
+import { tmuxHint } from './tmux/parse.ts';
 
 /** Every word stays as it was typed: `007` is no number, and `--title -x` is a title. */
 const configuration = {

@@ -2,7 +2,7 @@ import { Console } from 'node:console';
 import { messageOf } from '../protocol/errors.ts';
 import { RELEASE } from '../protocol/release.ts';
 import { type CommandLine, HELP, parseCommandLine, type ServerFlags } from './command-line.ts';
-import { log } from './log.ts';
+import { log } from './failures.ts';
 import { ToolServer } from './server.ts';
 import { loadToolModules } from './tool-modules.ts';
 

@@ -15,18 +15,16 @@ import { publicMethods } from '../protocol/methods/index.ts';
 import type { SocketChoice } from '../protocol/paths.ts';
 import { RELEASE } from '../protocol/release.ts';
 import { Connection } from './connection.ts';
-import { toRpcError } from './failures.ts';
+import { log, toRpcError } from './failures.ts';
 import { INSTRUCTIONS } from './instructions.ts';
-import { log } from './log.ts';
 import { readResource, SURFACE_TEXT, TREE } from './resources.ts';
 import { StdioTransport } from './stdio-transport.ts';
 import { Subscriptions } from './subscriptions.ts';
-import { callTool } from './tools/call.ts';
 import { Catalog, type CatalogOptions } from './tools/catalog.ts';
 import { catalogTools } from './tools/catalog-tools.ts';
 import { customTool } from './tools/custom-tool.ts';
 import { methodTools } from './tools/method-tools.ts';
-import { listingOf } from './tools/tool.ts';
+import { callTool, listingOf } from './tools/tool.ts';
 
 const PROGRESS_INTERVAL_MS = 1000;
 

@@ -10,7 +10,7 @@ import { isProgramaError } from '../protocol/errors.ts';
 import { LineSplitter, MAX_REQUEST_BYTES } from '../protocol/frames.ts';
 import { checkRequestLimits, tooLongError } from '../protocol/request-limits.ts';
 import { plainWords } from '../protocol/wording/plain-words.ts';
-import { describeIssues } from './tools/validate.ts';
+import { describeIssues } from './tools/schemas.ts';
 
 /** One line of input: a message, or a batch of them, whose replies go out together. */
 interface Exchange {

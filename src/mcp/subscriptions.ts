@@ -3,7 +3,7 @@ import type { SocketClient } from '../client/client.ts';
 import type { Endpoint } from '../client/endpoint.ts';
 import { stayConnected } from '../client/reconnect.ts';
 import { hasCode, messageOf } from '../protocol/errors.ts';
-import { log } from './log.ts';
+import { log } from './failures.ts';
 import { type Address, parseUri, readTree } from './resources.ts';
 
 /** The least time between two notifications about one resource. */

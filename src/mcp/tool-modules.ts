@@ -5,7 +5,7 @@ import { isJsonObject } from '../base/files/json-value.ts';
 import { expandHome } from '../base/paths.ts';
 import { errnoOf, messageOf } from '../protocol/errors.ts';
 import { configFolder } from '../protocol/paths.ts';
-import { log } from './log.ts';
+import { log } from './failures.ts';
 
 /** Clients give up on a server that does not answer within about ten seconds. */
 const LOAD_TIMEOUT_MS = 5000;

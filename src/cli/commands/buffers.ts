@@ -68,7 +68,7 @@ export const buffers: Family = {
       params: { ...orNewest, ...onSurface, delete: toggle('Delete the buffer afterwards') },
       async run(args, context) {
         const params = { ...context.target(args), name: args.name, delete: args.delete };
-        context.out.ok(await context.call('buffer.paste', params), 'surface', 'workspace');
+        await context.perform('buffer.paste', params, 'surface', 'workspace');
       },
     }),
     defineCommand({

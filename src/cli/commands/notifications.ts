@@ -33,7 +33,7 @@ export const notifications: Family = {
         const { title, subtitle, message, body = message } = args;
         if (message !== undefined && body !== message)
           throw new UsageError('notify: give --body or a message, not both');
-        context.out.ok(await context.call('notification.create', { ...context.target(args), title, subtitle, body }));
+        await context.perform('notification.create', { ...context.target(args), title, subtitle, body });
       },
     }),
     defineCommand({
@@ -60,7 +60,7 @@ export const notifications: Family = {
       params: { id: operand(text('id', 'Only this notification')), ...scope },
       async run(args, context) {
         const params = args.id === undefined ? scopeOf(context, args) : { notification_id: args.id };
-        context.out.ok(await context.call('notification.mark_read', params));
+        await context.perform('notification.mark_read', params);
       },
     }),
     defineCommand({
@@ -68,18 +68,14 @@ export const notifications: Family = {
       summary: 'Remove one notification',
       example: 'dismiss-notification 5D0C2B1E-7A43-4F0B-9C55-0E6B8A1D2F34',
       params: { id: required(operand(text('id', 'As list-notifications prints it'))) },
-      async run({ id }, { call, out }) {
-        out.ok(await call('notification.dismiss', { notification_id: id }));
-      },
+      run: ({ id }, context) => context.perform('notification.dismiss', { notification_id: id }),
     }),
     defineCommand({
       name: 'clear-notifications',
       summary: 'Remove notifications',
       example: 'clear-notifications --all',
       params: scope,
-      async run(args, context) {
-        context.out.ok(await context.call('notification.clear', scopeOf(context, args)));
-      },
+      run: (args, context) => context.perform('notification.clear', scopeOf(context, args)),
     }),
   ],
 };

@@ -18,7 +18,7 @@ export const panes: Family = {
       params: { direction: required(operand(direction)), size, ...launch, ...onSurface },
       async run(args, context) {
         const params = { ...context.target(args), ...launchParams(args), direction: args.direction, size: args.size };
-        context.out.ok(await context.call('surface.split', params), 'surface', 'workspace');
+        await context.perform('surface.split', params, 'surface', 'workspace');
       },
     }),
     defineCommand({
@@ -29,7 +29,7 @@ export const panes: Family = {
       async run(args, context) {
         const { direction = 'right', type, size } = args;
         const params = { ...context.target(args), ...launchParams(args), direction, type, size };
-        context.out.ok(await context.call('pane.create', params), 'surface', 'pane', 'workspace');
+        await context.perform('pane.create', params, 'surface', 'pane', 'workspace');
       },
     }),
     defineCommand({
@@ -55,19 +55,15 @@ export const panes: Family = {
       summary: 'Give a pane the keyboard',
       example: 'focus-pane --pane pane:2',
       params: { ...named, ...inWorkspace },
-      async run(args, context) {
-        const params = { ...context.target(args), pane_id: args.pane };
-        context.out.ok(await context.call('pane.focus', params), 'pane', 'workspace');
-      },
+      run: (args, context) =>
+        context.perform('pane.focus', { ...context.target(args), pane_id: args.pane }, 'pane', 'workspace'),
     }),
     defineCommand({
       name: 'last-pane',
       summary: 'Give the keyboard to the pane that had it before',
       example: 'last-pane',
       params: inWorkspace,
-      async run(args, context) {
-        context.out.ok(await context.call('pane.last', context.target(args)), 'pane');
-      },
+      run: (args, context) => context.perform('pane.last', context.target(args), 'pane'),
     }),
     defineCommand({
       name: 'resize-pane',
@@ -84,7 +80,7 @@ export const panes: Family = {
       async run(args, context) {
         const { L, R, U, D, amount } = args;
         const direction = BORDERS[exactlyOne('resize-pane', { L, R, U, D })];
-        context.out.ok(await context.call('pane.resize', { ...context.target(args), direction, amount }), 'pane');
+        await context.perform('pane.resize', { ...context.target(args), direction, amount }, 'pane');
       },
     }),
     defineCommand({
@@ -139,7 +135,7 @@ export const panes: Family = {
       params: { ...named, 'target-pane': required(handle('pane', 'The other pane')), ...inWorkspace },
       async run(args, context) {
         const params = { ...context.target(args), pane_id: args.pane, target_pane_id: args['target-pane'] };
-        context.out.ok(await context.call('pane.swap', params));
+        await context.perform('pane.swap', params);
       },
     }),
     defineCommand({
@@ -147,20 +143,15 @@ export const panes: Family = {
       summary: 'Move a tab into another pane',
       example: 'join-pane --surface surface:3 --target-pane pane:1',
       params: { 'target-pane': required(handle('pane', 'The destination')), ...onSurface },
-      async run(args, context) {
-        context.out.ok(
-          await context.call('pane.join', { ...context.target(args), target_pane_id: args['target-pane'] }),
-        );
-      },
+      run: (args, context) =>
+        context.perform('pane.join', { ...context.target(args), target_pane_id: args['target-pane'] }),
     }),
     defineCommand({
       name: 'break-pane',
       summary: 'Move a tab to a new workspace',
       example: 'break-pane --pane pane:2',
       params: onSurface,
-      async run(args, context) {
-        context.out.ok(await context.call('pane.break', context.target(args)));
-      },
+      run: (args, context) => context.perform('pane.break', context.target(args)),
     }),
   ],
 };

@@ -1,4 +1,4 @@
-import { workingDirectory } from '../../base/paths.ts';
+import { packagePath, workingDirectory } from '../../base/paths.ts';
 import { isServerAbsent } from '../../client/client.ts';
 import { endHeldPrograms, hasHeldPrograms } from '../../client/held-programs.ts';
 import { ownInstallation } from '../../client/installation.ts';
@@ -11,11 +11,10 @@ import type { Context } from '../context.ts';
 import { counted, pairs, printable } from '../output.ts';
 import { offering, path, text, toggle, variables, wordList } from '../params.ts';
 import { hasTerminal } from '../stdio.ts';
-import { sessionName } from '../tmux/names.ts';
+import type * as TmuxBundle from '../tmux/main.ts';
 import { tmuxCount } from '../tmux/parse.ts';
-import { findTarget } from '../tmux/target.ts';
+import { findTarget, sessionName } from '../tmux/target.ts';
 import { dryRun } from './flags.ts';
-import { tmux } from './tmux.ts';
 
 const t = offering('window', text('session', 'The session: a name, the start of one, a pattern or an id'));
 
@@ -105,6 +104,17 @@ const attachSession = defineCommand({
     const window = found?.session.id ?? context.chainTarget?.window_id ?? context.globals.window;
     attachAtEnd(context, { window, detachOthers: d, readOnly: r });
   },
+});
+
+const tmux = defineCommand({
+  name: 'tmux',
+  summary: "Run tmux commands, with tmux's flags, formats and errors",
+  details: "'programa tmux list-commands' lists them.",
+  example: "tmux list-panes -a -F '#{pane_id} #{pane_current_command}'",
+  forwardsFlags: true,
+  params: { args: wordList("What would follow 'tmux'") },
+  run: ({ args }, { globals }) =>
+    (require(packagePath('dist', 'tmux.cjs')) as typeof TmuxBundle).runTmux(args, globals),
 });
 
 export const sessions: Family = {

@@ -79,9 +79,7 @@ function clearAll(method: 'clear_progress' | 'clear_log' | 'reset_sidebar', summ
     summary,
     example: name,
     params: onRow,
-    async run(args, context) {
-      context.out.ok(await context.call(`workspace.${method}`, await rowOf(context, args)));
-    },
+    run: async (args, context) => context.perform(`workspace.${method}`, await rowOf(context, args)),
   });
 }
 
@@ -92,9 +90,8 @@ function clearEntry(method: 'clear_status' | 'clear_meta_block', summary: string
     summary,
     example: `${name} build`,
     params: { key, ...onRow },
-    async run(args, context) {
-      context.out.ok(await context.call(`workspace.${method}`, { ...(await rowOf(context, args)), key: args.key }));
-    },
+    run: async (args, context) =>
+      context.perform(`workspace.${method}`, { ...(await rowOf(context, args)), key: args.key }),
   });
 }
 
@@ -119,7 +116,7 @@ export const sidebar: Family = {
       async run(args, context) {
         const { key, value, icon, color, url, priority, format, pid } = args;
         const params = { ...(await rowOf(context, args)), key, value, icon, color, url, priority, format, pid };
-        context.out.ok(await context.call('workspace.set_status', params));
+        await context.perform('workspace.set_status', params);
       },
     }),
     clearEntry('clear_status', 'Remove a status'),
@@ -140,7 +137,7 @@ export const sidebar: Family = {
       params: { value: required(operand(fraction)), label: text('text', 'Shown beside the bar'), ...onRow },
       async run(args, context) {
         const params = { ...(await rowOf(context, args)), value: args.value, label: args.label };
-        context.out.ok(await context.call('workspace.set_progress', params));
+        await context.perform('workspace.set_progress', params);
       },
     }),
     clearAll('clear_progress', 'Remove the progress bar'),
@@ -156,9 +153,7 @@ export const sidebar: Family = {
       },
       async run(args, context) {
         const { message, level, source } = args;
-        context.out.ok(
-          await context.call('workspace.log', { ...(await rowOf(context, args)), message, level, source }),
-        );
+        await context.perform('workspace.log', { ...(await rowOf(context, args)), message, level, source });
       },
     }),
     defineCommand({
@@ -180,7 +175,7 @@ export const sidebar: Family = {
       async run(args, context) {
         const { key, markdown, priority } = args;
         const params = { ...(await rowOf(context, args)), key, markdown, priority };
-        context.out.ok(await context.call('workspace.report_meta_block', params));
+        await context.perform('workspace.report_meta_block', params);
       },
     }),
     clearEntry('clear_meta_block', 'Remove a markdown block'),
@@ -202,7 +197,7 @@ export const sidebar: Family = {
       params: { parent: required(handle('workspace', 'The workspace to nest it under')), ...inWorkspace },
       async run(args, context) {
         const params = { workspace_id: await workspaceOf(context, args), parent_workspace_id: args.parent };
-        context.out.ok(await context.call('workspace.nest', params), 'workspace');
+        await context.perform('workspace.nest', params, 'workspace');
       },
     }),
     defineCommand({
@@ -210,10 +205,8 @@ export const sidebar: Family = {
       summary: 'Bring a workspace back to the top level',
       example: 'unnest-workspace --workspace workspace:3',
       params: inWorkspace,
-      async run(args, context) {
-        const params = { workspace_id: await workspaceOf(context, args) };
-        context.out.ok(await context.call('workspace.unnest', params), 'workspace');
-      },
+      run: async (args, context) =>
+        context.perform('workspace.unnest', { workspace_id: await workspaceOf(context, args) }, 'workspace'),
     }),
     defineCommand({
       name: 'fold-workspace',

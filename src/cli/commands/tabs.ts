@@ -45,7 +45,7 @@ export const tabs: Family = {
       params: { type, ...launch, ...onPane },
       async run(args, context) {
         const params = { ...context.target(args), ...launchParams(args), type: args.type };
-        context.out.ok(await context.call('surface.create', params), 'surface', 'pane', 'workspace');
+        await context.perform('surface.create', params, 'surface', 'pane', 'workspace');
       },
     }),
     defineCommand({
@@ -90,10 +90,8 @@ export const tabs: Family = {
       summary: 'Show a tab, and give it the keyboard',
       example: 'focus-panel --panel surface:3',
       params: onPanel,
-      async run(args, context) {
-        const params = { ...context.target(args), surface_id: args.panel };
-        context.out.ok(await context.call('surface.focus', params), 'surface', 'workspace');
-      },
+      run: (args, context) =>
+        context.perform('surface.focus', { ...context.target(args), surface_id: args.panel }, 'surface', 'workspace'),
     }),
     defineCommand({
       name: 'rename-tab',
@@ -177,10 +175,9 @@ export const tabs: Family = {
       summary: "End a tab's program, and start it or another one in its place",
       example: 'respawn-surface --surface surface:3 -- npm run dev',
       params: { ...named, ...launch, ...dryRun },
-      async run(args, { call, out }) {
+      async run(args, context) {
         const params = { surface_id: args.surface, ...launchParams(args), dry_run: args['dry-run'] };
-        const result = await call('surface.respawn', params);
-        if (!out.preview(result)) out.ok(result, 'surface', 'workspace');
+        await context.perform('surface.respawn', params, 'surface', 'workspace');
       },
     }),
     defineCommand({
@@ -190,8 +187,7 @@ export const tabs: Family = {
       params: { ...onSurface, cascade: toggle("If it is its workspace's last, close the workspace too"), ...dryRun },
       async run(args, context) {
         const params = { ...context.target(args), cascade: args.cascade, dry_run: args['dry-run'] };
-        const result = await context.call('surface.close', params);
-        if (!context.out.preview(result)) context.out.ok(result, 'surface', 'workspace');
+        await context.perform('surface.close', params, 'surface', 'workspace');
       },
     }),
     defineCommand({
@@ -199,9 +195,7 @@ export const tabs: Family = {
       summary: "Flash a tab's pane, to draw the eye to it",
       example: 'trigger-flash --surface surface:3',
       params: onSurface,
-      async run(args, context) {
-        context.out.ok(await context.call('surface.trigger_flash', context.target(args)), 'surface', 'workspace');
-      },
+      run: (args, context) => context.perform('surface.trigger_flash', context.target(args), 'surface', 'workspace'),
     }),
     defineCommand({
       name: 'surface-health',
@@ -232,9 +226,7 @@ export const tabs: Family = {
       summary: 'Find the tab that owns a terminal device',
       example: 'resolve-tty /dev/pts/3',
       params: { device: required(operand(text('device', 'Like /dev/pts/3 or pts/3'))) },
-      async run({ device }, { call, out }) {
-        out.ok(await call('surface.resolve_tty', { tty: device }), 'surface', 'workspace');
-      },
+      run: ({ device }, context) => context.perform('surface.resolve_tty', { tty: device }, 'surface', 'workspace'),
     }),
   ],
 };

@@ -58,10 +58,8 @@ function sendKey(name: string, summary: string, example: string, target: typeof 
     summary,
     example,
     params: { ...target, key: required(operand(text('key', 'Like enter, escape, up, ctrl+c or shift+tab'))) },
-    async run(args, context) {
-      const result = await context.call('surface.send_key', { ...context.target(args), key: args.key });
-      context.out.ok(result, 'surface', 'workspace');
-    },
+    run: (args, context) =>
+      context.perform('surface.send_key', { ...context.target(args), key: args.key }, 'surface', 'workspace'),
   });
 }
 
@@ -79,7 +77,7 @@ export const terminals: Family = {
       params: { ...onSurface, text: phrase('What to paste. Default: standard input') },
       async run(args, context) {
         const text = await sendAhead(context, args.text ?? exactText(await readInput()).replace(/^\ufeff/, ''));
-        context.out.ok(await context.call('surface.paste', { ...context.target(args), text }), 'surface', 'workspace');
+        await context.perform('surface.paste', { ...context.target(args), text }, 'surface', 'workspace');
       },
     }),
     sendKey('send-key', 'Press one key in a terminal', 'send-key --surface surface:2 ctrl+c', onSurface),
@@ -151,9 +149,7 @@ export const terminals: Family = {
       summary: "Forget a terminal's history",
       example: 'clear-history --surface surface:2',
       params: onSurface,
-      async run(args, context) {
-        context.out.ok(await context.call('surface.clear_history', context.target(args)), 'surface', 'workspace');
-      },
+      run: (args, context) => context.perform('surface.clear_history', context.target(args), 'surface', 'workspace'),
     }),
   ],
 };

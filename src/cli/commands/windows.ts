@@ -49,9 +49,7 @@ export const windows: Family = {
       summary: 'Switch the most recently used client to a window',
       example: 'focus-window --window api',
       params: named,
-      async run({ window }, { call, out }) {
-        out.ok(await call('window.focus', { window_id: window }));
-      },
+      run: ({ window }, context) => context.perform('window.focus', { window_id: window }),
     }),
     defineCommand({
       name: 'rename-window',
@@ -60,7 +58,7 @@ export const windows: Family = {
       params: { ...inWindow, name: required(phrase('The new name. "." and ":" become "_"')) },
       async run(args, context) {
         const window_id = args.window ?? (await context.call('surface.current', context.target())).window_id;
-        context.out.ok(await context.call('window.rename', { window_id, name: args.name }), 'window');
+        await context.perform('window.rename', { window_id, name: args.name }, 'window');
       },
     }),
     defineCommand({
@@ -68,10 +66,7 @@ export const windows: Family = {
       summary: 'Close a window, and end its programs',
       example: 'close-window --window api',
       params: { ...named, ...dryRun },
-      async run({ window, 'dry-run': dry_run }, { call, out }) {
-        const result = await call('window.close', { window_id: window, dry_run });
-        if (!out.preview(result)) out.ok(result);
-      },
+      run: ({ window, 'dry-run': dry_run }, context) => context.perform('window.close', { window_id: window, dry_run }),
     }),
   ],
 };

@@ -38,9 +38,7 @@ function selectRelative(which: 'next' | 'previous' | 'last', summary: string): C
     summary,
     example: `${which}-workspace`,
     params: inWindow,
-    async run(args, context) {
-      context.out.ok(await context.call(`workspace.${which}`, context.target(args)), 'workspace');
-    },
+    run: (args, context) => context.perform(`workspace.${which}`, context.target(args), 'workspace'),
   });
 }
 
@@ -62,7 +60,7 @@ export const workspaces: Family = {
       async run(args, context) {
         const { name: title, description, command: typed_command } = args;
         const params = { ...context.target(args), ...launchParams(args), title, description, typed_command };
-        context.out.ok(await context.call('workspace.create', params), 'workspace');
+        await context.perform('workspace.create', params, 'workspace');
       },
     }),
     defineCommand({
@@ -93,10 +91,8 @@ export const workspaces: Family = {
       summary: 'Show a workspace',
       example: 'select-workspace --workspace workspace:2',
       params: { ...named, ...inWindow },
-      async run(args, context) {
-        const params = { ...context.target(args), workspace_id: args.workspace };
-        context.out.ok(await context.call('workspace.select', params), 'workspace');
-      },
+      run: (args, context) =>
+        context.perform('workspace.select', { ...context.target(args), workspace_id: args.workspace }, 'workspace'),
     }),
     selectRelative('next', 'Show the next workspace'),
     selectRelative('previous', 'Show the previous workspace'),
@@ -108,7 +104,7 @@ export const workspaces: Family = {
       params: { ...inWorkspace, title: required(phrase('The new title')) },
       async run(args, context) {
         const { workspace_id } = await context.call('surface.current', context.target(args));
-        context.out.ok(await context.call('workspace.rename', { workspace_id, title: args.title }), 'workspace');
+        await context.perform('workspace.rename', { workspace_id, title: args.title }, 'workspace');
       },
     }),
     defineCommand({
@@ -134,9 +130,9 @@ export const workspaces: Family = {
       summary: 'Move a workspace to another window',
       example: 'move-workspace-to-window --workspace workspace:3 --window api',
       params: { ...named, window: required(windowFlag('The destination')) },
-      async run({ workspace, window }, { call, out }) {
-        const result = await call('workspace.move_to_window', { workspace_id: workspace, window_id: window });
-        out.ok(result, 'workspace', 'window');
+      async run({ workspace, window }, context) {
+        const params = { workspace_id: workspace, window_id: window };
+        await context.perform('workspace.move_to_window', params, 'workspace', 'window');
       },
     }),
     defineCommand({
@@ -176,8 +172,7 @@ export const workspaces: Family = {
           cascade: args.cascade,
           dry_run: args['dry-run'],
         };
-        const result = await context.call('workspace.close', params);
-        if (!context.out.preview(result)) context.out.ok(result, 'workspace');
+        await context.perform('workspace.close', params, 'workspace');
       },
     }),
   ],

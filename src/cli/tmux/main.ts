@@ -4,14 +4,31 @@ import { isHandle } from '../../protocol/handles.ts';
 import { FROM_CLIENT } from '../../protocol/tmux/keys.ts';
 import { socketInTmuxVariable } from '../../protocol/tmux/shim.ts';
 import { Context } from '../context.ts';
+import { UsageError } from '../errors.ts';
 import { type Globals, readGlobals } from '../globals.ts';
+import { text, toggle } from '../params.ts';
 import { printError, printLine } from '../stdio.ts';
 import { commandNamed } from './commands/index.ts';
-import { readTmuxFlags, USAGE } from './flags.ts';
 import { TMUX_VERSION } from './format/variables.ts';
-import { splitChain } from './parse.ts';
+import { scanFlags, splitChain } from './parse.ts';
 import { handOverIfForeign } from './shim.ts';
 import { Tmux } from './tmux.ts';
+
+const USAGE = 'usage: tmux [-2luvNV] [-f file] [-L socket-name] [-S socket-path] [-T features] [command [flags]]';
+
+/** Those that describe a terminal or ask for logs change nothing here. */
+const FLAGS = Object.fromEntries([
+  ...[...'2luvNVh'].map((letter) => [letter, toggle('')]),
+  ...[...'fLST'].map((letter) => [letter, text('value', '')]),
+]);
+
+/** tmux's own flags, which come before the first command. */
+function readTmuxFlags(argv: string[]): ReturnType<typeof scanFlags> {
+  return scanFlags(FLAGS, argv[0] === '--help' ? ['-h'] : argv, (fault, flag) => {
+    const reason = fault === 'missing' ? `${flag} expects an argument` : `unknown flag ${flag}`;
+    return new UsageError(`tmux: ${reason}\n${USAGE}`);
+  });
+}
 
 function callerOf(context: Context): string | undefined {
   const { TMUX_PANE = '' } = process.env;

@@ -1,3 +1,4 @@
+import { COMMAND_NAMES } from '../../protocol/tmux/command-names.ts';
 import { UsageError } from '../errors.ts';
 import { flagLabel, flagsOf, operandsOf, type Param, type Params, type ParsedWords, valued } from '../params.ts';
 
@@ -100,4 +101,10 @@ export function findTmuxCommand<Item extends Named>(commands: readonly Item[], w
   if (!matches[1]) return matches[0];
   const names = matches.map(({ name }) => name).sort();
   throw new UsageError(`ambiguous command: ${word}, could be: ${names.join(', ')}`);
+}
+
+/** For someone who types tmux's words out of habit. Undefined if tmux has no such command. */
+export function tmuxHint(command: string): string | undefined {
+  const isTmux = COMMAND_NAMES.some(({ name, aliases }) => name === command || aliases.includes(command));
+  return isTmux ? `For tmux's command, use 'programa tmux ${command}'.` : undefined;
 }

@@ -2,9 +2,9 @@ import type { Direction } from '../../base/geometry.ts';
 import { isUuid, kindOfRef } from '../../protocol/handles.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { paneToward } from '../../protocol/pane-toward.ts';
+import { matchesGlob } from '../../protocol/tmux/glob.ts';
 import type { TmuxSession } from '../../protocol/tmux/snapshot.ts';
 import type { Context, Target } from '../context.ts';
-import { findByName } from './names.ts';
 
 // In this file the words are tmux's: its session is our window, and its window is our workspace.
 interface Surface {
@@ -274,3 +274,22 @@ class Finder {
     return window.panes.find(({ id }) => id === hit?.id);
   }
 }
+
+/** The one item that has this name, else the one whose name starts with it, else the one that it matches as a glob. */
+export function findByName<Item>(items: Item[], nameOf: (item: Item) => string, wanted: string): Item | undefined {
+  const tests = wanted.startsWith('=')
+    ? [(name: string) => name === wanted.slice(1)]
+    : [
+        (name: string) => name === wanted,
+        (name: string) => name.startsWith(wanted),
+        (name: string) => matchesGlob(wanted, name),
+      ];
+  for (const test of tests) {
+    const matches = items.filter((item) => test(nameOf(item)));
+    if (matches.length) return matches.length === 1 ? matches[0] : undefined;
+  }
+  return undefined;
+}
+
+/** `.` and `:` separate the parts of a target, so a session's name cannot hold them. */
+export const sessionName = (name: string): string => name.trim().replace(/[.:]/g, '_');

@@ -4,12 +4,10 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import { pageOf } from '../../protocol/paging.ts';
 import { plainWords } from '../../protocol/wording/plain-words.ts';
 import { Refusal } from '../failures.ts';
-import { runTool } from './call.ts';
 import type { Catalog } from './catalog.ts';
-import { inputSchemaOf, outputSchemaOf } from './json-schema.ts';
+import { describeIssues, inputSchemaOf, outputSchemaOf } from './schemas.ts';
 import { searchTools, summaryOf } from './search.ts';
-import { DEFAULT_PAGE_SIZE, listingOf, type Tool, withoutNulls } from './tool.ts';
-import { describeIssues } from './validate.ts';
+import { DEFAULT_PAGE_SIZE, listingOf, runTool, type Tool, withoutNulls } from './tool.ts';
 
 const GROUP = 'tool';
 

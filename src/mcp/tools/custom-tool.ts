@@ -5,9 +5,8 @@ import { messageOf, ProgramaError } from '../../protocol/errors.ts';
 import { publicMethods } from '../../protocol/methods/index.ts';
 import type { Connection } from '../connection.ts';
 import type { Client, StandardSchema, StandardValidator, ToolDefinition } from '../exports/types.ts';
-import { allowingCuts } from './json-schema.ts';
+import { allowingCuts, describeIssues, validate } from './schemas.ts';
 import { FOCUS_PREFIX, type ObjectSchema, type Tool } from './tool.ts';
-import { describeIssues, validate } from './validate.ts';
 
 const definitionSchema = z.strictObject({
   name: z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"'),

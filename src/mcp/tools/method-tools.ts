@@ -3,10 +3,9 @@ import type { JsonObject } from '../../base/files/json-value.ts';
 import type { Method } from '../../protocol/methods/define.ts';
 import type { Connection } from '../connection.ts';
 import { findOwnPane } from '../own-pane.ts';
-import { inputSchemaOf, outputSchemaOf } from './json-schema.ts';
+import { inputSchemaOf, outputSchemaOf, validate } from './schemas.ts';
 import { targetRuleOf } from './targets.ts';
 import { DEFAULT_PAGE_SIZE, FOCUS_PREFIX, type ObjectSchema, type Tool, withoutNulls } from './tool.ts';
-import { validate } from './validate.ts';
 
 /** Their `text` can be far longer than a result may be, so their tools take an `offset` into it. */
 const TEXT_READERS = new Set(['surface.read_text', 'surface.capture', 'buffer.get']);

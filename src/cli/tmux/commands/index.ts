@@ -4,7 +4,6 @@ import { findTmuxCommand } from '../parse.ts';
 import type { TmuxCommand } from '../tmux.ts';
 import { bufferCommands } from './buffers.ts';
 import { copyModeCommand } from './copy-mode.ts';
-import { displayMessage } from './display-message.ts';
 import { environmentCommands } from './environment.ts';
 import { interactiveCommands } from './interactive.ts';
 import { keyCommands } from './keys.ts';
@@ -50,7 +49,6 @@ const tmuxCommands: TmuxCommand[] = [
   copyModeCommand,
   popupCommand,
   ...optionCommands,
-  displayMessage,
   listCommands,
 ];
 

@@ -1,6 +1,7 @@
 import type { ClientRequest } from '../../../protocol/client-requests.ts';
 import type { Target } from '../../context.ts';
 import type { Args } from '../args.ts';
+import { variableNames } from '../format/variables.ts';
 import { readScript } from '../script.ts';
 import type { Place } from '../target.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
@@ -26,7 +27,7 @@ async function ask(
 }
 
 /** `display-message` without `-p`. With nobody to show it to, it does nothing. */
-export async function showMessage(args: Args, tmux: Tmux, text: string, place?: Place): Promise<void> {
+async function showMessage(args: Args, tmux: Tmux, text: string, place?: Place): Promise<void> {
   if (!text || (await tmux.snapshot()).clients.every(({ readOnly }) => readOnly)) return;
   const durationMs = Math.min(Number.parseInt(args.get('d') ?? '', 10), 2 ** 31 - 1);
   const request = { kind: 'message', text: withoutStyles(text) } as const;
@@ -75,7 +76,27 @@ function action(described: Pick<TmuxCommand, 'name' | 'usage'>, idOf: (args: Arg
   return { ...described, run };
 }
 
+const DEFAULT_MESSAGE = '[#S] #I:#W, current pane #P - (%H:%M %d-%b-%y)';
+
+const displayMessage: TmuxCommand = {
+  name: 'display-message',
+  usage: '[-alNp] [-c target-client] [-d delay] [-F format] [-t target-pane] [message]',
+  async run(args, tmux) {
+    const place = await tmux.findIfAny(args.get('t'), 'pane');
+    if (args.has('F') && args.operands.length) throw new Error('only one of -F or argument must be given');
+    if (args.has('a')) {
+      const format = variableNames().map((name) => `${name}=#{${name}}`);
+      return tmux.printLine(await tmux.expand(format.join('\n'), place));
+    }
+    const template = args.operands[0] ?? args.get('F') ?? DEFAULT_MESSAGE;
+    const message = args.has('l') ? template : await tmux.expand(template, place, { withTime: true });
+    if (args.has('p')) tmux.printLine(message);
+    else await showMessage(args, tmux, message, place);
+  },
+};
+
 export const interactiveCommands: TmuxCommand[] = [
+  displayMessage,
   {
     name: 'command-prompt',
     usage: '[-I inputs] [-p prompts] [-t target-client] [-T prompt-type] [template]',

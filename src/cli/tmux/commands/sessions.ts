@@ -3,10 +3,9 @@ import { hasCode } from '../../../protocol/errors.ts';
 import type { TmuxClient } from '../../../protocol/tmux/snapshot.ts';
 import { attach, requireTerminal } from '../../attach.ts';
 import type { Args } from '../args.ts';
-import { sessionName } from '../names.ts';
 import { wholeNumber } from '../parse.ts';
 import type { Place } from '../target.ts';
-import { inSession } from '../target.ts';
+import { inSession, sessionName } from '../target.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { givenName, newProgram, printMade } from '../values.ts';
 

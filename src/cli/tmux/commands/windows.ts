@@ -1,10 +1,9 @@
 import { hasCode } from '../../../protocol/errors.ts';
 import type { TmuxSession, TmuxWindow } from '../../../protocol/tmux/snapshot.ts';
 import type { Args } from '../args.ts';
-import { findByName } from '../names.ts';
 import { wholeNumber } from '../parse.ts';
 import type { Place } from '../target.ts';
-import { inWindow, placesOfPanes, splitTarget } from '../target.ts';
+import { findByName, inWindow, placesOfPanes, splitTarget } from '../target.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { givenName, givenProgram, newProgram, printMade } from '../values.ts';
 

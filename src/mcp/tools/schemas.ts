@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { type ErrorCode, ProgramaError } from '../../protocol/errors.ts';
+import type { Issue, StandardValidator } from '../exports/types.ts';
 import type { ObjectSchema } from './tool.ts';
 
 /** Leaves out what tells an agent nothing, since every listed byte is in its context on every turn. */
@@ -26,4 +28,23 @@ export const outputSchemaOf = (result: z.ZodObject): ObjectSchema => allowingCut
 export function allowingCuts({ additionalProperties, ...schema }: ObjectSchema): ObjectSchema {
   const truncated = { type: 'boolean', description: 'True if the result was cut to size' };
   return { ...schema, properties: { truncated, ...schema.properties } };
+}
+
+export function describeIssues(issues: readonly Issue[]): string {
+  const faults = issues.map(({ path = [], message }) => {
+    const place = path.map((step) => String(typeof step === 'object' ? step.key : step)).join('.');
+    return place ? `${place}: ${message}` : message;
+  });
+  return faults.join('; ');
+}
+
+/** The value as the schema reads it, with defaults filled in. */
+export async function validate<Value>(
+  schema: StandardValidator<Value>,
+  value: unknown,
+  code: ErrorCode,
+): Promise<Value> {
+  const result = await schema['~standard'].validate(value);
+  if (result.issues) throw new ProgramaError(code, describeIssues(result.issues));
+  return result.value;
 }
