@@ -10,9 +10,6 @@ const LAYERS = {
   'tui/': ['core', 'features', 'features.ts', 'interface.ts', 'main.ts'],
 };
 
-/** Imports that still point the wrong way, as "from -> to". Delete a line once it is mended. */
-const EXCEPTIONS: RegExp[] = [];
-
 const SRC = join(ROOT, 'src');
 const imports = readdirSync(SRC, { recursive: true, encoding: 'utf8' })
   .filter((file) => /\.tsx?$/.test(file))
@@ -23,8 +20,7 @@ const imports = readdirSync(SRC, { recursive: true, encoding: 'utf8' })
     })),
   );
 
-const named = (found: typeof imports): string[] =>
-  found.map(({ from, to }) => `${from} -> ${to}`).filter((line) => !EXCEPTIONS.some((known) => known.test(line)));
+const named = (found: typeof imports): string[] => found.map(({ from, to }) => `${from} -> ${to}`);
 
 test.for(Object.entries(LAYERS))('in src/%s, each of %j imports only those before it', ([parent, layers]) => {
   const rank = (path: string): number => layers.findIndex((layer) => `${path}/`.startsWith(`${parent}${layer}/`));

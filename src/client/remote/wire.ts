@@ -5,7 +5,8 @@ import type { Installation } from '../installation.ts';
 /*
  * What two programas say to each other through ssh. The far one, `programa __remote`, greets with a random mark, and
  * is sent one request as a line of JSON. From then on its stdout carries a command's output or a server's frames, and
- * among those its own messages: the mark, JSON and a newline.
+ * among those its own messages: the mark, JSON and a newline. So a command needs no code for other machines, if it reads
+ * stdin with `readInput`.
  */
 
 export const REMOTE_COMMAND = '__remote';

@@ -2,15 +2,8 @@ import { readFileSync, readlinkSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { allPids, attempt, childPidsOf, readProcFile, readStat } from '../../base/runtime/proc-files.ts';
 import { listeningByProc } from './listening.ts';
-import {
-  commandName,
-  type Foreground,
-  hangUpFrom,
-  type ProcessBackEnd,
-  type ProcessDetails,
-  type ProcessRow,
-  ProcessTable,
-} from './process-table.ts';
+import type { Foreground, ProcessBackEnd, ProcessDetails, ProcessRow } from './process-table.ts';
+import { commandName, hangUpFrom, ProcessTable } from './process-table.ts';
 import { psBackEnd } from './ps.ts';
 
 const MS_PER_TICK = 10;

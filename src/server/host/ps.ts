@@ -1,15 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { listeningByLsof } from './listening.ts';
-import {
-  commandName,
-  type Foreground,
-  hangUpFrom,
-  type ProcessBackEnd,
-  type ProcessDetails,
-  type ProcessRow,
-  ProcessTable,
-} from './process-table.ts';
+import type { Foreground, ProcessBackEnd, ProcessDetails, ProcessRow } from './process-table.ts';
+import { commandName, hangUpFrom, ProcessTable } from './process-table.ts';
 import { runProgram } from './run.ts';
 
 /** Empty if the program failed: these two do when the process has gone. */

@@ -3,19 +3,8 @@ import { ProgramaError } from '../../protocol/errors.ts';
 import { isUuid, type ObjectKind } from '../../protocol/handles.ts';
 import { noAgent } from './agents.ts';
 import { emptyReports, emptySidebar } from './reports.ts';
-import {
-  allWorkspaces,
-  focusedSurface,
-  type Identity,
-  type Launch,
-  type Pane,
-  type State,
-  type Surface,
-  type Tab,
-  type TerminalSurface,
-  type Window,
-  type Workspace,
-} from './state.ts';
+import type { Identity, Launch, Pane, State, Surface, Tab, TerminalSurface, Window, Workspace } from './state.ts';
+import { allWorkspaces, focusedSurface } from './state.ts';
 import { tmuxOption } from './tmux.ts';
 
 export const newId = (): string => randomUUID().toUpperCase();

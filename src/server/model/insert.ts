@@ -7,17 +7,8 @@ import { paneIdsOf, withSplit } from './layout.ts';
 import { familyOf, placeWorkspace } from './nesting.ts';
 import { indexFor, type Position, placeAt } from './order.ts';
 import { removeSurface, removeWorkspace } from './remove.ts';
-import {
-  byId,
-  type InPane,
-  type InWorkspace,
-  type Spot,
-  type State,
-  type Surface,
-  selectedWorkspace,
-  type Window,
-  type Workspace,
-} from './state.ts';
+import type { InPane, InWorkspace, Spot, State, Surface, Window, Workspace } from './state.ts';
+import { byId, selectedWorkspace } from './state.ts';
 
 /* Putting things into the tree. They always arrive in the background. */
 

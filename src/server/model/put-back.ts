@@ -3,16 +3,8 @@ import { paneIdsOf } from './layout.ts';
 import { freeName } from './merge.ts';
 import { regroup } from './nesting.ts';
 import { placeAt } from './order.ts';
-import {
-  allSpots,
-  emptyState,
-  focusedPane,
-  type InWorkspace,
-  type Pane,
-  type Spot,
-  type State,
-  type Workspace,
-} from './state.ts';
+import type { InWorkspace, Pane, Spot, State, Workspace } from './state.ts';
+import { allSpots, emptyState, focusedPane } from './state.ts';
 
 /* Models for the disk, which hold things that have left the live one. */
 

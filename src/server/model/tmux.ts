@@ -1,14 +1,7 @@
 import { effectiveOption } from '../../protocol/tmux/options.ts';
 import type { Variable } from '../../protocol/tmux/snapshot.ts';
-import {
-  type InPane,
-  isTerminal,
-  type Spot,
-  type State,
-  selectedSurface,
-  type TmuxData,
-  type TmuxGlobals,
-} from './state.ts';
+import type { InPane, Spot, State, TmuxData, TmuxGlobals } from './state.ts';
+import { isTerminal, selectedSurface } from './state.ts';
 
 /* What tmux commands have stored. Each part is made on first use. */
 

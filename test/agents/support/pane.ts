@@ -1,8 +1,9 @@
 import { expect } from 'vitest';
 import { agentOf } from '../../../src/agents/index.ts';
-import type { Desk } from './desk.ts';
+import type { attachViewer } from '../../server/viewer.ts';
+import type { Sandbox } from '../../support/sandbox.ts';
 import type { Driver, Keys } from './driver.ts';
-import type { Step } from './model.ts';
+import type { Model, Step } from './model.ts';
 import { boxState, type Expected, keepScreen } from './screens.ts';
 
 /** Agents take keys that come closer together than this for a paste, or a chord. */
@@ -15,7 +16,7 @@ export class AgentPane {
   readonly target: { surface_id: string };
 
   constructor(
-    private readonly desk: Desk,
+    private readonly desk: { box: Sandbox; model: Model; viewer: Awaited<ReturnType<typeof attachViewer>> },
     readonly driver: Driver,
     readonly surface_id: string,
     readonly workspace_id: string,

@@ -1,14 +1,7 @@
 import type { ClientEvent } from '../../../protocol/client-events.ts';
 import type { Host } from '../../../vt/host.ts';
-import {
-  focusedPane,
-  focusedSurface,
-  isTerminal,
-  type Surface,
-  selectedSurface,
-  selectedWorkspace,
-  type Window,
-} from '../../model/state.ts';
+import type { Surface, Window } from '../../model/state.ts';
+import { focusedPane, focusedSurface, isTerminal, selectedSurface, selectedWorkspace } from '../../model/state.ts';
 import { openWaitingCopyMode } from '../history/copy-mode.ts';
 import type { Hub } from '../hub.ts';
 import type { Popup } from '../popups/popup.ts';

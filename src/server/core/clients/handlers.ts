@@ -6,14 +6,8 @@ import { UNKNOWN_HOST, withReport } from '../../../vt/host.ts';
 import type { InputEvent } from '../../../vt/input/events.ts';
 import { plainText } from '../../../vt/packed.ts';
 import { areaOf, arrange, withDividerMoved } from '../../model/arrange.ts';
-import {
-  type Spot,
-  type Surface,
-  selectedSurface,
-  selectedWorkspace,
-  surfaceTitle,
-  type Window,
-} from '../../model/state.ts';
+import type { Spot, Surface, Window } from '../../model/state.ts';
+import { selectedSurface, selectedWorkspace, surfaceTitle } from '../../model/state.ts';
 import type { Core } from '../core.ts';
 import { windowIds } from '../results/ids.ts';
 import type { Context, Handlers } from '../socket/context.ts';

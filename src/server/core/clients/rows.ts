@@ -7,15 +7,8 @@ import type {
   WorkspaceView,
 } from '../../../protocol/client-events.ts';
 import { branchOf, type MetaBlock, portsOf, pullRequestOf, type Status } from '../../model/reports.ts';
-import {
-  isTerminal,
-  type Notification,
-  progressOf,
-  type Surface,
-  surfacesByFocus,
-  type Workspace,
-  workspaceTitle,
-} from '../../model/state.ts';
+import type { Notification, Surface, Workspace } from '../../model/state.ts';
+import { isTerminal, progressOf, surfacesByFocus, workspaceTitle } from '../../model/state.ts';
 import type { Hub } from '../hub.ts';
 import { cut, maybeLine, oneLine, ROW_LENGTH } from '../results/one-line.ts';
 

@@ -2,14 +2,8 @@ import type { Rect } from '../../../base/geometry.ts';
 import type { ClientState, LayoutView, TabView } from '../../../protocol/client-events.ts';
 import type { Settings } from '../../../protocol/settings.ts';
 import { areaOf, arrange, hasRoomToSplit, type PanePlace, placePanes } from '../../model/arrange.ts';
-import {
-  exitCodeOf,
-  type InWorkspace,
-  type Surface,
-  selectedWorkspace,
-  surfaceTitle,
-  type Window,
-} from '../../model/state.ts';
+import type { InWorkspace, Surface, Window } from '../../model/state.ts';
+import { exitCodeOf, selectedWorkspace, surfaceTitle } from '../../model/state.ts';
 import { isSynchronized, tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
 import type { Hub } from '../hub.ts';
 import { rowViews } from './rows.ts';

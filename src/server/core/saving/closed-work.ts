@@ -1,14 +1,7 @@
 import { RELEASE } from '../../../protocol/release.ts';
 import { modelOf, tabsAlone } from '../../model/put-back.ts';
-import {
-  allSpots,
-  allWorkspaces,
-  type InWorkspace,
-  isTerminal,
-  type Spot,
-  type State,
-  surfacesOf,
-} from '../../model/state.ts';
+import type { InWorkspace, Spot, State } from '../../model/state.ts';
+import { allSpots, allWorkspaces, isTerminal, surfacesOf } from '../../model/state.ts';
 import type { Hub } from '../hub.ts';
 import type { Terminals } from '../terminals/terminals.ts';
 import type { SnapshotKind, Snapshots } from './snapshots.ts';

@@ -3,17 +3,8 @@ import type * as z from 'zod';
 import { parseObject } from '../../../base/files/jsonc.ts';
 import { lineAt } from '../../../base/files/text-file.ts';
 import { messageOf } from '../../../protocol/errors.ts';
-import {
-  type Binding,
-  bindingRow,
-  defaultSettings,
-  isSettingKey,
-  type SettingKey,
-  type Settings,
-  settingRows,
-  type TmuxBinding,
-  tmuxBindingRow,
-} from '../../../protocol/settings.ts';
+import type { Binding, SettingKey, Settings, TmuxBinding } from '../../../protocol/settings.ts';
+import { bindingRow, defaultSettings, isSettingKey, settingRows, tmuxBindingRow } from '../../../protocol/settings.ts';
 import { plainWords } from '../../../protocol/wording/plain-words.ts';
 import { checkedBinding, checkedBindingName, keyName } from './keys.ts';
 

@@ -1,13 +1,8 @@
 import type { Socket } from 'node:net';
 import { adopt, readingInto, writeText } from '../../../client/socket-io.ts';
 import { cancelledError, type ProgramaError } from '../../../protocol/errors.ts';
-import {
-  type EventFrame,
-  LineSplitter,
-  MAX_REQUEST_BYTES,
-  type Reply,
-  type RequestId,
-} from '../../../protocol/frames.ts';
+import type { EventFrame, Reply, RequestId } from '../../../protocol/frames.ts';
+import { LineSplitter, MAX_REQUEST_BYTES } from '../../../protocol/frames.ts';
 import type { Method } from '../../../protocol/methods/define.ts';
 import { tooLongError } from '../../../protocol/request-limits.ts';
 import { HeldText } from './held-text.ts';

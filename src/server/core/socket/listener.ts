@@ -1,16 +1,6 @@
 import { once } from 'node:events';
-import {
-  chmodSync,
-  closeSync,
-  type FSWatcher,
-  fstatSync,
-  lstatSync,
-  mkdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  watch,
-} from 'node:fs';
+import type { FSWatcher } from 'node:fs';
+import { chmodSync, closeSync, fstatSync, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, watch } from 'node:fs';
 import { createServer, type Server as NetServer, type Socket } from 'node:net';
 import { basename, dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';

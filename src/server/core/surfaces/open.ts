@@ -4,15 +4,8 @@ import { addWindow, newSurface, newWorkspace, windowName } from '../../model/cre
 import { insertSplit, insertWorkspace, planSplit } from '../../model/insert.ts';
 import { placeAt } from '../../model/order.ts';
 import { removeSurface } from '../../model/remove.ts';
-import {
-  focusedPane,
-  type Launch,
-  type Spot,
-  type Surface,
-  type TerminalSurface,
-  type Window,
-  type Workspace,
-} from '../../model/state.ts';
+import type { Launch, Spot, Surface, TerminalSurface, Window, Workspace } from '../../model/state.ts';
+import { focusedPane } from '../../model/state.ts';
 import type { Core } from '../core.ts';
 import { resolveProgram } from '../terminals/program.ts';
 

@@ -1,14 +1,8 @@
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import { processes } from '../../host/processes.ts';
 import { type PanePlace, placePanes } from '../../model/arrange.ts';
-import {
-  allWorkspaces,
-  isTerminal,
-  type Spot,
-  type Surface,
-  type TerminalSurface,
-  type Window,
-} from '../../model/state.ts';
+import type { Spot, Surface, TerminalSurface, Window } from '../../model/state.ts';
+import { allWorkspaces, isTerminal } from '../../model/state.ts';
 import { type EnvironmentSources, paneEnvironment } from './environment.ts';
 import { HistoryCompressor } from './history-compressor.ts';
 import type { Program } from './program.ts';

@@ -11,15 +11,8 @@ import { isFoldedAway, placeAmongSiblings, placeWorkspace, regroup, siblingsOf }
 import { markSeen } from '../../model/notifications.ts';
 import { indexFor, requireExactlyOne } from '../../model/order.ts';
 import { removeWorkspace } from '../../model/remove.ts';
-import {
-  type InWorkspace,
-  isTerminal,
-  selectedWorkspace,
-  surfacesOf,
-  type Window,
-  type Workspace,
-  workspaceTitle,
-} from '../../model/state.ts';
+import type { InWorkspace, Window, Workspace } from '../../model/state.ts';
+import { isTerminal, selectedWorkspace, surfacesOf, workspaceTitle } from '../../model/state.ts';
 import { describeWorkspace } from '../results/describe.ts';
 import { allIds, pairOf, windowIds, workspaceIds } from '../results/ids.ts';
 import type { FocusContext, Handler, Handlers } from '../socket/context.ts';

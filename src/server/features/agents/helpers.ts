@@ -3,14 +3,8 @@ import { ProgramaError } from '../../../protocol/errors.ts';
 import type { Helper, ProgramRecord } from '../../model/agents.ts';
 import { newId } from '../../model/create.ts';
 import { removeFrom } from '../../model/order.ts';
-import {
-  allWorkspaces,
-  type State,
-  type Surface,
-  surfacesOf,
-  type Workspace,
-  workspaceIdsOf,
-} from '../../model/state.ts';
+import type { State, Surface, Workspace } from '../../model/state.ts';
+import { allWorkspaces, surfacesOf, workspaceIdsOf } from '../../model/state.ts';
 import { appOf, isDialog, nowInSeconds } from './claims.ts';
 
 const MAX_HELPERS = 256;

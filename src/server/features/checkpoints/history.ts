@@ -1,16 +1,8 @@
 import { ProgramaError } from '../../../protocol/errors.ts';
 import type { RawPath } from '../../host/git/work-tree.ts';
 import { applyRevert } from './apply.ts';
-import {
-  type Checkpoint,
-  deleteCheckpoints,
-  keyOf,
-  listCheckpoints,
-  type Owner,
-  readCheckpoint,
-  readManifest,
-  writeCheckpoint,
-} from './format.ts';
+import type { Checkpoint, Owner } from './format.ts';
+import { deleteCheckpoints, keyOf, listCheckpoints, readCheckpoint, readManifest, writeCheckpoint } from './format.ts';
 import { type Changes, planRevert } from './plan.ts';
 import { forgetScans, type Scan, scan } from './scan.ts';
 import { addSparseFiles } from './sparse.ts';

@@ -8,16 +8,8 @@ import type { Target } from '../../model/find.ts';
 import { insertWorkspace } from '../../model/insert.ts';
 import { paneIdsOf, withNode } from '../../model/layout.ts';
 import { removeSurface } from '../../model/remove.ts';
-import {
-  byId,
-  focusedPane,
-  type InWorkspace,
-  type Pane,
-  type Spot,
-  type TerminalSurface,
-  type Window,
-  type Workspace,
-} from '../../model/state.ts';
+import type { InWorkspace, Pane, Spot, TerminalSurface, Window, Workspace } from '../../model/state.ts';
+import { byId, focusedPane } from '../../model/state.ts';
 import type { SavedLayout } from './format.ts';
 import { type Plan, type PlannedTab, planLayout } from './plan.ts';
 

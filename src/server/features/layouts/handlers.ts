@@ -8,15 +8,8 @@ import type { Core } from '../../core/core.ts';
 import { workspaceIds } from '../../core/results/ids.ts';
 import type { Handlers } from '../../core/socket/context.ts';
 import type { Layout } from '../../model/layout.ts';
-import {
-  byId,
-  focusedSurface,
-  isTerminal,
-  type Pane,
-  type Surface,
-  surfacesOf,
-  type Workspace,
-} from '../../model/state.ts';
+import type { Pane, Surface, Workspace } from '../../model/state.ts';
+import { byId, focusedSurface, isTerminal, surfacesOf } from '../../model/state.ts';
 import { applyLayout } from './apply.ts';
 import type { SavedLayout, SavedNode, SavedTab } from './format.ts';
 import { layoutNames, readLayout, writeLayout } from './store.ts';

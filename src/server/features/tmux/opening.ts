@@ -1,13 +1,7 @@
 import { allIds } from '../../core/results/ids.ts';
 import type { Context, Handlers } from '../../core/socket/context.ts';
-import {
-  type LaunchParams,
-  type Opened,
-  openInNewWorkspace,
-  openTerminal,
-  openWindow,
-  respawn,
-} from '../../core/surfaces/open.ts';
+import type { LaunchParams, Opened } from '../../core/surfaces/open.ts';
+import { openInNewWorkspace, openTerminal, openWindow, respawn } from '../../core/surfaces/open.ts';
 import { panePath } from '../../core/terminals/environment.ts';
 import { asTerminal } from '../../model/find.ts';
 import { insertSplit, insertWorkspace } from '../../model/insert.ts';

@@ -1,29 +1,14 @@
 import type { Rect } from '../../../base/geometry.ts';
-import {
-  numberOf,
-  type TmuxPane,
-  type TmuxSession,
-  type TmuxSnapshot,
-  type TmuxSurface,
-  type TmuxWindow,
-} from '../../../protocol/tmux/snapshot.ts';
+import type { TmuxPane, TmuxSession, TmuxSnapshot, TmuxSurface, TmuxWindow } from '../../../protocol/tmux/snapshot.ts';
+import { numberOf } from '../../../protocol/tmux/snapshot.ts';
 import type { Core } from '../../core/core.ts';
 import { isInCopyMode } from '../../core/history/copy-mode.ts';
 import { inheritedEnvironment } from '../../core/terminals/environment.ts';
 import type { Foreground } from '../../host/process-table.ts';
 import { processes } from '../../host/processes.ts';
 import { areaOf, arrange, type PanePlace, placePanes } from '../../model/arrange.ts';
-import {
-  exitCodeOf,
-  focusedSurface,
-  type InWorkspace,
-  isTerminal,
-  type Surface,
-  selectedWorkspace,
-  surfaceTitle,
-  type Window,
-  type Workspace,
-} from '../../model/state.ts';
+import type { InWorkspace, Surface, Window, Workspace } from '../../model/state.ts';
+import { exitCodeOf, focusedSurface, isTerminal, selectedWorkspace, surfaceTitle } from '../../model/state.ts';
 import { globalEnvironment, tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
 import { cellsOf } from './layout.ts';
 import type { TmuxSupport } from './tmux.ts';

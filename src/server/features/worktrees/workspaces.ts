@@ -7,14 +7,8 @@ import { locateRepository } from '../../host/git/locate.ts';
 import type { Target } from '../../model/find.ts';
 import { nest } from '../../model/nesting.ts';
 import { removeWorkspace } from '../../model/remove.ts';
-import {
-  allSpots,
-  allWorkspaces,
-  focusedSurface,
-  type InWorkspace,
-  type State,
-  type Surface,
-} from '../../model/state.ts';
+import type { InWorkspace, State, Surface } from '../../model/state.ts';
+import { allSpots, allWorkspaces, focusedSurface } from '../../model/state.ts';
 import { isActive } from '../agents/claims.ts';
 import { allHelpers } from '../agents/helpers.ts';
 import { applyLayout } from '../layouts/apply.ts';
