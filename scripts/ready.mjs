@@ -1,6 +1,6 @@
 // Makes a checkout runnable: installs what is missing, and builds when the sources are newer.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, unlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -12,13 +12,12 @@ const run = (program, args) => execFileSync(program, args, { stdio: ['ignore', 2
 
 const { name, dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-// To prepare `npm install -g <git URL>`, npm links its temporary clone into the very folder that it then unpacks to, and
-// deletes the clone. So put a real folder back. And since package.json bundles a dependency, npm does all that before
-// it unpacks the other dependencies there, rather than meanwhile.
+// For `npm install -g <git URL>`, npm links its temporary clone into the global prefix, deletes the clone, and reports
+// success. Failing here makes it undo that.
 const installed = `${process.env.npm_config_global_prefix}/lib/node_modules/${name}`;
 if (process.env._PACOTE_NO_PREPARE_ && existsSync(installed) && realpathSync(installed) === process.cwd()) {
-  unlinkSync(installed);
-  mkdirSync(installed);
+  console.error('npm cannot install this globally straight from git. Run: npm install -g "$(npm pack -s <git URL>)"');
+  process.exit(1);
 }
 
 if (Object.keys({ ...dependencies, ...devDependencies }).some((needed) => !existsSync(`node_modules/${needed}`))) {
