@@ -30,8 +30,13 @@ export interface Family {
   commands: Command[];
 }
 
-export function defineCommand<Table extends Params>(command: Command<Table>): Command {
-  return command;
+type Optional = 'example' | 'params';
+
+/** By default it takes no params, and its example is its name. */
+export function defineCommand<Table extends Params = Record<never, never>>(
+  command: Omit<Command<Table>, Optional> & Partial<Pick<Command<Table>, Optional>>,
+): Command {
+  return { example: command.name, params: {}, ...command };
 }
 
 /** The name of the one flag of these that was given. */

@@ -1,4 +1,5 @@
-import type { ResultOf } from '../protocol/methods/index.ts';
+import { packagePath } from '../base/paths.ts';
+import type { ParamsOf, ResultOf } from '../protocol/methods/index.ts';
 import { RELEASE } from '../protocol/release.ts';
 import type { SocketClient } from './client.ts';
 
@@ -38,3 +39,9 @@ export async function withUpgradeAdvice(client: SocketClient, error: Error): Pro
   if (older) error.message += `. ${older.problem}. ${older.advice}`;
   throw error;
 }
+
+/** The copy of programa that is running, for a server to hand over to. */
+export const ownInstallation = (): ParamsOf<'system.restart'> => ({
+  package_path: packagePath(),
+  node_path: process.execPath,
+});

@@ -1,8 +1,7 @@
 import { pushCell } from './cells.ts';
 import { type Host, isPaletteIndex, NAMED_COLORS } from './host.ts';
 import { packCells, unpackCells } from './packed.ts';
-import { rgbOfIndex } from './standard-colors.ts';
-import { COLOR_MODE, COLOR_RGB, type Color, INVERSE, PLAIN, type Style } from './style.ts';
+import { COLOR_MODE, COLOR_RGB, type Color, INVERSE, PLAIN, rgbOfIndex, type Style } from './style.ts';
 import type { Screen } from './xterm/screen.ts';
 
 const FIRST_NAMED = 10;

@@ -55,8 +55,6 @@ export const agents: Family = {
     defineCommand({
       name: 'list-agents',
       summary: 'List the agents of every session, those that need input first',
-      example: 'list-agents',
-      params: {},
       async run(_, { call, out }) {
         const { windows } = await call('system.tree', { all_windows: true });
         const found = windows
@@ -125,8 +123,6 @@ export const agents: Family = {
     defineCommand({
       name: 'agent-detection list',
       summary: 'List the screen detection manifests, and why any file was rejected',
-      example: 'agent-detection list',
-      params: {},
       async run(_, { call, out }) {
         const result = await call('agent.detection.list');
         const rows = result.manifests.map(

@@ -50,8 +50,6 @@ export const buffers: Family = {
     defineCommand({
       name: 'buffer list',
       summary: 'List the paste buffers, newest first',
-      example: 'buffer list',
-      params: {},
       async run(_args, context) {
         const result = await context.call('buffer.list', {});
         const rows = result.buffers.map(({ name, bytes, preview }, index) =>

@@ -14,7 +14,6 @@ export const checkpoints: Family = {
     defineCommand({
       name: 'checkpoint list',
       summary: "List the files saved at the start of an agent's turns",
-      example: 'checkpoint list',
       params: onSurface,
       async run(args, context) {
         const result = await context.call('checkpoint.list', context.target(args));

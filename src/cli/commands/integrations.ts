@@ -62,8 +62,6 @@ export const integrations: Family = {
     defineCommand({
       name: 'integration list',
       summary: 'Show which agents report to programa',
-      example: 'integration list',
-      params: {},
       async run(_, { out }) {
         const integrations = (await loadIntegrations()).listIntegrations();
         const rows = integrations.map(({ agent, status, paths, error }) => {

@@ -41,8 +41,6 @@ export const layouts: Family = {
     defineCommand({
       name: 'layout list',
       summary: 'List the saved layouts',
-      example: 'layout list',
-      params: {},
       async run(_, { call, out }) {
         const result = await call('layout.list', {});
         const rows = result.layouts.map(({ name, saved_at, error }) => {

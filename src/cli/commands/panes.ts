@@ -61,7 +61,6 @@ export const panes: Family = {
     defineCommand({
       name: 'last-pane',
       summary: 'Give the keyboard to the pane that had it before',
-      example: 'last-pane',
       params: inWorkspace,
       run: (args, context) => context.perform('pane.last', context.target(args), 'pane'),
     }),

@@ -45,8 +45,6 @@ export const ports: Family = {
     defineCommand({
       name: 'list-ports',
       summary: "List the TCP ports that each workspace's programs listen on",
-      example: 'list-ports',
-      params: {},
       async run(_, context) {
         const result = await context.call('ports.list', {});
         const lines = groupsOf(result).flatMap(({ heading, rows }) => [printable(heading), ...rows.map(lineOf)]);

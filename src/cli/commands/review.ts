@@ -42,7 +42,6 @@ export const review: Family = {
     defineCommand({
       name: 'review refresh',
       summary: "Read a review's diff again",
-      example: 'review refresh',
       params: { ...comparison, ...onSurface },
       async run(args, context) {
         const { mode, 'base-branch': base_branch } = args;
@@ -89,7 +88,6 @@ export const review: Family = {
     defineCommand({
       name: 'review comment list',
       summary: 'List the unsent comments',
-      example: 'review comment list',
       params: onSurface,
       async run(args, context) {
         const result = await context.call('review.comment.list', context.target(args));

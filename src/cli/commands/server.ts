@@ -45,7 +45,6 @@ export const server: Family = {
     defineCommand({
       name: 'identify',
       summary: 'Print what has focus, and where this command runs',
-      example: 'identify',
       params: { 'no-caller': toggle('Leave out where this command runs') },
       async run(args, context) {
         const caller = args['no-caller'] ? undefined : context.caller();
@@ -55,8 +54,6 @@ export const server: Family = {
     defineCommand({
       name: 'ping',
       summary: 'Check that the server answers',
-      example: 'ping',
-      params: {},
       async run(_, { call, out }) {
         out.result(await call('system.ping'), 'PONG');
       },
@@ -64,8 +61,6 @@ export const server: Family = {
     defineCommand({
       name: 'capabilities',
       summary: "Print the server's release, socket and methods",
-      example: 'capabilities',
-      params: {},
       async run(_, { call, out }) {
         out.json(await call('system.capabilities'));
       },
@@ -73,8 +68,6 @@ export const server: Family = {
     defineCommand({
       name: 'reload-config',
       summary: 'Read the settings file again',
-      example: 'reload-config',
-      params: {},
       async run(_, { call, out }) {
         const result = await call('app.reload_config');
         if (!out.wantsJson) for (const warning of result.warnings) printError(`Warning: ${warning}`);
@@ -99,7 +92,6 @@ export const server: Family = {
       name: 'mcp',
       summary: 'Serve the Model Context Protocol on stdin and stdout',
       details: 'The same as programa-mcp.',
-      example: 'mcp',
       forwardsFlags: true,
       staysLocal: true,
       params: { args: wordList("See 'programa mcp --help'") },

@@ -1,7 +1,7 @@
 import { packagePath, workingDirectory } from '../../base/paths.ts';
 import { isServerAbsent } from '../../client/client.ts';
 import { endHeldPrograms, hasHeldPrograms } from '../../client/held-programs.ts';
-import { ownInstallation } from '../../client/installation.ts';
+import { ownInstallation } from '../../client/older-server.ts';
 import type { AttachRequest } from '../../protocol/attach-request.ts';
 import { hasCode } from '../../protocol/errors.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
@@ -128,7 +128,6 @@ export const sessions: Family = {
       dialect: 'tmux',
       summary: 'List the sessions',
       example: 'ls',
-      params: {},
       async run(_, context) {
         const windows = await listSessions(context);
         const rows = windows
@@ -201,8 +200,6 @@ export const sessions: Family = {
       name: 'restart-server',
       summary: 'Start the installed release in place of the server. Programs keep running',
       details: 'If it cannot start, the old server carries on.',
-      example: 'restart-server',
-      params: {},
       async run(_, context) {
         const client = await (hasHeldPrograms(context.socket.path) ? context.connectOrStart() : context.connect());
         const result = await client.call('system.restart', ownInstallation());

@@ -45,8 +45,6 @@ export const setup: Family = {
       name: 'doctor',
       summary: 'Check the install, the server, the settings, your terminal and your agents',
       details: 'It changes nothing, and exits 1 if it finds an error.',
-      example: 'doctor',
-      params: {},
       run: (_, context) => report(context, ({ doctor }) => doctor(context.socket)),
     }),
     defineCommand({

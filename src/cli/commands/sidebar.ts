@@ -77,7 +77,6 @@ function clearAll(method: 'clear_progress' | 'clear_log' | 'reset_sidebar', summ
   return defineCommand({
     name,
     summary,
-    example: name,
     params: onRow,
     run: async (args, context) => context.perform(`workspace.${method}`, await rowOf(context, args)),
   });
@@ -123,7 +122,6 @@ export const sidebar: Family = {
     defineCommand({
       name: 'list-status',
       summary: "List a workspace's statuses",
-      example: 'list-status',
       params: onRow,
       async run(args, context) {
         const result = await context.call('workspace.list_status', context.target(args));

@@ -9,8 +9,6 @@ export const snapshots: Family = {
       name: 'snapshot list',
       summary: 'List earlier and closed work that can be restored',
       details: 'It starts the server if there is none.',
-      example: 'snapshot list',
-      params: {},
       async run(_, context) {
         await context.connectOrStart();
         const result = await context.call('snapshot.list', {});
@@ -26,7 +24,6 @@ export const snapshots: Family = {
       name: 'snapshot restore',
       summary: "Bring back a snapshot's windows or tabs, in new shells",
       details: 'It starts the server if there is none. No command is run again.',
-      example: 'snapshot restore',
       params: { id: operand(text('id', "From 'programa snapshot list'. Default: latest")) },
       async run({ id }, context) {
         await context.connectOrStart();

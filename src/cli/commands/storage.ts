@@ -52,8 +52,6 @@ export const storage: Family = {
     defineCommand({
       name: 'storage scan',
       summary: 'Show the space that worktrees and caches take, and what can be cleaned',
-      example: 'storage scan',
-      params: {},
       async run(_, { call, out }) {
         const result = await call('storage.scan', {});
         out.result(result, scanReport(result));

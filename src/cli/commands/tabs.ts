@@ -200,7 +200,6 @@ export const tabs: Family = {
     defineCommand({
       name: 'surface-health',
       summary: "Show which of a workspace's programs still run",
-      example: 'surface-health',
       params: inWorkspace,
       async run(args, context) {
         const result = await context.call('surface.health', context.target(args));
@@ -214,7 +213,6 @@ export const tabs: Family = {
     defineCommand({
       name: 'refresh-surfaces',
       summary: "Redraw a workspace's terminals on every client",
-      example: 'refresh-surfaces',
       params: inWorkspace,
       async run(args, context) {
         const result = await context.call('surface.refresh', context.target(args));

@@ -63,8 +63,6 @@ export const usage: Family = {
     defineCommand({
       name: 'usage limits',
       summary: 'Show how much of the Claude and OpenAI rate limits is left',
-      example: 'usage limits',
-      params: {},
       async run(_, context) {
         const result = await context.call('usage.limits', {});
         context.out.result(result, rowsOr(NO_USAGE, result.providers.flatMap(limitRows)));

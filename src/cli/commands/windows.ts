@@ -14,7 +14,6 @@ export const windows: Family = {
       name: 'list-windows',
       summary: 'List the windows, by UUID',
       example: 'list-windows --json',
-      params: {},
       async run(_, { call, out }) {
         const { windows } = await call('window.list');
         const rows = windows.map(({ key, index, id, selected_workspace_id, workspace_count }) =>
@@ -26,8 +25,6 @@ export const windows: Family = {
     defineCommand({
       name: 'current-window',
       summary: 'Print the UUID of the window that was used last',
-      example: 'current-window',
-      params: {},
       async run(_, { call, out }) {
         const result = await call('window.current');
         out.result(result, result.window_id);

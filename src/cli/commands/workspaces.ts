@@ -36,7 +36,6 @@ function selectRelative(which: 'next' | 'previous' | 'last', summary: string): C
   return defineCommand({
     name: `${which}-workspace`,
     summary,
-    example: `${which}-workspace`,
     params: inWindow,
     run: (args, context) => context.perform(`workspace.${which}`, context.target(args), 'workspace'),
   });
@@ -79,7 +78,6 @@ export const workspaces: Family = {
     defineCommand({
       name: 'current-workspace',
       summary: "Print a window's selected workspace",
-      example: 'current-workspace',
       params: inWindow,
       async run(args, context) {
         const result = await context.call('workspace.current', context.target(args));

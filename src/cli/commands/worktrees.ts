@@ -128,7 +128,6 @@ export const worktrees: Family = {
     defineCommand({
       name: 'worktree list',
       summary: "List a repository's worktrees",
-      example: 'worktree list',
       params: { repo },
       async run({ repo = absolutePath('.') }, { call, out }) {
         const result = await call('worktree.list', { repo });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { homedir } from 'node:os';
 import { isServerAbsent, SocketClient } from '../../client/client.ts';
-import { ownInstallation } from '../../client/installation.ts';
+import { ownInstallation } from '../../client/older-server.ts';
 import {
   GREETING,
   HEARTBEAT_MS,

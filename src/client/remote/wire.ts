@@ -1,6 +1,6 @@
 import type { AttachRequest } from '../../protocol/attach-request.ts';
 import type { ErrorCode, ErrorData } from '../../protocol/errors.ts';
-import type { Installation } from '../installation.ts';
+import type { ParamsOf } from '../../protocol/methods/index.ts';
 
 /*
  * What two programas say to each other through ssh. The far one, `programa __remote`, greets with a random mark, and
@@ -40,7 +40,7 @@ export interface RemoteInput {
 export interface RemoteMachine {
   /** The release that is installed there. */
   release: string;
-  installation: Installation;
+  installation: ParamsOf<'system.restart'>;
   socketPath: string;
   home: string;
   /** No server was running until this connection, so any programs are new ones. */

@@ -10,9 +10,7 @@ export const agentViewMethods = [
     name: 'client.agents',
     description: 'The agent of each workspace and surface that has one, in all windows, by their ids.',
     effect: 'read',
-    params: {},
     result: { agents: z.custom<Record<string, AgentView>>() },
-    tool: false,
   }),
   defineMethod({
     name: 'client.clear_helpers',
@@ -20,8 +18,6 @@ export const agentViewMethods = [
     effect: 'write',
     displayOnly: true,
     params: { workspace_id: workspaceId },
-    result: {},
-    tool: false,
   }),
   defineMethod({
     name: 'client.open_report',
@@ -30,6 +26,5 @@ export const agentViewMethods = [
     effect: 'write',
     params: { workspace_id: workspaceId, helper_id: text },
     result: allIds,
-    tool: false,
   }),
 ] as const;

@@ -2,11 +2,10 @@ import * as z from 'zod';
 import type { ClientPreferences, PanePreview } from '../client-events.ts';
 import type { Settings } from '../settings.ts';
 import { defineMethod } from './define.ts';
-import { columns, inWindow, rows, surfaceId, windowId } from './params.ts';
+import { columns, inWindow, rows, surfaceId, windowId, workspaceId } from './params.ts';
 import { text, windowIds } from './shapes.ts';
 
-const internal = { effect: 'write', tool: false } as const;
-const oneWay = { ...internal, result: {}, oneWay: true } as const;
+const oneWay = { effect: 'write', oneWay: true } as const;
 const paneArea = { cols: columns, rows };
 
 /** What attached clients use. No public interface: `client.hello` checks that both sides agree on it. */
@@ -14,14 +13,13 @@ export const clientMethods = [
   defineMethod({
     name: 'client.hello',
     description: 'Agree on a version, and get what a client needs to size its pane area.',
-    ...internal,
+    effect: 'write',
     params: () => ({ protocol: z.int() }),
     result: { settings: z.custom<Settings>(), preferences: z.custom<ClientPreferences>() },
   }),
   defineMethod({
     name: 'client.attach',
     description: 'Start receiving the state and frames of a window.',
-    ...internal,
     effect: 'focus',
     params: () => ({
       ...inWindow,
@@ -36,7 +34,7 @@ export const clientMethods = [
   defineMethod({
     name: 'client.resume',
     description: "After attaching: take the place of this client's last connection, and learn what input came on it.",
-    ...internal,
+    effect: 'write',
     params: () => ({ client_id: z.string().max(100), inputs_sent: z.int().min(0) }),
     result: () => ({
       inputs_received: z.int().describe('A server that is new to the client cannot know, and takes all as received'),
@@ -46,14 +44,11 @@ export const clientMethods = [
   defineMethod({
     name: 'client.restore',
     description: "Bring back the last server's work, if this one has had no window yet.",
-    ...internal,
-    params: {},
-    result: {},
+    effect: 'write',
   }),
   defineMethod({
     name: 'client.switch',
     description: 'Show another window on this client.',
-    ...internal,
     effect: 'focus',
     params: { window_id: windowId },
     result: windowIds,
@@ -74,9 +69,8 @@ export const clientMethods = [
   defineMethod({
     name: 'client.hold_text',
     description: "Send ahead a piece of the text of this connection's next surface.paste or buffer.set.",
-    ...internal,
+    effect: 'write',
     params: { text },
-    result: {},
   }),
   defineMethod({
     name: 'client.report_environment',
@@ -105,16 +99,33 @@ export const clientMethods = [
   defineMethod({
     name: 'client.preview',
     description: 'Get what a workspace shows now, or one surface alone if one is named.',
-    ...internal,
     effect: 'read',
-    params: {},
     result: { panes: z.custom<PanePreview[]>() },
   }),
   defineMethod({
     name: 'client.move_divider',
     description: 'Move the divider of a split by some cells: right or down if positive.',
-    ...internal,
+    effect: 'write',
     params: () => ({ split_id: text, by: z.int(), held: z.boolean().default(false).describe('The drag goes on') }),
-    result: {},
+  }),
+  defineMethod({
+    name: 'client.move_to_new_window',
+    description: 'Move a tab, else a workspace, to a window of its own, and show that window on this client.',
+    effect: 'focus',
+    params: () => ({ surface_id: surfaceId.optional(), workspace_id: workspaceId.optional() }),
+    result: { ...windowIds, name: text },
+  }),
+  defineMethod({
+    name: 'client.hold_sizes',
+    description: 'While a drag goes on, keep programs from hearing of each new size.',
+    effect: 'write',
+    params: () => ({ held: z.boolean() }),
+  }),
+  defineMethod({
+    name: 'client.running',
+    description: 'Name the programs, other than idle shells, that closing these tabs and workspaces would end.',
+    effect: 'read',
+    params: () => ({ surface_ids: z.array(surfaceId).default([]), workspace_ids: z.array(workspaceId).default([]) }),
+    result: () => ({ programs: z.array(text), unsentComments: z.int().describe('In review panes among them') }),
   }),
 ] as const;

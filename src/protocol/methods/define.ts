@@ -18,18 +18,18 @@ export interface ToolPolicy {
 /** Fields that make new schemas go in a function, so that a starting server does not pay for those of every method. */
 type Fields<Shape> = Shape | (() => Shape);
 
-const objectOf = <Shape extends z.ZodRawShape>(fields: Fields<Shape>): z.ZodObject<Shape> =>
-  z.object(typeof fields === 'function' ? fields() : fields);
+const objectOf = <Shape extends z.ZodRawShape>(fields?: Fields<Shape>): z.ZodObject<Shape> =>
+  z.object(typeof fields === 'function' ? fields() : (fields ?? ({} as Shape)));
 
 interface Declaration<Name extends string, Params extends z.ZodRawShape, Result extends z.ZodRawShape> {
   name: Name;
   description: string;
   effect: Effect;
-  params: Fields<Params>;
-  result: Fields<Result>;
+  params?: Fields<Params>;
+  result?: Fields<Result>;
   /** Other spellings of params: alias → name. */
   aliases?: Record<string, string>;
-  /** False when the method has no MCP tool. */
+  /** False when a public method has no MCP tool. An internal one never has. */
   tool?: ToolPolicy | false;
   /** It changes only what the interface says, so no terminal has to be looked at afterwards. */
   displayOnly?: boolean;
@@ -49,9 +49,9 @@ export interface Method<
 /** Declares a method once. Validation, the typed client, the MCP tool and the reference derive from it. */
 export function defineMethod<
   const Name extends string,
-  Params extends z.ZodRawShape,
-  Result extends z.ZodRawShape,
   const OwnEffect extends Effect,
+  Params extends z.ZodRawShape = Record<never, never>,
+  Result extends z.ZodRawShape = Record<never, never>,
 >(
   declaration: Declaration<Name, Params, Result> & { effect: OwnEffect },
 ): Method<Name, Params, Result> & { effect: OwnEffect } {

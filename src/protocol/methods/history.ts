@@ -3,7 +3,6 @@ import { defineMethod } from './define.ts';
 import { columns, surfaceId } from './params.ts';
 import { text } from './shapes.ts';
 
-const internal = { effect: 'read', tool: false } as const;
 const ofSurface = { surface_id: surfaceId };
 const natural = z.int().min(0);
 const position = z.object({ line: natural, cell: natural });
@@ -13,7 +12,7 @@ export const historyMethods = [
   defineMethod({
     name: 'client.history_open',
     description: "Take a snapshot of a terminal's history and screen, in place of this connection's last one.",
-    ...internal,
+    effect: 'read',
     params: ofSurface,
     result: () => ({
       firstId: natural,
@@ -26,21 +25,20 @@ export const historyMethods = [
   defineMethod({
     name: 'client.history_lines',
     description: 'Read the packed lines of a snapshot, from one id up to, but without, another.',
-    ...internal,
+    effect: 'read',
     params: { ...ofSurface, from: natural, to: natural },
     result: () => ({ lines: z.array(text) }),
   }),
   defineMethod({
     name: 'client.history_find',
     description: 'Find the next line of a snapshot that holds some text, going round at the end.',
-    ...internal,
+    effect: 'read',
     params: () => ({ ...ofSurface, pattern: z.string().min(1).max(4096), from: natural, backward: z.boolean() }),
     result: () => ({ line: natural.optional() }),
   }),
   defineMethod({
     name: 'client.history_copy',
     description: 'Get the text of a selection. Unless the client is read-only, it becomes the newest paste buffer.',
-    ...internal,
     effect: 'write',
     params: () => ({
       ...ofSurface,
@@ -53,9 +51,8 @@ export const historyMethods = [
   defineMethod({
     name: 'client.history_close',
     description: 'Let go of a snapshot.',
-    ...internal,
+    effect: 'read',
     params: ofSurface,
-    result: {},
     oneWay: true,
   }),
 ] as const;

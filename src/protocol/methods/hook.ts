@@ -34,7 +34,6 @@ export const hookMethods = [
     description: "An event of an agent's hook, in the same words for every agent. `turn_start` may take 5 s to answer.",
     effect: 'write',
     displayOnly: true,
-    tool: false,
     params: () => ({
       surface_id: surfaceId,
       provider: text.min(1).max(64),
@@ -48,8 +47,6 @@ export const hookMethods = [
     name: 'hook.status',
     description: "Which agents' reports have arrived lately, and which have run a turn without any.",
     effect: 'read',
-    tool: false,
-    params: {},
     result: () => ({
       heard: z.array(text),
       missed: z.array(z.object({ provider: text, surface_ref: text, reason: maybe })),
@@ -59,7 +56,6 @@ export const hookMethods = [
     name: 'client.helpers',
     description: 'The helpers that share the terminals of a workspace: running ones, then finished ones newest first.',
     effect: 'read',
-    tool: false,
     params: inWorkspace,
     result: { helpers: z.custom<HelperView[]>() },
   }),

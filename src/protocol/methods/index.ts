@@ -3,7 +3,6 @@ import { agentMethods } from './agent.ts';
 import { agentTaskMethods } from './agent-task.ts';
 import { agentViewMethods } from './agent-views.ts';
 import { arrangeMethods } from './arrange.ts';
-import { arrangingMethods } from './arranging.ts';
 import { bufferMethods } from './buffer.ts';
 import { checkpointMethods } from './checkpoint.ts';
 import { clientMethods } from './client.ts';
@@ -22,7 +21,6 @@ import { portMethods } from './ports.ts';
 import { reportMethods } from './report.ts';
 import { resumeMethods } from './resume.ts';
 import { reviewMethods } from './review.ts';
-import { settingsMethods } from './settings.ts';
 import { sidebarMethods } from './sidebar.ts';
 import { snapshotMethods } from './snapshot.ts';
 import { storageMethods } from './storage.ts';
@@ -38,7 +36,6 @@ import { worktreeMethods } from './worktree.ts';
 
 const declarations = [
   ...systemMethods,
-  ...settingsMethods,
   ...windowMethods,
   ...workspaceMethods,
   ...surfaceMethods,
@@ -69,7 +66,6 @@ const declarations = [
   ...hookMethods,
   ...tmuxMethods,
   ...clientMethods,
-  ...arrangingMethods,
   ...interactionMethods,
 ] as const;
 

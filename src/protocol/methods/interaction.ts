@@ -5,7 +5,6 @@ import { defineMethod } from './define.ts';
 import { execText, onSurface } from './params.ts';
 import { flag, text } from './shapes.ts';
 
-const internal = { effect: 'write', tool: false } as const;
 const answer = () => ({ text: text.optional() });
 
 /** How tmux commands reach the person at a client, and how that person's keys run tmux commands. */
@@ -13,36 +12,35 @@ export const interactionMethods = [
   defineMethod({
     name: 'client.ask',
     description: 'Have the client that is nearest to the target show or ask something, and wait for its answer.',
-    ...internal,
+    effect: 'write',
     params: () => ({ ...onSurface, request: clientRequest() }),
     result: answer,
   }),
   defineMethod({
     name: 'client.answer',
     description: "Answer a request's event.",
-    ...internal,
+    effect: 'write',
     params: () => ({ id: text, text: text.optional(), error: text.optional() }),
-    result: {},
     oneWay: true,
   }),
   defineMethod({
     name: 'client.copy_mode',
     description: "Run one of tmux's copy mode commands on a terminal, or `enter` that mode.",
-    ...internal,
+    effect: 'write',
     params: () => ({ ...onSurface, command: text, argument: text.optional(), count: z.int().min(1).default(1) }),
     result: answer,
   }),
   defineMethod({
     name: 'client.run_tmux',
     description: "Run tmux commands on the server's machine, as if from this client's focused pane.",
-    ...internal,
+    effect: 'write',
     params: { command: execText },
     result: { failed: flag, stdout: text, stderr: text },
   }),
   defineMethod({
     name: 'client.bind_keys',
     description: 'Bind keys to tmux commands, over what the settings say. Gives all that is bound afterwards.',
-    ...internal,
+    effect: 'write',
     params: () => ({ bindings: z.record(text, tmuxBindingRow) }),
     result: () => ({
       prefix: text,

@@ -23,6 +23,5 @@ export const markdownMethods = [
     effect: 'read',
     params: { surface_id: surfaceId },
     result: { document: z.custom<DocumentView>() },
-    tool: false,
   }),
 ] as const;

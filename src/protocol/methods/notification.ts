@@ -80,8 +80,6 @@ export const notificationMethods = [
     name: 'client.notifications',
     description: 'List the notifications of all windows, newest first, as a client shows them.',
     effect: 'read',
-    params: {},
     result: { notifications: z.custom<NotificationView[]>() },
-    tool: false,
   }),
 ] as const;

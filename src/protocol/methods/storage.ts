@@ -86,7 +86,6 @@ export const storageMethods = [
     effect: 'read',
     params: { refresh: flag },
     result: found,
-    tool: false,
   }),
   defineMethod({
     name: 'client.storage_sessions',
@@ -94,6 +93,5 @@ export const storageMethods = [
     effect: 'read',
     params: { refresh: flag },
     result: () => ({ sessions: z.array(session) }),
-    tool: false,
   }),
 ] as const;

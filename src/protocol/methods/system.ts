@@ -23,14 +23,12 @@ export const systemMethods = [
     name: 'system.ping',
     description: 'Check that the server answers.',
     effect: 'read',
-    params: {},
     result: () => ({ pong: z.literal(true) }),
   }),
   defineMethod({
     name: 'system.capabilities',
     description: "Get the server's release, socket, process id and the names of all its methods.",
     effect: 'read',
-    params: {},
     result: () => ({
       protocol: z.literal('programa-socket'),
       version: count,
@@ -94,8 +92,25 @@ export const systemMethods = [
     name: 'app.reload_config',
     description: 'Read the settings file again.',
     effect: 'write',
-    params: {},
     result: () => ({ reloaded: z.literal(true), warnings: z.array(text).describe('What was wrong in the file') }),
+    tool: false,
+  }),
+  defineMethod({
+    name: 'app.set_setting',
+    description: "Change one setting in the settings file. The file's comments and layout stay.",
+    effect: 'write',
+    params: () => ({
+      key: text.describe('Dotted, like app.mouse'),
+      value: z.union([z.boolean(), z.number(), z.string().max(4096)], 'must be a boolean, a number or a short string'),
+    }),
+    result: () => ({ key: text, warnings: z.array(text).describe('What else is wrong in the file') }),
+    tool: false,
+  }),
+  defineMethod({
+    name: 'app.settings_file',
+    description: "Get the settings file's path, and make the file if there is none.",
+    effect: 'write',
+    result: { path: text },
     tool: false,
   }),
 ] as const;

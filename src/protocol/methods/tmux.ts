@@ -5,8 +5,6 @@ import { defineMethod } from './define.ts';
 import { columns, execText, launch, rows, surfaceId, title, variableName, windowId, workspaceId } from './params.ts';
 import { allIds, flag, text } from './shapes.ts';
 
-const internal = { effect: 'write', tool: false, result: {} } as const;
-
 const axis = () => z.enum(['horizontal', 'vertical']);
 
 const program = () => ({
@@ -43,7 +41,6 @@ export const tmuxMethods = [
   defineMethod({
     name: 'tmux.snapshot',
     description: 'Get all that targets and formats can ask about.',
-    ...internal,
     effect: 'read',
     params: () => ({
       caller: surfaceId.optional(),
@@ -54,7 +51,7 @@ export const tmuxMethods = [
   defineMethod({
     name: 'tmux.set_options',
     description: 'Set options, or unset them with null. A surface names the session, window or pane; none is global.',
-    ...internal,
+    effect: 'write',
     params: () => ({
       scope: z.enum(['server', 'session', 'window', 'pane']),
       values: z.record(z.string().min(1).max(1024), execText.nullable()),
@@ -63,7 +60,7 @@ export const tmuxMethods = [
   defineMethod({
     name: 'tmux.set_environment',
     description: "Set a variable for a session's new programs, or without a window for all. No value unsets it.",
-    ...internal,
+    effect: 'write',
     params: () => ({
       name: variableName,
       value: execText.optional(),
@@ -74,101 +71,100 @@ export const tmuxMethods = [
   defineMethod({
     name: 'tmux.new_session',
     description: 'Open a window. Its `env` is kept for its later programs too.',
-    ...internal,
+    effect: 'write',
     params: () => ({ name: title.optional(), title: title.optional(), cols: columns, rows, ...program() }),
     result: allIds,
   }),
   defineMethod({
     name: 'tmux.new_window',
     description: 'Open a workspace under a number.',
-    ...internal,
+    effect: 'write',
     params: () => ({ ...slot(), title: title.optional(), ...program() }),
     result: allIds,
   }),
   defineMethod({
     name: 'tmux.split',
     description: "Split a pane by tmux's arithmetic, for a new terminal or for the tab `source_id`.",
-    ...internal,
+    effect: 'write',
     params: () => ({ ...split(), source_id: surfaceId.optional(), ...program() }),
     result: allIds,
   }),
   defineMethod({
     name: 'tmux.respawn',
     description: 'Start a program in place of the one that a terminal has.',
-    ...internal,
+    effect: 'write',
     params: () => ({ surface_id: surfaceId, ...program() }),
   }),
   defineMethod({
     name: 'tmux.select',
     description: 'Focus a tab within its workspace, and maybe select that workspace too.',
-    ...internal,
     effect: 'focus',
     params: () => ({ surface_id: surfaceId, with_workspace: flag, caller: surfaceId.optional() }),
   }),
   defineMethod({
     name: 'tmux.move_window',
     description: 'Give a workspace a number, in its own window or another.',
-    ...internal,
+    effect: 'write',
     params: () => ({ workspace_id: workspaceId, ...slot() }),
   }),
   defineMethod({
     name: 'tmux.swap_windows',
     description: 'Trade the numbers and windows of two workspaces.',
-    ...internal,
+    effect: 'write',
     params: { workspace_id: workspaceId, other_id: workspaceId },
   }),
   defineMethod({
     name: 'tmux.renumber',
     description: "Close the gaps in the numbers of a window's workspaces.",
-    ...internal,
+    effect: 'write',
     params: { window_id: windowId },
   }),
   defineMethod({
     name: 'tmux.swap_panes',
     description: 'Trade two tabs of different panes, wherever they are.',
-    ...internal,
+    effect: 'write',
     params: { surface_id: surfaceId, other_id: surfaceId },
   }),
   defineMethod({
     name: 'tmux.resize_pane',
     description: "Move one of a pane's dividers right or down `by` some cells, or until the pane has the length `to`.",
-    ...internal,
+    effect: 'write',
     params: () => ({ surface_id: surfaceId, axis: axis(), by: z.int().default(0), to: z.int().optional() }),
   }),
   defineMethod({
     name: 'tmux.resize_window',
     description: 'Set the size of a window, which holds until a client is used there.',
-    ...internal,
+    effect: 'write',
     params: { window_id: windowId, cols: columns, rows },
   }),
   defineMethod({
     name: 'tmux.select_layout',
     description: "Arrange a workspace's panes by name, with tmux's options for the main pane, or as these cells.",
-    ...internal,
+    effect: 'write',
     params: () => ({ workspace_id: workspaceId, layout: z.union([z.enum(LAYOUT_NAMES), cell()]) }),
   }),
   defineMethod({
     name: 'tmux.reset_terminal',
     description: "Clear a terminal's screen, and reset its modes.",
-    ...internal,
+    effect: 'write',
     params: { surface_id: surfaceId },
   }),
   defineMethod({
     name: 'tmux.copy_buffer',
     description: 'Put a paste buffer on the clipboard of the clients that show a surface.',
-    ...internal,
+    effect: 'write',
     params: { surface_id: surfaceId, name: text },
   }),
   defineMethod({
     name: 'tmux.pipe',
     description: "End a terminal's pipe, and connect it to this shell command if one is given.",
-    ...internal,
+    effect: 'write',
     params: () => ({ surface_id: surfaceId, command: execText.optional(), cwd: execText, input: flag, output: flag }),
   }),
   defineMethod({
     name: 'tmux.wait_for',
     description: 'Wait for a channel or signal it; or take its lock, or give that back.',
-    ...internal,
+    effect: 'write',
     displayOnly: true,
     params: () => ({ channel: text.max(1024), action: z.enum(['wait', 'signal', 'lock', 'unlock']) }),
   }),

@@ -92,7 +92,6 @@ export const watchingMethods = [
     name: 'unsubscribe',
     description: "End this connection's subscription, if it has one.",
     effect: 'read',
-    params: {},
     result: { unsubscribed: flag },
     tool: false,
   }),

@@ -18,7 +18,6 @@ export const windowMethods = [
     name: 'window.current',
     description: 'Get the window that was last focused or typed in.',
     effect: 'read',
-    params: {},
     result: windowIds,
   }),
   defineMethod({

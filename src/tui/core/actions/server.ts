@@ -1,5 +1,4 @@
-import { ownInstallation } from '../../../client/installation.ts';
-import { findOlderServer } from '../../../client/older-server.ts';
+import { findOlderServer, ownInstallation } from '../../../client/older-server.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { Action, App } from '../app.ts';
 

@@ -1,5 +1,13 @@
-import { BASIC_COLORS, rgbOfIndex } from '../../../vt/standard-colors.ts';
-import { COLOR_16, COLOR_256, COLOR_MODE, COLOR_RGB, type Color, type Style } from '../../../vt/style.ts';
+import {
+  BASIC_COLORS,
+  COLOR_16,
+  COLOR_256,
+  COLOR_MODE,
+  COLOR_RGB,
+  type Color,
+  rgbOfIndex,
+  type Style,
+} from '../../../vt/style.ts';
 import type { ColorDepth, HostFeatures } from '../host/features.ts';
 
 function distance(a: number, b: number): number {
