@@ -12,13 +12,13 @@ import { help } from './features/help/index.tsx';
 import { markdown } from './features/markdown/index.tsx';
 import { notificationsFeature } from './features/notifications/index.ts';
 import { paletteFeature } from './features/palette/index.ts';
-import { ports } from './features/ports/index.ts';
+import { ports } from './features/ports/index.tsx';
 import { resume } from './features/resume/index.ts';
 import { review } from './features/review/index.ts';
 import { sidebarFeature } from './features/sidebar/index.ts';
-import { storage } from './features/storage/index.ts';
+import { storage } from './features/storage/index.tsx';
 import { tmuxFeature } from './features/tmux/index.ts';
-import { usage } from './features/usage/index.ts';
+import { usage } from './features/usage/index.tsx';
 import { worktrees } from './features/worktrees/index.ts';
 /**
  * Every feature, each handed what it needs. Within a group, the palette, the help and the manual list actions in this

@@ -121,6 +121,11 @@ export interface StatusButton {
   shortensHelp?: boolean;
 }
 
+export type ActionSpec = Omit<Action, 'group' | 'keys'> & { keys?: string[] };
+
+export const inGroup = (group: Action['group'], actions: ActionSpec[]): Action[] =>
+  actions.map((action) => ({ group, keys: [], ...action }));
+
 export const actionsOf = (features: readonly Feature[]): Action[] => features.flatMap(({ actions }) => actions ?? []);
 
 export const keymapOf = (actions: Action[], settings: Settings): Keymap<App> =>

@@ -1,8 +1,8 @@
-import type { Action, App } from '../app.ts';
+import type { ActionSpec, App } from '../app.ts';
 import type { MenuItem } from '../components/menu.tsx';
 
 /** An action on a tab or a workspace. Keys and the palette aim it at the focused one, and a menu at its own. */
-export interface Aimed<Target> extends Omit<Action, 'group' | 'unavailable' | 'run'> {
+export interface Aimed<Target> extends Omit<ActionSpec, 'unavailable' | 'run'> {
   /** Its name in a menu, where the target is understood. */
   label: string | ((target: Target) => string);
   danger?: boolean;
@@ -10,10 +10,9 @@ export interface Aimed<Target> extends Omit<Action, 'group' | 'unavailable' | 'r
   run(app: App, target: Target): unknown;
 }
 
-export function atFocus<Target>(aimed: Aimed<Target>, group: Action['group'], focus: (app: App) => Target): Action {
+export function atFocus<Target>(aimed: Aimed<Target>, focus: (app: App) => Target): ActionSpec {
   return {
     ...aimed,
-    group,
     unavailable: (app) => aimed.unavailable?.(app, focus(app)),
     run: (app) => aimed.run(app, focus(app)),
   };

@@ -1,5 +1,5 @@
 import { LAYOUT_NAMES, type LayoutName } from '../../../protocol/layout-names.ts';
-import type { Action, App } from '../app.ts';
+import { type Action, type ActionSpec, type App, inGroup } from '../app.ts';
 import { neighbour } from './aimed.ts';
 import { needsTwoPanes } from './panes.ts';
 
@@ -43,17 +43,16 @@ async function breakOut(app: App): Promise<void> {
   await app.call('surface.focus', { surface_id });
 }
 
-const common = { group: 'Panes', unavailable: needsTwoPanes } as const;
+const common = { unavailable: needsTwoPanes } as const;
 const swaps = { ...common, series: 'Swap back, forward', keywords: 'move' };
 
-export const arrangeActions: Action[] = [
+export const arrangeActions: Action[] = inGroup('Panes', [
   { ...swaps, id: 'pane.swapPrevious', title: 'Swap with the previous pane', keys: ['{'], run: (app) => swap(app, -1) },
   { ...swaps, id: 'pane.swapNext', title: 'Swap with the next pane', keys: ['}'], run: (app) => swap(app, 1) },
   { ...common, id: 'pane.rotate', title: 'Rotate the panes', keys: ['C-o'], run: rotate },
   {
     id: 'pane.break',
     title: 'Break out to a workspace',
-    group: 'Panes',
     keys: ['!'],
     keywords: 'move tab pane new',
     unavailable: (app) => (app.workspace.tabCount < 2 ? 'It has this workspace to itself already' : undefined),
@@ -70,15 +69,13 @@ export const arrangeActions: Action[] = [
   {
     id: 'pane.synchronize',
     title: 'Synchronize the panes, or stop',
-    group: 'Panes',
-    keys: [],
     keywords: 'broadcast type in all input',
     unavailable: needsTwoPanes,
     run: (app) => app.call('workspace.synchronize_panes', { workspace_id: app.workspace.id }),
   },
   { ...common, id: 'layout.next', title: 'Next layout', keys: ['Space'], run: (app) => selectLayout(app, 'next') },
   ...LAYOUT_NAMES.map(
-    (name, index): Action => ({
+    (name, index): ActionSpec => ({
       ...common,
       id: `layout.${name.replace(/-(.)/, (_, letter: string) => letter.toUpperCase())}`,
       title: `Layout: ${LAYOUT_TITLES[name]}`,
@@ -88,4 +85,4 @@ export const arrangeActions: Action[] = [
       run: (app) => selectLayout(app, name),
     }),
   ),
-];
+]);

@@ -1,4 +1,4 @@
-import type { Action, App } from '../app.ts';
+import { type Action, type App, inGroup } from '../app.ts';
 import { restartServer } from './server.ts';
 import { reopenClosed } from './snapshots.ts';
 
@@ -21,28 +21,22 @@ async function editSettings(app: App): Promise<void> {
   await app.call('surface.focus', { surface_id });
 }
 
-const group = 'General';
-
-export const generalActions: Action[] = [
+export const generalActions: Action[] = inGroup('General', [
   {
     id: 'settings.edit',
     title: 'Edit the settings',
-    group,
-    keys: [],
     keywords: 'open config preferences settings.json bindings',
     run: editSettings,
   },
   {
     id: 'popup.shell',
     title: 'Shell in a popup',
-    group,
-    keys: [],
     keywords: 'floating scratch terminal',
     // The reply comes when it closes, so input cannot wait for it.
     run: ({ session, state }) => session.server.call('popup.open', { window_id: state.window.id }),
   },
   reopenClosed,
   restartServer,
-  { id: 'client.redraw', title: 'Redraw', group, keys: ['r'], run: ({ session }) => session.redraw() },
-  { id: 'client.suspend', title: 'Suspend', group, keys: ['C-z'], run: ({ session }) => session.host.suspend() },
-];
+  { id: 'client.redraw', title: 'Redraw', keys: ['r'], run: ({ session }) => session.redraw() },
+  { id: 'client.suspend', title: 'Suspend', keys: ['C-z'], run: ({ session }) => session.host.suspend() },
+]);

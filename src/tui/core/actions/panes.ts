@@ -1,7 +1,7 @@
 import { type Axis, axisOf, type Direction, isForward } from '../../../base/geometry.ts';
 import type { PaneView } from '../../../protocol/client-events.ts';
 import { paneToward, spans } from '../../../protocol/pane-toward.ts';
-import type { Action, App } from '../app.ts';
+import { type Action, type ActionSpec, type App, inGroup } from '../app.ts';
 import { showPaneNumbers } from '../components/pane-numbers.tsx';
 import { neighbour } from './aimed.ts';
 
@@ -47,9 +47,9 @@ async function moveBorder(app: App, direction: Direction, cells: number): Promis
   }
 }
 
-function arrowActions(direction: Direction): Action[] {
+function arrowActions(direction: Direction): ActionSpec[] {
   const arrow = ARROWS[direction];
-  const common = { group: 'Panes', repeats: true, unavailable: needsTwoPanes } as const;
+  const common = { repeats: true, unavailable: needsTwoPanes } as const;
   const focus = (app: App): unknown =>
     app.call('pane.focus', {
       pane_id: paneToward(app.state.layout.panes, app.session.focusedPane, direction, app.recentPaneIds).id,
@@ -85,11 +85,10 @@ function arrowActions(direction: Direction): Action[] {
 
 const focusedId = (app: App): string => app.state.layout.focusedPaneId;
 
-export const paneActions: Action[] = [
+export const paneActions: Action[] = inGroup('Panes', [
   {
     id: 'pane.splitRight',
     title: 'Split right',
-    group: 'Panes',
     keys: ['%'],
     keywords: 'new pane vertical beside',
     unavailable: (app) => splitObstacle(app, app.session.focusedPane, 'horizontal'),
@@ -98,7 +97,6 @@ export const paneActions: Action[] = [
   {
     id: 'pane.splitDown',
     title: 'Split down',
-    group: 'Panes',
     keys: ['"'],
     keywords: 'new pane horizontal below',
     unavailable: (app) => splitObstacle(app, app.session.focusedPane, 'vertical'),
@@ -107,7 +105,6 @@ export const paneActions: Action[] = [
   {
     id: 'pane.zoom',
     title: 'Zoom in or out',
-    group: 'Panes',
     keys: ['z'],
     keywords: 'maximize full screen pane',
     unavailable: needsTwoPanes,
@@ -116,7 +113,6 @@ export const paneActions: Action[] = [
   {
     id: 'pane.next',
     title: 'Next pane',
-    group: 'Panes',
     keys: ['o'],
     unavailable: needsTwoPanes,
     run: (app) => app.call('pane.focus', { pane_id: neighbour(app.state.layout.panes, focusedId(app), 1).id }),
@@ -124,17 +120,10 @@ export const paneActions: Action[] = [
   {
     id: 'pane.last',
     title: 'Last pane',
-    group: 'Panes',
     keys: [';'],
     unavailable: needsTwoPanes,
     run: (app) => app.call('pane.last', { workspace_id: app.workspace.id }),
   },
-  {
-    id: 'pane.choose',
-    title: 'Pane by number',
-    group: 'Panes',
-    keys: ['q'],
-    run: showPaneNumbers,
-  },
+  { id: 'pane.choose', title: 'Pane by number', keys: ['q'], run: showPaneNumbers },
   ...(Object.keys(ARROWS) as Direction[]).flatMap(arrowActions),
-];
+]);

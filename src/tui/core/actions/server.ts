@@ -1,6 +1,6 @@
 import { findOlderServer, ownInstallation } from '../../../client/older-server.ts';
 import { hasCode } from '../../../protocol/errors.ts';
-import type { Action, App } from '../app.ts';
+import type { ActionSpec, App } from '../app.ts';
 
 const OFFER_MS = 20_000;
 
@@ -15,11 +15,9 @@ async function restart({ session, notices }: App): Promise<void> {
   notices.show(`The server now runs release ${(await ask().catch(ask)).release}`);
 }
 
-export const restartServer: Action = {
+export const restartServer: ActionSpec = {
   id: 'server.restart',
   title: 'Restart the server, and keep its programs',
-  group: 'General',
-  keys: [],
   keywords: 'upgrade update release',
   run: restart,
 };

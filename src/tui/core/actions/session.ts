@@ -1,5 +1,5 @@
 import type { WindowView } from '../../../protocol/client-events.ts';
-import type { Action, App } from '../app.ts';
+import { type Action, type App, inGroup } from '../app.ts';
 import { confirm } from '../components/confirm.tsx';
 import { prompt } from '../components/prompt.tsx';
 import { neighbour } from './aimed.ts';
@@ -53,17 +53,15 @@ export function closeSession(app: App, { id, name }: WindowView): void {
   confirm(app, `Close the session "${name}"?`, close, { verb: 'Close', detail: 'Every program in it will end.' });
 }
 
-const group = 'Sessions';
 const needsTwo = (app: App): string | undefined =>
   app.state.windows.length < 2 ? 'There is only one session' : undefined;
-const steps = { group, series: 'Previous, next session', unavailable: needsTwo } as const;
+const steps = { series: 'Previous, next session', unavailable: needsTwo } as const;
 
-export const sessionActions: Action[] = [
-  { id: 'session.detach', title: 'Detach', group, keys: ['d'], keywords: 'quit exit leave', run: detach },
+export const sessionActions: Action[] = inGroup('Sessions', [
+  { id: 'session.detach', title: 'Detach', keys: ['d'], keywords: 'quit exit leave', run: detach },
   {
     id: 'session.new',
     title: 'New session',
-    group,
     keys: ['N'],
     keywords: 'window create',
     run: (app) =>
@@ -77,7 +75,6 @@ export const sessionActions: Action[] = [
   {
     id: 'session.rename',
     title: 'Rename the session',
-    group,
     keys: ['$'],
     run: (app) => renameSession(app, app.state.window),
   },
@@ -98,7 +95,6 @@ export const sessionActions: Action[] = [
   {
     id: 'session.last',
     title: 'Last session',
-    group,
     keys: ['L'],
     unavailable: (app) => (app.recentWindowIds.length < 2 ? 'No other session has been shown here' : undefined),
     run: (app) => showSession(app, app.recentWindowIds[1] as string),
@@ -106,9 +102,7 @@ export const sessionActions: Action[] = [
   {
     id: 'session.close',
     title: 'Close the session',
-    group,
-    keys: [],
     keywords: 'kill',
     run: (app) => closeSession(app, app.state.window),
   },
-];
+]);

@@ -1,6 +1,6 @@
 import { counted } from '../../../base/wording/counted.ts';
 import type { ResultOf } from '../../../protocol/methods/index.ts';
-import type { Action, App } from '../app.ts';
+import type { ActionSpec, App } from '../app.ts';
 import { elapsedSince } from '../components/elapsed.ts';
 import { openPicker, type PickerItem } from '../components/picker.tsx';
 import { goToSurface } from './session.ts';
@@ -24,11 +24,9 @@ function choose(app: App): void {
   openPicker(app, { title: 'Closed work', verb: 'reopen', empty: 'Nothing has been closed', items });
 }
 
-export const reopenClosed: Action = {
+export const reopenClosed: ActionSpec = {
   id: 'snapshot.restore',
   title: 'Reopen a closed tab or workspace',
-  group: 'General',
-  keys: [],
   keywords: 'restore snapshot undo pane session scrollback',
   run: choose,
 };

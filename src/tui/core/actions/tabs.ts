@@ -2,7 +2,7 @@ import type { Point } from '../../../base/geometry.ts';
 import { counted } from '../../../base/wording/counted.ts';
 import type { TabView } from '../../../protocol/client-events.ts';
 import type { TAB_ACTIONS } from '../../../protocol/methods/surface.ts';
-import type { Action, App } from '../app.ts';
+import { type Action, type App, inGroup } from '../app.ts';
 import { colorItems, type MenuEntry, openMenu } from '../components/menu.tsx';
 import { prompt } from '../components/prompt.tsx';
 import type { TabDestination, TabInPane } from '../dragging/destinations.ts';
@@ -73,7 +73,6 @@ function sending(id: string, where: string, to: TabDestination): Aimed<TabInPane
     id,
     title: `Move the tab to ${where}`,
     label: `Move to ${where}`,
-    keys: [],
     keywords: 'session detach',
     unavailable: (app, from) => moveObstacle(app, from, to),
     run: (app, from) => moveTab(app, from, to),
@@ -87,7 +86,6 @@ function closing(id: string, title: string, around: (tabs: TabView[], index: num
     id,
     title,
     label: title,
-    keys: [],
     unavailable: (_, target) => (chosen(target).length > 0 ? undefined : 'There are none to close'),
     run: (app, target) => closeTabs(app, chosen(target)),
   };
@@ -100,7 +98,6 @@ const color: Aimed<TabInPane> = {
   id: 'tab.color',
   title: 'Colour the tab',
   label: 'Colour',
-  keys: [],
   keywords: 'color',
   run: (app, { tab }) => openMenu(app, { title: tab.title, items: colors(app, tab) }),
 };
@@ -119,18 +116,11 @@ const close: Aimed<TabInPane> = {
 /** In the order of the menu, with a line between its groups. */
 const MENU: Aimed<TabInPane>[][] = [
   [
-    {
-      id: 'tab.rename',
-      title: 'Rename the tab',
-      label: 'Rename',
-      keys: [],
-      run: (app, { tab }) => renameTab(app, tab),
-    },
+    { id: 'tab.rename', title: 'Rename the tab', label: 'Rename', run: (app, { tab }) => renameTab(app, tab) },
     {
       id: 'tab.pin',
       title: 'Pin or unpin the tab',
       label: ({ tab }) => (tab.pinned ? 'Unpin' : 'Pin'),
-      keys: [],
       run: (app, { tab }) => act(app, tab, tab.pinned ? 'unpin' : 'pin'),
     },
     color,
@@ -138,14 +128,12 @@ const MENU: Aimed<TabInPane>[][] = [
       id: 'tab.markUnread',
       title: 'Mark the tab read or unread',
       label: ({ tab }) => (tab.unread ? 'Mark as read' : 'Mark as unread'),
-      keys: [],
       run: (app, { tab }) => act(app, tab, tab.unread ? 'mark_read' : 'mark_unread'),
     },
     {
       id: 'tab.restart',
       title: 'Run an ended tab again',
       label: 'Run again',
-      keys: [],
       keywords: 'respawn restart',
       unavailable: (_, { tab }) =>
         tab.type !== 'terminal' ? 'It is not a terminal' : tab.exitCode === null ? 'Its program still runs' : undefined,
@@ -159,7 +147,6 @@ const MENU: Aimed<TabInPane>[][] = [
       id: 'tab.move',
       title: 'Move the tab elsewhere',
       label: 'Move elsewhere',
-      keys: [],
       keywords: 'join split',
       run: pickTabDestination,
     },
@@ -187,24 +174,17 @@ export function openTabMenu(app: App, target: TabInPane, at: Point): void {
 const selectTab = (app: App, step: number): unknown =>
   app.call('surface.focus', { surface_id: tabAt(app, step).tab.id });
 
-export const tabActions: Action[] = [
-  {
-    id: 'tab.new',
-    title: 'New tab',
-    group: 'Tabs',
-    keys: ['t'],
-    run: (app) => newTab(app, app.state.layout.focusedPaneId),
-  },
-  { id: 'tab.next', title: 'Next tab', group: 'Tabs', keys: ['Tab'], run: (app) => selectTab(app, 1) },
-  { id: 'tab.previous', title: 'Previous tab', group: 'Tabs', keys: ['S-Tab'], run: (app) => selectTab(app, -1) },
+export const tabActions: Action[] = inGroup('Tabs', [
+  { id: 'tab.new', title: 'New tab', keys: ['t'], run: (app) => newTab(app, app.state.layout.focusedPaneId) },
+  { id: 'tab.next', title: 'Next tab', keys: ['Tab'], run: (app) => selectTab(app, 1) },
+  { id: 'tab.previous', title: 'Previous tab', keys: ['S-Tab'], run: (app) => selectTab(app, -1) },
   {
     id: 'tab.menu',
     title: 'Menu of the tab',
-    group: 'Tabs',
     keys: ['m'],
     run: (app) => openTabMenu(app, tabAt(app), app.session.onHost(app.session.focusedPane.content)),
   },
   ...MENU.flat()
     .filter((aimed) => aimed !== breakOut)
-    .map((aimed) => atFocus(aimed, 'Tabs', tabAt)),
-];
+    .map((aimed) => atFocus(aimed, tabAt)),
+]);

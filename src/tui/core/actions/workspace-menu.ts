@@ -83,7 +83,6 @@ function moving(
 ): RowAction {
   return {
     ...names,
-    keys: [],
     unavailable: (app, row) => {
       const to = destination(app, row);
       return to ? rowMoveObstacle(app, row, to) : 'It can go no further';
@@ -113,25 +112,17 @@ export const rowActions = {
         onSubmit: (title) => (title.trim() ? act(app, row, 'rename', { title }) : act(app, row, 'clear_name')),
       }),
   },
-  describe: {
-    id: 'workspace.describe',
-    title: 'Describe the workspace',
-    label: 'Describe',
-    keys: [],
-    run: describe,
-  },
+  describe: { id: 'workspace.describe', title: 'Describe the workspace', label: 'Describe', run: describe },
   pin: {
     id: 'workspace.pin',
     title: 'Pin or unpin the workspace',
     label: ({ pinned }) => (pinned ? 'Unpin' : 'Pin'),
-    keys: [],
     run: (app, row) => act(app, row, row.pinned ? 'unpin' : 'pin'),
   },
   color: {
     id: 'workspace.color',
     title: 'Colour the workspace',
     label: 'Colour',
-    keys: [],
     keywords: 'color',
     run: (app, row) => openMenu(app, { title: row.title, items: colors(app, row) }),
   },
@@ -139,14 +130,12 @@ export const rowActions = {
     id: 'workspace.markUnread',
     title: 'Mark the workspace read or unread',
     label: ({ unread }) => (unread ? 'Mark as read' : 'Mark as unread'),
-    keys: [],
     run: (app, row) => act(app, row, row.unread ? 'mark_read' : 'mark_unread'),
   },
   link: {
     id: 'workspace.openLink',
     title: 'Open a link of the workspace',
     label: 'Open a link',
-    keys: [],
     keywords: 'pull request url browser',
     unavailable: (app, row) => (links(app, row).length > 0 ? undefined : 'Its row has no links'),
     run: (app, row) => openMenu(app, { title: row.title, items: links(app, row) }),
@@ -155,7 +144,6 @@ export const rowActions = {
     id: 'workspace.fold',
     title: 'Fold or unfold the workspace',
     label: ({ folded }) => (folded ? 'Unfold' : 'Fold'),
-    keys: [],
     keywords: 'collapse expand',
     unavailable: ({ state }, { id }) =>
       state.workspaces.some(({ parentId }) => parentId === id) ? undefined : 'Nothing is nested under it',
@@ -171,7 +159,6 @@ export const rowActions = {
     id: 'workspace.unnest',
     title: 'Unnest the workspace',
     label: 'To the top level',
-    keys: [],
     unavailable: (_, { parentId }) => (parentId ? undefined : 'It is not nested'),
     run: (app, { id }) => app.call('workspace.unnest', { workspace_id: id }),
   },
@@ -184,7 +171,6 @@ export const rowActions = {
     id: 'workspace.closeOthers',
     title: 'Close other workspaces',
     label: 'Close others',
-    keys: [],
     unavailable: (app, row) => (closableOthers(app, row).length > 0 ? undefined : 'There are none to close'),
     run: (app, row) => closeWorkspaces(app, closableOthers(app, row), true),
   },

@@ -1,5 +1,5 @@
 import type { WorkspaceView } from '../../../protocol/client-events.ts';
-import type { Action, App } from '../app.ts';
+import { type Action, type ActionSpec, type App, inGroup } from '../app.ts';
 import { atFocus } from './aimed.ts';
 import { openWorkspaceMenu, rowActions } from './workspace-menu.ts';
 
@@ -14,40 +14,37 @@ export function selectByNumber(app: App, wanted: string): unknown {
   return app.call('workspace.select', { workspace_id: workspace.id });
 }
 
-function relative(which: 'next' | 'previous' | 'last', title: string, key: string): Action {
+function relative(which: 'next' | 'previous' | 'last', title: string, key: string): ActionSpec {
   const method = `workspace.${which}` as const;
   return {
     id: method,
     title,
-    group: 'Workspaces',
     keys: [key],
     run: (app) => app.call(method, { window_id: app.state.window.id }),
   };
 }
 
-export const workspaceActions: Action[] = [
-  { id: 'workspace.new', title: 'New workspace', group: 'Workspaces', keys: ['c'], run: newWorkspace },
+export const workspaceActions: Action[] = inGroup('Workspaces', [
+  { id: 'workspace.new', title: 'New workspace', keys: ['c'], run: newWorkspace },
   relative('next', 'Next workspace', 'n'),
   relative('previous', 'Previous workspace', 'p'),
   relative('last', 'Last workspace', 'l'),
   {
     id: 'workspace.menu',
     title: 'Menu of the workspace',
-    group: 'Workspaces',
     keys: ['M'],
     run: (app) => openWorkspaceMenu(app, app.workspace),
   },
-  ...Object.values(rowActions).map((aimed) => atFocus<WorkspaceView>(aimed, 'Workspaces', (app) => app.workspace)),
+  ...Object.values(rowActions).map((aimed) => atFocus<WorkspaceView>(aimed, (app) => app.workspace)),
   ...Array.from(
     { length: 10 },
-    (_, number): Action => ({
+    (_, number): ActionSpec => ({
       id: `workspace.select${number}`,
       title: `Workspace ${number}`,
-      group: 'Workspaces',
       keys: [String(number)],
       series: 'Workspace by number',
       unlisted: true,
       run: (app) => selectByNumber(app, String(number)),
     }),
   ),
-];
+]);

@@ -9,7 +9,8 @@ import { Label } from './label.tsx';
 import { Popover, usePopoverRoom } from './popover.tsx';
 
 export interface ConfirmOptions {
-  title?: string;
+  /** Default: 52. */
+  width?: number;
   /** What would be lost. It may have several lines. */
   detail?: string;
   /** On the button, such as `Close`. Default: `Yes`. */
@@ -27,7 +28,7 @@ interface ConfirmProps extends ConfirmOptions {
 const SWITCH_KEYS = ['Left', 'Right', 'Up', 'Down', 'Tab', 'S-Tab'];
 
 /** Enter cancels unless the other button was chosen, and so does any stray key. */
-export function Confirm({ question, title, detail, verb = 'Yes', onYes, close }: ConfirmProps): ReactNode {
+export function Confirm({ question, detail, verb = 'Yes', onYes, close }: ConfirmProps): ReactNode {
   const app = useApp();
   const theme = useTheme();
   const room = usePopoverRoom();
@@ -62,7 +63,6 @@ export function Confirm({ question, title, detail, verb = 'Yes', onYes, close }:
   const wrap = gap ? 'wrap' : 'truncate-end';
   return (
     <Popover
-      title={title}
       hints={[
         ['y', verb.toLowerCase()],
         ['n', 'cancel'],
@@ -88,7 +88,7 @@ export function Confirm({ question, title, detail, verb = 'Yes', onYes, close }:
 
 export function confirm(app: App, question: string, onYes: () => unknown, options: ConfirmOptions = {}): Popup {
   return app.popups.open({
-    width: 52,
+    width: options.width ?? 52,
     dimsBelow: options.dimsBelow,
     content: (close) => <Confirm {...options} question={question} onYes={onYes} close={close} />,
   });

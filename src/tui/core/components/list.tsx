@@ -5,6 +5,7 @@ import { messageOf } from '../../../protocol/errors.ts';
 import { useTheme } from '../app.ts';
 import { Hit, type Pointer } from '../ink/hit.tsx';
 import { useKeys } from '../ink/keys.ts';
+import type { InkColor } from '../theme.ts';
 import { Label } from './label.tsx';
 
 const WHEEL_ROWS = 3;
@@ -27,7 +28,8 @@ export interface ListProps<Item> {
   error?: string;
   loading?: boolean;
   empty?: string;
-  children(item: Item, selected: boolean): ReactNode;
+  /** `background` is the row's, for text that fades into it. */
+  children(item: Item, selected: boolean, background: InkColor): ReactNode;
 }
 
 /** How far a key moves, in rows. */
@@ -98,24 +100,19 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
   const row = (item: Item, slot: number): ReactNode => {
     const index = top + slot;
     const isSelected = index === selected;
+    const background = isSelected ? theme.selection : undefined;
     const handlers = isSelectable(item) && {
       onHover: () => onSelect?.(index, 'pointer'),
       onClick: () => (onActivate ? onActivate(item, index) : onSelect?.(index, 'pointer')),
       onRightClick: (pointer: Pointer) => onRightClick?.(item, pointer),
     };
     return (
-      <Hit
-        key={slot}
-        height={1}
-        flexShrink={0}
-        backgroundColor={isSelected ? theme.selection : undefined}
-        {...handlers}
-      >
+      <Hit key={slot} height={1} flexShrink={0} backgroundColor={background} {...handlers}>
         <Box width={1} flexShrink={0}>
           {isSelected && <Text color={theme.accent}>{theme.blends || theme.ascii ? theme.glyphs.pointer : ' '}</Text>}
         </Box>
         <Box flexGrow={1} flexBasis={0} overflow="hidden">
-          {children(item, isSelected)}
+          {children(item, isSelected, background)}
         </Box>
         <Box width={1} flexShrink={0}>
           {hasThumb(slot, top, height, items.length) && <Text color={theme.faint}>{theme.glyphs.scrollThumb}</Text>}

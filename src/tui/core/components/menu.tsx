@@ -31,19 +31,17 @@ export interface MenuOptions {
   /** Its top left corner. Default: the middle of the screen. */
   at?: Point;
   items: MenuEntry[];
-  onClose?(): void;
 }
 
-/** An item with an action's title, key and availability. Give it a `run` to aim it at something other than the focus. */
-export function actionItem(app: App, actionId: string, changes: Partial<MenuItem> = {}): MenuItem {
+/** An item with an action's title, key and availability. */
+export function actionItem(app: App, actionId: string): MenuItem {
   const action = app.keyboard.keymap.action(actionId);
   if (!action) throw new Error(`There is no action ${actionId}`);
   return {
     label: action.title,
     hint: app.keyboard.hintFor(actionId),
-    disabled: !changes.run && action.unavailable?.(app) !== undefined,
+    disabled: action.unavailable?.(app) !== undefined,
     run: () => action.run(app),
-    ...changes,
   };
 }
 
@@ -158,7 +156,6 @@ function open(app: App, options: MenuOptions, placing: Pick<PopupOptions, 'at' |
   const popup: Popup = app.popups.open({
     ...placing,
     width: widthOf(options),
-    onClose: options.onClose,
     content: (close) => <Menu {...props} back={placing.parent && close} />,
   });
   return popup;

@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
 import { openLink } from '../actions/open-link.ts';
-import { type App, runActionById, useApp, useTheme } from '../app.ts';
+import { type App, runActionById, useApp } from '../app.ts';
 import { Hit } from '../ink/hit.tsx';
 import { FittedLine } from '../ink/internals.ts';
 import { Link } from '../ink/marks.tsx';
@@ -87,18 +87,4 @@ export function SpanLine({ spans, width, background, hover }: SpanLineProps): Re
       ))}
     </Box>
   );
-}
-
-interface SpanRowProps {
-  selected: boolean;
-  width: number;
-  /** What is too long fades into the row's background. */
-  spansOn(background: InkColor): Span[];
-}
-
-/** A row of a `List`, made of spans. */
-export function SpanRow({ selected, width, spansOn }: SpanRowProps): ReactNode {
-  const theme = useTheme();
-  const background = selected ? theme.selection : undefined;
-  return <SpanLine spans={spansOn(background)} width={width} background={background} />;
 }

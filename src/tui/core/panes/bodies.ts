@@ -11,9 +11,16 @@ const MAX_BODIES = 32;
 /** A review may wait long for git, and the prefix key is held back with all the rest. */
 const MAX_HOLD_MS = 2000;
 
+interface Entry {
+  body: PaneBody;
+  /** The tab's revision that was last asked for. */
+  revision: number;
+  fetching?: Promise<void>;
+}
+
 /** This client's bodies, by surface. One lasts while its tab is hidden. */
 export class PaneBodies {
-  private readonly bodies = new Map<string, PaneBody>();
+  private readonly bodies = new Map<string, Entry>();
   private readonly classes = new Map<SurfaceType, BodyClass | undefined>();
 
   constructor(private readonly app: App) {}
@@ -23,13 +30,13 @@ export class PaneBodies {
     if (showsTerminal(pane)) return undefined;
     const { session } = this.app;
     const rect = session.onHost(pane.content);
-    const body = rect.width > 0 && rect.height > 0 ? this.of(pane) : undefined;
-    return { rect, rows: body?.draw(selectedTab(pane), rect, pane === session.focusedPane) ?? [] };
+    const body = rect.width > 0 && rect.height > 0 ? this.of(pane)?.body : undefined;
+    return { rect, rows: body?.draw(rect, pane === session.focusedPane) ?? [] };
   }
 
   /** Acts on a pane's body, and shows what that changed. */
   use(pane: PaneView, work: (body: PaneBody) => unknown): void {
-    const body = this.of(pane);
+    const body = this.of(pane)?.body;
     const { app } = this;
     const act = (ready: PaneBody | undefined): void => {
       if (ready) app.attempt(() => work(ready));
@@ -41,7 +48,7 @@ export class PaneBodies {
 
   /** Another server counts revisions anew, and an answer may have been lost. */
   refetch(): void {
-    for (const body of this.bodies.values()) body.forgetRevision();
+    for (const entry of this.bodies.values()) entry.revision = -1;
   }
 
   press(pane: PaneView, key: KeyPress): void {
@@ -55,13 +62,12 @@ export class PaneBodies {
   }
 
   private async whenReady(pane: PaneView): Promise<PaneBody | undefined> {
-    const tab = selectedTab(pane);
-    await this.loadClass(tab.type);
-    const body = this.of(pane);
-    await Promise.race([body?.load(tab), sleep(MAX_HOLD_MS)]);
+    await this.loadClass(selectedTab(pane).type);
+    const entry = this.of(pane);
+    await Promise.race([entry?.fetching, sleep(MAX_HOLD_MS)]);
     // Drawing tells it its size.
     this.layerOf(pane);
-    return body;
+    return entry?.body;
   }
 
   private async loadClass(type: SurfaceType): Promise<void> {
@@ -69,19 +75,27 @@ export class PaneBodies {
     this.app.session.invalidate();
   }
 
-  private of(pane: PaneView): PaneBody | undefined {
+  /** It starts to fetch the content, if that has changed. */
+  private of(pane: PaneView): Entry | undefined {
     const { app, bodies, classes } = this;
-    const { id, type } = selectedTab(pane);
+    const { id, type, revision } = selectedTab(pane);
     if (type !== 'terminal' && !classes.has(type)) {
       classes.set(type, undefined);
       app.attempt(() => this.loadClass(type));
     }
     const Body = classes.get(type);
     if (!Body) return undefined;
-    const body = bodies.get(id) ?? new Body(app, id);
+    const entry = bodies.get(id) ?? { body: new Body(app, id), revision: 0 };
     bodies.delete(id);
-    bodies.set(id, body);
+    bodies.set(id, entry);
     if (bodies.size > MAX_BODIES) bodies.delete(bodies.keys().next().value as string);
-    return body;
+    if (revision !== entry.revision && !entry.fetching) {
+      entry.revision = revision;
+      entry.fetching = entry.body.fetch().then(() => {
+        entry.fetching = undefined;
+        app.session.invalidate();
+      });
+    }
+    return entry;
   }
 }

@@ -8,11 +8,9 @@ export interface PaneBody {
   /** It has drawn its content, so keys have something to act on. */
   readonly isReady: boolean;
   /** Settles once it has the tab's content, or cannot get it. */
-  load(tab: TabView): Promise<void>;
-  /** Has the next `load` ask the server, whatever the tab's revision. */
-  forgetRevision(): void;
+  fetch(): Promise<void>;
   /** Called for every layout, so it keeps whatever is costly. */
-  draw(tab: TabView, size: Size, focused: boolean): Cells[];
+  draw(size: Size, focused: boolean): Cells[];
   press(key: KeyPress, tab: TabView): unknown;
   /** In the pane's own cells. After a press it gets every report until the release, even outside the pane. */
   mouse(event: MouseEvent): unknown;

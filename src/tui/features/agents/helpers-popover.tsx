@@ -9,7 +9,7 @@ import type { KeyHint } from '../../core/components/key-hints.tsx';
 import { Excerpt, Label } from '../../core/components/label.tsx';
 import { List } from '../../core/components/list.tsx';
 import { Popover, usePopoverRoom } from '../../core/components/popover.tsx';
-import { button, SpanLine, SpanRow, useHover } from '../../core/components/span-line.tsx';
+import { button, SpanLine, useHover } from '../../core/components/span-line.tsx';
 import { gap, type Span, styled, widthOf } from '../../core/components/spans.ts';
 import { useKeys } from '../../core/ink/keys.ts';
 import type { InkColor } from '../../core/theme.ts';
@@ -64,18 +64,15 @@ export function Helpers({ helpers, now, error, onCopy, onOpen, onClear }: Helper
     ];
     return <SpanLine spans={spans} width={width} hover={hover} />;
   };
-  const row = ({ kind, helper }: HelperLine, selected: boolean): ReactNode => {
+  const row = ({ kind, helper }: HelperLine, _selected: boolean, background: InkColor): ReactNode => {
     if (!helper) return heading('Finished', [action('Clear', onClear)]);
     const show = (): void => {
       setShownId(helper.id);
       setLitId(helper.id);
     };
-    const spansOn = (background: InkColor): Span[] => {
-      const look = { width, now, background, bold: helper === shown };
-      const spans = kind === 'title' ? titleSpans(helper, look, theme) : detailSpans(helper, width, theme);
-      return styled(spans, { hit: { id: 'row', onClick: show } });
-    };
-    return <SpanRow selected={selected} width={width} spansOn={spansOn} />;
+    const look = { width, now, background, bold: helper === shown };
+    const spans = kind === 'title' ? titleSpans(helper, look, theme) : detailSpans(helper, width, theme);
+    return <SpanLine spans={styled(spans, { hit: { id: 'row', onClick: show } })} width={width} />;
   };
 
   const lines = helperLines(helpers);
@@ -128,15 +125,8 @@ export function Helpers({ helpers, now, error, onCopy, onOpen, onClear }: Helper
 }
 
 /** Asks the server once a second, for as long as it is open. */
-function LiveHelpers({
-  workspace_id,
-  first,
-  close,
-}: {
-  workspace_id: string;
-  first: HelperView[];
-  close(): void;
-}): ReactNode {
+function LiveHelpers(props: { workspace_id: string; first: HelperView[]; close(): void }): ReactNode {
+  const { workspace_id, first, close } = props;
   const app = useApp();
   const [found, setFound] = useState<Pick<HelpersProps, 'helpers' | 'error'>>({ helpers: first });
   useEffect(() => {

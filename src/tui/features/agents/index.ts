@@ -1,5 +1,5 @@
 import { goToSurface } from '../../core/actions/session.ts';
-import type { Action, App, Feature } from '../../core/app.ts';
+import { type Action, type App, type Feature, inGroup } from '../../core/app.ts';
 import { openHelpers } from './helpers-popover.tsx';
 
 /** The surfaces that the key has led to since the person last went somewhere by other means. */
@@ -17,11 +17,10 @@ async function goToWaitingAgent(app: App): Promise<void> {
   await goToSurface(app, next.surfaceId);
 }
 
-const actions: Action[] = [
+const actions: Action[] = inGroup('Agents', [
   {
     id: 'agents.next',
     title: 'Go to a waiting agent',
-    group: 'Agents',
     keys: ['a'],
     keywords: 'needs input blocked attention longest next',
     run: goToWaitingAgent,
@@ -29,12 +28,11 @@ const actions: Action[] = [
   {
     id: 'agents.helpers',
     title: 'Helpers',
-    group: 'Agents',
     keys: ['H'],
     keywords: 'subagents tasks reports',
     run: (app) => openHelpers(app, app.workspace.id),
   },
-];
+]);
 
 /** How many agents need input, in all windows. It is always in sight, and a click goes to one. */
 const button: Feature['button'] = ({ state }, place) => {

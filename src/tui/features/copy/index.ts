@@ -1,4 +1,4 @@
-import type { Action, App, Feature } from '../../core/app.ts';
+import { type Action, type App, type Feature, inGroup } from '../../core/app.ts';
 import { showsTerminal } from '../../core/panes/pane-body.ts';
 import { historyBadgePlan } from './badge.tsx';
 import { pageRows } from './commands.ts';
@@ -10,66 +10,60 @@ import { searchEveryPane } from './search-all.ts';
 const needsTerminal = ({ session }: App): string | undefined =>
   showsTerminal(session.focusedPane) ? undefined : 'This pane is not a terminal';
 
-const copyActions = (history: HistoryViews): Action[] => [
-  {
-    id: 'copy.enter',
-    title: 'Copy mode',
-    group: 'Copy',
-    keys: ['['],
-    keywords: 'scroll history scrollback select',
-    unavailable: needsTerminal,
-    run: () => history.enterCopyMode(),
-  },
-  {
-    id: 'copy.pageUp',
-    title: 'Copy mode, a page up',
-    group: 'Copy',
-    keys: ['PPage'],
-    keywords: 'scroll history scrollback',
-    unavailable: needsTerminal,
-    run: () => history.enterCopyMode((port) => port.page(-pageRows(port))),
-  },
-  {
-    id: 'copy.search',
-    title: "Search this pane's history",
-    group: 'Copy',
-    keys: [],
-    keywords: 'find scrollback',
-    run: (app) =>
-      app.holdInput(async () => {
-        const pane = app.session.focusedPane;
-        if (!showsTerminal(pane)) return app.bodies.use(pane, (body) => body.search());
-        await history.enterCopyMode();
-        history.of(app.session.focusedPane)?.search.begin(true);
-        app.session.invalidate();
-      }),
-  },
-  {
-    id: 'buffer.paste',
-    title: 'Paste',
-    group: 'Copy',
-    keys: [']'],
-    keywords: 'buffer clipboard',
-    unavailable: needsTerminal,
-    run: (app) => pasteBuffer(history, app.session.focusedPane),
-  },
-  {
-    id: 'buffer.choose',
-    title: 'Choose what to paste',
-    group: 'Copy',
-    keys: ['='],
-    keywords: 'buffers clipboard',
-    run: () => chooseBuffer(history),
-  },
-  {
-    id: 'copy.searchAll',
-    title: 'Search every pane',
-    group: 'Copy',
-    keys: ['/'],
-    keywords: 'find grep history scrollback output',
-    run: () => searchEveryPane(history),
-  },
-];
+const copyActions = (history: HistoryViews): Action[] =>
+  inGroup('Copy', [
+    {
+      id: 'copy.enter',
+      title: 'Copy mode',
+      keys: ['['],
+      keywords: 'scroll history scrollback select',
+      unavailable: needsTerminal,
+      run: () => history.enterCopyMode(),
+    },
+    {
+      id: 'copy.pageUp',
+      title: 'Copy mode, a page up',
+      keys: ['PPage'],
+      keywords: 'scroll history scrollback',
+      unavailable: needsTerminal,
+      run: () => history.enterCopyMode((port) => port.page(-pageRows(port))),
+    },
+    {
+      id: 'copy.search',
+      title: "Search this pane's history",
+      keywords: 'find scrollback',
+      run: (app) =>
+        app.holdInput(async () => {
+          const pane = app.session.focusedPane;
+          if (!showsTerminal(pane)) return app.bodies.use(pane, (body) => body.search());
+          await history.enterCopyMode();
+          history.of(app.session.focusedPane)?.search.begin(true);
+          app.session.invalidate();
+        }),
+    },
+    {
+      id: 'buffer.paste',
+      title: 'Paste',
+      keys: [']'],
+      keywords: 'buffer clipboard',
+      unavailable: needsTerminal,
+      run: (app) => pasteBuffer(history, app.session.focusedPane),
+    },
+    {
+      id: 'buffer.choose',
+      title: 'Choose what to paste',
+      keys: ['='],
+      keywords: 'buffers clipboard',
+      run: () => chooseBuffer(history),
+    },
+    {
+      id: 'copy.searchAll',
+      title: 'Search every pane',
+      keys: ['/'],
+      keywords: 'find grep history scrollback output',
+      run: () => searchEveryPane(history),
+    },
+  ]);
 
 /** Scrolling back, selecting, copy mode, paste buffers and search. */
 export function copyFeature(app: App): Feature & { history: HistoryViews } {

@@ -36,8 +36,6 @@ export class MarkdownBody implements PaneBody {
   private readonly page = new Page();
   private document: DocumentView | undefined;
   private styled: { text: string; look: Look; blocks: Block[]; known: StyledBlocks } | undefined;
-  private revision = 0;
-  private fetching: Promise<void> | undefined;
   private origin: Point = { x: 0, y: 0 };
   private selection: [Point, Point] | undefined;
   private pattern = '';
@@ -52,19 +50,9 @@ export class MarkdownBody implements PaneBody {
     return !!this.styled;
   }
 
-  async load({ revision }: TabView): Promise<void> {
-    if (revision !== this.revision) this.fetching ??= this.fetch(revision);
-    await this.fetching;
-  }
-
-  forgetRevision(): void {
-    this.revision = -1;
-  }
-
-  draw(tab: TabView, size: Size, focused: boolean): Cells[] {
+  draw(size: Size, focused: boolean): Cells[] {
     const { page, document, pattern, selection } = this;
     const { theme } = this.app;
-    void this.load(tab);
     if (!document) return [];
     if (this.styled?.text !== document.text || this.styled.look.theme !== theme) {
       const look = lookOf(theme);
@@ -131,13 +119,10 @@ export class MarkdownBody implements PaneBody {
     this.matchRow = y ?? this.matchRow;
   }
 
-  private async fetch(revision: number): Promise<void> {
+  async fetch(): Promise<void> {
     const { session } = this.app;
-    this.revision = revision;
     // It fails only if the tab has closed meanwhile.
     const answer = await session.server.call('client.document', { surface_id: this.surfaceId }).catch(() => undefined);
     this.document = answer?.document ?? this.document;
-    this.fetching = undefined;
-    session.invalidate();
   }
 }

@@ -1,5 +1,5 @@
 import type { ClientEvent, NotificationView } from '../../../protocol/client-events.ts';
-import type { Action, App, Feature } from '../../core/app.ts';
+import { type Action, type App, type Feature, inGroup } from '../../core/app.ts';
 import { notificationSequence } from './host-sequence.ts';
 import { openNotificationList } from './notification-list.tsx';
 import { Toasts } from './toasts.tsx';
@@ -15,38 +15,29 @@ async function jumpToUnread(app: App, toasts: Toasts): Promise<unknown> {
   return marked ? app.call('workspace.select', { workspace_id: marked.id }) : app.notices.show('Nothing is unread');
 }
 
-const actions = (toasts: Toasts): Action[] => [
-  {
-    id: 'notifications.list',
-    title: 'Notifications',
-    group: 'Agents',
-    keys: ['i'],
-    keywords: 'inbox',
-    run: (app) => openNotificationList(app, toasts),
-  },
-  {
-    id: 'notifications.jump',
-    title: 'Go to the latest unread',
-    group: 'Agents',
-    keys: ['u'],
-    keywords: 'notification',
-    run: (app) => jumpToUnread(app, toasts),
-  },
-  {
-    id: 'notifications.markRead',
-    title: 'Mark all notifications read',
-    group: 'Agents',
-    keys: [],
-    run: (app) => app.call('notification.mark_read', {}),
-  },
-  {
-    id: 'notifications.clear',
-    title: 'Clear all notifications',
-    group: 'Agents',
-    keys: [],
-    run: (app) => app.call('notification.clear', {}),
-  },
-];
+const actions = (toasts: Toasts): Action[] =>
+  inGroup('Agents', [
+    {
+      id: 'notifications.list',
+      title: 'Notifications',
+      keys: ['i'],
+      keywords: 'inbox',
+      run: (app) => openNotificationList(app, toasts),
+    },
+    {
+      id: 'notifications.jump',
+      title: 'Go to the latest unread',
+      keys: ['u'],
+      keywords: 'notification',
+      run: (app) => jumpToUnread(app, toasts),
+    },
+    {
+      id: 'notifications.markRead',
+      title: 'Mark all notifications read',
+      run: (app) => app.call('notification.mark_read', {}),
+    },
+    { id: 'notifications.clear', title: 'Clear all notifications', run: (app) => app.call('notification.clear', {}) },
+  ]);
 
 const button: Feature['button'] = ({ state, theme, session }, place) => {
   const { unreadCount } = state.notifications;

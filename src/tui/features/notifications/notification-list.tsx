@@ -7,7 +7,7 @@ import { elapsedSince } from '../../core/components/elapsed.ts';
 import type { KeyHint } from '../../core/components/key-hints.tsx';
 import { List, useFetched } from '../../core/components/list.tsx';
 import { Popover, Rule, usePopoverRoom } from '../../core/components/popover.tsx';
-import { SpanRow } from '../../core/components/span-line.tsx';
+import { SpanLine } from '../../core/components/span-line.tsx';
 import { fitted, gap, type Span, spread } from '../../core/components/spans.ts';
 import { useKeys } from '../../core/ink/keys.ts';
 import type { InkColor, Theme } from '../../core/theme.ts';
@@ -89,13 +89,7 @@ function NotificationList(props: { toasts: Toasts; summary: ClientState['notific
         onActivate={go}
         empty="No notifications"
       >
-        {(item, isSelected) => (
-          <SpanRow
-            selected={isSelected}
-            width={width}
-            spansOn={(background) => spansOf(item, width, theme, background)}
-          />
-        )}
+        {(item, _, background) => <SpanLine spans={spansOf(item, width, theme, background)} width={width} />}
       </List>
       {hasPreview && (
         <Box flexDirection="column" height={PREVIEW_LINES + 1}>

@@ -13,17 +13,8 @@ function wrap(text: string, width: number, lines: number): string[] {
 }
 
 /** Someone's text on at most so many lines. */
-export function Wrapped({
-  text,
-  width,
-  indent,
-  lines,
-}: {
-  text: string;
-  width: number;
-  indent: number;
-  lines: number;
-}): ReactNode {
+export function Wrapped(props: { text: string; width: number; indent: number; lines: number }): ReactNode {
+  const { text, width, indent, lines } = props;
   const theme = useTheme();
   const room = Math.max(1, width - indent);
   return wrap(shownText(text), room, lines).map((line, index) => (

@@ -1,13 +1,11 @@
-import type { Action, App, Feature } from '../../core/app.ts';
+import { type App, type Feature, inGroup } from '../../core/app.ts';
 
 const inFocus = (app: App): { pane_id: string } => ({ pane_id: app.state.layout.focusedPaneId });
 
-const actions: Action[] = [
+const actions = inGroup('Agents', [
   {
     id: 'agent.resume',
     title: 'Resume agent session',
-    group: 'Agents',
-    keys: [],
     keywords: 'continue restore claude codex opencode',
     isOffered: (app) =>
       app.call('agent.resume', { ...inFocus(app), print: true }).then(
@@ -16,6 +14,6 @@ const actions: Action[] = [
       ),
     run: (app) => app.call('agent.resume', inFocus(app)),
   },
-];
+]);
 
 export const resume: Feature = { actions };

@@ -1,5 +1,4 @@
 import { clamp, type Point, type Size } from '../../../base/geometry.ts';
-import type { TabView } from '../../../protocol/client-events.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import type { ParamsOf } from '../../../protocol/methods/index.ts';
 import type { DiffFile, ReviewView } from '../../../protocol/review.ts';
@@ -36,8 +35,6 @@ export class ReviewBody implements PaneBody {
   private items: Item[] = [];
   private digits = MIN_DIGITS;
   private styler: Styler;
-  private revision = 0;
-  private fetching: Promise<void> | undefined;
   /** What each row was when it was last drawn. */
   private shown: (Bar | Slot | undefined)[] = [];
   /** The item that the button went down on, and whether letting go there opens it. */
@@ -55,19 +52,9 @@ export class ReviewBody implements PaneBody {
     return this.shown.length > 0;
   }
 
-  async load({ revision }: TabView): Promise<void> {
-    if (revision !== this.revision) this.fetching ??= this.fetch(revision);
-    await this.fetching;
-  }
-
-  forgetRevision(): void {
-    this.revision = -1;
-  }
-
-  draw(tab: TabView, { width, height }: Size, focused: boolean): Cells[] {
+  draw({ width, height }: Size, focused: boolean): Cells[] {
     const { view, scroller, digits } = this;
     const { theme } = this.app;
-    void this.load(tab);
     if (!view)
       return wrapWords(cellsOf(this.failure, styleOf(theme.warning)), width).map((row) => finished(row, theme));
     if (this.styler.theme !== theme || this.styler.width !== width || this.styler.digits !== digits) {
@@ -196,7 +183,7 @@ export class ReviewBody implements PaneBody {
     return pressed?.opens && this.press({ name: 'Enter' });
   }
 
-  private async fetch(revision: number): Promise<void> {
+  async fetch(): Promise<void> {
     const { session } = this.app;
     try {
       const { review } = await session.server.call('client.review', { surface_id: this.surfaceId });
@@ -205,9 +192,6 @@ export class ReviewBody implements PaneBody {
     } catch (error) {
       this.failure = messageOf(error);
     }
-    this.revision = revision;
-    this.fetching = undefined;
-    session.invalidate();
   }
 
   /** Undefined if the diff changed meanwhile, which brings another revision. */

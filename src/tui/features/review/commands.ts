@@ -12,7 +12,7 @@ import { selectedTab } from '../../core/panes/pane-body.ts';
 import { revertLabel } from './bars.ts';
 import type { Commenting } from './commenting.ts';
 import { type Item, takesCursor } from './items.ts';
-import { offerRevert } from './revert.tsx';
+import { offerRevert } from './revert.ts';
 import type { Scroller } from './scroller.ts';
 
 /** The review pane, as its commands see it. */

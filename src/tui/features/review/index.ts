@@ -1,4 +1,4 @@
-import type { Action, App, BodyClass } from '../../core/app.ts';
+import { type Action, type ActionSpec, type App, type BodyClass, inGroup } from '../../core/app.ts';
 import { selectedTab } from '../../core/panes/pane-body.ts';
 
 /** Beside the terminal if there is room, else below it. Without a surface, for the one that has the focus. */
@@ -10,22 +10,19 @@ async function openReview(app: App, surface_id = app.session.focusedPane.selecte
 }
 
 /** One of the pane's own keys, for the palette and for bindings. */
-const inReview = (id: string, title: string, name: string, keywords: string): Action => ({
+const inReview = (id: string, title: string, name: string, keywords: string): ActionSpec => ({
   id,
   title,
-  group: 'Agents',
-  keys: [],
   keywords,
   unavailable: ({ session }) =>
     selectedTab(session.focusedPane).type === 'review' ? undefined : 'Go to a review pane first',
   run: ({ bodies, session }) => bodies.press(session.focusedPane, { name }),
 });
 
-const actions: Action[] = [
+const actions: Action[] = inGroup('Agents', [
   {
     id: 'review.open',
     title: 'Review changes',
-    group: 'Agents',
     keys: ['v'],
     keywords: 'git diff comment checkpoint revert',
     run: (app) => openReview(app),
@@ -33,7 +30,7 @@ const actions: Action[] = [
   inReview('review.send', 'Send review comments', 'S', 'agent'),
   inReview('review.switchMode', 'Review the branch, or uncommitted changes', 'm', 'git diff mode'),
   inReview('review.revert', 'Revert the last turn, or undo that', 'R', 'checkpoint files review'),
-];
+]);
 
 const bodies = { review: async (): Promise<BodyClass> => (await import('./body.ts')).ReviewBody };
 

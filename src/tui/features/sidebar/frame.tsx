@@ -63,13 +63,8 @@ export function SidebarHeader({ sidebar, width, buttons, hidden, name }: EndProp
   );
 }
 
-export function SidebarFooter({
-  sidebar,
-  width,
-  buttons,
-  hidden,
-  helpKeys,
-}: EndProps & { helpKeys: string }): ReactNode {
+export function SidebarFooter(props: EndProps & { helpKeys: string }): ReactNode {
+  const { sidebar, width, buttons, hidden, helpKeys } = props;
   const app = useApp();
   const theme = useTheme();
   const hover = useHover();
@@ -128,15 +123,8 @@ function dragEdge({ session }: App, sidebar: SidebarState): Drag {
 }
 
 /** The sidebar's last column. It is dragged to resize it. Where the sidebar has a tint, it is a blank gutter at rest. */
-export function SidebarEdge({
-  sidebar,
-  height,
-  lit,
-}: {
-  sidebar: SidebarState;
-  height: number;
-  lit: boolean;
-}): ReactNode {
+export function SidebarEdge(props: { sidebar: SidebarState; height: number; lit: boolean }): ReactNode {
+  const { sidebar, height, lit } = props;
   const app = useApp();
   const theme = useTheme();
   const line = theme.blends ? theme.glyphs.edge : theme.glyphs.divider;

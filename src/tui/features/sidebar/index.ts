@@ -1,4 +1,4 @@
-import type { App, Feature } from '../../core/app.ts';
+import { type App, type Feature, inGroup } from '../../core/app.ts';
 import { hasRoomForSidebar, sidebarWidth } from '../../core/areas.ts';
 import { enterSidebar } from './keys.tsx';
 import { sidebarPlans } from './plans.tsx';
@@ -25,20 +25,13 @@ function resize({ session }: App, cells: number): void {
 /** The list of workspaces, and the one-line bar that stands in for it. */
 export function sidebarFeature(app: App, linked: Linked): Feature {
   const sidebar = new SidebarState(app, linked);
-  const group = 'General';
   return {
-    actions: [
-      { id: 'sidebar.toggle', title: 'Sidebar on or off', group, keys: ['b'], run: () => toggle(app, sidebar) },
-      {
-        id: 'sidebar.focus',
-        title: 'Move into the sidebar',
-        group,
-        keys: ['B'],
-        run: () => enterSidebar(app, sidebar),
-      },
-      { id: 'sidebar.widen', title: 'Widen the sidebar', group, keys: [], run: () => resize(app, RESIZE_CELLS) },
-      { id: 'sidebar.narrow', title: 'Narrow the sidebar', group, keys: [], run: () => resize(app, -RESIZE_CELLS) },
-    ],
+    actions: inGroup('General', [
+      { id: 'sidebar.toggle', title: 'Sidebar on or off', keys: ['b'], run: () => toggle(app, sidebar) },
+      { id: 'sidebar.focus', title: 'Move into the sidebar', keys: ['B'], run: () => enterSidebar(app, sidebar) },
+      { id: 'sidebar.widen', title: 'Widen the sidebar', run: () => resize(app, RESIZE_CELLS) },
+      { id: 'sidebar.narrow', title: 'Narrow the sidebar', run: () => resize(app, -RESIZE_CELLS) },
+    ]),
     regions: () => [...barPlans(app, sidebar), ...sidebarPlans(app, sidebar)],
   };
 }

@@ -3,7 +3,7 @@ import { hasCode } from '../../../protocol/errors.ts';
 import { whereKept } from '../../../protocol/wording/kept.ts';
 import { lossesOf } from '../../core/actions/closing.ts';
 import { goToWorkspace } from '../../core/actions/session.ts';
-import type { Action, App, Feature } from '../../core/app.ts';
+import { type Action, type App, type Feature, inGroup } from '../../core/app.ts';
 import { confirm } from '../../core/components/confirm.tsx';
 import { openPicker } from '../../core/components/picker.tsx';
 import type { PickerItem } from '../../core/components/picker-source.ts';
@@ -77,19 +77,18 @@ async function askToRemove(app: App): Promise<void> {
   confirm(app, `Remove the worktree ${title}?`, () => remove(false), { verb: 'Remove', detail: losses.join('\n') });
 }
 
-const worktree = { group: 'Workspaces', keywords: 'git branch checkout' } as const;
+const worktree = { keywords: 'git branch checkout' } as const;
 
-const actions: Action[] = [
-  { id: 'worktree.new', title: 'New worktree', ...worktree, keys: [], run: askForBranch },
-  { id: 'worktree.open', title: 'Open a worktree', ...worktree, keys: [], run: choose },
+const actions: Action[] = inGroup('Workspaces', [
+  { id: 'worktree.new', title: 'New worktree', ...worktree, run: askForBranch },
+  { id: 'worktree.open', title: 'Open a worktree', ...worktree, run: choose },
   {
     id: 'worktree.remove',
     title: 'Remove this worktree',
     ...worktree,
-    keys: [],
     unavailable: (app) => (app.workspace.worktreePath ? undefined : 'This workspace is not a worktree'),
     run: askToRemove,
   },
-];
+]);
 
 export const worktrees: Feature = { actions };

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import type { PaneView, TabView, WorkspaceView } from '../../../../src/protocol/client-events.ts';
 import { AppContext, ThemeContext } from '../../../../src/tui/core/app.ts';
 import { themeFor } from '../../../../src/tui/core/theme.ts';
-import { ports } from '../../../../src/tui/features/ports/index.ts';
+import { ports } from '../../../../src/tui/features/ports/index.tsx';
 
 chalk.level = 3;
 

@@ -3,11 +3,11 @@ import { type ReactNode, useState } from 'react';
 import { clamp } from '../../../base/geometry.ts';
 import { GB, sizeText } from '../../../base/wording/sizes.ts';
 import type { ClientState, StorageView } from '../../../protocol/client-events.ts';
-import { type App, useApp, useTheme } from '../../core/app.ts';
+import { type App, type Feature, useApp, useTheme } from '../../core/app.ts';
 import type { KeyHint } from '../../core/components/key-hints.tsx';
 import { List } from '../../core/components/list.tsx';
 import { Popover, usePopoverRoom } from '../../core/components/popover.tsx';
-import { SpanLine, SpanRow } from '../../core/components/span-line.tsx';
+import { SpanLine } from '../../core/components/span-line.tsx';
 import { fitted, gap, type Span, spread, widthOf } from '../../core/components/spans.ts';
 import { useKeys } from '../../core/ink/keys.ts';
 import type { InkColor, Theme } from '../../core/theme.ts';
@@ -111,12 +111,8 @@ function StoragePanel({ view, isLow, close }: { view: StorageView; isLow: boolea
           loading={storage.doing !== undefined}
           empty="Nothing has been scanned"
         >
-          {(row, isSelected) => (
-            <SpanRow
-              selected={isSelected}
-              width={width + 2}
-              spansOn={(background) => rowSpans(row, isSelected, width + 2, theme, background)}
-            />
+          {(row, isSelected, background) => (
+            <SpanLine spans={rowSpans(row, isSelected, width + 2, theme, background)} width={width + 2} />
           )}
         </List>
         {line([statusSpan(storage, view, rows[selected], theme)])}
@@ -125,13 +121,34 @@ function StoragePanel({ view, isLow, close }: { view: StorageView; isLow: boolea
   );
 }
 
-export const isLowOnSpace = ({ storage: { volume }, settings }: ClientState): boolean =>
+const isLowOnSpace = ({ storage: { volume }, settings }: ClientState): boolean =>
   !!volume && volume.available_bytes < settings['storage.lowDiskWarningGB'] * GB;
 
-export function openStorage(app: App): void {
+function openStorage(app: App): void {
   app.popups.open({
     width: WIDTH,
     dimsBelow: true,
     content: (close) => <StoragePanel view={app.state.storage} isLow={isLowOnSpace(app.state)} close={close} />,
   });
 }
+
+export const storage: Feature = {
+  actions: [
+    {
+      id: 'storage.show',
+      title: 'Storage',
+      group: 'General',
+      keys: ['S'],
+      keywords: 'disk space clean caches worktrees',
+      run: openStorage,
+    },
+  ],
+  button: ({ state, theme }, place) => {
+    if (place !== 'footer') return undefined;
+    const { volume } = state.storage;
+    const [mark, color] = isLowOnSpace(state) ? ['!', theme.warning] : [theme.glyphs.drive];
+    // Like `112G`.
+    const free = volume ? [`${mark} ${sizeText(volume.available_bytes).replace(/ (.)B?$/, '$1')}`] : [];
+    return { actionId: 'storage.show', forms: [...free, mark, ''], order: 1, color };
+  },
+};

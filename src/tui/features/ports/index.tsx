@@ -5,13 +5,14 @@ import { counted } from '../../../base/wording/counted.ts';
 import type { ClientState } from '../../../protocol/client-events.ts';
 import { copyLink, openLink } from '../../core/actions/open-link.ts';
 import { goToSurface } from '../../core/actions/session.ts';
-import { type App, useApp, useTheme } from '../../core/app.ts';
+import { type App, type Feature, useApp, useTheme } from '../../core/app.ts';
 import { confirm } from '../../core/components/confirm.tsx';
 import type { KeyHint } from '../../core/components/key-hints.tsx';
 import { List, useFetched } from '../../core/components/list.tsx';
 import { type MenuItem, openMenu } from '../../core/components/menu.tsx';
 import { Popover, usePopoverRoom } from '../../core/components/popover.tsx';
-import { SpanRow } from '../../core/components/span-line.tsx';
+import { SpanLine } from '../../core/components/span-line.tsx';
+import { gap } from '../../core/components/spans.ts';
 import { useKeys } from '../../core/ink/keys.ts';
 import { isPortRow, type Line, linesOf, type PortRow, portUrl, spansOf } from './rows.ts';
 
@@ -102,23 +103,39 @@ function PortsPanel({ summary, close }: { summary: ClientState['ports']; close()
           onRightClick={showMenu}
           empty="Nothing is listening"
         >
-          {(line, isSelected) => (
-            <SpanRow
-              selected={isSelected}
-              width={width}
-              spansOn={(background) => spansOf(line, width, theme, background)}
-            />
-          )}
+          {(line, _, background) => <SpanLine spans={spansOf(line, width, theme, background)} width={width} />}
         </List>
       </Box>
     </Popover>
   );
 }
 
-export function openPorts(app: App): void {
+function openPorts(app: App): void {
   app.popups.open({
     width: 68,
     dimsBelow: true,
     content: (close) => <PortsPanel summary={app.state.ports} close={close} />,
   });
 }
+
+export const ports: Feature = {
+  actions: [
+    {
+      id: 'ports.show',
+      title: 'Listening ports',
+      group: 'Workspaces',
+      keys: ['P'],
+      keywords: 'dev server localhost stop kill process',
+      run: openPorts,
+    },
+  ],
+  button: ({ state, theme, session }, place) => {
+    const { count } = state.ports;
+    if (count === 0 || place === 'header' || (place === 'bar' && session.host.size.width < 60)) return undefined;
+    const [long, short] = [`${theme.glyphs.ports} ${counted(count, 'port')}`, `${theme.glyphs.ports} ${count}`];
+    const forms = place === 'bar' ? [short] : [long, short, ''];
+    return { actionId: 'ports.show', forms, order: 3, shortensHelp: true };
+  },
+  rowLine: (row, theme) =>
+    row.ports.flatMap((port) => [{ text: `:${port}`, link: portUrl(port), color: theme.accent }, gap()]).slice(0, -1),
+};

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { messageOf } from '../../../protocol/errors.ts';
 import type { ProviderLimits } from '../../../protocol/methods/usage.ts';
 import { NO_USAGE, PROVIDER_NAMES } from '../../../protocol/wording/limit-text.ts';
-import { type App, useTheme } from '../../core/app.ts';
+import { type Action, type App, type Feature, useTheme } from '../../core/app.ts';
 import { Label } from '../../core/components/label.tsx';
 import { Popover, usePopoverRoom } from '../../core/components/popover.tsx';
 import { SpanLine } from '../../core/components/span-line.tsx';
@@ -95,8 +95,27 @@ function UsagePopover({ read, close }: UsageProps): ReactNode {
   );
 }
 
-export function openUsage(app: App): void {
+function openUsage(app: App): void {
   const read: UsageProps['read'] = async (provider) =>
     (await app.session.server.call('usage.limits', { provider })).providers;
   app.popups.open({ width: 52, dimsBelow: true, content: (close) => <UsagePopover read={read} close={close} /> });
 }
+
+const actions: Action[] = [
+  {
+    id: 'usage.show',
+    title: 'Provider usage',
+    group: 'Agents',
+    keys: ['U'],
+    keywords: 'rate limits quota claude openai codex',
+    run: openUsage,
+  },
+];
+
+export const usage: Feature = {
+  actions,
+  button: ({ state, theme }, place) =>
+    place === 'footer' && state.settings['sidebarAppearance.showClaudeQuota']
+      ? { actionId: 'usage.show', forms: [theme.glyphs.gauge], order: 2 }
+      : undefined,
+};

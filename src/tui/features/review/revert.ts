@@ -2,7 +2,7 @@ import { counted } from '../../../base/wording/counted.ts';
 import type { ResultOf } from '../../../protocol/methods/index.ts';
 import type { ReviewView } from '../../../protocol/review.ts';
 import type { App } from '../../core/app.ts';
-import { Confirm } from '../../core/components/confirm.tsx';
+import { confirm } from '../../core/components/confirm.tsx';
 import { elapsedSince } from '../../core/components/elapsed.ts';
 
 const WIDTH = 64;
@@ -61,17 +61,7 @@ export async function offerRevert(app: App, surface_id: string, { revert, agentI
     const done = await server.call('checkpoint.revert', params);
     app.notices.show(tally(done) || 'Nothing had to change', done.skipped.length > 0 ? 'error' : 'info');
   };
-  app.popups.open({
-    width: WIDTH,
-    dimsBelow: true,
-    content: (close) => (
-      <Confirm
-        question={isUndo ? `Undo the revert${when}?` : `Revert the files to before the last turn${when}?`}
-        detail={detail.join('\n')}
-        verb={isUndo ? 'Undo' : 'Revert'}
-        onYes={run}
-        close={close}
-      />
-    ),
-  });
+  const question = isUndo ? `Undo the revert${when}?` : `Revert the files to before the last turn${when}?`;
+  const verb = isUndo ? 'Undo' : 'Revert';
+  confirm(app, question, run, { detail: detail.join('\n'), verb, width: WIDTH, dimsBelow: true });
 }
