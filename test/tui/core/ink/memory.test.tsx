@@ -10,7 +10,7 @@ const collect: () => void = runInNewContext('gc');
 test('lines that are no longer shown are not kept in memory', () => {
   const region = new Region(() => {});
   onTestFinished(() => region.unmount());
-  const width = 500;
+  const width = 200;
   /** As many as the canvas keeps, so that its own cache is as full each time. */
   const heapAfterDrawing = (name: string): number => {
     for (let count = 0; count < 1000; count++)
