@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { MAX_FAILURES } from '../../src/server/core/takeover/standby-script.ts';
 import { isAlive } from '../../src/server/host/processes.ts';
 import { needs, PROMPT, sandbox } from '../support/sandbox.ts';
 import { StandIn, status } from '../support/stand-in.ts';

@@ -4,7 +4,9 @@ import { expect, test } from 'vitest';
 import { ProgramaError } from '../../../src/protocol/errors.ts';
 import { methods } from '../../../src/protocol/methods/index.ts';
 import { defaultSettings } from '../../../src/protocol/settings.ts';
+import { coreHandlers } from '../../../src/server/core/handlers.ts';
 import { parseParams } from '../../../src/server/core/socket/request.ts';
+import { statusHandlers } from '../../../src/server/features/status/handlers.ts';
 import { Finder } from '../../../src/server/model/find.ts';
 import { Focus } from '../../../src/server/model/focus.ts';
 import { addWindows } from '../../../src/server/model/merge.ts';
@@ -47,12 +49,14 @@ const OPERATIONS = {
   'pane.join': (a, b) => ({ ...surface(a), target_pane_id: b.pane.id }),
 };
 
+const handlers = { ...coreHandlers, ...statusHandlers(undefined) };
+
 /** The real handlers and model, with no programs behind them. */
 function modelOnly() {
   const state = emptyState();
   const find = new Finder(state);
   const terminals = { start() {}, directoryOf: () => '/' };
-  const server = {
+  const core = {
     state,
     find,
     terminals,
@@ -60,7 +64,7 @@ function modelOnly() {
     clients: { bringTo() {}, all: () => [] },
   };
   const call = (method, params) =>
-    handlers[method.name]({ server, state, find, focus: new Focus(state) }, parseParams(method, params));
+    handlers[method.name]({ core, state, find, focus: new Focus(state) }, parseParams(method, params));
   return { state, call, focused: () => find.currentWindow && find.surface({}) };
 }
 

@@ -1,7 +1,7 @@
 import { LISTENER_FD, TAKE_OVER } from './handover.ts';
 
 /** After this many servers in a row have ended without serving anyone, the standby waits to be woken. */
-const MAX_FAILURES = 5;
+export const MAX_FAILURES = 5;
 
 /**
  * It is part of the bundle, so that it goes on working while the package is replaced. It and the paths come through
