@@ -48,7 +48,7 @@ export class Core implements Hub {
     ['pattern', patternCondition],
     ['exit', exitCondition],
   ]);
-  /** In a restart it is `handingOver` while it could still carry on, and then `retired`. */
+  /** In a restart it is `handingOver` while it could still keep serving, and then `retired`. */
   phase: 'serving' | 'handingOver' | 'retired' | 'stopping' = 'serving';
 
   private readonly finishers: (() => Promise<unknown>)[] = [];

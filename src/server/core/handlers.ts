@@ -1,7 +1,6 @@
 import { bufferHandlers } from './buffers/handlers.ts';
 import { clientHandlers } from './clients/handlers.ts';
 import { interactionHandlers } from './clients/interaction.ts';
-import { eventHandlers } from './events/handlers.ts';
 import { historyHandlers } from './history/handlers.ts';
 import { notificationHandlers } from './notifications/handlers.ts';
 import { paneHandlers } from './panes/handlers.ts';
@@ -12,7 +11,7 @@ import { mergeHandlers } from './socket/context.ts';
 import { surfaceHandlers } from './surfaces/handlers.ts';
 import { systemHandlers } from './system/handlers.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
-import { waitHandlers } from './waiting/handlers.ts';
+import { watchHandlers } from './waiting/handlers.ts';
 import { windowHandlers } from './windows/handlers.ts';
 import { workspaceHandlers } from './workspaces/handlers.ts';
 
@@ -24,8 +23,7 @@ export const coreHandlers = mergeHandlers(
   surfaceHandlers,
   terminalHandlers,
   shellHandlers,
-  waitHandlers,
-  eventHandlers,
+  watchHandlers,
   historyHandlers,
   bufferHandlers,
   notificationHandlers,

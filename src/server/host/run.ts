@@ -1,7 +1,23 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { openSync } from 'node:fs';
 import { packagePath } from '../../base/paths.ts';
-import { withMastersCovered } from './descriptors.ts';
 import type { RunReply, RunRequest, RunResult, Streams } from './runner.ts';
+
+/** The descriptors that a child process would inherit: PTY masters, which cannot be marked to close. */
+export const inheritable = new Set<number>();
+
+let opened: number | undefined;
+
+export function nullDescriptor(): number {
+  opened ??= openSync('/dev/null', 'r+');
+  return opened;
+}
+
+/** A child's `stdio`, lengthened so that /dev/null covers every master. An inherited one would keep a closed pane alive. */
+export function withMastersCovered<Entry>(stdio: readonly Entry[]): (Entry | number)[] {
+  const count = Math.max(0, Math.max(...inheritable) + 1 - stdio.length);
+  return [...stdio, ...new Array<number>(count).fill(nullDescriptor())];
+}
 
 export type { RunResult, Streams };
 

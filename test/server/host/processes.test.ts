@@ -2,12 +2,11 @@ import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { Pty } from '../../../src/server/core/terminals/pty.ts';
-import { inheritable } from '../../../src/server/host/descriptors.ts';
 import { procBackEnd } from '../../../src/server/host/proc.ts';
 import { processes } from '../../../src/server/host/processes.ts';
 import { psBackEnd } from '../../../src/server/host/ps.ts';
 import { groupUnder, lineageOf, procTable, psTable } from '../../../src/server/host/relatives.ts';
-import { runProgram } from '../../../src/server/host/run.ts';
+import { inheritable, runProgram } from '../../../src/server/host/run.ts';
 import { isRunning, needs, sandbox, which } from '../../support/sandbox.ts';
 
 function shell(t, folderName = 'folder') {

@@ -1,11 +1,40 @@
 import type { Socket } from 'node:net';
 import { adopt, readingInto, writeText } from '../../../client/socket-io.ts';
 import { cancelledError, type ProgramaError } from '../../../protocol/errors.ts';
-import type { EventFrame, Reply, RequestId } from '../../../protocol/frames.ts';
-import { LineSplitter, MAX_REQUEST_BYTES } from '../../../protocol/frames.ts';
+import {
+  type EventFrame,
+  LineSplitter,
+  MAX_REQUEST_BYTES,
+  type Reply,
+  type RequestId,
+} from '../../../protocol/frames.ts';
 import type { Method } from '../../../protocol/methods/define.ts';
-import { tooLongError } from '../../../protocol/request-limits.ts';
-import { HeldText } from './held-text.ts';
+import { MAX_PASTE_BYTES, pasteTooLongError, tooLongError } from '../../../protocol/request-limits.ts';
+
+/** The pieces so far of a caller's text that is too long for one request. */
+class HeldText {
+  private pieces: string[] = [];
+  private length = 0;
+
+  get isEmpty(): boolean {
+    return this.length === 0;
+  }
+
+  add(piece: string): void {
+    this.length += piece.length;
+    if (this.length <= MAX_PASTE_BYTES) this.pieces.push(piece);
+  }
+
+  /** The whole text, which ends in this piece. */
+  finish(last: string): string {
+    const text = this.pieces.join('') + last;
+    const isTooLong = this.length > MAX_PASTE_BYTES || Buffer.byteLength(text) > MAX_PASTE_BYTES;
+    this.pieces = [];
+    this.length = 0;
+    if (isTooLong) throw pasteTooLongError();
+    return text;
+  }
+}
 
 /** With this much unread, a caller's further requests wait until it has caught up. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;

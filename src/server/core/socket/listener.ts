@@ -48,7 +48,7 @@ export class Listener {
     if (fstatSync(fd).isSocket()) {
       this.inode = inode;
       this.server = this.newServer().listen({ fd });
-      // Not awaited, so that nobody is served before our caller has carried on.
+      // Not awaited, so that nobody is served before our caller has resumed.
       this.repairSoon(0);
     } else {
       closeSync(fd);

@@ -19,7 +19,7 @@ import type { HeldTerminal, ReceivedHandover } from './handover.ts';
 
 /* Building a server from the saved state and the descriptors of the one before. No terminal is read yet. */
 
-/** In a restart, the old server is still there, and can carry on: so any fault is thrown, and nothing is moved. */
+/** In a restart, the old server is still there, and can keep serving: so any fault is thrown, and nothing is moved. */
 type Strictness = 'strict' | 'salvage';
 
 function readOwnState(core: Core, folder: string, strictness: Strictness): SavedState | undefined {

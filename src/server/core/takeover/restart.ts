@@ -150,7 +150,7 @@ export async function restart(core: Core, installation: Installation): Promise<R
   }
 }
 
-/** A fault this soon after a takeover would only come again in the next server, so this one carries on with it. */
+/** A fault this soon after a takeover would only come again in the next server, so this one keeps running. */
 const SETTLED_SECONDS = 60;
 
 /** An error that nothing caught may have left anything half done, so a fresh server takes over. */

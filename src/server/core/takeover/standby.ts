@@ -5,7 +5,7 @@ import { packagePath } from '../../../base/paths.ts';
 import { attempt } from '../../../base/runtime/proc-files.ts';
 import { wakePath } from '../../../client/held-programs.ts';
 import { descriptorOf } from '../../../client/socket-io.ts';
-import { nullDescriptor, withMastersCovered } from '../../host/descriptors.ts';
+import { nullDescriptor, withMastersCovered } from '../../host/run.ts';
 import type { Hub } from '../hub.ts';
 import type { Saver } from '../saving/saver.ts';
 import type { Listener } from '../socket/listener.ts';

@@ -5,8 +5,8 @@ import { ReadStream } from 'node:tty';
 import { makeNonBlocking, readingInto } from '../../../client/socket-io.ts';
 import type { ExitCode } from '../../../protocol/exit-code.ts';
 import { FdWriter } from '../../../vt/fd-writer.ts';
-import { inheritable } from '../../host/descriptors.ts';
 import { processes } from '../../host/processes.ts';
+import { inheritable } from '../../host/run.ts';
 import { ExitWatch, type ProcessIdentity } from './adopted-exits.ts';
 
 /*
@@ -46,7 +46,7 @@ const SAME_USER = -1;
 
 const tailBuffer = Buffer.allocUnsafeSlow(4096);
 
-/** All that it takes to carry on with a terminal in another process. */
+/** All that it takes to resume a terminal in another process. */
 export interface HeldPty extends ProcessIdentity {
   fd: number;
   tty: string;

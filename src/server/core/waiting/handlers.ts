@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProgramaError } from '../../../protocol/errors.ts';
+import { MAX_QUEUED_EVENTS } from '../events/subscription.ts';
 import { surfaceIds } from '../results/ids.ts';
 import { findTerminal, type Handlers } from '../socket/context.ts';
 import type { Condition, Outcome, Wait } from './condition.ts';
@@ -45,7 +46,7 @@ async function waitFor(
   }
 }
 
-export const waitHandlers = {
+export const watchHandlers = {
   'surface.wait': async (context, params) => {
     const { core, find, signal } = context;
     const [asked, another] = [...core.conditions].filter(([name]) => params[name]);
@@ -57,5 +58,23 @@ export const waitHandlers = {
     // The tab may have moved, or closed.
     const spot = find.spotOf(terminal.surface.id);
     return { ...(spot ? surfaceIds(spot) : ids), condition, ...outcome };
+  },
+
+  subscribe: (context, params) => {
+    const { core, find, connection } = context;
+    const classes = [...new Set(params.classes)];
+    if (classes.includes('output') && params.surface_ids.length === 0) {
+      throw new ProgramaError('invalid_params', 'the class output needs surface_ids');
+    }
+    const named = params.surface_ids.map((surface_id) => findTerminal(context, { surface_id }).ids.surface_id);
+    const surface_ids = [...new Set(named)];
+    const spots = surface_ids.map((surface_id) => find.surface({ surface_id }));
+    const { id } = core.events.subscribe(connection, classes, spots);
+    return { subscription_id: id, classes, surface_ids, max_queued_events: MAX_QUEUED_EVENTS };
+  },
+
+  unsubscribe: ({ core, connection }) => {
+    core.events.unsubscribe(connection);
+    return { unsubscribed: true };
   },
 } satisfies Handlers;

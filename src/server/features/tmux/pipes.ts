@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import type { Terminal } from '../../core/terminals/terminal.ts';
-import { withMastersCovered } from '../../host/descriptors.ts';
 import type { Log } from '../../host/log.ts';
+import { withMastersCovered } from '../../host/run.ts';
 
 /** A command that reads this much too slowly loses its pipe, rather than stop the pane or fill our memory. */
 const MAX_BACKLOG_BYTES = 64 * 1024 * 1024;

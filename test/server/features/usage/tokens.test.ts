@@ -82,7 +82,11 @@ test('programa usage lists running and ended sessions by workspace', async (t) =
 });
 
 test('neither the command line nor the server holds the reader of transcripts', () => {
-  const holdsReader = (name) => readFileSync(join(ROOT, 'dist', name), 'utf8').includes('token_usage_record');
+  // The build breaks long lines, even inside a string.
+  const holdsReader = (name) =>
+    readFileSync(join(ROOT, 'dist', name), 'utf8')
+      .replaceAll('\\\n', '')
+      .includes('token_usage_record');
   expect(readdirSync(join(ROOT, 'dist')).filter((name) => name.endsWith('js') && holdsReader(name))).toEqual([
     'usage-reader.cjs',
   ]);
