@@ -25,12 +25,6 @@ const GRACE_MS = 10_000;
 
 export type SaverSources = ClientSources & { clients: Clients; notifier: Notifier; buffers: PasteBuffers };
 
-/** A feature's own part of the saved state. */
-interface Store<Saved> {
-  save(): Saved;
-  load(saved: Saved): void;
-}
-
 interface Departed extends Departure {
   /** It seems to have been killed, and not to have finished. */
   wasKilled: boolean;
@@ -42,7 +36,7 @@ export class Saver {
   /** Made with the first window. */
   folder: StateFolder | undefined;
 
-  private readonly stores = new Map<string, Store<unknown>>();
+  private readonly stores = new Map<string, { save(): unknown; load(saved: unknown): void }>();
   private readonly changed = new Set<Terminal>();
   private departed: Departed[] = [];
   private readonly closedWork: ClosedWork;
@@ -76,7 +70,7 @@ export class Saver {
   }
 
   /** Saves plain JSON beside the model, under a key that must never change. */
-  keep<Saved>(key: string, store: Store<Saved>): void {
+  keep<Saved>(key: string, store: { save(): Saved; load(saved: Saved): void }): void {
     this.stores.set(key, store);
   }
 
