@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, findNodeAtLocation, modify } from 'jsonc-parser';
 import { formattingOf, parseObject } from '../../../base/files/jsonc.ts';
 import { decodeFile, readTextFile, replaceFile, type TextFile } from '../../../base/files/text-file.ts';
 import { packagePath } from '../../../base/paths.ts';
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
-import { settingsPath } from '../../../protocol/paths.ts';
+import { dataFolder, settingsPath } from '../../../protocol/paths.ts';
 import { defaultSettings, type SettingKey, type Settings } from '../../../protocol/settings.ts';
 import type { Log } from '../../host/log.ts';
 import { watchFile } from '../../host/watch-file.ts';
@@ -40,6 +42,13 @@ function template(): Buffer {
 /** The file, or what a new one starts with. */
 export const readSettingsFile = (): TextFile => readTextFile(settingsPath()) ?? decodeFile(template());
 
+/** A server that starts while the file has a typo would otherwise fall back on defaults, and cut or save history unasked. */
+const lastGoodPath = (): string => join(dataFolder(), 'last-good-settings.json');
+
+function keepAsLastGood(text: string): void {
+  if (text !== (readTextFile(lastGoodPath())?.text ?? '')) replaceFile(lastGoodPath(), Buffer.from(text), 0o600);
+}
+
 /** The settings in force, and what was wrong in their file. */
 export class SettingsStore {
   values: Settings = defaultSettings();
@@ -47,7 +56,11 @@ export class SettingsStore {
   /** Clients know the actions, so they check the bindings, and need these for their warnings. */
   bindingLines: Record<string, number> = {};
 
-  constructor(private readonly log: Log) {}
+  constructor(private readonly log: Log) {
+    this.attempt(() => {
+      this.values = parseSettings(readTextFile(lastGoodPath())?.text ?? '', this.values).values;
+    });
+  }
 
   /** Reads the file now, and again whenever it is saved. */
   follow(onChange: () => void): void {
@@ -61,7 +74,11 @@ export class SettingsStore {
 
   reload(): void {
     try {
-      const { values, warnings, bindingLines } = parseSettings(readTextFile(settingsPath())?.text ?? '', this.values);
+      const text = readTextFile(settingsPath())?.text ?? '';
+      const { values, warnings, bindingLines } = parseSettings(text, this.values);
+      // A file with a harmless warning, such as an unknown key, counts as long as it gives the same by itself.
+      if (isDeepStrictEqual(values, parseSettings(text, defaultSettings()).values))
+        this.attempt(() => keepAsLastGood(text));
       this.values = values;
       this.warnings = warnings.map((warning) => `settings.json ${warning}`);
       this.bindingLines = bindingLines ?? this.bindingLines;
@@ -69,6 +86,15 @@ export class SettingsStore {
       this.warnings = [`settings.json cannot be read: ${messageOf(error)}`];
     }
     for (const warning of this.warnings) this.log.info('settings', warning);
+  }
+
+  /** The copy is only a safeguard, so the settings count even if it fails. */
+  private attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.log.error('settings', error);
+    }
   }
 
   /** Writes one setting into the file. */

@@ -1,6 +1,7 @@
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { sandbox } from '../../../support/sandbox.ts';
 import { sharedServer } from '../../support.ts';
 
 const api = sharedServer();
@@ -52,4 +53,13 @@ test.for([
   const { window_id } = await api.window(t);
   for (const title of ['older', 'newest']) await api.call('workspace.create', { window_id, title });
   expect((await api.call('workspace.list', { window_id })).workspaces[index].title).toBe('newest');
+});
+
+test('a server that takes over while the file has a typo keeps the last good settings', async (t) => {
+  const box = sandbox(t, { settings: { panes: { max: 3 }, unknown: 1 } });
+  await box.start();
+  box.write(FILE, `${withMax(3)},`);
+  await box.ok('restart-server');
+  const refusal = await box.call('pane.create', { direction: 'r', size: 1 }).catch((error) => error);
+  expect(refusal.data.max_panes).toBe(3);
 });
