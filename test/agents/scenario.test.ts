@@ -203,6 +203,15 @@ test('a second one takes a prompt while it is still starting, and each acts as i
   await box.call('workspace.close', { workspace_id: second.workspace_id });
 });
 
+test('it starts with a first prompt, as in a race, even one that begins with a dash', async () => {
+  const prompt = `--${pane.script()}`;
+  const { command, start } = agentOf(id);
+  const { workspace_id } = await box.call('workspace.create', { cwd: desk.repo, argv: [command, ...start(prompt)] });
+  await expect.poll(() => model.heard(prompt)).toHaveLength(1);
+  await expect.poll(() => desk.viewer.row(workspace_id).agent?.state).toMatch(/done|idle/);
+  await box.call('workspace.close', { workspace_id });
+});
+
 test(`doctor says that its reports ${hasHooks ? 'arrive' : 'do not'}`, async () => {
   const { checks } = JSON.parse((await box.run('--json', 'doctor')).stdout);
   expect(checks.filter((check) => check.id === 'agents')).toMatchObject([{ status: hasHooks ? 'ok' : 'warning' }]);

@@ -12,14 +12,15 @@ const project = (name: string, file: string, env = {}) => ({
     ...{
       testTimeout: 240_000,
       hookTimeout: 120_000,
-      expect: { poll: { timeout: Number(process.env.T ?? 90_000), interval: 100 } },
+      expect: { poll: { timeout: 120_000, interval: 100 } },
     },
   },
 });
 
 export default defineConfig({
   test: {
-    maxWorkers: availableParallelism(),
+    // Much of a scenario is spent waiting.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       ...drivers.flatMap(({ id, needsInstall }) => [
         project(id, 'scenario.test.ts', { AGENT: id }),

@@ -57,14 +57,23 @@ test('an agent on PATH is checked for its hooks, and is not run', async (t) => {
   const addAgent = (name) => box.write(`agents/${name}`, '#!/bin/sh\n: >"$HOME/ran"\n', 0o755);
   const finding = async (env = {}) => (await doctor(box, env)).agents;
   addAgent('claude');
+  expect(await finding()).toMatch(/^warning: Claude Code is set up .* has not reported yet/);
+  await box.start();
+  const { surface_id } = await box.call('surface.current', {});
+  const reports = (provider) =>
+    box.call('hook.report', { surface_id, provider, event: 'turn_start', session_id: provider });
+  await reports('claude');
   expect(await finding()).toBeUndefined();
   expect(await finding({ PROGRAMA_SURFACE_ID: 'x' })).toMatch(/^warning: .*comes before programa's wrapper/);
-  addAgent('codex');
-  expect(await finding()).toBe('warning: Codex has no hooks, so its state is less exact');
-  await box.ok('integration', 'install', 'codex', '--yes');
+  addAgent('gemini');
+  expect(await finding()).toBe('warning: Gemini CLI has no hooks, so it gets no checkpoints');
+  await box.ok('integration', 'install', 'gemini', '--yes');
+  expect(await finding()).toMatch(/^warning: Gemini CLI is set up .* has not reported yet/);
+  await reports('gemini');
   expect(await finding()).toBeUndefined();
   box.write('.claude/settings.json', '{"disableAllHooks": true}');
   expect(await finding()).toMatch(/^warning: .*disableAllHooks/);
+  addAgent('codex');
   box.write('.codex/hooks.json', '{');
   expect(await finding()).toMatch(/^warning: .*hooks.json: line 1/);
   expect(existsSync(join(box.home, 'ran'))).toBe(false);

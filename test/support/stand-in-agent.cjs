@@ -9,7 +9,7 @@ const PASTE_MS = 120;
 const test = connect(process.env.STAND_IN_SOCKET).on('close', () => process.exit());
 const tell = (message) => test.write(`${JSON.stringify(message)}\n`);
 const print = (text) => process.stdout.write(text);
-const script = { onSubmit: '', dialogOnPaste: '', inDialog: false };
+const script = { onSubmit: '', dialogOnPaste: '', inDialog: false, printsPrompt: true };
 let draft = '';
 let inPaste = false;
 let lastInputAt = 0;
@@ -24,10 +24,14 @@ function take(key) {
     script.inDialog = script.dialogOnPaste !== '';
     print(script.dialogOnPaste);
     script.dialogOnPaste = '';
+  } else if (key === '\r' && script.onFirstEnter) {
+    print(script.onFirstEnter);
+    script.onFirstEnter = '';
+    lastInputAt = 0;
   } else if (key === '\r' && !inPaste && isLate) {
     tell({ submitted: draft });
     draft = '';
-    print(`\r\n${script.onSubmit}❯ `);
+    print(script.printsPrompt ? `\r\n${script.onSubmit}❯ ` : script.onSubmit);
   } else if (key === '\x15') {
     draft = '';
     print('\r\x1b[K❯ ');

@@ -55,7 +55,13 @@ export class StandIn {
   }
 
   /** `onSubmit` is printed for each prompt. `dialogOnPaste` is printed after the next paste, and opens a dialog. */
-  set(changes: { onSubmit?: string; dialogOnPaste?: string; inDialog?: boolean }) {
+  set(changes: {
+    onSubmit?: string;
+    dialogOnPaste?: string;
+    inDialog?: boolean;
+    printsPrompt?: boolean;
+    onFirstEnter?: string;
+  }) {
     return this.ask('set', { changes });
   }
 

@@ -33,7 +33,7 @@ export function hookEntries(
 
 /** Claude Code's shape of an entry. None is `async`, because those arrive out of order. */
 export const grouped = (command: string, timeout: number, more = {}): object => ({
-  hooks: [{ type: 'command', command, timeout, ...more }],
+  hooks: [{ type: 'command', command, ...more, timeout }],
 });
 
 /** The `hooks` object of a file that holds only ours. */

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
+import { onTestFailed, onTestFinished } from 'vitest';
 import { agentOf } from '../../../src/agents/index.ts';
 import { attempt } from '../../../src/base/runtime/proc-files.ts';
 import { attachViewer } from '../../server/viewer.ts';
@@ -78,4 +79,21 @@ export class Desk {
     });
     await this.box.dispose();
   }
+}
+
+/** One agent at its input box, on a desk that ends with the test. `prepare` runs before the server starts. */
+export async function oneAgent(
+  driver: Driver,
+  { prepare, flags, ...options }: SandboxOptions & { prepare?(desk: Desk): unknown; flags?: string } = {},
+) {
+  const desk = new Desk(options);
+  onTestFinished(() => desk.dispose());
+  await desk.setUp([driver]);
+  await prepare?.(desk);
+  await desk.start();
+  const pane = await desk.open(driver);
+  onTestFailed(async () => console.log(pane.lastScreen));
+  onTestFinished(async () => void (await pane.screen().catch(() => {})));
+  await pane.launch(flags);
+  return { desk, pane, box: desk.box, model: desk.model };
 }

@@ -14,6 +14,8 @@ let count = 0;
 /** A terminal for one real agent, worked as a person or a script would. */
 export class AgentPane {
   readonly target: { surface_id: string };
+  /** To show after a failure. */
+  lastScreen = '';
 
   constructor(
     private readonly desk: { box: Sandbox; model: Model; viewer: Awaited<ReturnType<typeof attachViewer>> },
@@ -33,7 +35,8 @@ export class AgentPane {
   }
 
   async screen(): Promise<string> {
-    return (await this.desk.box.call('surface.read_text', this.target)).text;
+    this.lastScreen = (await this.desk.box.call('surface.read_text', this.target)).text;
+    return this.lastScreen;
   }
 
   async press(keys: Keys = []): Promise<void> {
@@ -70,16 +73,7 @@ export class AgentPane {
 
   /** `programa prompt-agent`, with its exit code and output. */
   prompt(text: string, ...flags: string[]) {
-    return this.desk.box.run(
-      'prompt-agent',
-      '--surface',
-      this.surface_id,
-      '--timeout',
-      process.env.T ? '45' : '180',
-      ...flags,
-      '--',
-      text,
-    );
+    return this.desk.box.run('prompt-agent', '--surface', this.surface_id, '--timeout', '200', ...flags, '--', text);
   }
 
   /** Expects that a prompt is refused with that code and reason, and that the screen keeps none of it. */

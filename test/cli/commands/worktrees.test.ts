@@ -7,7 +7,11 @@ import { sandbox } from '../../support/sandbox.ts';
 async function scene(t) {
   const box = sandbox(t);
   // A stand-in, ahead of any real agent on PATH.
-  box.write('agents/codex', '#!/bin/sh\nprintf "%s|" "$@" > asked.tmp && mv asked.tmp asked\nexec cat\n', 0o755);
+  box.write(
+    'agents/codex',
+    '#!/bin/sh\nfor word; do case $word in --config=*) shift ;; esac; done\nprintf "%s|" "$@" > asked.tmp && mv asked.tmp asked\nexec cat\n',
+    0o755,
+  );
   box.env.PATH = `${box.home}/agents:${box.env.PATH}`;
   await box.start();
   const repo = repository(box, 'repo');

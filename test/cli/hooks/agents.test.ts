@@ -1,5 +1,7 @@
 // Each stand-in lives through a session in a real pane, reporting only through what was installed for it.
+
 import { expect, test } from 'vitest';
+import { drawing } from '../../agents/support/screens.ts';
 import { openPane, serverWithAgents } from './support.ts';
 
 const box = serverWithAgents(['codex', 'gemini', 'copilot', 'cursor', 'opencode']);
@@ -50,7 +52,7 @@ const LIVES = {
       ['Notification', { notification_type: 'ToolPermission', message: 'Run npm?' }, ...asks('Run npm?')],
       ['AfterTool', bash, 'working'],
       ['press', 'escape', 'working'],
-      ['print', `${CLEAR}\x1b]0;◇  Ready (tmp)\x07> Type your message or @path/to/file`, 'idle'],
+      ['print', drawing('gemini', 'interrupted'), 'idle'],
       ['BeforeAgent', { prompt: 'again' }, 'working'],
       ['AfterAgent', { prompt_response: 'Fixed.' }, 'done', { message: 'Fixed.' }],
     ],
@@ -60,12 +62,12 @@ const LIVES = {
     steps: [
       ['sessionStart', { source: 'new' }, 'idle'],
       ['userPromptSubmitted', { prompt: 'fix it' }, 'working'],
-      ['print', `${CLEAR}Thinking (esc to cancel)`, 'working'],
+      ['print', drawing('copilot', 'working'), 'working'],
       ['notification', { notification_type: 'permission_prompt', message: 'Run npm?' }, ...asks('Run npm?')],
       ['postToolUse', { toolName: 'bash', toolArgs: '{}' }, 'working'],
       ['errorOccurred', { recoverable: true }, 'working'],
       ['press', 'escape', 'working'],
-      ['print', `${CLEAR}Operation cancelled\r\n> `, 'idle'],
+      ['print', drawing('copilot', 'interrupted'), 'idle'],
       ['userPromptSubmitted', { prompt: 'again' }, 'working'],
       ['errorOccurred', { recoverable: false, error: { message: 'No quota' } }, 'error', { message: 'No quota' }],
       ['userPromptSubmitted', { prompt: 'again' }, 'working'],

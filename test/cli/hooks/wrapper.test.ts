@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shellBox } from '../../server/core/shell/support.ts';
@@ -7,7 +7,7 @@ import { WRAPPERS, withoutRealAgents } from './support.ts';
 
 /** Prints each argument in brackets. */
 const ECHO = `#!/bin/sh\nprintf '[%s]' "$@"; echo; exit 7\n`;
-const OURS = /^\[--plugin-dir=[^\]]*\/dist\/claude-plugin\](\[--settings=[^\]]*\])?/;
+const OURS = /^\[--plugin-dir=[^\]]*\/dist\/wrappers\/claude\/plugin\](\[--settings=[^\]]*\])?/;
 
 function open(t) {
   const box = withoutRealAgents(sandbox(t));
@@ -25,24 +25,24 @@ function open(t) {
 test("any arguments follow ours unchanged, the user's own --settings and plugins among them", async (t) => {
   const { claude } = open(t);
   const args = ['--settings', '{"a": "b c"}', '--plugin-dir', 'p', '', '*', `it's "$(x)" \`y\` \\\n`, '--', 'mcp'];
-  const plugin = `--plugin-dir=${join(ROOT, 'dist/claude-plugin')}`;
+  const plugin = `--plugin-dir=${join(ROOT, 'dist/wrappers/claude/plugin')}`;
   expect(await claude(args)).toBe([plugin, ...args].map((arg) => `[${arg}]`).join(''));
 });
 
 test("the status line that it sets runs the user's own", async (t) => {
   const { box, claude } = open(t);
   box.write('.claude/settings.json', '{"statusLine": {"type": "command", "command": "echo mine"}}');
-  const { statusLine } = JSON.parse(/\[--settings=(.*)\]$/.exec(await claude([]))[1]);
+  const { statusLine } = JSON.parse(readFileSync(/\[--settings=(.*)\]$/.exec(await claude([]))[1], 'utf8'));
   const env = { PROGRAMA_BUNDLED_CLI_PATH: join(ROOT, 'bin/programa') };
   expect((await box.exec('sh', ['-c', statusLine.command], { env, input: '{}' })).stdout).toBe('mine\n');
-  expect(await claude(['--setting-sources=user'])).not.toContain('statusLine');
-  expect(await claude([], { PROGRAMA_CLAUDE_STATUSLINE_DISABLED: '1' })).not.toContain('statusLine');
+  expect(await claude(['--setting-sources=user'])).not.toContain('status-line');
+  expect(await claude([], { PROGRAMA_CLAUDE_STATUSLINE_DISABLED: '1' })).not.toContain('status-line');
 });
 
 test('it adds nothing outside a pane, for a subcommand, or with the setting off', async (t) => {
   const { claude } = open(t);
   expect(await claude(['hi'], { PROGRAMA_SURFACE_ID: undefined })).toBe('[hi]');
-  expect(await claude(['hi'], { PROGRAMA_CLAUDE_HOOKS_DISABLED: '1' })).toBe('[hi]');
+  expect(await claude(['hi'], { PROGRAMA_UNWRAPPED: 'codex claude' })).toBe('[hi]');
   for (const word of ['mcp', 'auth', 'update', 'remote-control', '--version']) {
     expect(await claude([word, 'x'])).toBe(`[${word}][x]`);
   }
@@ -52,12 +52,11 @@ test('it adds nothing outside a pane, for a subcommand, or with the setting off'
 test("a second install, a link to the wrapper and another tool's wrapper do not make it loop", async (t) => {
   const { box, claude } = open(t);
   const other = join(box.home, `it's "another" $one`);
-  cpSync(WRAPPERS, join(other, 'shell/wrappers'), { recursive: true });
-  mkdirSync(join(other, 'dist/claude-plugin'), { recursive: true });
+  cpSync(WRAPPERS, join(other, 'dist/wrappers/claude'), { recursive: true });
   symlinkSync(join(WRAPPERS, 'claude'), join(other, 'claude'));
   const env = { PROGRAMA_BUNDLED_CLI_PATH: join(other, 'bin/programa') };
-  const printed = await claude(['hi'], env, [join(other, 'shell/wrappers'), other, WRAPPERS]);
-  expect(printed).toContain(`[--plugin-dir=${other}/dist/claude-plugin]`);
+  const printed = await claude(['hi'], env, [join(other, 'dist/wrappers/claude'), other, WRAPPERS]);
+  expect(printed).toContain(`[--plugin-dir=${other}/dist/wrappers/claude/plugin]`);
   expect(printed.replace(OURS, '')).toBe('[hi]');
 
   // It runs the first claude on PATH that is not itself.

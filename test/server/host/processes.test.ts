@@ -2,6 +2,8 @@ import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { Pty } from '../../../src/server/core/terminals/pty.ts';
+import { Manifests } from '../../../src/server/features/agents/detection/manifests.ts';
+import { recognize } from '../../../src/server/features/agents/detection/recognize.ts';
 import { procBackEnd } from '../../../src/server/host/proc.ts';
 import { processes } from '../../../src/server/host/processes.ts';
 import { psBackEnd } from '../../../src/server/host/ps.ts';
@@ -128,4 +130,14 @@ test.for([
   const lineage = await lineageOf(sleep.pid, table);
   expect(lineage.slice(0, 4).map(({ pid }) => pid)).toEqual([sleep.pid, launcher.pid, pty.pid, process.pid]);
   expect(await groupUnder(pty.pid, table)).toHaveLength(1);
+});
+
+test('through ps, an agent under a folder with a space in its name is recognised', async (t) => {
+  needs(t, 'ps');
+  const script = sandbox(t).write('Library/Application Support/fnm/bin/gemini', 'setInterval(() => {}, 1000)');
+  const { pty, type } = shell(t);
+  type(`'${process.execPath}' '${script}' --model pro\n`);
+  const front = async () => (await groupUnder((await psBackEnd.foregroundOf(pty.pid))?.pid ?? 0, psTable))[0]?.argv;
+  await expect.poll(front).toEqual([process.execPath, script, '--model', 'pro']);
+  expect(recognize(new Manifests().bundled, await front()).agent).toBe('gemini-cli');
 });

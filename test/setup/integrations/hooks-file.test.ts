@@ -6,7 +6,7 @@ import { hooksFileEditor } from '../../../src/setup/integrations/hooks-file.ts';
 import { emptyReceipt } from '../../../src/setup/integrations/receipts.ts';
 import { registrationsOf } from '../../cli/hooks/support.ts';
 
-const codex = hooksFileEditor('codex');
+const codex = hooksFileEditor(registrationsOf('codex'));
 const mine = { hooks: [{ type: 'command', command: 'say done' }] };
 
 const gap = fc
@@ -37,7 +37,7 @@ const file = fc.oneof(
 
 test("any file gains our entries after the user's, changes once, and comes back byte for byte", () => {
   const holds = fc.property(file, fc.constantFrom('codex', 'cursor'), (text, agent) => {
-    const [editor, receipt] = [hooksFileEditor(agent), emptyReceipt()];
+    const [editor, receipt] = [hooksFileEditor(registrationsOf(agent), agent === 'cursor'), emptyReceipt()];
     const installed = editor.install(text, receipt);
     const wanted = { hooks: {}, ...parse(text), ...(agent === 'cursor' && { version: 1 }) };
     for (const { event, entry } of registrationsOf(agent))

@@ -70,7 +70,7 @@ test('it writes only after a yes, and not over a file that changed while it aske
   expect(await answer('\r', 'nothing was changed')).toBe('{}');
   expect(await answer('\x04', 'nothing was changed')).toBe('{}');
   expect(await answer('y\r', 'changed meanwhile', () => box.write('.codex/hooks.json', '{ }'))).toBe('{ }');
-  expect(await answer('y\r', 'run /hooks')).toContain('hook codex Stop');
+  expect(await answer('y\r', 'trust the new hooks')).toContain('hook codex Stop');
 });
 
 test("a broken file and a plugin of the user's are refused and left alone", async (t) => {
@@ -100,9 +100,25 @@ test('the list tells each state apart', async (t) => {
   for (const agent of ['codex', 'gemini']) await box.ok('integration', 'install', agent, '--yes');
   box.write('.codex/hooks.json', readFileSync(join(box.home, '.codex/hooks.json'), 'utf8').replace('"Stop"', '"Gone"'));
   box.write('.cursor/hooks.json', '{');
-  const rest = { codex: 'outdated', gemini: 'installed', copilot: 'not_installed', cursor: 'unreadable' };
-  expect(await statuses(box)).toEqual({ claude: 'automatic', ...rest, opencode: 'not_installed' });
+  const rest = { codex: 'outdated', gemini: 'installed', cline: 'not_installed', cursor: 'unreadable' };
+  const wrapped = (status) =>
+    Object.fromEntries(['claude', 'opencode', 'copilot', 'qwen', 'pi', 'kilo'].map((id) => [id, status]));
+  expect(await statuses(box)).toEqual({ ...wrapped('automatic'), ...rest });
   expect(await box.ok('integration', 'list')).toContain(`gemini    installed      ${box.home}/.gemini/settings.json\n`);
   box.write('.config/programa/settings.json', '{"automation": {"claudeCodeIntegration": false}}');
-  expect((await statuses(box)).claude).toBe('not_installed');
+  expect(await statuses(box)).toMatchObject({ claude: 'not_installed', pi: 'automatic' });
+  box.write('.config/programa/settings.json', '{"automation": {"agentIntegration": false}}');
+  expect(await statuses(box)).toMatchObject(wrapped('not_installed'));
+});
+
+test("Gemini's hooks have a short name to show, and an install gives it to those that lack it", async (t) => {
+  const box = open(t);
+  await box.ok('integration', 'install', 'gemini', '--yes');
+  const settings = () => readFileSync(join(box.home, '.gemini/settings.json'), 'utf8');
+  const names = () => Object.values(JSON.parse(settings()).hooks).map(([{ hooks }]) => hooks.map(({ name }) => name));
+  expect(names()).toEqual(Array(6).fill(['programa']));
+  box.write('.gemini/settings.json', settings().replaceAll('"name": "programa",', ''));
+  expect((await statuses(box)).gemini).toBe('outdated');
+  await box.ok('integration', 'install', 'gemini', '--yes');
+  expect(names()).toEqual(Array(6).fill(['programa']));
 });

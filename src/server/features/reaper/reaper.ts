@@ -56,6 +56,11 @@ export class Reaper extends EventEmitter<{ spared: [surfaceId: string, rows: Pro
     events.on('sessionStarted', ({ terminal }) => this.consider(terminal));
     // The pid may become known, or the setting be turned on, in the middle of a session.
     events.on('stateChanged', ({ terminal }) => this.consider(terminal));
+    // What a turn has started can no longer be traced to an agent that is killed before the next look.
+    events.on('stateChanged', ({ terminal }) => {
+      const { session, status } = terminal.surface.agent;
+      return status?.state === 'working' || this.inTurn(() => this.lookAt([session?.pid ?? null], 'routine'));
+    });
     events.on('sessionEnded', ({ session }) => this.inTurn(() => this.lookAt([session.pid], 'ending')));
     events.on('processDied', ({ pid }) => this.inTurn(() => this.finish(pid)));
   }

@@ -44,7 +44,7 @@ test('a pane knows itself and its server, and not what started the server', asyn
     OWN: 'kept',
   });
   expect(join(env.PATH.split(':')[0], 'programa')).toBe(env.PROGRAMA_BUNDLED_CLI_PATH);
-  expect([...FOREIGN, 'PROGRAMA_CLAUDE_HOOKS_DISABLED'].filter((name) => name in env)).toEqual([]);
+  expect([...FOREIGN, 'PROGRAMA_UNWRAPPED'].filter((name) => name in env)).toEqual([]);
 });
 
 test("a caller's variables arrive as they are, but cannot change a pane's identity", async (t) => {
@@ -62,7 +62,7 @@ test('settings reach the environment, and a block of ports ends at the last port
     PROGRAMA_PORT: '65530',
     PROGRAMA_PORT_END: '65535',
     PROGRAMA_PORT_RANGE: '6',
-    PROGRAMA_CLAUDE_HOOKS_DISABLED: '1',
+    PROGRAMA_UNWRAPPED: 'claude',
   });
 });
 

@@ -1,12 +1,16 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { PROVIDERS } from '../../../../src/agents/index.ts';
 import { Classifier } from '../../../../src/server/features/agents/detection/classify.ts';
 import { Manifests } from '../../../../src/server/features/agents/detection/manifests.ts';
 import { recognize } from '../../../../src/server/features/agents/detection/recognize.ts';
+import { sampleOf } from '../../../../src/server/features/agents/detection/sample.ts';
+import { boxState, drawing, screensOf } from '../../../agents/support/screens.ts';
 import { which } from '../../../support/sandbox.ts';
 import { StandIn } from '../../../support/stand-in.ts';
+import { open } from '../../../vt/support.ts';
 import { sharedServer } from '../../support.ts';
-import { agentPane, CLAUDE, shellPane } from './support.ts';
+import { agentPane, shellPane } from './support.ts';
 
 const api = sharedServer({ shell: which('bash') });
 const manifests = new Manifests();
@@ -17,6 +21,10 @@ test.for([
   ['gemini-cli', 'node --no-warnings /bin/gemini', 'node /n/bundle/gemini.js', 'node /n/gemini-cli/dist/index.js'],
   ['opencode', 'opencode', '/n/opencode.exe'],
   ['copilot-cli', 'copilot', 'node /n/@github/copilot/index.js'],
+  ['qwen-code', 'node /bin/qwen', 'node --expose-gc /n/@qwen-code/qwen-code/cli.js'],
+  ['pi', 'pi'],
+  ['kilo', 'node /bin/kilo', '/n/@kilocode/cli/bin/.kilo'],
+  ['cline', 'node /bin/cline', '/n/cline/bin/.cline'],
   ['cursor-agent', 'cursor-agent', 'agent', 'node /h/cursor-agent/versions/1/index.js'],
   ['aider', 'aider', 'python3.12 /v/bin/aider', 'python -m aider'],
   [undefined, 'man claude', 'vim /n/@openai/codex/bin/codex.js', 'sh -c claude', 'python agent.py', 'node x.js codex'],
@@ -24,63 +32,60 @@ test.for([
   for (const line of lines) expect(recognize(manifests.bundled, line.split(' '))?.agent, line).toBe(agent);
 });
 
+async function readingOf(agent: string, drawn: string, { cols, rows } = { cols: 100, rows: 30 }) {
+  const { vt, heard } = open(cols, rows);
+  vt.write(drawn);
+  const { verdict, box } = await new Classifier(manifests, manifests.get(agent)).read(
+    sampleOf(vt, heard.titles.at(-1)),
+  );
+  return { bucket: verdict?.state.bucket, box: boxState(box?.text) };
+}
+
+const captured = PROVIDERS.flatMap((agent) => Object.keys(screensOf(agent)).map((name) => [agent, name]));
+
+test.for(captured)("%s's real screen is read: %s", async ([agent, name]) => {
+  const { expected, size } = screensOf(agent)[name];
+  const reading = await readingOf(agent, drawing(agent, name), size);
+  expect(reading).toMatchObject(expected.bucket ? expected : { box: expected.box });
+  if (name.startsWith('menu')) expect(reading.bucket).not.toBe('blocked');
+});
+
+test('every agent but those that cannot be run has real screens', () => {
+  expect(PROVIDERS.filter((agent) => !captured.some(([id]) => id === agent))).toEqual(['cursor', 'aider']);
+});
+
 test.for([
-  ['claude-code', 'idle', CLAUDE.idle],
-  ['claude-code', 'idle', '', '✳ Fix the test'],
-  ['claude-code', 'idle', `⏺ Do you want to proceed?\n${CLAUDE.idle}`],
-  ['claude-code', 'working', CLAUDE.working, '✳ Claude Code'],
-  ['claude-code', 'working', `· Brewing…\n${CLAUDE.idle}`],
-  ['claude-code', 'working', `Waiting for 2 background agents to finish\n${CLAUDE.idle}`],
-  ['claude-code', 'working', CLAUDE.idle, '◐ Fix the test'],
-  ['claude-code', 'blocked', 'Do you want to make this edit to\n a.ts?\n  1. Yes\n❯ 2. No', '✳ Fix'],
-  ['claude-code', 'blocked', 'Enter to select · ↑/↓ to navigate · Esc to\ncancel'],
-  ['claude-code', undefined, 'Showing detailed transcript · ctrl+o to toggle', '✳ Fix'],
-  ['codex', 'idle', '› Explain this codebase\n\n  100% context left'],
-  ['codex', 'working', '• Reading (12s • esc to interrupt)\n\n› '],
-  ['codex', 'working', '› ', '⠙ api'],
-  ['codex', 'blocked', 'Would you like to make the following edits?\n› 1. Yes'],
-  ['codex', 'blocked', '› ', '[ ! ] Action Required | api'],
-  ['gemini-cli', 'idle', '│ >   Type your message or @path/to/file │', '◇  Ready (api)'],
-  ['gemini-cli', 'working', '⠏ Thinking (esc to cancel, 5s)\n> Type your message or @path/to/file'],
-  ['gemini-cli', 'working', '', '⏲  Working… (api)'],
-  ['gemini-cli', 'blocked', "Allow execution of: 'ls'?\n● 1. Allow once"],
-  ['opencode', 'idle', 'Ask anything'],
-  ['opencode', 'working', '■■⬝⬝⬝⬝  esc interrupt'],
-  ['opencode', 'blocked', '△ Permission required'],
-  ['opencode', 'blocked', 'enter toggle  esc dismiss'],
-  ['copilot-cli', 'idle', '❯ Type @ to mention files'],
-  ['copilot-cli', 'working', '∙ Thinking (Esc to cancel)'],
-  ['copilot-cli', 'blocked', '↑↓ to navigate · Enter to select · Esc to cancel'],
   ['cursor-agent', 'idle', '→ Add a follow-up'],
   ['cursor-agent', 'working', '⬢ Generating.'],
   ['cursor-agent', 'blocked', 'Run this command?\n→ Run (once) (y)\nctrl+c to stop'],
   ['aider', 'idle', 'Add a.py? (Y)es/(N)o [Yes]: y\ndiff multi>'],
   ['aider', 'working', '> fix it\n  ░█  Waiting for gpt-5'],
   ['aider', 'blocked', "Add a.py to the chat? (Y)es/(N)o/(D)on't ask again [Yes]:"],
-])('%s is %s on %j', async ([agent, bucket, screen, title = '']) => {
-  const classifier = new Classifier(
-    manifests,
-    manifests.bundled.find((each) => each.agent === agent),
-  );
-  expect((await classifier.classify({ lines: screen.split('\n'), title }))?.state.bucket).toBe(bucket);
+])('%s is %s on %j', async ([agent, bucket, screen]) => {
+  expect((await readingOf(agent, screen.replaceAll('\n', '\r\n'))).bucket).toBe(bucket);
 });
 
 test('an agent without hooks is followed through a turn and a kill, under a launcher too', async (t) => {
   const pane = await shellPane(api, t);
   const agent = new StandIn(api.box);
   await pane.type(`sh -c '${agent.command}; true'\n`);
-  for (const state of ['idle', 'blocked', 'working', 'idle']) {
-    await agent.show(CLAUDE[state]);
+  for (const [name, state] of Object.entries({
+    ready: 'idle',
+    permission: 'blocked',
+    working: 'working',
+    done: 'idle',
+  })) {
+    await agent.print(drawing('claude', name));
     await pane.reaches(state, 'inferred');
   }
-  expect((await pane.notifications()).map(({ body }) => body)).toEqual(['Finished', 'Needs input']);
+  expect((await pane.notifications()).map(({ body }) => body)).toEqual(['Finished', 'Needs permission']);
   agent.kill();
   await expect.poll(pane.surface).toMatchObject({ agent: null, agent_state: null });
 });
 
 test("a program that prints an agent's phrases is no agent, though a manifest can be tried on it", async (t) => {
   const pane = await agentPane(api, t, 'pager');
-  await pane.agent.show(`Claude Code\n${CLAUDE.blocked}`);
+  await pane.agent.print(`${drawing('claude', 'permission')}\x1b[HClaude Code`);
   await api.fails('timeout', 'surface.wait', { ...pane.target, agent_state: 'any_change', timeout_ms: 1500 });
   expect(await api.box.ok('agent-detection', 'test', '--surface', pane.surface_id)).toMatch(
     /^agent=claude-code via=screen_pattern bucket=blocked /,
@@ -112,10 +117,10 @@ test("a user's manifest adds an agent, and a bad one says why and leaves the bun
 });
 
 test('a pattern that never ends gets its file rejected, and the bundled one takes over', async (t) => {
-  saveManifest(t, 'claude', { patterns: ['(a+)+b'] });
+  saveManifest(t, 'claude', { bucket: 'idle', anchor_last_n_lines: 30, patterns: ['(a+)+b'] });
   await api.call('agent.detection.list');
   const pane = await agentPane(api, t);
-  await pane.agent.show(`${'a'.repeat(60)}\n${CLAUDE.working}`);
+  await pane.agent.print(`${drawing('claude', 'working')}\x1b7\x1b[12H${'a'.repeat(60)}\x1b8`);
   await pane.reaches('working', 'inferred');
   expect((await api.call('agent.detection.list')).rejected).toMatchObject([
     { reason: expect.stringMatching(/too long/) },
@@ -137,4 +142,24 @@ test('scaffold writes files that load, and replaces none unasked', async (t) => 
     expect((await api.box.run('agent-detection', 'scaffold', name)).code).not.toBe(0);
   expect(readFileSync(paths[1], 'utf8')).toBe('edited');
   expect(readFileSync(await scaffold('fresh', '--force'), 'utf8')).toContain('"version": 1');
+});
+
+test('a turn that fails at once is an error, with the words on the screen', async (t) => {
+  const pane = await agentPane(api, t, 'gemini');
+  await pane.agent.print(drawing('gemini', 'ready'));
+  await pane.reaches('idle');
+  await pane.agent.set({
+    onSubmit: drawing('gemini', 'working') + drawing('gemini', 'error 400'),
+    printsPrompt: false,
+  });
+  await pane.key('enter');
+  await expect.poll(pane.notifications).toMatchObject([{ body: expect.stringContaining('the mock says 400') }]);
+});
+
+test("a file that replaces an agent's states keeps the bundled input box", async (t) => {
+  saveManifest(t, 'codex', { patterns: ['never'] });
+  const pane = await agentPane(api, t, 'pager');
+  await pane.print(drawing('codex', 'draft'));
+  const { input_box } = await api.call('agent.detection.classify', { ...pane.target, agent: 'codex' });
+  expect(input_box).toBe('my own words');
 });

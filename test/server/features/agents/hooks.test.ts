@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
+import { drawing } from '../../../agents/support/screens.ts';
 import { which } from '../../../support/sandbox.ts';
 import { StandIn, status } from '../../../support/stand-in.ts';
 import { sharedServer } from '../../support.ts';
 import { attachViewer } from '../../viewer.ts';
-import { agentPane, CLAUDE, shellPane } from './support.ts';
+import { agentPane, shellPane } from './support.ts';
 
 const api = sharedServer({ shell: which('bash') });
 
@@ -89,16 +90,16 @@ test("the agent's own report shows a grant and an interrupt, but alone lets no t
 
 test('without such reports the screen shows them, but a screen that always looks idle ends no turn', async (t) => {
   const pane = await agentPane(api, t);
-  await pane.agent.show(CLAUDE.idle);
+  await pane.agent.print(drawing('claude', 'ready'));
   await pane.reaches('idle', 'inferred');
   await pane.hook('turn_start');
   await api.fails('timeout', 'surface.wait', { ...pane.target, agent_state: 'any_change', timeout_ms: 2000 });
   await pane.hook('blocked', { kind: 'permission' });
   await pane.key('enter');
-  await pane.agent.show(CLAUDE.working);
+  await pane.agent.print(drawing('claude', 'working'));
   await pane.reaches('working', 'inferred');
   await pane.key('escape');
-  await pane.agent.show(CLAUDE.idle);
+  await pane.agent.print(drawing('claude', 'ready'));
   await pane.reaches('idle', 'inferred');
 });
 

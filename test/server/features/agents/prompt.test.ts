@@ -1,14 +1,17 @@
 import { describe, expect, test } from 'vitest';
+import { drawing } from '../../../agents/support/screens.ts';
 import { PROMPT, which } from '../../../support/sandbox.ts';
-import { status } from '../../../support/stand-in.ts';
+import { base64, status } from '../../../support/stand-in.ts';
 import { sharedServer } from '../../support.ts';
-import { agentPane, CLAUDE, shellPane } from './support.ts';
+import { agentPane, shellPane } from './support.ts';
 
 const api = sharedServer({ shell: which('bash') });
 
-async function promptable(t, path = 'claude') {
+/** A program of no known name, which reports its own turns. Named `claude`, it must draw that agent's screens. */
+async function promptable(t, path = 'my-agent') {
   const pane = await agentPane(api, t, path);
   await pane.agent.set({ onSubmit: status('state=working') + status('state=done') });
+  await pane.print(status('state=idle'));
   const prompt = (text, more = {}) => api.call('agent.prompt', { ...pane.target, text, ...more });
   const refuses = (code, text, more = {}) => api.fails(code, 'agent.prompt', { ...pane.target, text, ...more });
   return { ...pane, prompt, refuses };
@@ -22,17 +25,78 @@ test('fifty prompts at once, some of several lines, are fifty submissions in ord
   for (const result of results) expect(result).toMatchObject({ working_observed: true, final_state: 'idle' });
 });
 
-test('it waits for the turn to end, and says when there is nothing to wait for', async (t) => {
+test('a program that is no agent gets a prompt only by force, and then there is nothing to wait for', async (t) => {
   const pane = await agentPane(api, t, 'unknown');
-  const cli = (...args) => api.box.ok('prompt-agent', '--surface', pane.surface_id, ...args);
-  expect(await cli('--working-grace', '0.1', 'one')).toContain('no agent reports a state');
+  const { data } = await api.fails('invalid_state', 'agent.prompt', { ...pane.target, text: 'never' });
+  expect(data).toMatchObject({ reason: 'no_agent', sent: false });
+  const forced = await api.box.ok(
+    'prompt-agent',
+    '--surface',
+    pane.surface_id,
+    '--force',
+    '--working-grace',
+    '0.1',
+    'one',
+  );
+  expect(forced).toContain('no agent reports a state');
+  expect(pane.agent.submitted).toEqual(['one']);
+});
+
+test('it waits for an earlier turn before it types, and for its own before it returns', async (t) => {
+  const pane = await promptable(t);
   await pane.agent.set({ onSubmit: status('state=working') });
-  const { data } = await api.fails('timeout', 'agent.prompt', { ...pane.target, text: 'two', timeout_ms: 2500 });
-  expect(data).toEqual({ timeout_ms: 2500, sent: true });
-  const third = cli('three');
-  await expect.poll(() => pane.agent.submitted).toEqual(['one', 'two', 'three']);
+  expect((await pane.refuses('timeout', 'one', { timeout_ms: 2500 })).data).toEqual({ timeout_ms: 2500, sent: true });
+  await expect.poll(() => pane.agent.submitted).toEqual(['one']);
+  expect((await pane.refuses('timeout', 'never', { timeout_ms: 500 })).data).toMatchObject({
+    reason: 'working',
+    sent: false,
+  });
+  const second = api.box.ok('prompt-agent', '--surface', pane.surface_id, 'two');
   await pane.print(status('state=done'));
-  expect(await third).toBe('idle\n');
+  await expect.poll(() => pane.agent.submitted).toEqual(['one', 'two']);
+  await pane.print(status('state=done'));
+  expect(await second).toBe('idle\n');
+});
+
+test.for([
+  ['not_started', 'started no turn', () => {}],
+  ['error', 'stopped with an error: No quota', (pane) => pane.hook('error', { text: 'No quota' })],
+  ['interrupted', 'interrupted', (pane) => pane.hook('interrupt')],
+  ['exited', 'has gone', (pane) => pane.agent.kill()],
+])('a turn that does not end well fails: %s', async ([reason, words, end], t) => {
+  const pane = await promptable(t);
+  await pane.agent.set({ onSubmit: '' });
+  const failure = pane.refuses('turn_failed', 'do it', reason === 'not_started' ? { working_grace_ms: 200 } : {});
+  await expect.poll(() => pane.agent.submitted).toEqual(['do it']);
+  if (reason !== 'not_started') await pane.hook('turn_start');
+  await end(pane);
+  expect(await failure).toMatchObject({ message: expect.stringContaining(words), data: { reason, sent: true } });
+});
+
+test("a session that is announced only as its first turn starts does not end that turn, and OSC 7501's words stay private", async (t) => {
+  const pane = await promptable(t);
+  await pane.agent.set({ onSubmit: status('state=working:app=my-agent') });
+  const failure = pane.refuses('turn_failed', 'do it');
+  await pane.reaches('working');
+  await pane.hook('start');
+  expect(await pane.surface()).toMatchObject({ agent_state: 'working' });
+  await pane.print(status(`state=error:app=my-agent:msg=${base64('private')}`));
+  expect(JSON.stringify([(await failure).message, (await failure).data])).not.toContain('private');
+});
+
+test.for([
+  ['menu model', 'invalid_state', 'no_input_box'],
+  ['exit', 'agent_awaiting_approval', 'approval'],
+  ['question', 'invalid_state', 'question'],
+  ['interrupted', 'input_busy', 'draft'],
+])("on Claude Code's %s screen nothing is typed", async ([name, code, reason], t) => {
+  const pane = await agentPane(api, t);
+  await pane.agent.set({ inDialog: true });
+  await pane.print(drawing('claude', 'ready'));
+  await pane.reaches('idle');
+  await pane.print(drawing('claude', name));
+  const { data } = await api.fails(code, 'agent.prompt', { ...pane.target, text: 'never', timeout_ms: 3000 });
+  expect([data.reason, pane.agent.dialogKeys]).toEqual([reason, []]);
 });
 
 test('it never joins a draft: it waits for that to be sent or cleared', async (t) => {
@@ -47,7 +111,7 @@ test('it never joins a draft: it waits for that to be sent or cleared', async (t
   }
   // The stand-in ignores this Enter, so the text is still in its box.
   await pane.type('stuck\n');
-  await pane.refuses('input_busy', 'never', { timeout_ms: 500 });
+  await pane.refuses('input_busy', 'never', { timeout_ms: 1500 });
   expect(pane.agent.submitted).toEqual(['my own words', 'after my own words', 'after y']);
 });
 
@@ -85,7 +149,7 @@ test('keys typed between the paste and the Enter arrive after it', async (t) => 
 });
 
 test('nothing is typed into a permission dialog, unless it is meant as the answer', async (t) => {
-  const pane = await promptable(t);
+  const pane = await agentPane(api, t);
   await pane.agent.set({ inDialog: true });
   await pane.hook('blocked');
   for (const name of ['agent.prompt', 'surface.send_text', 'surface.paste']) {
@@ -100,24 +164,33 @@ test('nothing is typed into a permission dialog, unless it is meant as the answe
 
 test.for([
   ['a report', status('state=blocked:kind=permission')],
-  ['the screen alone', `\r\n${CLAUDE.blocked.replaceAll('\n', '\r\n')}`],
+  ['the screen alone', drawing('claude', 'permission')],
 ])('a dialog that opens after the paste, told by %s, gets no Enter; a retry submits once', async ([, dialog], t) => {
-  const pane = await promptable(t);
+  const pane = await promptable(t, 'claude');
+  await pane.print(drawing('claude', 'ready'));
   await pane.agent.set({ dialogOnPaste: dialog });
   await pane.refuses('agent_awaiting_approval', 'first\nsecond');
   await pane.agent.set({ inDialog: false });
-  await pane.agent.show('❯ first\nsecond', '✳ Claude Code');
-  await pane.agent.print(status('state=idle'));
+  await pane.print(`${drawing('claude', 'ready')}\x1b[Kfirst second${status('state=idle')}`);
   await pane.reaches('idle');
   await pane.refuses('input_busy', 'another', { timeout_ms: 500 });
   await pane.prompt('first\nsecond');
   expect([pane.agent.submitted, pane.agent.dialogKeys]).toEqual([['first\nsecond'], []]);
 });
 
+test('an Enter that the agent takes for a new line is pressed again', async (t) => {
+  const pane = await promptable(t, 'claude');
+  await pane.print(`${drawing('claude', 'ready')}\x1b[K`);
+  await pane.agent.set({ onFirstEnter: `\r\n\x1b[L  ` });
+  await pane.prompt('do it');
+  expect(pane.agent.submitted).toEqual(['do it']);
+});
+
 test('a prompt that quotes a dialog is not taken for one', async (t) => {
-  const pane = await promptable(t);
-  await pane.prompt(CLAUDE.blocked);
-  expect(pane.agent.submitted).toEqual([CLAUDE.blocked]);
+  const pane = await promptable(t, 'cursor-agent');
+  const quoted = 'Run this command?\n→ Run (once) (y)';
+  await pane.prompt(quoted);
+  expect(pane.agent.submitted).toEqual([quoted]);
 });
 
 test('a shell gets no prose, whatever a program left behind, unless it is forced', async (t) => {

@@ -3,12 +3,6 @@ import { PROMPT } from '../../../support/sandbox.ts';
 import { StandIn } from '../../../support/stand-in.ts';
 import type { Api } from '../../support.ts';
 
-export const CLAUDE = {
-  idle: `⏺ All done.\n\n${'─'.repeat(40)}\n❯ \n${'─'.repeat(40)}\n  ? for shortcuts`,
-  working: `✻ Pondering… (3s · esc to interrupt)\n\n${'─'.repeat(40)}\n❯ \n${'─'.repeat(40)}`,
-  blocked: 'Bash command\n  rm -r build\n\nDo you want to proceed?\n❯ 1. Yes\n  2. No',
-};
-
 /** A shell in a window of its own, and ways to ask about its agent. */
 export async function shellPane(api: Api, t: TestContext) {
   const { surface_id, workspace_id, window_id } = await api.window(t);

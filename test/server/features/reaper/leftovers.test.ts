@@ -13,14 +13,19 @@ describe.for([
   ['ps and lsof', psBackEnd],
 ])('%s', ([, machine]) => {
   /** Runs the agent, looks once, ends the agent, and gives the names of what would be stopped. */
-  async function stoppable(t, jobs, names, { before = '', prepare = () => {}, alter = (row) => row } = {}) {
+  async function stoppable(
+    t,
+    jobs,
+    names,
+    { before = '', prepare = () => {}, alter = (row) => row, detailsOf = machine.detailsOf } = {},
+  ) {
     if (machine === psBackEnd) needs(t, 'ps', 'lsof');
     else if (process.platform !== 'linux') t.skip();
     const scene = await reaperScene(t);
     await prepare(scene);
     await scene.runAgent(jobs, names, before);
     const table = await machine.table();
-    const leftovers = new Leftovers(machine, table.get(scene.pidOf('agent')), scene.surface_id);
+    const leftovers = new Leftovers({ ...machine, detailsOf }, table.get(scene.pidOf('agent')), scene.surface_id);
     await leftovers.update(table, 'routine');
     process.kill(scene.pidOf('agent'));
     await expect.poll(scene.alive).toEqual(names.toSorted());
@@ -74,6 +79,18 @@ describe.for([
     const prepare = () => needs(t, 'setsid');
     const kept = ['job', 'orphan', 'inherited', 'daemon'];
     expect(await stoppable(t, jobs, [...kept, 'control'], { before, prepare })).toEqual(['control']);
+  });
+
+  test('leaves a daemon that detaches while its parent can still be seen', async (t) => {
+    needs(t, 'setsid');
+    const jobs = [inBash('./idle control'), inBash('setsid ./idle daemon; true')];
+    expect(await stoppable(t, jobs, ['control', 'daemon'])).toEqual(['control']);
+  });
+
+  test('leaves everything where the system does not tell of ignored signals', async (t) => {
+    const detailsOf = async (...args) => ({ ...(await machine.detailsOf(...args)), hangUp: undefined });
+    const jobs = [inBash('trap "" HUP; ./idle trapped; true'), inBash('./idle tool')];
+    expect(await stoppable(t, jobs, ['tool', 'trapped'], { detailsOf })).toEqual([]);
   });
 
   test("leaves another user's process", async (t) => {

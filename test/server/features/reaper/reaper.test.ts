@@ -67,6 +67,28 @@ test('leaves a programa server that the agent started, and the panes that it ope
   expect(logOf(box).match(/Stopped.*/)[0]).not.toMatch(new RegExp(`\\((${kept.map(pidOf).join('|')})\\)`));
 });
 
+test('what stays is listed under Left running, with a port or without, and can be stopped from there', async (t) => {
+  const scene = await reaperScene(t);
+  const { box, pidOf, alive } = scene;
+  await scene.runAgent([inBash('nohup ./idle kept &'), inBash('./idle tool')], ['kept', 'tool']);
+  await followed(scene);
+  process.kill(pidOf('agent'));
+  await expect.poll(alive).toEqual(['kept']);
+  await expect.poll(() => box.ok('list-ports')).toMatch(`Left running\n  sleep  pid ${pidOf('kept')}  from`);
+  await box.call('ports.stop', { pid: pidOf('kept') });
+  await expect.poll(alive).toEqual([]);
+});
+
+test("stops nothing while Claude's daemon hosts a session, which may have taken the shells over", async (t) => {
+  const scene = await reaperScene(t);
+  const host = [['node', 'idle.js', 'host', '', '--bg-pty-host']];
+  await scene.runAgent([inBash('./idle tool'), host], ['tool', 'host']);
+  await followed(scene);
+  process.kill(scene.pidOf('agent'));
+  await expect.poll(() => logOf(scene.box)).toContain('has ended. Stopped 0 processes');
+  expect(scene.alive()).toEqual(['host', 'tool']);
+});
+
 /** A reaper of our own for the real agent of a scene, whose turns can be waited for, and its looks counted. */
 async function ownReaper(t) {
   const scene = await reaperScene(t);

@@ -6,7 +6,7 @@ export const numbered = (count: number, word = 'line') =>
   Array.from({ length: count }, (_, index) => `${word} ${index + 1}\n`).join('');
 
 /** A stand-in for an agent: it asks for bracketed pastes, and keeps what it is sent. */
-const LISTENER = String.raw`stty raw -echo; printf '\033[?2004hlistening'; exec cat > ~/heard`;
+const LISTENER = String.raw`stty raw -echo; printf '\033[?2004hlistening> '; exec cat > ~/heard`;
 
 /** An agent that has finished a turn, in which it wrote `code.txt`. */
 export async function afterATurn(t) {

@@ -7,7 +7,7 @@ import type { Log } from '../../../host/log.ts';
 import type { Foreground } from '../../../host/process-table.ts';
 import { groupUnder } from '../../../host/relatives.ts';
 import type { Claim } from '../../../model/agents.ts';
-import { agentIdOf, hookClaim, isActive, nowInSeconds, reportsItself, rootRecord } from '../claims.ts';
+import { hookClaim, isActive, nowInSeconds, reportsItself, rootRecord } from '../claims.ts';
 import type { Tracked } from '../tracked.ts';
 import { Classifier, type Reading } from './classify.ts';
 import { plainBox } from './input-box.ts';
@@ -84,7 +84,7 @@ export class ScreenWatch {
     const { manifests, log, agent } = this;
     const { vt, surface } = this.terminal;
     // An agent behind ssh is not in front, but names itself.
-    const manifest = manifests.get(agent.data.detected?.agent ?? agentIdOf(agent.data) ?? '');
+    const manifest = manifests.get(agent.data.detected?.agent ?? rootRecord(agent.data)?.app ?? '');
     const sample = sampleOf(vt, surface.programTitle);
     const knowsBox = !!manifest?.input_box;
     const reading = await (manifest && new Classifier(manifests, manifest).read(sample, knowsBox ? '' : typed))?.catch(
@@ -152,7 +152,7 @@ export class ScreenWatch {
     }
     this.isSampling = true;
     this.hasChanged = false;
-    const reading = await this.look();
+    const reading = await this.look(this.agent.input.unsent);
     this.isSampling = false;
     this.restingSince = isResting(reading) ? (this.restingSince ?? nowInSeconds()) : undefined;
     const isSettled = detected === data.detected && this.take(reading);

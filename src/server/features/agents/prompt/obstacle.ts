@@ -22,6 +22,11 @@ const OBSTACLES = {
   approval: ['agent_awaiting_approval', 0, 'the agent is waiting for approval'],
   question: ['invalid_state', 0, 'the agent is asking a question, and shows no input box'],
   no_input_box: ['invalid_state', MOMENT_MS, 'the agent shows a menu or another view in place of its input box'],
+  no_prompt: [
+    'invalid_state',
+    MOMENT_MS,
+    'no prompt is seen at its cursor. Describe its input box in a manifest, or pass force',
+  ],
   starting: ['timeout', Infinity, 'the agent is still starting, and has not shown its input box'],
   working: ['timeout', Infinity, 'the agent is still at work on an earlier turn'],
   draft: ['input_busy', Infinity, 'its input box holds text that has not been sent'],
@@ -82,5 +87,5 @@ export async function lookAt(terminal: Terminal, force: boolean, pasted?: string
   if (box || (force && !knowsBox)) return scene;
   if (asks) return { ...scene, obstacle: 'question' };
   const isStarting = !screen.hasShownBox && nowInSeconds() - (data.detected?.since ?? 0) < START_SECONDS;
-  return { ...scene, obstacle: isStarting ? 'starting' : 'no_input_box' };
+  return { ...scene, obstacle: isStarting ? 'starting' : knowsBox ? 'no_input_box' : 'no_prompt' };
 }

@@ -14,7 +14,7 @@ type Params = Pick<ParsedParamsOf<'agent.prompt'>, 'text' | 'timeout_ms' | 'work
 type Outcome = Pick<ResultOf<'agent.prompt'>, 'working_observed' | 'final_state' | 'warning' | 'queued'>;
 
 const AGENT_GRACE_MS = 30_000;
-/** For a program that has never reported a state, and most likely never will. */
+/** For a program that is not known to be an agent, and may never report a turn. */
 const STRANGER_GRACE_MS = 3000;
 /** An agent's own report of an error comes a moment before the words for it. */
 const ERROR_TEXT = { everyMs: 50, tries: 40 };
@@ -84,7 +84,7 @@ export async function promptAgent(
   async function run(signal: AbortSignal): Promise<Outcome> {
     isQueued = false;
     await submission.send(signal, () => {
-      isStranger = !agent.data.status && !agent.data.detected;
+      isStranger = force && !agent.data.detected && !agent.data.session;
       graceMs = working_grace_ms ?? (isStranger ? STRANGER_GRACE_MS : AGENT_GRACE_MS);
       turn = followTurn(terminal, graceMs, signal);
     });

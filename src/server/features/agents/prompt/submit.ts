@@ -4,6 +4,7 @@ import { encodeText } from '../../../../vt/input/encode.ts';
 import { encodePaste } from '../../../../vt/input/paste.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
 import { nowInSeconds } from '../claims.ts';
+import type { InputBox } from '../detection/input-box.ts';
 import { trackerOf } from '../tracker.ts';
 import type { AgentInput } from './input.ts';
 import { lookAt, type Obstacle, patienceWith, refusal, type Scene } from './obstacle.ts';
@@ -18,6 +19,7 @@ const KEY_SHOWS_MS = 600;
 const SILENT_GAP_MS = 700;
 /** Other input is held meanwhile, so a program that does not read gets no longer than this. */
 const MAX_UNREAD_MS = 10_000;
+const MAX_ENTERS = 3;
 /** Stands for a long paste in an input box. */
 const FOLDED_PASTE = /^\[paste[^\]]*\]$/i;
 /** After these, Enter would pick a file or a command from a list, or start a new line. */
@@ -95,18 +97,34 @@ export class Submission {
     input.unsent = text;
     if (!before.box?.text)
       write(encodePaste(OPEN_ENDED.test(text) ? `${text} ` : text, terminal.vt.modes.bracketedPaste));
-    const obstacle = await (before.knowsBox ? this.whenShown() : this.whenQuiet());
-    if (obstacle) throw refusal(terminal, obstacle, 'The text was pasted, but Enter was not pressed');
+    const shown = await (before.knowsBox ? this.whenShown() : this.whenQuiet());
+    if (typeof shown === 'string') throw refusal(terminal, shown, 'The text was pasted, but Enter was not pressed');
     write(encodeText('\r', terminal.vt.modes));
     input.unsent = undefined;
     input.answeredAt = input.enteredAt = nowInSeconds();
     onEnter();
     // Input right behind an Enter would make that look like part of a paste, too.
     await sleep(GAP_MS);
+    for (let box = shown, tries = 0; box && tries < MAX_ENTERS; tries++) {
+      box = await this.withNewLine(box);
+      if (box) write(encodeText('\r', terminal.vt.modes));
+    }
+  }
+
+  /** An agent that is short of CPU can still take an Enter for part of the paste. Then its box has grown by a blank line. */
+  private async withNewLine(before: InputBox): Promise<InputBox | undefined> {
+    const heightOf = ({ firstLine, lastLine }: InputBox): number => lastLine - firstLine;
+    for (let waited = 0; waited < MAX_UNREAD_MS; waited += LOOK_EVERY_MS) {
+      const { obstacle, box } = await lookAt(this.terminal, this.options.force);
+      if (obstacle || box?.text !== before.text) break;
+      if (heightOf(box) > heightOf(before)) return box;
+      await sleep(LOOK_EVERY_MS);
+    }
+    return undefined;
   }
 
   /** Waits until the box has held the same text for a moment. */
-  private async whenShown(): Promise<Obstacle | undefined> {
+  private async whenShown(): Promise<Obstacle | InputBox | undefined> {
     const startedAt = performance.now();
     let [shown, since] = ['', startedAt];
     for (; ; await sleep(CHECK_EVERY_MS)) {
@@ -115,7 +133,7 @@ export class Submission {
       const text = obstacle ?? box?.text ?? '';
       if (text !== shown) [shown, since] = [text, now];
       if (obstacle && now - since >= patienceWith(obstacle)) return obstacle;
-      if (!obstacle && text && now - since >= GAP_MS && !this.terminal.pty?.queuedBytes) return undefined;
+      if (!obstacle && text && now - since >= GAP_MS && !this.terminal.pty?.queuedBytes) return box;
       if (now - startedAt > MAX_UNREAD_MS) return obstacle ?? 'unread';
     }
   }
@@ -136,6 +154,6 @@ export class Submission {
     stop();
     const { obstacle } = await lookAt(terminal, this.options.force, this.text);
     // After a text of several lines, the cursor has left the line with the prompt.
-    return obstacle === 'no_input_box' || obstacle === 'starting' ? undefined : obstacle;
+    return obstacle === 'no_prompt' || obstacle === 'starting' ? undefined : obstacle;
   }
 }

@@ -7,6 +7,8 @@ const inOctal = (text: string): string =>
 
 /** A control character cannot be typed, so `printf` makes it. The shell drops a final newline, unless `end` follows it. */
 function typeable(word: string, end = ''): string {
+  const [, option, value] = /^(--[\w-]+=)(.+)$/s.exec(word) ?? [];
+  if (option && value) return option + typeable(value);
   return /\p{C}/u.test(word) ? `"$(printf '${word.replace(/^-|[^\w./ -]+/g, inOctal)}${end}')"` : quote(word);
 }
 

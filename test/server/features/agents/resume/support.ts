@@ -14,8 +14,8 @@ export async function endedSession(box: Sandbox, surface_id: string, session_id:
   await report('end');
 }
 
-/** It writes its directory and its arguments to `~/resumed`, as JSON. */
+/** It writes its directory and its arguments, but for Codex's from the wrapper, to `~/resumed`, as JSON. */
 export function standInAgent(box: Sandbox, name = 'claude') {
-  const script = `require('fs').writeFileSync('${box.home}/resumed', JSON.stringify([process.cwd(), ...process.argv.slice(2)]))`;
+  const script = `require('fs').writeFileSync('${box.home}/resumed', JSON.stringify([process.cwd(), ...process.argv.slice(2).filter((word) => !word.startsWith('--config='))]))`;
   box.write(`bin/${name}`, `#!/usr/bin/env node\n${script}\n`, 0o755);
 }
