@@ -91,7 +91,7 @@ export class InputDecoder {
   private readPaste(paste: PasteReader, input: string, events: HostEvent[]): string | undefined {
     const rest = paste.read(input);
     if (rest !== undefined) pushPaste(events, paste.take());
-    if (rest === undefined) this.hold = HOLD_MS.underWay;
+    if (rest === undefined) this.hold = HOLD_MS.paste;
     else this.paste = undefined;
     return rest;
   }

@@ -12,6 +12,8 @@ export const HOLD_MS = {
   ambiguous: 150,
   /** No key sends this much and stops, so only a slow link can be the cause. */
   underWay: 1000,
+  /** A long paste can stall for seconds on a slow link or a busy machine, and must still arrive as one. */
+  paste: 10_000,
 } as const;
 
 export interface Scanned {

@@ -100,9 +100,10 @@ describe('holding', () => {
     ['\x1b', 20],
     ['\x1b\x1b', 20],
     ...['\x1b[', '\x1bO', '\x1b]', '\x1bP', '\x1b\x1b['].map((bytes) => [bytes, 150] as const),
-    ...['\x1b[1', '\x1b[<0;', '\x1b[M ', '\x1b]11;r', '\x1bP>|x\x1b', '\xf0\x9f', '\x1b\xd1', '\x1b[200~a'].map(
+    ...['\x1b[1', '\x1b[<0;', '\x1b[M ', '\x1b]11;r', '\x1bP>|x\x1b', '\xf0\x9f', '\x1b\xd1'].map(
       (bytes) => [bytes, 1000] as const,
     ),
+    ['\x1b[200~a', 10_000],
   ])('%j waits %i ms', (bytes, ms) => {
     const decoder = holding(latin1(bytes));
     expect(decoder.holdMs).toBe(ms);
