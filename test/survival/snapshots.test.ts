@@ -180,7 +180,7 @@ test.for(['while the server runs', 'while none runs'])(
       await print(opened);
       await box.call('surface.close', { surface_id: opened.surface_id, cascade: true });
     }
-    expect(holdingText().length).toBeGreaterThanOrEqual(4);
+    await expect.poll(() => holdingText().length).toBeGreaterThanOrEqual(4);
 
     if (when === 'while none runs') await box.ok('kill-server');
     box.write('.config/programa/settings.json', JSON.stringify({ terminal: { saveScrollback: false } }));

@@ -206,7 +206,7 @@ export class Saver {
   }
 
   /** Saves all, and then nothing more until `thaw`. It fails if anything could not be written. */
-  async freeze(ending: Ending, withText = this.keepsText): Promise<void> {
+  async freeze(ending: Ending, withText = this.keepsText, mayRetry = true): Promise<void> {
     this.isFrozen = true;
     clearTimeout(this.timer);
     this.timer = undefined;
@@ -218,7 +218,11 @@ export class Saver {
     writes.push(this.ownFolder().saveBuffers(withText ? this.core.buffers.all() : []));
     writes.push((async () => this.writeModel(ending))(), this.ownFolder().finish());
     const failure = (await Promise.allSettled(writes)).find(({ status }) => status === 'rejected');
-    if (failure) throw (failure as PromiseRejectedResult).reason;
+    if (!failure) return;
+    const { reason } = failure as PromiseRejectedResult;
+    // A file that was deleted under an earlier write shows only now, and is made again.
+    if (!mayRetry || errnoOf(reason) !== 'ENOENT') throw reason;
+    await this.freeze(ending, withText, false);
   }
 
   thaw(): void {
