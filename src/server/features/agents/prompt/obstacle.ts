@@ -75,7 +75,7 @@ export interface Scene {
 export async function lookAt(terminal: Terminal, force: boolean, pasted?: string): Promise<Scene> {
   const missing = await missingAgent(terminal, force);
   if (missing) return { obstacle: missing };
-  const { data, screen } = trackerOf(terminal);
+  const { data, screen, input } = trackerOf(terminal);
   const { verdict, box, knowsBox } = await screen.look(pasted);
   const { bucket, kind } = verdict?.state ?? {};
   // The screen may be ahead of the state. Without a box to go by, hooks that say that the agent rests know better.
@@ -86,6 +86,9 @@ export async function lookAt(terminal: Terminal, force: boolean, pasted?: string
   if (awaitsApproval(terminal) || (showsDialog && !asks)) return { ...scene, obstacle: 'approval' };
   if (box || (force && !knowsBox)) return scene;
   if (asks) return { ...scene, obstacle: 'question' };
-  const isStarting = !screen.hasShownBox && nowInSeconds() - (data.detected?.since ?? 0) < START_SECONDS;
+  // Without a key or a turn, no menu can have been opened, however long the start takes.
+  const since = data.detected?.since ?? 0;
+  const isUntouched = since > input.answeredAt && !data.session?.hasTurn;
+  const isStarting = !screen.hasShownBox && (isUntouched || nowInSeconds() - since < START_SECONDS);
   return { ...scene, obstacle: isStarting ? 'starting' : knowsBox ? 'no_input_box' : 'no_prompt' };
 }
