@@ -11,8 +11,8 @@ test('five agents work side by side with default settings, and the sidebar follo
   await desk.setUp(FIVE);
   await desk.start();
   const host = await desk.box.open(['attach'], { cols: 140, rows: 45 });
-  const sidebarHas = (label: string, count: number) =>
-    expect.poll(() => host.rows.filter((row) => row.slice(0, 32).includes(label))).toHaveLength(count);
+  const sidebarHas = (label: string | RegExp, count: number) =>
+    expect.poll(() => host.rows.filter((row) => row.slice(0, 32).match(label))).toHaveLength(count);
 
   const panes = [];
   for (const driver of FIVE) panes.push(await desk.open(driver));
@@ -32,7 +32,9 @@ test('five agents work side by side with default settings, and the sidebar follo
   for (const [index, pane] of panes.entries()) {
     await pane.answer(pane.driver.permission.allow);
     expect(await turns[index]).toMatchObject({ code: 0 });
-    await sidebarHas('Done', index + 1);
+    await pane.reaches('done');
+    // A finish that has not been looked at shows its news.
+    await sidebarHas(/That is done|Finished/, index + 1);
     await sidebarHas('Needs input', 4 - index);
   }
   const status = await desk.box.exec('git', ['status', '--short'], { cwd: desk.repo });
