@@ -1,5 +1,5 @@
 import type { Axis, Rect } from '../base/geometry.ts';
-import type { ScreenStatus } from '../vt/terminal.ts';
+import type { ScreenStatus } from '../vt/screen-status.ts';
 import type { AgentView, WaitingAgentView } from './agents.ts';
 import type { ClientRequest } from './client-requests.ts';
 import type { ExitCode } from './exit-code.ts';

@@ -9,6 +9,7 @@ import { Marks } from './marks.ts';
 import { Palette } from './palette.ts';
 import { joinRows, resizeScreen } from './reflow.ts';
 import { answerChecksums, answerQueries, sizeNotice, themeReport, windowReport } from './reports.ts';
+import type { ScreenStatus } from './screen-status.ts';
 import { Titles, type TitlesState } from './titles.ts';
 import { FOCUS_EVENTS, REVERSE_VIDEO, SIZE_NOTICES, SYNCHRONIZED_OUTPUT, THEME_NOTICES } from './xterm/modes.ts';
 import { Screen, type ScreenState } from './xterm/screen.ts';
@@ -41,22 +42,6 @@ export interface TerminalState {
   host: Host;
   focused: boolean;
   promptIds: number[];
-}
-
-/** The part of a terminal's state, other than its rows, that a client needs. */
-export interface ScreenStatus {
-  cols: number;
-  rows: number;
-  cursorX: number;
-  cursorY: number;
-  cursorVisible: boolean;
-  /** As in DECSCUSR; 0 is the host's default. */
-  cursorShape: number;
-  alternate: boolean;
-  /** The mouse mode that the program asked for: 9, 1000, 1002 or 1003, else 0. */
-  mouse: number;
-  /** The kitty keyboard flags that the program asked for. */
-  keyFlags: number;
 }
 
 /** What there is to show. It is never caught in the middle of a synchronized frame. */

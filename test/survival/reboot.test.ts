@@ -1,4 +1,13 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { processes } from '../../src/server/host/processes.ts';
@@ -175,7 +184,8 @@ test.for(['a save', 'a restart'])(
     const work = await someWork(box);
     await box.call('buffer.set', { text: 'a buffer' });
     await saved(box, 'a buffer');
-    rmSync(join(box.home, '.programa/saved'), { recursive: true, maxRetries: 5 });
+    // In one step, since the server may write there meanwhile.
+    renameSync(join(box.home, '.programa/saved'), join(box.home, 'deleted'));
     if (by === 'a restart') await box.ok('restart-server');
     await echo(box, work.ids[1], 'afterwards');
     for (const text of ['=afterwards', 'line-500', 'a buffer']) await saved(box, text);

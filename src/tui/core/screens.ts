@@ -1,7 +1,7 @@
 import type { ScreenUpdate } from '../../protocol/client-events.ts';
 import type { Cells } from '../../vt/cells.ts';
 import { unpackCells } from '../../vt/packed.ts';
-import type { ScreenStatus } from '../../vt/terminal.ts';
+import type { ScreenStatus } from '../../vt/screen-status.ts';
 
 export interface ScreenCopy {
   /** Changed in place, so that a layer can hold on to it. */

@@ -1,5 +1,6 @@
 import type { ClientEvent, ScreenUpdate } from '../../../protocol/client-events.ts';
-import type { ScreenStatus, VirtualTerminal } from '../../../vt/terminal.ts';
+import type { ScreenStatus } from '../../../vt/screen-status.ts';
+import type { VirtualTerminal } from '../../../vt/terminal.ts';
 import type { Connection } from '../socket/connection.ts';
 import { TYPING_PAUSE_MS } from '../terminals/typing.ts';
 import { LinkBudget } from './link-budget.ts';

@@ -11,16 +11,17 @@ test('lines that are no longer shown are not kept in memory', () => {
   const region = new Region(() => {});
   onTestFinished(() => region.unmount());
   const width = 200;
-  /** As many as the canvas keeps, so that its own cache is as full each time. */
+  /** A multiple of what the canvas keeps, so that its cache is as full each time, and enough to dwarf compiled code. */
+  const lines = 4000;
   const heapAfterDrawing = (name: string): number => {
-    for (let count = 0; count < 1000; count++)
+    for (let count = 0; count < lines; count++)
       region.draw(<SpanLine spans={[{ text: `${name} ${count}`.padEnd(width, '─') }]} width={width} />, width);
     collect();
     return process.memoryUsage().heapUsed;
   };
   const before = heapAfterDrawing('first');
   const growth = heapAfterDrawing('second') - before;
-  expect(region.rows[0]?.glyphs.join('')).toMatch(/^second 999─+$/);
+  expect(region.rows[0]?.glyphs.join('')).toMatch(/^second 3999─+$/);
   // Keeping them would take two bytes a cell.
-  expect(growth).toBeLessThan(1000 * width);
+  expect(growth).toBeLessThan(lines * width);
 });
