@@ -1,7 +1,7 @@
 import type { Terminal } from '../../core/terminals/terminal.ts';
 import type { ProgramRecord, SurfaceAgent } from '../../model/agents.ts';
 import { newId } from '../../model/create.ts';
-import { isActive, nowInSeconds } from './claims.ts';
+import { isActive, nowInSeconds, rootRecord } from './claims.ts';
 import { parseStatusReport, QUERY_ANSWER, type StatusReport } from './status-report.ts';
 import type { Tracked } from './tracked.ts';
 
@@ -44,8 +44,10 @@ export function followProgramStatus(terminal: Terminal, agent: Tracked): void {
     if (!report) return;
     // Or the death of the agent before this program, noticed late, would take this report with it.
     agent.checkLife();
+    // A program's first word ends no turn, whatever the screen had made of its start.
+    const isGreeting = report.state === 'idle' && !rootRecord(data);
     applyReport(data, report);
-    agent.update({ quietly: report.state === 'clear' });
+    agent.update({ quietly: report.state === 'clear' || isGreeting });
   });
   terminal.shell.on('prompt', () => keepOnly(data.records.filter((record) => !isActive(record))));
   screen.onReset(() => keepOnly([]));

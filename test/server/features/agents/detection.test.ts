@@ -7,7 +7,7 @@ import { recognize } from '../../../../src/server/features/agents/detection/reco
 import { sampleOf } from '../../../../src/server/features/agents/detection/sample.ts';
 import { boxState, drawing, screensOf } from '../../../agents/support/screens.ts';
 import { which } from '../../../support/sandbox.ts';
-import { StandIn } from '../../../support/stand-in.ts';
+import { StandIn, status } from '../../../support/stand-in.ts';
 import { open } from '../../../vt/support.ts';
 import { sharedServer } from '../../support.ts';
 import { agentPane, shellPane } from './support.ts';
@@ -162,4 +162,13 @@ test("a file that replaces an agent's states keeps the bundled input box", async
   await pane.print(drawing('codex', 'draft'));
   const { input_box } = await api.call('agent.detection.classify', { ...pane.target, agent: 'codex' });
   expect(input_box).toBe('my own words');
+});
+
+test('the spinner of an agent that is starting, and that reports its own turns, is no turn', async (t) => {
+  const pane = await agentPane(api, t, 'codex');
+  await pane.agent.print(status('state=idle:app=codex') + drawing('codex', 'trust'));
+  await pane.reaches('blocked');
+  await pane.agent.print(drawing('codex', 'working'));
+  await pane.reaches('idle');
+  expect((await pane.notifications()).map(({ body }) => body)).toEqual(['Needs permission']);
 });

@@ -137,7 +137,7 @@ export class ScreenWatch {
     const own = hooks ?? data.screen;
     if (own?.source === 'inferred' && isActive(own)) return true;
     if (root && isActive(root)) return false;
-    if (!hooks) return manifestIdOf(root?.app ?? '') !== data.detected.agent;
+    if (!hooks) return !this.tellsOfTurns;
     return isActive(hooks) && !reportsItself(data) && !!agentOf(data.session?.provider);
   }
 
@@ -170,6 +170,8 @@ export class ScreenWatch {
     // A dialog that was answered has let the agent go on, even if nothing shows that. Else its box would be back.
     const isAnswered = data.status?.state === 'blocked' && input.answeredAt >= data.status.since;
     const state = verdict?.state.bucket ?? (isAnswered && !reading.knowsBox ? 'working' : undefined);
+    // Such an agent may show a spinner as it starts, but would have told of a turn.
+    if (state === 'working' && this.tellsOfTurns) return this.takeRest(reading);
     if (state !== 'working' && state !== 'blocked') return !state || this.takeRest(reading);
     this.seenAt[state] = nowInSeconds();
     const hooks = hookClaim(data);
@@ -189,7 +191,7 @@ export class ScreenWatch {
     const since = data.status?.since ?? 0;
     const hasFailed = reading.verdict?.state.bucket === 'error';
     const wasInterrupted = reading.wasInterrupted || this.agent.hasJustBeenInterrupted;
-    const hasTurn = this.isInTurn || (!!hooks && hooks.source !== 'inferred');
+    const hasTurn = (this.isInTurn && !this.tellsOfTurns) || (!!hooks && hooks.source !== 'inferred');
     if (hooks) {
       // An outdated manifest may take every screen for a resting one, so something must show that this one changed.
       const hasSeenChange = hooks.state === 'blocked' ? this.hasLeftDialog(hooks) : this.seenAt.working >= since;
@@ -217,6 +219,12 @@ export class ScreenWatch {
     agent.data.hooks = end;
     agent.update();
     return true;
+  }
+
+  /** The agent in front has no hooks so far, but writes OSC 7501. */
+  private get tellsOfTurns(): boolean {
+    const { data } = this.agent;
+    return !data.hooks && manifestIdOf(rootRecord(data)?.app ?? '') === data.detected?.agent;
   }
 
   private get missesDialog(): boolean {
