@@ -165,6 +165,8 @@ test("a file that replaces an agent's states keeps the bundled input box", async
 });
 
 test('the spinner of an agent that is starting, and that reports its own turns, is no turn', async (t) => {
+  // Has the server forget the manifests of earlier tests.
+  await api.call('agent.detection.list');
   const pane = await agentPane(api, t, 'codex');
   await pane.agent.print(status('state=idle:app=codex') + drawing('codex', 'trust'));
   await pane.reaches('blocked');
