@@ -81,7 +81,6 @@ export const claude = defineAgent({
   hooks: {
     context: (payload) => ({ ...sessionOrHelper(payload), pid: numberAt(process.env, 'CLAUDE_PID') }),
     events,
-    unreported: ['interrupt'],
     folder: { CLAUDE_CONFIG_DIR: '', HOME: '.claude' },
     // Under the wrapper these stay silent, or each event would be reported twice.
     files: () => [{ path: 'settings.json', entries: entries('[ -z "$PROGRAMA_CLAUDE_WRAPPED" ] && ') }],

@@ -60,7 +60,7 @@ export const cline = defineAgent({
   hooks: {
     context: session,
     events: { beforeRun: turnStart, afterTool: working, afterRun },
-    unreported: ['blocked', 'interrupt'],
+    missesDialogs: true,
     folder: { CLINE_DIR: '', HOME: '.cline' },
     files: () => [{ path: 'plugins/programa.js', content: plugin() }],
   },

@@ -81,7 +81,6 @@ export const codex = defineAgent({
   hooks: {
     context: sessionOrHelper,
     events,
-    unreported: ['error'],
     folder: { CODEX_HOME: '', HOME: '.codex' },
     files: () => [{ path: 'hooks.json', entries: entries(grouped) }],
     afterInstall: 'Codex asks you to trust the new hooks when it next starts.',

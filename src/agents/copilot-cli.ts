@@ -46,7 +46,6 @@ export const copilot = defineAgent({
   hooks: {
     context: (payload) => ({ ...session(payload), helper_type: textAt(payload, 'agentName') }),
     events,
-    unreported: ['interrupt', 'error'],
     folder: { COPILOT_HOME: '', HOME: '.copilot' },
     files: () => [{ path: 'hooks/programa.json', entries: entries(), needsVersion: true }],
   },

@@ -45,7 +45,7 @@ export const cursor = defineAgent({
       transcript_path: textAt(payload, 'transcript_path'),
     }),
     events,
-    unreported: ['blocked'],
+    missesDialogs: true,
     reply,
     folder: { HOME: '.cursor' },
     files() {

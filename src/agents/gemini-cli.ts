@@ -52,7 +52,6 @@ export const gemini = defineAgent({
   hooks: {
     context: session,
     events,
-    unreported: ['interrupt', 'error'],
     folder: { GEMINI_CLI_HOME: '.gemini', HOME: '.gemini' },
     files() {
       // At its exit, Gemini would print the hook's whole command. The end of its process tells as much.

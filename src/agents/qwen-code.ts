@@ -58,7 +58,6 @@ export const qwen = defineAgent({
   hooks: {
     context: sessionOrHelper,
     events,
-    unreported: ['interrupt'],
     folder: { QWEN_HOME: '', HOME: '.qwen' },
     files: () => [{ path: 'settings.json', entries: entries() }],
   },

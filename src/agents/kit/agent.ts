@@ -39,8 +39,8 @@ export interface KeptOptions {
 }
 
 export interface Hooks extends Adapter {
-  /** Steps of a turn that no event tells of. They are read from the screen. */
-  unreported?: ('interrupt' | 'blocked' | 'error')[];
+  /** No event tells of its permissions and questions, so they are read from the screen. */
+  missesDialogs?: boolean;
   /** What a hook prints so that the agent carries on as if it had none. The default is `{}`. */
   reply?(event: string | undefined): string | undefined;
   /** Its folder of settings: the first of these variables that is set, and the path below that. */

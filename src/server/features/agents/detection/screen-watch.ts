@@ -229,7 +229,7 @@ export class ScreenWatch {
 
   private get missesDialog(): boolean {
     const { session } = this.agent.data;
-    return !this.hasShownBox || !!agentOf(session?.provider)?.hooks?.unreported?.includes('blocked');
+    return !this.hasShownBox || !!agentOf(session?.provider)?.hooks?.missesDialogs;
   }
 
   private hasLeftDialog(hooks: Claim): boolean {
