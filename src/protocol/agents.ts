@@ -29,6 +29,8 @@ export interface AgentView {
   stale: boolean;
   /** What it asks, or what it ended with. */
   message: string | null;
+  /** With `blocked`: the start of what it asks, such as the command to allow. */
+  question?: string;
   /** From 0 to 1. */
   progress: number | null;
 }

@@ -25,6 +25,7 @@ export function agentView({ agent }: Surface): AgentView | null {
   if (since === undefined) return null;
   const root = rootRecord(agent);
   const agreeing = root?.state === status?.state ? root : undefined;
+  const message = maybeLine(status?.message ?? agreeing?.message ?? null);
   return {
     provider: providerOf(agentIdOf(agent)) ?? null,
     name: agentName(agent),
@@ -32,7 +33,8 @@ export function agentView({ agent }: Surface): AgentView | null {
     kind: status?.kind ?? null,
     since: Math.floor(since),
     stale: !!status && isStale(status),
-    message: maybeLine(status?.message ?? agreeing?.message ?? null),
+    message,
+    question: (status?.state === 'blocked' && message) || undefined,
     progress: fraction(agreeing?.progress),
   };
 }
