@@ -1,3 +1,4 @@
+import { goToSurface } from '../../core/actions/session.ts';
 import { type Action, type ActionSpec, type App, type BodyClass, inGroup } from '../../core/app.ts';
 import { selectedTab } from '../../core/panes/pane-body.ts';
 
@@ -7,6 +8,11 @@ async function openReview(app: App, surface_id = app.session.focusedPane.selecte
     app.call('review.open', { surface_id, direction, focus: true });
   const pane = app.state.layout.panes.find(({ tabs }) => tabs.some(({ id }) => id === surface_id));
   await open(pane && !pane.hasRoom.horizontal ? 'down' : 'right');
+}
+
+/** Opens the review of a workspace in any session, and takes this client there. */
+export async function openWorkspaceReview(app: App, workspace_id: string): Promise<void> {
+  await goToSurface(app, (await app.call('review.open', { workspace_id, focus: true })).surface_id);
 }
 
 /** One of the pane's own keys, for the palette and for bindings. */
@@ -34,4 +40,4 @@ const actions: Action[] = inGroup('Agents', [
 
 const bodies = { review: async (): Promise<BodyClass> => (await import('./body.ts')).ReviewBody };
 
-export const review = { actions, bodies, openReview };
+export const review = { actions, bodies, openReview, openWorkspaceReview };
