@@ -113,6 +113,27 @@ export interface PullRequestView {
   checks: 'pass' | 'fail' | 'pending' | null;
 }
 
+/** How a linked worktree stands against the branch that it will land on. Uncommitted work counts. */
+export interface TaskView {
+  branch: string;
+  base: string;
+  prompt?: string;
+  additions: number;
+  deletions: number;
+  /** In commits. */
+  ahead: number;
+  behind: number;
+  /** The base has its work, however that got there. */
+  merged: boolean;
+  check?: 'running' | 'passed' | 'failed';
+  /** The branches that it does not merge with: its base first, then other tasks. */
+  conflictsWith: string[];
+  /** What is going on, such as "Setting up". */
+  step?: string;
+  /** What has failed, such as "Set-up failed". */
+  problem?: string;
+}
+
 /** A sidebar row. Its texts are single lines with no control characters, and they and its lists are cut to fit a row. */
 export interface WorkspaceView {
   id: string;
@@ -131,6 +152,7 @@ export interface WorkspaceView {
   folded: boolean;
   /** The linked git worktree that it was opened for. It is for calls, and has not been made safe to show. */
   worktreePath?: string;
+  task?: TaskView;
   /** Of notifications. `unread` is also true for a mark made by hand. */
   unreadCount: number;
   /** The text of the latest notification, read or not. */
