@@ -10,9 +10,10 @@ const collect: () => void = runInNewContext('gc');
 test('lines that are no longer shown are not kept in memory', () => {
   const region = new Region(() => {});
   onTestFinished(() => region.unmount());
-  const width = 200;
-  /** A multiple of what the canvas keeps, so that its cache is as full each time, and enough to dwarf compiled code. */
-  const lines = 4000;
+  /** Enough for the lines to dwarf the code that is compiled meanwhile. */
+  const width = 1000;
+  /** A multiple of what the canvas keeps, so that its cache is as full each time. */
+  const lines = 2000;
   const heapAfterDrawing = (name: string): number => {
     for (let count = 0; count < lines; count++)
       region.draw(<SpanLine spans={[{ text: `${name} ${count}`.padEnd(width, '─') }]} width={width} />, width);
@@ -21,7 +22,7 @@ test('lines that are no longer shown are not kept in memory', () => {
   };
   const before = heapAfterDrawing('first');
   const growth = heapAfterDrawing('second') - before;
-  expect(region.rows[0]?.glyphs.join('')).toMatch(/^second 3999─+$/);
+  expect(region.rows[0]?.glyphs.join('')).toMatch(/^second 1999─+$/);
   // Keeping them would take two bytes a cell.
   expect(growth).toBeLessThan(lines * width);
 });
