@@ -35,6 +35,7 @@ beforeEach(async (t) => {
     console.log(
       await pane.screen(),
       await pane.reading(),
+      pane.lastOutcome,
       desk.viewer.row(pane.workspace_id).agent,
       model.asked.at(-1)?.results,
     );

@@ -16,6 +16,7 @@ export class AgentPane {
   readonly target: { surface_id: string };
   /** To show after a failure. */
   lastScreen = '';
+  lastOutcome: unknown;
 
   constructor(
     private readonly desk: { box: Sandbox; model: Model; viewer: Awaited<ReturnType<typeof attachViewer>> },
@@ -72,8 +73,12 @@ export class AgentPane {
   }
 
   /** `programa prompt-agent`, with its exit code and output. */
-  prompt(text: string, ...flags: string[]) {
-    return this.desk.box.run('prompt-agent', '--surface', this.surface_id, '--timeout', '200', ...flags, '--', text);
+  async prompt(text: string, ...flags: string[]) {
+    const words = ['--surface', this.surface_id, '--timeout', '200', ...flags, '--', text];
+    this.lastOutcome = 'the prompt has not returned';
+    const outcome = await this.desk.box.run('prompt-agent', ...words);
+    this.lastOutcome = outcome;
+    return outcome;
   }
 
   /** Expects that a prompt is refused with that code and reason, and that the screen keeps none of it. */
