@@ -22,6 +22,7 @@ const NEXT_STEPS: Partial<Record<ErrorCode, string>> = {
   worktree_busy: 'Wait for the agent to finish, or ask the person before you force it.',
   layout_not_found: 'layout_list shows the layouts.',
   protected: 'The person has protected it, so ask them first.',
+  untrusted: 'Only the person may trust it, so ask them. Do not run that command yourself.',
   timeout: 'What you waited for may still happen: read the terminal, or wait again.',
   not_supported: 'tool_search finds what can be done instead.',
   method_not_found: 'The running server is another release; system_capabilities lists its methods.',

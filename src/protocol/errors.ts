@@ -13,6 +13,7 @@ export type ErrorCode =
   | 'invalid_name'
   | 'no_active_workspace'
   | 'protected'
+  | 'untrusted'
   | 'not_a_git_repo'
   | 'git_command_failed'
   | 'branch_checked_out'

@@ -31,6 +31,10 @@ export const tmuxBindingRow = z.union(
 /** A tmux command, or null to take away what the key does. */
 export type TmuxBinding = z.output<typeof tmuxBindingRow>;
 
+export const agentCommandRow = z
+  .array(z.string().regex(/^[^\0]*$/, 'must not hold a NUL character'), 'expected an array like ["claude", "{prompt}"]')
+  .refine(([program]) => program && !program.includes('{prompt}'), 'must start with a program');
+
 /** One row for each setting: type, range, default and help. In the file, dots are nested objects. */
 export const settingRows = {
   'panes.max': z.int().min(1).max(256).default(16).describe('The most panes that a workspace can hold'),
@@ -82,6 +86,10 @@ export const settingRows = {
     .record(z.string(), tmuxBindingRow)
     .default({})
     .describe('For each table and key, like `prefix g`: a [tmux command](from-tmux.md#binding-commands), or null'),
+  'agents.commands': z
+    .record(z.string().min(1), agentCommandRow)
+    .default({})
+    .describe('Your own [agents for tasks](tasks.md#agents): for each name, a program and its arguments'),
   'automation.agentIntegration': on('Have agents report their state, with no set-up. Applies to new terminals'),
   'automation.claudeCodeIntegration': on('The same, for Claude Code alone'),
   'notifications.command': z

@@ -6,6 +6,7 @@ import { agentHandlers } from './features/agents/handlers.ts';
 import { Branches } from './features/branches/watch.ts';
 import { Checkpoints } from './features/checkpoints/checkpoints.ts';
 import { checkpointHandlers } from './features/checkpoints/handlers.ts';
+import { helperHandlers } from './features/helpers/handlers.ts';
 import { layoutHandlers } from './features/layouts/handlers.ts';
 import { Documents } from './features/markdown/documents.ts';
 import { markdownHandlers } from './features/markdown/handlers.ts';
@@ -21,6 +22,7 @@ import { reportHandlers } from './features/status/report-handlers.ts';
 import { storageHandlers } from './features/storage/handlers.ts';
 import { Storage } from './features/storage/storage.ts';
 import { taskHandlers } from './features/tasks/handlers.ts';
+import { standingOf } from './features/tasks/standing.ts';
 import { tmuxHandlers } from './features/tmux/handlers.ts';
 import { TmuxSupport } from './features/tmux/tmux.ts';
 import { usageHandlers } from './features/usage/handlers.ts';
@@ -48,7 +50,8 @@ export function startFeatures(core: Core): Required<Handlers> {
     portHandlers(new Ports(core, reaper)),
     worktreeHandlers(worktrees),
     storageHandlers(new Storage(core, worktrees)),
-    taskHandlers(worktrees),
+    helperHandlers(worktrees),
+    taskHandlers(core, worktrees, standingOf),
     tmuxHandlers(new TmuxSupport(core)),
   );
 }

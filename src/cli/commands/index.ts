@@ -19,6 +19,7 @@ import { sidebar } from './sidebar.ts';
 import { snapshots } from './snapshots.ts';
 import { storage } from './storage.ts';
 import { tabs } from './tabs.ts';
+import { tasks } from './task.ts';
 import { terminals } from './terminals.ts';
 import { usage } from './usage.ts';
 import { watching } from './watching.ts';
@@ -33,6 +34,7 @@ export const families: readonly Family[] = [
   running,
   watching,
   agents,
+  tasks,
   workspaces,
   panes,
   tabs,

@@ -1,22 +1,16 @@
-import { agentOf, PROVIDERS } from '../../agents/index.ts';
-import { hasCode, ProgramaError } from '../../protocol/errors.ts';
-import type { ParamsOf, ResultOf } from '../../protocol/methods/index.ts';
+import { hasCode } from '../../protocol/errors.ts';
+import type { ResultOf } from '../../protocol/methods/index.ts';
 import { whereKept } from '../../protocol/wording/kept.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
 import { UsageError } from '../errors.ts';
 import { pairs, printable } from '../output.ts';
-import { absolutePath, integer, offering, operand, path, phrase, required, text, toggle } from '../params.ts';
-import { printError, printLine } from '../stdio.ts';
+import { absolutePath, offering, operand, path, required, text, toggle } from '../params.ts';
+import { printError } from '../stdio.ts';
+import { repo } from './task.ts';
 
 type Opened = ResultOf<'worktree.create'>;
 
-const MAX_RACERS = 8;
-/** A race passes over the numbers of earlier ones, up to this one. */
-const LAST_NUMBER = 999;
-const NAME_IS_TAKEN = ['already_exists', 'branch_checked_out', 'worktree_path_exists'];
-
-const repo = path('dir', 'Any directory in the repository. Default: this one');
 const focus = toggle('Go to its workspace');
 const worktree = operand(offering('path', text('worktree', 'Its branch or its path')));
 const checkout = {
@@ -48,29 +42,6 @@ async function openAll(context: Context, repo: string): Promise<void> {
     }
   }
   context.out.result({ opened }, opened.map((result) => describe(context, result)).join('\n') || 'No worktrees');
-}
-
-async function race(
-  context: Context,
-  count: number,
-  prefix: string,
-  params: Omit<ParamsOf<'worktree.create'>, 'branch'>,
-): Promise<void> {
-  const { out } = context;
-  const racers: Opened[] = [];
-  for (let number = 1; racers.length < count; number++) {
-    const branch = `${prefix}/${number}`;
-    try {
-      const result = await context.call('worktree.create', { ...params, branch, new_branch: true });
-      racers.push(result);
-      // At once, so that those that started are known even if a later one fails.
-      if (!out.wantsJson) printLine(`[${racers.length}] branch=${branch} ${out.handles(result, 'workspace')}`);
-    } catch (error) {
-      if (number >= LAST_NUMBER || !(error instanceof ProgramaError && NAME_IS_TAKEN.includes(error.code))) throw error;
-    }
-  }
-  const warnings = new Set(racers.flatMap(({ warning }) => warning ?? []));
-  out.result({ racers, warning: [...warnings].join('. ') || undefined });
 }
 
 export const worktrees: Family = {
@@ -136,29 +107,6 @@ export const worktrees: Family = {
           return printable(`${path}  (${place})${is_open ? ' [open]' : ''}`);
         });
         out.result(result, rows.join('\n'));
-      },
-    }),
-    defineCommand({
-      name: 'race',
-      summary: 'Give one prompt to several agents, each in a new worktree',
-      example: 'race --n 2 "Fix the flaky login test"',
-      params: {
-        prompt: required(phrase('What each agent is asked')),
-        n: integer('count', `How many agents, up to ${MAX_RACERS}. Default: 3`, 1),
-        agent: offering(PROVIDERS, text('agent', 'Which agent. Default: claude')),
-        prefix: text('name', 'The branches are <name>/1, <name>/2 and so on. Default: race'),
-        ...checkout,
-      },
-      async run({ prompt, n = 3, agent = 'claude', prefix = 'race', repo = absolutePath('.'), ...args }, context) {
-        const known = agentOf(agent);
-        if (!known) throw new UsageError(`--agent must be one of ${PROVIDERS.join(', ')}, not '${agent}'`);
-        if (n > MAX_RACERS) throw new UsageError(`--n must be between 1 and ${MAX_RACERS}`);
-        if (!prompt.trim()) throw new UsageError('race requires a prompt');
-        // A lone word, like "update", could be taken for one of the agent's own commands.
-        const argv = [known.command, ...known.start(/^[a-z-]+$/.test(prompt) ? `${prompt} ` : prompt)];
-        const { base, layout } = args;
-        const params = { ...context.target(), repo, base, layout, argv, remain_on_exit: true };
-        await race(context, n, prefix, params);
       },
     }),
   ],

@@ -13,6 +13,8 @@ export interface Expectation {
   offer?: Offer;
   /** The start of the word that is not the value, as in `--surface=`. */
   lead?: string;
+  /** What `--repo` says, whose tasks are the ones to offer. */
+  repo?: string;
 }
 
 interface Scan {
@@ -105,8 +107,9 @@ function expectInCommand(commands: readonly Command[], typed: string[], word: st
   const scanned = scan(params, typed.slice(name.length), isTmux);
   const operands = operandsOf(params).map(([, param]) => param);
   const isProgram = scanned.flagsEnded && operands.some(({ takes }) => takes === 'program');
-  const offer = isProgram ? 'path' : operands[scanned.operands.length]?.offer;
-  return expectFlag(params, scanned, word) ?? { candidates: subcommands, offer };
+  const next = operands[scanned.operands.length] ?? operands.find(({ takes }) => takes === 'rest');
+  const offer = isProgram ? 'path' : next?.offer;
+  return expectFlag(params, scanned, word) ?? { candidates: subcommands, offer, repo: scanned.values.get('repo') };
 }
 
 /** `typed` is the words between `programa` and `word`. Also returns the values of the global flags among them. */

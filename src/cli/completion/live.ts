@@ -7,7 +7,11 @@ const PATIENCE_MS = 1000;
 
 type LiveOffer = Exclude<Offer, readonly string[] | 'path'>;
 
-async function ask(client: SocketClient, offer: LiveOffer): Promise<Candidate[]> {
+async function ask(client: SocketClient, offer: LiveOffer, repo: string): Promise<Candidate[]> {
+  if (offer === 'task') {
+    const { worktrees } = await client.call('worktree.list', { repo });
+    return worktrees.slice(1).flatMap(({ branch }) => (branch ? { word: branch } : []));
+  }
   if (offer === 'layout') return (await client.call('layout.list', {})).layouts.map(({ name }) => ({ word: name }));
   if (offer === 'buffer') return (await client.call('buffer.list', {})).buffers.map(({ name }) => ({ word: name }));
   if (offer === 'method') return (await client.call('system.capabilities')).methods.map((word) => ({ word }));
@@ -26,11 +30,11 @@ async function ask(client: SocketClient, offer: LiveOffer): Promise<Candidate[]>
 }
 
 /** The names that a running server has. None if there is no server, or it is slow. */
-export async function liveCandidates(socketPath: string, offer: LiveOffer): Promise<Candidate[]> {
+export async function liveCandidates(socketPath: string, offer: LiveOffer, repo: string): Promise<Candidate[]> {
   const client = await SocketClient.connect(socketPath).catch(() => undefined);
   if (!client) return [];
   const timer = setTimeout(() => client.close(), PATIENCE_MS);
-  const candidates = await ask(client, offer).catch(() => []);
+  const candidates = await ask(client, offer, repo).catch(() => []);
   clearTimeout(timer);
   client.close();
   return candidates;

@@ -3,6 +3,7 @@ import { expandHome } from '../../base/paths.ts';
 import { chooseSocket } from '../../protocol/paths.ts';
 import type { Command } from '../command.ts';
 import { printable } from '../output.ts';
+import { absolutePath } from '../params.ts';
 import { type Candidate, expectationOf } from './expect.ts';
 import { liveCandidates } from './live.ts';
 
@@ -42,13 +43,15 @@ async function candidatesFor(
   typed: string[],
   word: string,
 ): Promise<Candidate[] | typeof PATHS> {
-  const { candidates = [], offer = [], lead = '', globals } = expectationOf(commands, typed, word);
+  const { candidates = [], offer = [], lead = '', globals, repo = '.' } = expectationOf(commands, typed, word);
   // This machine's files and ids mean nothing on another, and a key press is no reason to log in there.
   if (globals.has('host') && typeof offer === 'string') return [];
   if (offer === 'path') return PATHS;
   const socket = chooseSocket({ socket: expandHome(globals.get('socket') ?? ''), name: globals.get('L') });
   const offered =
-    typeof offer === 'string' ? await liveCandidates(socket.path, offer) : offer.map((one) => ({ word: one }));
+    typeof offer === 'string'
+      ? await liveCandidates(socket.path, offer, absolutePath(repo))
+      : offer.map((one) => ({ word: one }));
   const all = [...candidates, ...offered].map((candidate) => ({ ...candidate, word: lead + candidate.word }));
   const fitting = all.filter((candidate) => candidate.word.startsWith(word) && !/\p{Cc}/u.test(candidate.word));
   return [...new Map(fitting.map((candidate) => [candidate.word, candidate])).values()];

@@ -93,6 +93,9 @@ function clientFor(
     async call(method, params, options) {
       const needed = publicMethods.find((each) => each.name === method)?.effect;
       if (!needed) throw new ProgramaError('method_not_found', `${name} called ${method}, which is no public method`);
+      if (method === 'task.trust') {
+        throw new ProgramaError('not_supported', `${name} may not call ${method}: only the person trusts a repository`);
+      }
       if (needed === 'focus' && effect !== 'focus') {
         throw new ProgramaError('not_supported', `${name} may not call ${method}: only a focus_ tool moves focus`);
       }

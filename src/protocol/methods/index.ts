@@ -26,6 +26,7 @@ import { snapshotMethods } from './snapshot.ts';
 import { storageMethods } from './storage.ts';
 import { surfaceMethods } from './surface.ts';
 import { systemMethods } from './system.ts';
+import { taskMethods } from './task.ts';
 import { terminalMethods } from './terminal.ts';
 import { tmuxMethods } from './tmux.ts';
 import { usageMethods } from './usage.ts';
@@ -55,6 +56,7 @@ const declarations = [
   ...layoutMethods,
   ...snapshotMethods,
   ...worktreeMethods,
+  ...taskMethods,
   ...storageMethods,
   ...checkpointMethods,
   ...reviewMethods,

@@ -126,6 +126,17 @@ export interface Pane extends Identity {
   selectedId: string;
 }
 
+/** What the workspace of a linked worktree knows of it. */
+export interface WorkspaceTask {
+  /** Null if its HEAD was detached. */
+  branch: string | null;
+  mainCheckout: string;
+  /** Absent once it is set up. `withheld`: it is a fork's pull request, which the person has not trusted. */
+  setup?: 'running' | 'failed' | 'withheld';
+  /** The saved layout that opens once it is set up. */
+  layout?: string;
+}
+
 export interface Workspace extends Identity {
   number: number;
   customTitle: string | null;
@@ -140,6 +151,8 @@ export interface Workspace extends Identity {
   folded: boolean;
   /** The linked git worktree that it was opened for. */
   worktreePath?: string;
+  /** Set with `worktreePath`, except by release 0.2.0. */
+  task?: WorkspaceTask;
   /** Which block of ports its programs are told to use. */
   portBlock: number;
   layout: Layout;

@@ -63,5 +63,5 @@ test('a race hands each agent the prompt as text, on branches that no earlier ra
     await expect.poll(() => existsSync(file) && readFileSync(file, 'utf8')).toBe(`--|${prompt}|`);
   }
   expect(await run('race', '--n=9', '--agent=codex', 'x')).toBe('Error: --n must be between 1 and 8');
-  expect(await run('race', '--agent=sh', 'x')).toMatch(/^Error: --agent must be one of/);
+  expect(await run('race', '--agent=sh', 'x')).toMatch(/^Error: invalid_params: no such agent: sh/);
 });

@@ -4,11 +4,19 @@ import { parseObject } from '../../../base/files/jsonc.ts';
 import { lineAt } from '../../../base/files/text-file.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import type { Binding, SettingKey, Settings, TmuxBinding } from '../../../protocol/settings.ts';
-import { bindingRow, defaultSettings, isSettingKey, settingRows, tmuxBindingRow } from '../../../protocol/settings.ts';
+import {
+  agentCommandRow,
+  bindingRow,
+  defaultSettings,
+  isSettingKey,
+  settingRows,
+  tmuxBindingRow,
+} from '../../../protocol/settings.ts';
 import { plainWords } from '../../../protocol/wording/plain-words.ts';
 import { checkedBinding, checkedBindingName, keyName } from './keys.ts';
 
 const BINDINGS = 'shortcuts.bindings';
+const AGENT_COMMANDS = 'agents.commands';
 const TMUX_BINDINGS = 'shortcuts.tmuxBindings';
 
 export interface ParsedSettings {
@@ -27,7 +35,8 @@ export interface Entry {
 }
 
 const isGroup = (key: string): boolean =>
-  key === BINDINGS || key === TMUX_BINDINGS || Object.keys(settingRows).some((name) => name.startsWith(`${key}.`));
+  [BINDINGS, TMUX_BINDINGS, AGENT_COMMANDS].includes(key) ||
+  Object.keys(settingRows).some((name) => name.startsWith(`${key}.`));
 
 /** `{"app": {"mouse": false}}` and `{"app.mouse": false}` give the same entry. */
 export function entriesOf(object: Node | undefined, prefix = ''): Entry[] {
@@ -83,8 +92,15 @@ export function parseSettings(text: string, lastGood: Settings): ParsedSettings 
         const last = lastGood[TMUX_BINDINGS][name];
         if (last !== undefined) tmuxBindings.set(name, last);
         tmuxBindings.set(name, checked(tmuxBindingRow, getNodeValue(value)));
+      } else if (key.startsWith(`${AGENT_COMMANDS}.`)) {
+        const name = key.slice(AGENT_COMMANDS.length + 1);
+        const set = (argv: unknown): void => {
+          values[AGENT_COMMANDS] = { ...(values[AGENT_COMMANDS] as object), [name]: argv };
+        };
+        if (Object.hasOwn(lastGood[AGENT_COMMANDS], name)) set(lastGood[AGENT_COMMANDS][name]);
+        set(checked(agentCommandRow, getNodeValue(value)));
       } else if (isGroup(key)) {
-        const kept = Object.entries(lastGood).filter(([name]) => name.startsWith(`${key}.`));
+        const kept = Object.entries(lastGood).filter(([name]) => `${name}.`.startsWith(`${key}.`));
         Object.assign(values, Object.fromEntries(kept));
         if (BINDINGS.startsWith(key)) for (const entry of Object.entries(lastGood[BINDINGS])) bindings.set(...entry);
         if (TMUX_BINDINGS.startsWith(key))

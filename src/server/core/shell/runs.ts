@@ -1,5 +1,6 @@
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { withDeadline } from '../../host/deadline.ts';
+import type { Foreground } from '../../host/process-table.ts';
 import type { CommandOutput, CommandRecord } from './command-log.ts';
 import { enterLine, PromptWait, takesPaste } from './readiness.ts';
 import { Run } from './run.ts';
@@ -54,11 +55,15 @@ export class Runs {
   }
 
   /** Types a command as a person would, once the shell has started: start-up files may read or discard earlier keys. */
-  typeAtPrompt(command: string): Promise<void> {
+  typeAtPrompt(command: string | ((shell: Foreground) => string)): Promise<void> {
     const { terminal } = this;
     const typed = this.lastTurn.then(() =>
       new PromptWait(terminal).whenReady(AbortSignal.timeout(PROMPT_TIMEOUT_MS), (shell) =>
-        enterLine(terminal, command, takesPaste(terminal, shell.command)),
+        enterLine(
+          terminal,
+          typeof command === 'string' ? command : command(shell),
+          takesPaste(terminal, shell.command),
+        ),
       ),
     );
     const over = (): void => {

@@ -29,6 +29,9 @@ export interface LaunchParams {
   initial_env?: Record<string, string>;
 }
 
+/** What a new workspace must have before its first program starts, since that gets them as variables. */
+export type WorkspaceSeed = Partial<Pick<Workspace, 'task' | 'portBlock'>>;
+
 function launchOf(params: LaunchParams): Launch {
   const { cwd, argv, initial_command: command } = params;
   if (params.type === 'browser')
@@ -75,12 +78,12 @@ export function openSplit(core: Core, params: LaunchParams & ParsedParamsOf<'sur
 
 export function openInNewWorkspace(
   core: Core,
-  params: ParsedParamsOf<'workspace.create'>,
+  params: ParsedParamsOf<'workspace.create'> & { seed?: WorkspaceSeed },
   from: Surface | undefined,
   insert: (workspace: Workspace) => Window,
 ): Opened {
   return openTerminal(core, params, from, (surface) => {
-    const workspace = newWorkspace(core.state, surface);
+    const workspace = Object.assign(newWorkspace(core.state, surface), params.seed);
     workspace.customTitle = params.title ?? null;
     workspace.description = params.description?.trim() || null;
     return { window: insert(workspace), workspace, pane: focusedPane(workspace), surface };
@@ -96,7 +99,10 @@ export function openWindow(core: Core, params: ParsedParamsOf<'window.create'>):
 }
 
 /** On a server with no window yet, it opens one. */
-export function openWorkspace(core: Core, params: ParsedParamsOf<'workspace.create'>): Opened {
+export function openWorkspace(
+  core: Core,
+  params: ParsedParamsOf<'workspace.create'> & { seed?: WorkspaceSeed },
+): Opened {
   if (!core.find.currentWindow && params.window_id === undefined) return openWindow(core, params);
   const { window, surface } = core.find.surface(params);
   return openInNewWorkspace(core, params, surface, (workspace) => {

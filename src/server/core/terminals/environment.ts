@@ -5,7 +5,7 @@ import { RELEASE } from '../../../protocol/release.ts';
 import { isWrapped, type Settings } from '../../../protocol/settings.ts';
 import { isShimFolder, shimFolder, tmuxVariable } from '../../../protocol/tmux/shim.ts';
 import { numberOf, toEnvironment } from '../../../protocol/tmux/snapshot.ts';
-import type { Spot } from '../../model/state.ts';
+import type { Spot, WorkspaceTask } from '../../model/state.ts';
 import { globalEnvironment } from '../../model/tmux.ts';
 import type { ClientEnvironments } from '../clients/environments.ts';
 import type { SshAgentLink } from '../clients/ssh-agent.ts';
@@ -29,7 +29,7 @@ const FOREIGN_NAMES = new Set([
     'INSIDE_EMACS',
   ],
   ...['TERM_SESSION_ID', 'TERM_FEATURES', 'TERMINAL_EMULATOR', 'LC_TERMINAL', 'LC_TERMINAL_VERSION', 'VTE_VERSION'],
-  ...['INIT_CWD', 'PROGRAMA_UNWRAPPED'],
+  ...['INIT_CWD', 'PROGRAMA_UNWRAPPED', 'PROGRAMA_TASK', 'PROGRAMA_MAIN_CHECKOUT', 'PROGRAMA_PROMPT'],
   ...AGENTS.flatMap(({ variables = [] }) => variables),
 ]);
 
@@ -70,6 +70,22 @@ export function inheritedEnvironment(): Record<string, string> {
   ) as Record<string, string>;
 }
 
+export function portVariables(settings: Settings, block: number): Record<string, string> {
+  const { 'automation.portBase': base, 'automation.portRange': range } = settings;
+  const firstPort = base + (block % Math.max(1, Math.floor((LAST_PORT + 1 - base) / range))) * range;
+  const lastPort = Math.min(LAST_PORT, firstPort + range - 1);
+  return {
+    PROGRAMA_PORT: String(firstPort),
+    PROGRAMA_PORT_END: String(lastPort),
+    PROGRAMA_PORT_RANGE: String(lastPort - firstPort + 1),
+  };
+}
+
+export const taskVariables = ({ branch, mainCheckout }: WorkspaceTask): Record<string, string> => ({
+  PROGRAMA_MAIN_CHECKOUT: mainCheckout,
+  ...(branch && { PROGRAMA_TASK: branch }),
+});
+
 export type EnvironmentSources = Hub & { environments: ClientEnvironments; sshAgent: SshAgentLink };
 
 export function paneEnvironment(
@@ -78,9 +94,6 @@ export function paneEnvironment(
   directory: string,
   extra: Record<string, string> | undefined,
 ): Record<string, string> {
-  const { 'automation.portBase': base, 'automation.portRange': range } = core.settings.values;
-  const firstPort = base + (workspace.portBlock % Math.max(1, Math.floor((LAST_PORT + 1 - base) / range))) * range;
-  const lastPort = Math.min(LAST_PORT, firstPort + range - 1);
   const inherited = toEnvironment([
     ...globalEnvironment(core.state, inheritedEnvironment()),
     ...core.environments.of(window),
@@ -98,9 +111,8 @@ export function paneEnvironment(
     TERM_PROGRAM: 'programa',
     TERM_PROGRAM_VERSION: RELEASE,
     PROGRAMA_BUNDLED_CLI_PATH: packagePath('bin', 'programa'),
-    PROGRAMA_PORT: String(firstPort),
-    PROGRAMA_PORT_END: String(lastPort),
-    PROGRAMA_PORT_RANGE: String(lastPort - firstPort + 1),
+    ...portVariables(core.settings.values, workspace.portBlock),
+    ...(workspace.task && taskVariables(workspace.task)),
     ...(unwrapped.length > 0 && { PROGRAMA_UNWRAPPED: unwrapped.join(' ') }),
     ...(!core.settings.values['sidebarAppearance.showClaudeQuota'] && { PROGRAMA_CLAUDE_STATUSLINE_DISABLED: '1' }),
     ...extra,

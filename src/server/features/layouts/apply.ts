@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { expandHome } from '../../../base/paths.ts';
 import type { Core } from '../../core/core.ts';
-import { DEFAULT_SIZE, typeFirstCommand } from '../../core/surfaces/open.ts';
+import { DEFAULT_SIZE, typeFirstCommand, type WorkspaceSeed } from '../../core/surfaces/open.ts';
 import { addWindow, newPane, newSurface, newWorkspace, windowName } from '../../model/create.ts';
 import type { Target } from '../../model/find.ts';
 import { insertWorkspace } from '../../model/insert.ts';
@@ -68,7 +68,7 @@ function place({ state, settings }: Core, workspace: Workspace, window: Window |
 export function applyLayout(
   core: Core,
   saved: SavedLayout,
-  params: Target & { cwd?: string },
+  params: Target & { cwd?: string; seed?: WorkspaceSeed },
 ): InWorkspace & { warning?: string } {
   const { find, terminals } = core;
   const from = find.currentWindow || params.window_id || params.workspace_id ? find.surface(params) : undefined;
@@ -80,6 +80,7 @@ export function applyLayout(
 
   const before = given && { layout: given.layout, panes: given.panes };
   const { workspace, added } = build(core, plan, given);
+  Object.assign(workspace, params.seed);
   const window = from && given ? from.window : place(core, workspace, from?.window);
   const spotOf = ({ pane, surface }: NewTab): Spot<TerminalSurface> => ({ window, workspace, pane, surface });
   try {

@@ -9,7 +9,7 @@ import { isMissing } from '../../host/disk/disk.ts';
 import { commitOf } from '../../host/git/branches.ts';
 import { Git } from '../../host/git/run.ts';
 import { gitDirectoryOf } from './git-directory.ts';
-import { addRecord, allRecords } from './records.ts';
+import { addRecord, allRecords, type TaskDetails } from './records.ts';
 import { deleteWorktree, planRemoval } from './remove.ts';
 import { causeOf, Repo, recordBase } from './repo.ts';
 
@@ -40,6 +40,9 @@ export interface CheckoutRequest {
   base?: string;
   path?: string;
   new_branch?: boolean;
+  /** `strict`: a hook that fails takes the worktree back. `none`: no hook runs. Default: as in git, it only warns. */
+  hooks?: 'strict' | 'none';
+  task?: TaskDetails;
 }
 
 export interface Checkout {
@@ -59,7 +62,7 @@ interface Source {
 
 /** Git compares the times of files to the second. */
 const INDEX_TICK_MS = 1050;
-const CHECKOUT = { timeout: 30 * 60_000 };
+export const CHECKOUT = { timeout: 30 * 60_000 };
 
 async function checkBranch(repo: Repo, branch: string): Promise<void> {
   const isValid =
@@ -148,16 +151,23 @@ export async function checkOut(repo: Repo, directory: string, request: CheckoutR
   const undo = (): Promise<void> => takeBack(repo, path, branch, source);
   try {
     const args = base ? ['-b', branch, '--', path, base] : ['--', path, branch];
-    const added = await repo.git.runAsUser(['worktree', 'add', '--quiet', ...args], CHECKOUT);
+    const settings = [
+      ...(request.hooks === 'none' ? ['-c', 'core.hooksPath=/dev/null'] : []),
+      // One writer for each core, unless the person has chosen.
+      ...(repo.git.setting('checkout.workers') ? [] : ['-c', 'checkout.workers=0']),
+    ];
+    const added = await repo.git.runAsUser([...settings, 'worktree', 'add', '--quiet', ...args], CHECKOUT);
     const gitDirectory = await gitDirectoryOf(repo, path);
     if (!gitDirectory || added.exitCode === undefined) {
       throw new ProgramaError('git_command_failed', `git worktree add failed: ${causeOf(added)}`);
     }
-    await addRecord(path, repo.main.path, gitDirectory);
+    await addRecord(path, repo.main.path, gitDirectory, request.task);
+    // That is the one failure after which git leaves the worktree in place.
+    const hookFailure = added.exitCode !== 0 && `post-checkout hook failed: ${causeOf(added)}`;
+    if (hookFailure && request.hooks === 'strict') throw new ProgramaError('git_command_failed', `the ${hookFailure}`);
     if (base) await recordBase(repo.git, branch, base);
     const warnings = await settleFilters(path);
-    // That is the one failure after which git leaves the worktree in place.
-    if (added.exitCode !== 0) warnings.push(`The post-checkout hook failed: ${causeOf(added)}`);
+    if (hookFailure) warnings.push(`The ${hookFailure}`);
     if (request.base && !base) warnings.push(`${branch} exists, so it was not started from ${request.base}`);
     return { path, warnings, undo };
   } catch (error) {

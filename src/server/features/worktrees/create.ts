@@ -11,11 +11,13 @@ import { type OpenedWorktree, type Opening, openAsWorkspace } from './workspaces
 export interface CreateRequest extends CheckoutRequest {
   repo: string;
   layout?: string;
+  /** Runs between the checkout and the workspace. Returns warnings. */
+  prepare?(path: string): Promise<string[]>;
 }
 
 export type Created = OpenedWorktree & { worktree: { path: string; branch: string; repo: string } };
 
-function layoutNamed(name: string): SavedLayout {
+export function layoutNamed(name: string): SavedLayout {
   if (layoutNames().includes(name)) return readLayout(name);
   throw new ProgramaError('layout_not_found', `no such layout: ${name}`, { layout: name });
 }
@@ -39,6 +41,7 @@ export class Worktrees extends EventEmitter<{ changed: [] }> {
       await plan(repo);
       const { path, warnings, undo } = await checkOut(repo, core.settings.values['worktrees.directory'], request);
       try {
+        warnings.push(...((await request.prepare?.(path)) ?? []));
         const at = openAsWorkspace(core, repo, { path, branch }, { ...(await plan(repo)), layout });
         this.emit('changed');
         const warning = [...warnings, ...(at.warning ? [at.warning] : [])].join('. ') || undefined;

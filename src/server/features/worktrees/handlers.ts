@@ -9,7 +9,8 @@ import { isMissing } from '../../host/disk/disk.ts';
 import { removeWorkspace } from '../../model/remove.ts';
 import { surfacesOf } from '../../model/state.ts';
 import type { Worktrees } from './create.ts';
-import { noteUse } from './records.ts';
+import { findGitDirectory } from './git-directory.ts';
+import { noteUse, taskDetails } from './records.ts';
 import { deleteWorktree, planRemoval, type Removal, worktreeTurns } from './remove.ts';
 import { Repo } from './repo.ts';
 import {
@@ -51,11 +52,19 @@ export const worktreeHandlers = (worktrees: Worktrees) =>
         const { path, branch } = repo.find(params);
         if (await isMissing(path)) throw new ProgramaError('worktree_not_found', `${path} has been deleted`, { path });
         await noteUse(path);
+        const gitDirectory = path === repo.main.path ? undefined : await findGitDirectory(repo, path);
+        const { portBlock, isUntrustedFork } = gitDirectory ? await taskDetails(path, gitDirectory) : {};
+        const task = isUntrustedFork ? ({ setup: 'withheld' } as const) : undefined;
         const all = await occupants(core);
         const caller = callerOf(core, params);
         const at: OpenedWorktree =
           occupantOf(all, path) ??
-          openAsWorkspace(core, repo, { path, branch }, { caller, parent: parentAmong(all, repo, caller) });
+          openAsWorkspace(
+            core,
+            repo,
+            { path, branch },
+            { portBlock, task, caller, parent: parentAmong(all, repo, caller) },
+          );
         if (params.focus) focus.workspace(at);
         worktrees.emit('changed');
         return { ...workspaceIds(at), worktree: { path, branch, repo: repo.main.path }, warning: at.warning };

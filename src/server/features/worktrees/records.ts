@@ -10,8 +10,24 @@ import { dataFolder } from '../../../protocol/paths.ts';
  */
 
 const ID_FILE = 'programa-id';
-const format = z.object({ schemaVersion: z.literal(1), id: z.string(), path: z.string(), repo: z.string() });
 
+/** What `task.new` adds. */
+const details = z.object({
+  prompt: z.string().optional(),
+  agent: z.string().optional(),
+  portBlock: z.int().optional(),
+  /** A stranger's code: nothing of the repository's may run there, and it gets no copied files. */
+  isUntrustedFork: z.boolean().optional(),
+});
+const format = z.object({
+  schemaVersion: z.literal(1),
+  id: z.string(),
+  path: z.string(),
+  repo: z.string(),
+  task: details.optional(),
+});
+
+export type TaskDetails = z.infer<typeof details>;
 export type WorktreeRecord = z.infer<typeof format>;
 
 const folder = (): string => join(dataFolder(), 'worktree-records');
@@ -26,13 +42,22 @@ async function read(file: string): Promise<WorktreeRecord | undefined> {
   }
 }
 
-export async function addRecord(path: string, repo: string, gitDirectory: string): Promise<void> {
-  const record: WorktreeRecord = { schemaVersion: 1, id: randomUUID(), path, repo };
-  const draft = join(folder(), `${record.id}.tmp`);
-  await writeFile(join(gitDirectory, ID_FILE), record.id);
+async function write(record: WorktreeRecord): Promise<void> {
+  const draft = join(folder(), `${randomUUID()}.tmp`);
   await mkdir(folder(), { recursive: true });
-  await writeFile(draft, `${JSON.stringify(record)}\n`);
-  await rename(draft, fileOf(path));
+  await writeFile(draft, `${JSON.stringify(record)}\n`, { mode: 0o600 });
+  await rename(draft, fileOf(record.path));
+}
+
+export async function addRecord(path: string, repo: string, gitDirectory: string, task?: TaskDetails): Promise<void> {
+  const id = randomUUID();
+  await writeFile(join(gitDirectory, ID_FILE), id);
+  await write({ schemaVersion: 1, id, path, repo, task });
+}
+
+export async function updateTaskDetails(path: string, changes: TaskDetails): Promise<void> {
+  const record = await read(fileOf(path));
+  if (record) await write({ ...record, task: { ...record.task, ...changes } });
 }
 
 export const dropRecord = (path: string): Promise<void> => rm(fileOf(path), { force: true });
@@ -42,10 +67,17 @@ export async function allRecords(): Promise<WorktreeRecord[]> {
   return (await Promise.all(names.map((name) => read(join(folder(), name))))).flatMap((record) => record ?? []);
 }
 
-export async function isOurs(path: string, gitDirectory: string): Promise<boolean> {
+async function recordOf(path: string, gitDirectory: string): Promise<WorktreeRecord | undefined> {
   const record = await read(fileOf(path));
-  return record?.path === path && record.id === (await readFile(join(gitDirectory, ID_FILE), 'utf8').catch(() => null));
+  const id = await readFile(join(gitDirectory, ID_FILE), 'utf8').catch(() => null);
+  return record?.path === path && record.id === id ? record : undefined;
 }
+
+export const isOurs = async (path: string, gitDirectory: string): Promise<boolean> =>
+  (await recordOf(path, gitDirectory)) !== undefined;
+
+export const taskDetails = async (path: string, gitDirectory: string): Promise<TaskDetails> =>
+  (await recordOf(path, gitDirectory))?.task ?? {};
 
 /** The time of a record's file is when a server last saw the worktree in use. */
 export const noteUse = (path: string): Promise<void> => utimes(fileOf(path), new Date(), new Date()).catch(() => {});

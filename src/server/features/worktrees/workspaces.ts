@@ -2,12 +2,12 @@ import { basename, resolve } from 'node:path';
 import { resolveLinks } from '../../../base/files/text-file.ts';
 import { isWithin } from '../../../base/paths.ts';
 import type { Core } from '../../core/core.ts';
-import { type LaunchParams, openWorkspace } from '../../core/surfaces/open.ts';
+import { type LaunchParams, openWorkspace, type WorkspaceSeed } from '../../core/surfaces/open.ts';
 import { locateRepository } from '../../host/git/locate.ts';
 import type { Target } from '../../model/find.ts';
 import { nest } from '../../model/nesting.ts';
 import { removeWorkspace } from '../../model/remove.ts';
-import type { InWorkspace, State, Surface } from '../../model/state.ts';
+import type { InWorkspace, State, Surface, WorkspaceTask } from '../../model/state.ts';
 import { allSpots, allWorkspaces, focusedSurface } from '../../model/state.ts';
 import { isActive } from '../agents/claims.ts';
 import { allHelpers } from '../agents/helpers.ts';
@@ -71,6 +71,8 @@ export function callerOf({ find }: Core, { window_id, workspace_id, surface_id }
 export interface Opening extends LaunchParams {
   title?: string;
   layout?: SavedLayout;
+  portBlock?: number;
+  task?: Pick<WorkspaceTask, 'setup' | 'layout'>;
   parent: InWorkspace | undefined;
   caller: InWorkspace | undefined;
 }
@@ -79,11 +81,17 @@ export function openAsWorkspace(
   core: Core,
   repo: Repo,
   { path, branch }: Pick<Worktree, 'path' | 'branch'>,
-  { layout, parent, caller, title, ...launch }: Opening,
+  { layout, parent, caller, title, portBlock, task, ...launch }: Opening,
 ): OpenedWorktree {
-  const place = { window_id: caller?.window.id, cwd: resolve(path, launch.cwd ?? '.') };
+  const isFree =
+    portBlock !== undefined && allWorkspaces(core.state).every((at) => at.workspace.portBlock !== portBlock);
+  const seed: WorkspaceSeed = {
+    ...(path !== repo.main.path && { task: { branch, mainCheckout: repo.main.path, ...task } }),
+    ...(isFree && { portBlock }),
+  };
+  const place = { window_id: caller?.window.id, cwd: resolve(path, launch.cwd ?? '.'), seed };
   let at: OpenedWorktree;
-  if (layout && !launch.argv && !launch.initial_command) {
+  if (layout && !launch.argv && !launch.initial_command && !task) {
     at = applyLayout(core, layout, place);
   } else {
     const { spot, warning } = openWorkspace(core, { ...launch, ...place });
