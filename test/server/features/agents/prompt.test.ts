@@ -178,10 +178,13 @@ test.for([
   expect([pane.agent.submitted, pane.agent.dialogKeys]).toEqual([['first\nsecond'], []]);
 });
 
-test('an Enter that the agent takes for a new line is pressed again', async (t) => {
+test.for([
+  ['takes for a new line', '\r\n\x1b[L  '],
+  ['drops', '\x1b[m'],
+])('an Enter that the agent %s is pressed again', async ([, onFirstEnter], t) => {
   const pane = await promptable(t, 'claude');
   await pane.print(`${drawing('claude', 'ready')}\x1b[K`);
-  await pane.agent.set({ onFirstEnter: `\r\n\x1b[L  ` });
+  await pane.agent.set({ onFirstEnter });
   await pane.prompt('do it');
   expect(pane.agent.submitted).toEqual(['do it']);
 });

@@ -19,6 +19,8 @@ const KEY_SHOWS_MS = 600;
 const SILENT_GAP_MS = 700;
 /** Other input is held meanwhile, so a program that does not read gets no longer than this. */
 const MAX_UNREAD_MS = 10_000;
+/** An agent at rest whose box is unchanged this long after an Enter has dropped it. */
+const LOST_ENTER_MS = 4000;
 const MAX_ENTERS = 3;
 /** Stands for a long paste in an input box. */
 const FOLDED_PASTE = /^\[paste[^\]]*\]$/i;
@@ -106,18 +108,18 @@ export class Submission {
     // Input right behind an Enter would make that look like part of a paste, too.
     await sleep(GAP_MS);
     for (let box = shown, tries = 0; box && tries < MAX_ENTERS; tries++) {
-      box = await this.withNewLine(box);
+      box = await this.unsubmitted(box);
       if (box) write(encodeText('\r', terminal.vt.modes));
     }
   }
 
-  /** An agent that is short of CPU can still take an Enter for part of the paste. Then its box has grown by a blank line. */
-  private async withNewLine(before: InputBox): Promise<InputBox | undefined> {
+  /** The box, if it still holds the text. An agent that is short of CPU can drop an Enter, or take it for a new line. */
+  private async unsubmitted(before: InputBox): Promise<InputBox | undefined> {
     const heightOf = ({ firstLine, lastLine }: InputBox): number => lastLine - firstLine;
     for (let waited = 0; waited < MAX_UNREAD_MS; waited += LOOK_EVERY_MS) {
-      const { obstacle, box } = await lookAt(this.terminal, this.options.force);
+      const { obstacle, box, isWorking } = await lookAt(this.terminal, this.options.force);
       if (obstacle || box?.text !== before.text) break;
-      if (heightOf(box) > heightOf(before)) return box;
+      if (heightOf(box) > heightOf(before) || (waited >= LOST_ENTER_MS && !isWorking)) return box;
       await sleep(LOOK_EVERY_MS);
     }
     return undefined;
