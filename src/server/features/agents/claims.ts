@@ -35,6 +35,9 @@ export function reportsItself(agent: SurfaceAgent): boolean {
 
 export const hookClaim = (agent: SurfaceAgent): Claim | null => agent.helperAsks ?? agent.hooks;
 
+/** Its hooks have told of its start and of no turn, so a spinner on its screen was part of that start. */
+export const hasOnlyStarted = (agent: SurfaceAgent): boolean => !agent.hooks && agent.session?.hasTurn === false;
+
 /** The words for a state that scripts may be given. Those of an OSC 7501 record are not among them. */
 export function passableText(agent: SurfaceAgent, state: AgentState): string | null {
   const claim = hookClaim(agent) ?? agent.screen;

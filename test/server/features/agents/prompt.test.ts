@@ -84,6 +84,21 @@ test("a session that is announced only as its first turn starts does not end tha
   expect(JSON.stringify([(await failure).message, (await failure).data])).not.toContain('private');
 });
 
+test('the spinner of a hook that tells of the start is no turn', async (t) => {
+  const pane = await agentPane(api, t, 'claude');
+  await pane.print(`${drawing('claude', 'ready')}\x1b[K`);
+  await pane.reaches('idle');
+  await pane.agent.set({ onSubmit: drawing('claude', 'working') });
+  const failure = api.fails('turn_failed', 'agent.prompt', { ...pane.target, text: 'do it' });
+  await pane.reaches('working');
+  await pane.hook('start');
+  await pane.print(drawing('claude', 'ready'));
+  await pane.reaches('idle');
+  await pane.hook('turn_start');
+  await pane.hook('error', { text: 'No quota' });
+  expect((await failure).message).toContain('No quota');
+});
+
 test.for([
   ['menu model', 'invalid_state', 'no_input_box'],
   ['exit', 'agent_awaiting_approval', 'approval'],

@@ -7,7 +7,7 @@ import type { Log } from '../../../host/log.ts';
 import type { Foreground } from '../../../host/process-table.ts';
 import { groupUnder } from '../../../host/relatives.ts';
 import type { Claim } from '../../../model/agents.ts';
-import { hookClaim, isActive, nowInSeconds, reportsItself, rootRecord } from '../claims.ts';
+import { hasOnlyStarted, hookClaim, isActive, nowInSeconds, reportsItself, rootRecord } from '../claims.ts';
 import type { Tracked } from '../tracked.ts';
 import { Classifier, type Reading } from './classify.ts';
 import { plainBox } from './input-box.ts';
@@ -191,7 +191,8 @@ export class ScreenWatch {
     const since = data.status?.since ?? 0;
     const hasFailed = reading.verdict?.state.bucket === 'error';
     const wasInterrupted = reading.wasInterrupted || this.agent.hasJustBeenInterrupted;
-    const hasTurn = (this.isInTurn && !this.tellsOfTurns) || (!!hooks && hooks.source !== 'inferred');
+    const sawTurn = this.isInTurn && !this.tellsOfTurns && !hasOnlyStarted(data);
+    const hasTurn = sawTurn || (!!hooks && hooks.source !== 'inferred');
     if (hooks) {
       // An outdated manifest may take every screen for a resting one, so something must show that this one changed.
       const hasSeenChange = hooks.state === 'blocked' ? this.hasLeftDialog(hooks) : this.seenAt.working >= since;

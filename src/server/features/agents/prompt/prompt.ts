@@ -4,7 +4,7 @@ import type { ParsedParamsOf, ResultOf } from '../../../../protocol/methods/inde
 import type { Terminal } from '../../../core/terminals/terminal.ts';
 import { withDeadline } from '../../../host/deadline.ts';
 import type { AgentStatus } from '../../../model/agents.ts';
-import { isActive, passableText } from '../claims.ts';
+import { hasOnlyStarted, isActive, passableText } from '../claims.ts';
 import { describeAgent } from '../describe.ts';
 import { type AgentTracker, trackerOf } from '../tracker.ts';
 import { refusal } from './obstacle.ts';
@@ -34,13 +34,16 @@ function followTurn(terminal: Terminal, graceMs: number, signal: AbortSignal): P
       resolve(ending);
     };
     const gone = (): void => end('gone');
-    const graceTimer = setTimeout(() => end('not_started'), graceMs);
     let hasBegun = false;
+    const graceTimer = setTimeout(() => hasBegun || end('not_started'), graceMs);
     const stopListening = agents.events.on('stateChanged', (event) => {
       const { status, detected } = data;
       if (event.terminal !== terminal) return;
       hasBegun ||= !!status && isActive(status);
-      if (hasBegun) clearTimeout(graceTimer);
+      if (status?.source === 'inferred' && status.state === 'idle' && hasOnlyStarted(data)) {
+        hasBegun = false;
+        graceTimer.refresh();
+      }
       if (!status && (hasBegun || (hadAgent && !detected))) gone();
       else if (status && hasBegun && !isActive(status)) end(status);
     });
