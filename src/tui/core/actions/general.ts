@@ -1,21 +1,18 @@
+import { editorArgv, editorVariables } from '../../../base/editor.ts';
 import { type Action, type App, inGroup } from '../app.ts';
 import { restartServer } from './server.ts';
 import { reopenClosed } from './snapshots.ts';
 
-/** As with git, the variable is a shell command and may have flags. The path is only ever an argument. */
-const RUN_EDITOR =
-  'editor=$VISUAL; [ -n "$editor" ] || editor=$EDITOR; [ -n "$editor" ] || editor=vi; eval "$editor \\"\\$1\\""';
-/** Else the tab would close with the reason. */
-const KEEP_FAILURE = `|| { printf '\\nThe editor failed. Set EDITOR to choose one. Enter closes this tab. '; read -r _; }`;
+/** Another machine may not have this terminal's editor. */
+export const editorOf = ({ session }: App): Record<string, string> | undefined =>
+  session.server.remote ? undefined : editorVariables();
 
 async function editSettings(app: App): Promise<void> {
   const { path } = await app.call('app.settings_file', {});
-  const { VISUAL = '', EDITOR = '' } = process.env;
   const { surface_id } = await app.call('surface.create', {
     pane_id: app.state.layout.focusedPaneId,
-    argv: ['/bin/sh', '-c', `${RUN_EDITOR} ${KEEP_FAILURE}`, 'editor', path],
-    // This terminal's choice is newer than the server's, but another machine may not have that editor.
-    env: (VISUAL || EDITOR) && !app.session.server.remote ? { VISUAL, EDITOR } : undefined,
+    argv: editorArgv(path),
+    env: editorOf(app),
   });
   await app.call('surface.action', { surface_id, action: 'rename', title: 'settings.json' });
   await app.call('surface.focus', { surface_id });
