@@ -16,6 +16,7 @@ import { ports } from './features/ports/index.tsx';
 import { resume } from './features/resume/index.ts';
 import { review } from './features/review/index.ts';
 import { sidebarFeature } from './features/sidebar/index.ts';
+import { startFeature } from './features/start/index.ts';
 import { storage } from './features/storage/index.tsx';
 import { tmuxFeature } from './features/tmux/index.ts';
 import { usage } from './features/usage/index.tsx';
@@ -32,6 +33,7 @@ export function startFeatures(app: App): Feature[] {
     worktrees,
     storage,
     choosers,
+    startFeature(app),
     agents,
     ports,
     notificationsFeature(app),

@@ -89,6 +89,8 @@ export interface Feature {
   button?(app: App, place: 'header' | 'footer' | 'bar'): StatusButton | undefined;
   /** A line at the end of a workspace's row. */
   rowLine?(row: WorkspaceView, theme: Theme): Span[];
+  /** Entries for a workspace's menu. */
+  rowMenu?(row: WorkspaceView): ActionItem[];
   /** The kinds of pane that it draws. Each is loaded when it is first shown. */
   bodies?: Partial<Record<SurfaceType, () => Promise<BodyClass>>>;
   /** Shows the start of a markdown text. */
@@ -105,6 +107,16 @@ export interface Feature {
   onEvent?(event: ClientEvent): void;
   /** The connection is back after an outage. */
   onResume?(): void;
+}
+
+/** A line of a menu that runs something. */
+export interface ActionItem {
+  label: string;
+  /** Such as `C-b x`, or `r`. While the menu is open, the last of these keys chooses the item. */
+  hint?: string;
+  danger?: boolean;
+  disabled?: boolean;
+  run?(): unknown;
 }
 
 export interface StatusButton {

@@ -6,21 +6,15 @@ import type { Handlers } from '../../core/socket/context.ts';
 import { focusedSurface, surfacesByFocus } from '../../model/state.ts';
 import { describeAgentsIn } from '../agents/describe.ts';
 import type { Worktrees } from '../worktrees/create.ts';
-import { gitOutput, Repo } from '../worktrees/repo.ts';
+import { Repo } from '../worktrees/repo.ts';
 import { ownWorkspace } from '../worktrees/workspaces.ts';
+import { choicesFor, remember } from './choices.ts';
 import { trust } from './config.ts';
 import { directoryOf, findTask, reposWithTasks, type Task, tasksOf } from './find.ts';
-import { agentNames } from './launch.ts';
 import { Setups } from './setup.ts';
-import { Starter, takenNames } from './start.ts';
+import { Starter } from './start.ts';
 
 type Listed = ResultOf<'task.list'>['tasks'][number];
-
-/** What the form last started a task with. A base is remembered for its repository. */
-interface Choices {
-  agent?: string;
-  bases: Record<string, string>;
-}
 
 function describe({ state }: Core, { branch, base, path, repo, details }: Task): Omit<Listed, keyof TaskStanding> {
   const workspace = ownWorkspace(state, path)?.workspace;
@@ -35,16 +29,9 @@ function describe({ state }: Core, { branch, base, path, repo, details }: Task):
   };
 }
 
-/** `all`, led by those of `first` that are among them. */
-const ledBy = (all: string[], ...first: (string | null | undefined)[]): string[] => [
-  ...new Set([...first.filter((each): each is string => all.includes(each as string)), ...all]),
-];
-
 export function taskHandlers(core: Core, worktrees: Worktrees, standingOf: (task: Task) => Promise<TaskStanding>) {
   const setups = new Setups(core);
   const starter = new Starter(core, worktrees, setups);
-  const choices: Choices = { bases: {} };
-  core.saver.keep('taskChoices', { save: () => choices, load: (saved) => Object.assign(choices, saved) });
   return {
     'task.new': ({ signal }, params) => starter.start(params, signal),
 
@@ -63,22 +50,11 @@ export function taskHandlers(core: Core, worktrees: Worktrees, standingOf: (task
       return { repo: repo.main.path, commands: trust(repo, params.commands) };
     },
 
-    'client.task_choices': async (_, params) => {
-      const repo = await Repo.open(directoryOf(core, params));
-      const { path, branch } = repo.main;
-      const args = ['--sort=-committerdate', '--format=%(refname:lstrip=2)', 'refs/heads'];
-      const branches = (await gitOutput(repo.git, 'for-each-ref', args)).split('\n').filter(Boolean);
-      return {
-        repo: path,
-        agents: ledBy(agentNames(core.settings.values), choices.agent),
-        bases: ledBy(branches, choices.bases[path], branch),
-        taken: await takenNames(repo),
-      };
-    },
+    'client.task_choices': async (_, params) =>
+      choicesFor(await Repo.open(directoryOf(core, params)), core.settings.values),
 
-    'client.task_chosen': (_, { repo, agent, base }) => {
-      choices.agent = agent;
-      choices.bases[repo] = base;
+    'client.task_chosen': async (_, params) => {
+      remember(await Repo.open(params.repo), params);
       return {};
     },
 

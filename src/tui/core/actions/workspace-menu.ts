@@ -199,7 +199,9 @@ export function openWorkspaceMenu(app: App, row: WorkspaceView, at = besideRow(a
   const ifAny = (entry: MenuItem): MenuItem[] => (entry.disabled ? [] : [entry]);
   // A lone pane has no header, so the mouse finds its controls here.
   const paneItems = ['tab.new', 'pane.splitRight', 'pane.splitDown'].map((id) => actionItem(app, id));
+  const featured = app.features.flatMap((feature) => feature.rowMenu?.(row) ?? []);
   const items: MenuEntry[] = [
+    ...(featured.length > 0 ? ([...featured, 'separator'] as const) : []),
     item('rename'),
     item('describe'),
     item('pin'),

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import stringWidth from 'string-width';
 import { clamp, type Point, type Size } from '../../../base/geometry.ts';
 import { NAMED_COLORS } from '../../../protocol/colors.ts';
-import { type App, useTheme } from '../app.ts';
+import { type ActionItem, type App, useTheme } from '../app.ts';
 import { useKeys } from '../ink/keys.ts';
 import type { Popup, PopupOptions } from '../popups/popups.ts';
 import { keyLabel } from './key-hints.tsx';
@@ -11,17 +11,11 @@ import { Label } from './label.tsx';
 import { List } from './list.tsx';
 import { Popover, Rule, usePopoverRoom } from './popover.tsx';
 
-export interface MenuItem {
-  label: string;
-  /** Such as `C-b x`, or `r`. While the menu is open, the last of these keys chooses the item. */
-  hint?: string;
-  disabled?: boolean;
-  danger?: boolean;
+export interface MenuItem extends ActionItem {
   checked?: boolean;
   /** A hex colour. */
   swatch?: string;
   submenu?: MenuEntry[];
-  run?(): unknown;
 }
 
 export type MenuEntry = MenuItem | 'separator';
