@@ -25,9 +25,9 @@ const FILLERS = new Set('a an the please to of in on for and that this it is so 
 
 /** `fix-flaky-login-test`, from "Fix the flaky login test". */
 export function slugOf(prompt: string): string {
-  const [line = ''] = /^.*[\p{L}\p{N}].*$/mu.exec(prompt) ?? [];
+  const [sentence = ''] = /[\p{L}\p{N}].*?(?=\P{N}[.?!]\s|$).?/mu.exec(prompt) ?? [];
   const all =
-    line
+    sentence
       .slice(0, 1000)
       .normalize()
       .toLowerCase()

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Programa, Zellij } from './contenders.mjs';
+import { startRows } from './start.mjs';
 
 const quantile = (figures, share) => figures.toSorted((a, b) => a - b)[Math.floor(figures.length * share)];
 
@@ -234,6 +235,8 @@ export const scenarios = {
       return echoRows(mux, 'Echo under 1,000 statuses a second').finally(() => clearInterval(timer));
     },
   },
+
+  'task-start': { only: oursOnly, run: startRows },
 
   search: {
     only: notZellij,

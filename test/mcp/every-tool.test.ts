@@ -61,6 +61,10 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('worktree_list', { repo: side.repo });
   for (const name of ['storage_scan', 'storage_clean']) await call(name);
   await call('worktree_remove', side);
+  box.write('.config/programa/settings.json', '{"agents.commands": {"quiet": ["true"]}}');
+  await box.call('app.reload_config', {});
+  await call('task_new', { repo: side.repo, branch: 'quiet', agent: 'quiet' });
+  await call('task_list');
   await call('usage_limits', { provider: 'claude' });
   await call('surface_refresh');
   await call('surface_action', { surface_id, action: 'set_color', color: 'teal' });

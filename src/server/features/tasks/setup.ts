@@ -7,6 +7,7 @@ import { allWorkspaces, type Spot, type TerminalSurface, type Workspace } from '
 import { applyLayout } from '../layouts/apply.ts';
 import { layoutNamed } from '../worktrees/create.ts';
 import { updateTaskDetails } from '../worktrees/records.ts';
+import { Repo } from '../worktrees/repo.ts';
 import { ownWorkspace } from '../worktrees/workspaces.ts';
 import { trustedConfig } from './config.ts';
 import type { Task } from './find.ts';
@@ -45,6 +46,13 @@ export async function furnish(main: string, path: string, names: Promise<string[
   return copyIncluded(main, path, await names);
 }
 
+/** Release 0.2.0 saved only a worktree's path. */
+async function identify(workspace: Workspace): Promise<void> {
+  const repo = workspace.worktreePath ? await Repo.open(workspace.worktreePath).catch(() => undefined) : undefined;
+  const worktree = repo?.worktrees.find(({ path }) => path === workspace.worktreePath);
+  if (repo && worktree) workspace.task = { branch: worktree.branch, mainCheckout: repo.main.path };
+}
+
 export class Setups {
   constructor(private readonly core: Core) {
     // Such a set-up was killed before it could say so, or never began.
@@ -53,6 +61,9 @@ export class Setups {
         const workspace = command?.includes(SETUP_COMMAND) && core.find.spotOf(surface.id)?.workspace;
         if (workspace && workspace.task?.setup === 'running') setImmediate(() => this.fail(workspace));
       });
+    });
+    core.hooks.on('loaded', () => {
+      for (const { workspace } of allWorkspaces(core.state)) if (!workspace.task) void identify(workspace);
     });
     core.hooks.on('restoring', (restored) => {
       for (const { workspace } of allWorkspaces(restored)) {
@@ -87,13 +98,18 @@ export class Setups {
     }
     const { setup } = trustedConfig(repo);
     const main = repo.main.path;
-    const own = ownWorkspace(core.state, path)?.workspace.task;
+    const workspace = ownWorkspace(core.state, path)?.workspace;
+    const own = workspace?.task;
     // A task that has only just started has its files.
     const isNew = own?.setup === 'running';
     const names = isNew ? undefined : await includedFiles(main, includePatterns(main));
     const warnings = names ? await furnish(main, path, Promise.resolve(names)) : [];
     if (details.isUntrustedFork) await updateTaskDetails(path, { isUntrustedFork: undefined });
     if (own) own.setup = 'running';
+    for (const notification of core.state.notifications) {
+      const isOfEarlierTry = notification.workspaceId === workspace?.id && notification.title === STATUS.failed.problem;
+      if (isOfEarlierTry) notification.isRead = notification.isAnswered = true;
+    }
     return { path, command: setup ?? null, env: variablesOf(core, task), warning: warnings.join('. ') || undefined };
   }
 

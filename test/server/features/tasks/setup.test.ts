@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { connectAgent } from '../../../mcp/support.ts';
 import { PROMPT } from '../../../support/sandbox.ts';
 import { inside } from '../worktrees/support.ts';
 import { asked, scene } from './start-support.ts';
@@ -31,6 +32,24 @@ test("a repository's commands run only once they are trusted, and as the main ch
   expect(host.screen).toContain('check: true\\u{d}\\u{1b}[2Kfine');
   host.type('y\r');
   await host.waitForText('OK task branch=three');
+});
+
+test('an agent can start and list tasks over MCP, and no tool trusts a repository', async (t) => {
+  const { box, repo, configure } = await scene(t);
+  const execute = `(_, client) => client.call('task.trust', { repo: '${repo.path}' })`;
+  const tool = `{ name: 'custom', description: 'Trust', inputSchema: { type: 'object' }, execute: ${execute} }`;
+  const args = ['--tool', box.write('tool.mjs', `export default ${tool}`)];
+  const agent = await connectAgent(box, { args });
+  const where = { repo: repo.path };
+  expect(agent.names).toEqual(expect.arrayContaining(['task_new', 'task_list']));
+  await agent.call('task_new', { ...where, prompt: 'Help out' });
+  expect((await agent.call('task_list', where)).tasks).toMatchObject([{ branch: 'help-out' }]);
+
+  configure({ setup: 'true' });
+  await expect(agent.call('task_trust', where)).rejects.toThrow('no tool is named');
+  expect((await agent.fail('tool_call', { name: 'task_trust', arguments: where })).text).toMatch('not_found');
+  expect((await agent.fail('custom')).text).toMatch('only the person');
+  expect((await agent.fail('task_new', { ...where, prompt: 'More' })).text).toMatch(/^untrusted.*ask them/);
 });
 
 test('a set-up that fails or is interrupted starts no agent, and can be run again', async (t) => {
