@@ -4,7 +4,7 @@ import { isHandle, type ObjectKind } from '../protocol/handles.ts';
 import { UsageError } from './errors.ts';
 
 /** What shell completion offers for a value: these words, paths, or the names that a running server has. */
-export type Offer = readonly string[] | 'path' | ObjectKind | 'layout' | 'buffer' | 'method' | 'task';
+export type Offer = readonly string[] | 'path' | ObjectKind | 'layout' | 'buffer' | 'method' | 'task' | 'dropped task';
 
 /** A flag or an operand of a command: what help says of it, and how its words become a value. */
 export interface Param<Value = unknown> {

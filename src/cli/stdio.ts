@@ -33,3 +33,14 @@ export function hasTerminal(): boolean {
   const { isatty } = process.getBuiltinModule('node:tty');
   return remoteCaller()?.hasTerminal ?? (isatty(0) && isatty(1));
 }
+
+/** Anything but a yes is a no. */
+export async function askYesOrNo(question: string): Promise<boolean> {
+  const { createInterface } = process.getBuiltinModule('node:readline');
+  const reader = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await new Promise<string>((resolve) =>
+    reader.once('close', () => resolve('')).question(`${question} [y/N] `, resolve),
+  );
+  reader.close();
+  return /^y(es)?$/i.test(answer.trim());
+}

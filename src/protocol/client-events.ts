@@ -123,6 +123,8 @@ export interface TaskView {
   /** In commits. */
   ahead: number;
   behind: number;
+  /** How many files have changes that are in no commit. */
+  uncommitted?: number;
   /** The base has its work, however that got there. */
   merged: boolean;
   check?: 'running' | 'passed' | 'failed';

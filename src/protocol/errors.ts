@@ -25,6 +25,7 @@ export type ErrorCode =
   | 'repository_mismatch'
   | 'parent_changed'
   | 'conflict'
+  | 'check_failed'
   | 'capacity_reached'
   | 'input_busy'
   | 'agent_awaiting_approval'

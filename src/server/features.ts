@@ -22,7 +22,9 @@ import { reportHandlers } from './features/status/report-handlers.ts';
 import { storageHandlers } from './features/storage/handlers.ts';
 import { Storage } from './features/storage/storage.ts';
 import { taskHandlers } from './features/tasks/handlers.ts';
-import { standingOf } from './features/tasks/standing.ts';
+import { Forecast } from './features/tasks/landing/forecast.ts';
+import { landingHandlers } from './features/tasks/landing/handlers.ts';
+import { Jobs } from './features/tasks/landing/jobs.ts';
 import { tmuxHandlers } from './features/tmux/handlers.ts';
 import { TmuxSupport } from './features/tmux/tmux.ts';
 import { usageHandlers } from './features/usage/handlers.ts';
@@ -36,6 +38,8 @@ export function startFeatures(core: Core): Required<Handlers> {
   const reaper = new Reaper(core, agents);
   const checkpoints = new Checkpoints(core, agents, branches);
   const worktrees = new Worktrees(core);
+  const jobs = new Jobs(core);
+  const forecast = new Forecast(core, jobs, agents, branches);
   return mergeHandlers(
     coreHandlers,
     statusHandlers(new StatusOwners(core)),
@@ -51,7 +55,8 @@ export function startFeatures(core: Core): Required<Handlers> {
     worktreeHandlers(worktrees),
     storageHandlers(new Storage(core, worktrees)),
     helperHandlers(worktrees),
-    taskHandlers(core, worktrees, standingOf),
+    taskHandlers(core, worktrees, forecast),
+    landingHandlers(core, worktrees, jobs, forecast),
     tmuxHandlers(new TmuxSupport(core)),
   );
 }

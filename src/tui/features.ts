@@ -9,6 +9,7 @@ import { agents } from './features/agents/index.ts';
 import { choosers } from './features/choosers/index.tsx';
 import { copyFeature } from './features/copy/index.ts';
 import { help } from './features/help/index.tsx';
+import { landingFeature } from './features/landing/index.tsx';
 import { markdown } from './features/markdown/index.tsx';
 import { notificationsFeature } from './features/notifications/index.ts';
 import { paletteFeature } from './features/palette/index.ts';
@@ -34,6 +35,7 @@ export function startFeatures(app: App): Feature[] {
     storage,
     choosers,
     startFeature(app),
+    landingFeature(app),
     agents,
     ports,
     notificationsFeature(app),

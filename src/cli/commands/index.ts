@@ -3,6 +3,7 @@ import { agents } from './agents.ts';
 import { buffers } from './buffers.ts';
 import { checkpoints } from './checkpoints.ts';
 import { integrations } from './integrations.ts';
+import { landing } from './landing.ts';
 import { layouts } from './layouts.ts';
 import { markdown } from './markdown.ts';
 import { notifications } from './notifications.ts';
@@ -35,6 +36,7 @@ export const families: readonly Family[] = [
   watching,
   agents,
   tasks,
+  landing,
   workspaces,
   panes,
   tabs,

@@ -7,7 +7,7 @@ import type { Context } from '../context.ts';
 import { UsageError } from '../errors.ts';
 import { pairs, printable, rowsOr } from '../output.ts';
 import { absolutePath, integer, offering, operand, path, phrase, required, text, toggle } from '../params.ts';
-import { hasTerminal, printError, printLine } from '../stdio.ts';
+import { askYesOrNo, hasTerminal, printError, printLine } from '../stdio.ts';
 
 type Listed = ResultOf<'task.list'>['tasks'][number];
 
@@ -32,13 +32,7 @@ export async function askingForTrust<Result>(context: Context, call: () => Promi
     if (!hasCode(error, 'untrusted') || !error.data?.commands || context.out.wantsJson || !hasTerminal()) throw error;
     const { repo, commands } = error.data as Untrusted;
     printLine([`${printable(repo)}/programa.json asks to run:`, ...commandLines(commands)].join('\n  '));
-    const { createInterface } = process.getBuiltinModule('node:readline');
-    const reader = createInterface({ input: process.stdin, output: process.stdout });
-    const answer = await new Promise<string>((resolve) =>
-      reader.once('close', () => resolve('')).question('Trust these commands? [y/N] ', resolve),
-    );
-    reader.close();
-    if (!/^y(es)?$/i.test(answer.trim())) throw error;
+    if (!(await askYesOrNo('Trust these commands?'))) throw error;
     await context.call('task.trust', { repo, commands });
     return call();
   }

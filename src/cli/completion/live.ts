@@ -12,6 +12,8 @@ async function ask(client: SocketClient, offer: LiveOffer, repo: string): Promis
     const { worktrees } = await client.call('worktree.list', { repo });
     return worktrees.slice(1).flatMap(({ branch }) => (branch ? { word: branch } : []));
   }
+  if (offer === 'dropped task')
+    return (await client.call('task.dropped', { repo })).tasks.map(({ branch }) => ({ word: branch }));
   if (offer === 'layout') return (await client.call('layout.list', {})).layouts.map(({ name }) => ({ word: name }));
   if (offer === 'buffer') return (await client.call('buffer.list', {})).buffers.map(({ name }) => ({ word: name }));
   if (offer === 'method') return (await client.call('system.capabilities')).methods.map((word) => ({ word }));

@@ -11,6 +11,7 @@ import type { Method } from './define.ts';
 import { historyMethods } from './history.ts';
 import { hookMethods } from './hook.ts';
 import { interactionMethods } from './interaction.ts';
+import { landingMethods } from './landing.ts';
 import { layoutMethods } from './layout.ts';
 import { markdownMethods } from './markdown.ts';
 import { notificationMethods } from './notification.ts';
@@ -57,6 +58,7 @@ const declarations = [
   ...snapshotMethods,
   ...worktreeMethods,
   ...taskMethods,
+  ...landingMethods,
   ...storageMethods,
   ...checkpointMethods,
   ...reviewMethods,

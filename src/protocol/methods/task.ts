@@ -84,6 +84,7 @@ export const taskMethods = [
           ...standing().shape,
         }),
       ),
+      warning: text.optional(),
       ...nextPage,
     }),
     tool: { listed: true },

@@ -25,7 +25,15 @@ const DEFAULT_TIMEOUT_MS = 10_000;
 /** Longer than any rest between two checks of a busy repository. */
 const IDLE_MS = 30_000;
 
-export interface RunOptions extends Streams {
+export interface Watching {
+  cancelSignal?: AbortSignal;
+  /** Gets the output as it comes, and the result then has none. Such a program has no time limit. */
+  onOutput?(text: string): void;
+  /** It is not ended when the server dies. */
+  mustFinish?: boolean;
+}
+
+export interface RunOptions extends Streams, Watching {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   /** False: `env` is the whole environment. */
@@ -33,7 +41,6 @@ export interface RunOptions extends Streams {
   timeout?: number;
   /** Past this much output, the program is ended. */
   maxBuffer?: number;
-  cancelSignal?: AbortSignal;
 }
 
 let runner: Runner | undefined;
@@ -41,7 +48,7 @@ let runner: Runner | undefined;
 /** The server's end of the runner process, which lives only while there is work for it. */
 class Runner {
   private readonly child: ChildProcess;
-  private readonly waiting = new Map<number, (result: RunResult) => void>();
+  private readonly waiting = new Map<number, Pick<Watching, 'onOutput'> & { resolve(result: RunResult): void }>();
   private lastId = 0;
   private idleTimer: NodeJS.Timeout | undefined;
 
@@ -51,18 +58,20 @@ class Runner {
       stdio: withMastersCovered(['ignore', 'ignore', 'ignore', 'ipc'] as const),
       serialization: 'advanced',
     });
-    this.child.on('message', ({ id, result }: RunReply) => this.finish(id, result));
+    this.child.on('message', (reply: RunReply) =>
+      'result' in reply ? this.finish(reply.id, reply.result) : this.waiting.get(reply.id)?.onOutput?.(reply.output),
+    );
     this.child.on('error', () => this.end()).on('disconnect', () => this.end());
   }
 
   run(file: string, args: string[], given: RunOptions): Promise<RunResult> {
-    const { cancelSignal, extendEnv = true, timeout = DEFAULT_TIMEOUT_MS, ...others } = given;
+    const { cancelSignal, onOutput, mustFinish, extendEnv = true, timeout = DEFAULT_TIMEOUT_MS, ...others } = given;
     const id = ++this.lastId;
     const options = { ...others, timeout, env: { ...(extendEnv && process.env), ...given.env } };
     const cancel = (): void => this.send({ id });
     clearTimeout(this.idleTimer);
-    const result = new Promise<RunResult>((resolve) => this.waiting.set(id, resolve));
-    this.send({ id, start: { file, args, options } });
+    const result = new Promise<RunResult>((resolve) => this.waiting.set(id, { resolve, onOutput }));
+    this.send({ id, start: { file, args, options, isWatched: onOutput !== undefined, mustFinish } });
     if (cancelSignal?.aborted) cancel();
     cancelSignal?.addEventListener('abort', cancel);
     return result.finally(() => cancelSignal?.removeEventListener('abort', cancel));
@@ -73,7 +82,7 @@ class Runner {
   }
 
   private finish(id: number, result: RunResult): void {
-    this.waiting.get(id)?.(result);
+    this.waiting.get(id)?.resolve(result);
     this.waiting.delete(id);
     if (this.waiting.size === 0) this.idleTimer = setTimeout(() => this.end(), IDLE_MS).unref();
   }
@@ -82,7 +91,7 @@ class Runner {
     if (runner === this) runner = undefined;
     if (this.child.connected) this.child.disconnect();
     const result = { exitCode: undefined, stdout: '', stderr: 'the process that runs programs has ended' };
-    for (const resolve of this.waiting.values()) resolve(result);
+    for (const { resolve } of this.waiting.values()) resolve(result);
     this.waiting.clear();
   }
 }

@@ -5,7 +5,7 @@ import { ProgramaError } from '../../../protocol/errors.ts';
 import { locateRepository } from '../../host/git/locate.ts';
 import { asInput, quotedPath, type RawPath, rawPath, WorkTree } from '../../host/git/work-tree.ts';
 
-const FOLDER = 'programa-checkpoints';
+export const STORE_FOLDER = 'programa-checkpoints';
 const MAX_PACKS = 20;
 
 /**
@@ -28,7 +28,7 @@ export class Store {
   static async open(tree: WorkTree): Promise<Store> {
     const paths = await locateRepository(tree.root);
     if (paths?.root !== tree.root) throw new ProgramaError('unavailable', `${tree.root} is no longer a git work tree`);
-    const folder = join(paths.gitDirectory, FOLDER);
+    const folder = join(paths.gitDirectory, STORE_FOLDER);
     const [own, facts] = await Promise.all([
       WorkTree.open(tree.root, { GIT_DIR: folder }),
       tree.run('rev-parse', ['--show-object-format', '--git-path', 'objects'], { encoding: 'utf8' }),

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import type { Core } from '../../core/core.ts';
-import { commitOf, defaultBranches } from '../../host/git/branches.ts';
 import { locateRepository } from '../../host/git/locate.ts';
 import type { Target } from '../../model/find.ts';
 import { allWorkspaces } from '../../model/state.ts';
 import { findGitDirectory } from '../worktrees/git-directory.ts';
 import { allRecords, type TaskDetails, taskDetails } from '../worktrees/records.ts';
-import { Repo, recordedBase, type Worktree } from '../worktrees/repo.ts';
+import { Repo, type Worktree } from '../worktrees/repo.ts';
+import { findBase, shortName } from './base.ts';
 
 /** Any linked worktree that is on a branch. */
 export interface Task {
@@ -26,21 +26,9 @@ export interface WhichTask extends Target {
   branch?: string;
 }
 
-/** The local branch that a full ref stands for: `main` for `refs/remotes/origin/main` too. */
-async function localBranchOf({ git }: Repo, ref: string): Promise<string | undefined> {
-  const prefix = ['refs/heads/', ...git.remotes.map((remote) => `refs/remotes/${remote}/`)].find((each) =>
-    ref.startsWith(each),
-  );
-  const name = prefix && ref.slice(prefix.length);
-  return name && (await commitOf(git, `refs/heads/${name}`)) ? name : undefined;
-}
-
-/** What it was started from. If that is no branch here, such as a tag, it is the repository's default branch. */
 export async function baseOf(repo: Repo, branch: string): Promise<string> {
-  const recorded = await localBranchOf(repo, (await recordedBase(repo.git, branch)) ?? '');
-  if (recorded && recorded !== branch) return recorded;
-  const usual = (await defaultBranches(repo.git)).find((ref) => ref.startsWith('refs/heads/'));
-  return usual?.slice('refs/heads/'.length) ?? repo.main.branch ?? branch;
+  const base = await findBase(repo.git, branch);
+  return base ? shortName(base.ref) : (repo.main.branch ?? branch);
 }
 
 async function taskAt(repo: Repo, worktree: Worktree): Promise<Task> {

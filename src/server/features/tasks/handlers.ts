@@ -1,3 +1,4 @@
+import type { TaskView } from '../../../protocol/client-events.ts';
 import type { ResultOf } from '../../../protocol/methods/index.ts';
 import type { TaskStanding } from '../../../protocol/methods/task.ts';
 import { pageOf } from '../../../protocol/paging.ts';
@@ -11,6 +12,7 @@ import { ownWorkspace } from '../worktrees/workspaces.ts';
 import { choicesFor, remember } from './choices.ts';
 import { trust } from './config.ts';
 import { directoryOf, findTask, reposWithTasks, type Task, tasksOf } from './find.ts';
+import type { Forecast } from './landing/forecast.ts';
 import { Setups } from './setup.ts';
 import { Starter } from './start.ts';
 
@@ -29,7 +31,20 @@ function describe({ state }: Core, { branch, base, path, repo, details }: Task):
   };
 }
 
-export function taskHandlers(core: Core, worktrees: Worktrees, standingOf: (task: Task) => Promise<TaskStanding>) {
+function standingOf(view: Partial<TaskView> = {}): TaskStanding {
+  const {
+    additions = 0,
+    deletions = 0,
+    ahead = 0,
+    behind = 0,
+    merged = false,
+    check = null,
+    conflictsWith = [],
+  } = view;
+  return { additions, deletions, ahead, behind, merged, check, conflicts_with: conflictsWith };
+}
+
+export function taskHandlers(core: Core, worktrees: Worktrees, forecast: Forecast) {
   const setups = new Setups(core);
   const starter = new Starter(core, worktrees, setups);
   return {
@@ -38,11 +53,11 @@ export function taskHandlers(core: Core, worktrees: Worktrees, standingOf: (task
     'task.list': async (_, params) => {
       const repos = params.repo ? [await Repo.open(params.repo)] : await reposWithTasks(core);
       const { items, nextOffset } = pageOf((await Promise.all(repos.map(tasksOf))).flat(), params);
-      const listed = items.map(async (task) => {
-        const standing = await standingOf(task);
-        return { ...describe(core, task), ...standing };
-      });
-      return { tasks: await Promise.all(listed), nextOffset };
+      const tasks = await forecast.withFresh(
+        items.map(({ path }) => path),
+        () => items.map((task) => ({ ...describe(core, task), ...standingOf(forecast.viewOf(task.path)) })),
+      );
+      return { tasks, nextOffset, warning: await forecast.warning() };
     },
 
     'task.trust': async (_, params) => {

@@ -32,10 +32,13 @@ export const setupStatus = ({ task }: Workspace): { step?: string; problem?: str
   task?.setup ? STATUS[task.setup] : {};
 
 /** The variables that every terminal of the task has, for a command that runs elsewhere. */
-export function variablesOf({ state, settings }: Core, { repo, path, branch, details }: Task): Record<string, string> {
+export function variablesOf(
+  { state, settings }: Core,
+  { main, path, branch, details }: Pick<Task, 'path' | 'branch' | 'details'> & { main: string },
+): Record<string, string> {
   const block = ownWorkspace(state, path)?.workspace.portBlock ?? details.portBlock;
   return {
-    ...taskVariables({ branch, mainCheckout: repo.main.path }),
+    ...taskVariables({ branch, mainCheckout: main }),
     ...(block !== undefined && portVariables(settings.values, block)),
   };
 }
@@ -110,7 +113,12 @@ export class Setups {
       const isOfEarlierTry = notification.workspaceId === workspace?.id && notification.title === STATUS.failed.problem;
       if (isOfEarlierTry) notification.isRead = notification.isAnswered = true;
     }
-    return { path, command: setup ?? null, env: variablesOf(core, task), warning: warnings.join('. ') || undefined };
+    return {
+      path,
+      command: setup ?? null,
+      env: variablesOf(core, { ...task, main }),
+      warning: warnings.join('. ') || undefined,
+    };
   }
 
   end(path: string, hasSucceeded: boolean): void {

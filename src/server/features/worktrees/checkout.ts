@@ -119,7 +119,7 @@ async function usesFilter(git: Git, name: string): Promise<boolean> {
 }
 
 /** Returns warnings. */
-async function settleFilters(path: string): Promise<string[]> {
+export async function settleFilters(path: string): Promise<string[]> {
   const git = await Git.open(path);
   if ((await Promise.all(git.disabledFilters.map((name) => usesFilter(git, name)))).includes(true)) {
     // Git reads a file again if it is as new as the index. Merely looking runs without these filters, and would see a change.

@@ -7,7 +7,7 @@ import { GIT_TIMEOUT_MS, gitOutput, outputOf, type Repo } from './repo.ts';
 
 /* A linked worktree's own folder in the repository: its HEAD, its index, and the repositories of its submodules. */
 
-const UNFINISHED = [
+export const UNFINISHED = [
   ...['rebase-merge', 'rebase-apply', 'sequencer'],
   ...['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'BISECT_LOG'],
 ];

@@ -7,12 +7,30 @@ import { errnoOf } from '../../../protocol/errors.ts';
 import { dataFolder } from '../../../protocol/paths.ts';
 import { isMissing, measure, removeFolder } from '../../host/disk/disk.ts';
 import type { Measure } from '../../host/disk/walk.ts';
+import { details } from './records.ts';
 
 /* The folders that hold what git cannot bring back of removed worktrees. docs/compatibility.md has their format. */
 
 const KEPT_MS = 7 * 24 * 3_600_000;
 const RECORD_FILE = 'record.json';
 const MAX_NAME_LENGTH = 50;
+
+export const STAGED_PATCH = 'staged.patch';
+export const LOOSE_BUNDLE = 'commits.bundle';
+export const BRANCH_BUNDLE = 'branch.bundle';
+
+/** What a drop adds, so that it can be undone. */
+const dropped = z.object({
+  landed: z.boolean(),
+  /** Of its git directory. */
+  gitName: z.string(),
+  /** The branch's section of git's configuration. */
+  settings: z.array(z.tuple([z.string(), z.string()])),
+  /** Present if we had made the worktree. */
+  task: details.optional(),
+});
+
+export type Dropped = z.infer<typeof dropped>;
 
 const format = z.object({
   schemaVersion: z.literal(1),
@@ -23,6 +41,7 @@ const format = z.object({
   head: z.string().nullable(),
   base: z.string().nullable(),
   deleted: z.array(z.string()),
+  dropped: dropped.optional(),
   removedAt: z.iso.datetime(),
   expiresAt: z.iso.datetime(),
 });

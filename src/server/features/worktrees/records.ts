@@ -12,7 +12,7 @@ import { dataFolder } from '../../../protocol/paths.ts';
 const ID_FILE = 'programa-id';
 
 /** What `task.new` adds. */
-const details = z.object({
+export const details = z.object({
   prompt: z.string().optional(),
   agent: z.string().optional(),
   portBlock: z.int().optional(),
@@ -67,7 +67,7 @@ export async function allRecords(): Promise<WorktreeRecord[]> {
   return (await Promise.all(names.map((name) => read(join(folder(), name))))).flatMap((record) => record ?? []);
 }
 
-async function recordOf(path: string, gitDirectory: string): Promise<WorktreeRecord | undefined> {
+export async function recordOf(path: string, gitDirectory: string): Promise<WorktreeRecord | undefined> {
   const record = await read(fileOf(path));
   const id = await readFile(join(gitDirectory, ID_FILE), 'utf8').catch(() => null);
   return record?.path === path && record.id === id ? record : undefined;

@@ -7,11 +7,15 @@ import type { WalkJob } from './walker.ts';
 
 /* The server's end of the walker. Paths have no links in them. */
 
-const TIMEOUT_MS = { measure: 60_000, measureParts: 60_000, remove: 3_600_000, empty: 3_600_000, prune: 3_600_000 };
+const TIMEOUT_MS = { measuring: 60_000, changing: 3_600_000 };
 
 async function walk<Outcome>(job: WalkJob, path: string, more?: RunOptions): Promise<Outcome> {
   const args = [packagePath('dist', 'walker.cjs'), job, path];
-  const options = { cwd: '/', timeout: TIMEOUT_MS[job], ...more };
+  const options = {
+    cwd: '/',
+    timeout: job.startsWith('measure') ? TIMEOUT_MS.measuring : TIMEOUT_MS.changing,
+    ...more,
+  };
   const { exitCode, stdout, stderr } = await runProgram(process.execPath, args, options);
   if (exitCode === 0) return JSON.parse(stdout);
   throw new ProgramaError('unavailable', `cannot ${job} ${path}: ${stderr || 'it took too long'}`, { path });
@@ -36,6 +40,19 @@ export async function measureParts(path: string, parts: string[]): Promise<numbe
   return parts.length === 0
     ? 0
     : (await walk<Measure>('measureParts', path, given(parts)).catch(() => UNMEASURED)).bytes;
+}
+
+/** Copies some files and folders below a folder into another. It overwrites nothing. */
+export async function copyFolderParts(
+  path: string,
+  target: string,
+  names: string[],
+  signal: AbortSignal,
+): Promise<void> {
+  if (names.length === 0) return;
+  await walk('copy', path, { ...given({ target, names }), cancelSignal: signal }).finally(() =>
+    signal.throwIfAborted(),
+  );
 }
 
 export const sizeFields = ({

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { ProgramaError } from '../../../protocol/errors.ts';
-import { runProgram } from '../run.ts';
+import { runProgram, type Watching } from '../run.ts';
 import type { RunResult, Streams } from '../runner.ts';
 
 /*
@@ -30,6 +30,7 @@ const COMMANDS = {
   'hash-object': ['--no-filters'],
   'ls-tree': [],
   'merge-base': [],
+  'merge-tree': ['--write-tree'],
   'update-ref': [],
   'write-tree': [],
   'check-ref-format': [],
@@ -158,12 +159,14 @@ function overridesOf(key: string): Setting[] {
   return NAMES_A_PROGRAM.test(key) ? [[key, '']] : [];
 }
 
-export interface GitOptions extends Streams {
+export interface GitOptions extends Streams, Watching {
   timeout?: number;
   /** Past this much output, git is ended, and the result has no exit code. */
   maxBuffer?: number;
   /** Such as GIT_INDEX_FILE. */
   env?: Record<string, string>;
+  /** Unlike `env`, these beat the server's own variables. */
+  overrides?: Record<string, string>;
 }
 
 /** Git, disarmed for one directory. Open one for each job and do not keep it, since the configuration can change. */
@@ -246,7 +249,8 @@ export class Git {
   }
 
   private start(program: string, args: string[], own: Variables, options: GitOptions = {}): Promise<RunResult> {
-    const env = { ...options.env, ...own };
-    return runProgram(program, args, { ...options, cwd: this.directory, env, extendEnv: false });
+    const { overrides, ...others } = options;
+    const env = { ...options.env, ...own, ...overrides };
+    return runProgram(program, args, { ...others, cwd: this.directory, env, extendEnv: false });
   }
 }

@@ -19,6 +19,8 @@ export interface ListProps<Item> {
   onSelect?(index: number, by: 'key' | 'pointer'): void;
   /** Enter, or a click. */
   onActivate?(item: Item, index: number): unknown;
+  /** For a click that is to do something else than Enter. */
+  onClick?(item: Item): unknown;
   onRightClick?(item: Item, pointer: Pointer): unknown;
   /** False for headings and separators. */
   isSelectable?(item: Item): boolean;
@@ -97,13 +99,14 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
   });
   if (items.length === 0) return <Placeholder {...props} height={height} />;
 
+  const activate = props.onClick ?? onActivate;
   const row = (item: Item, slot: number): ReactNode => {
     const index = top + slot;
     const isSelected = index === selected;
     const background = isSelected ? theme.selection : undefined;
     const handlers = isSelectable(item) && {
       onHover: () => onSelect?.(index, 'pointer'),
-      onClick: () => (onActivate ? onActivate(item, index) : onSelect?.(index, 'pointer')),
+      onClick: () => (activate ? activate(item, index) : onSelect?.(index, 'pointer')),
       onRightClick: (pointer: Pointer) => onRightClick?.(item, pointer),
     };
     return (

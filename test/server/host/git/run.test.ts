@@ -110,6 +110,7 @@ const CALLS = [
   ['hash-object', '-w', 'file.txt'],
   ['ls-tree', '-r', 'HEAD'],
   ['merge-base', 'HEAD', 'main'],
+  ['merge-tree', 'HEAD', 'main'],
   ['update-ref', 'refs/programa/test', 'HEAD'],
   ['write-tree'],
   ['check-attr', 'filter', 'file.txt'],
