@@ -14,6 +14,8 @@ interface ClientBundle {
   ): Promise<number>;
 }
 
+export const ONLY_ATTACHES = 'unsupported: new-session -t only attaches a terminal, as attach --own-view does';
+
 export function requireTerminal(): void {
   if (!hasTerminal()) throw new Error('open terminal failed: not a terminal');
 }

@@ -8,6 +8,8 @@ export interface AttachRequest {
   create?: { name?: string; cwd?: string; argv?: string[]; initial_command?: string; env?: Record<string, string> };
   detachOthers?: boolean;
   readOnly?: boolean;
+  /** Select workspaces for this client alone. `startOn` is the UUID of the first to show. */
+  ownView?: { startOn?: string };
   /** tmux's `-E`: do not apply `update-environment`. */
   keepEnvironment?: boolean;
 }

@@ -1,9 +1,12 @@
-import type { Axis, Rect } from '../base/geometry.ts';
+import type { Axis, Rect, Size } from '../base/geometry.ts';
 import type { ScreenStatus } from '../vt/screen-status.ts';
 import type { AgentView, WaitingAgentView } from './agents.ts';
 import type { ClientRequest } from './client-requests.ts';
 import type { ExitCode } from './exit-code.ts';
 import type { Settings } from './settings.ts';
+
+/** As on a phone: there is room for one pane only. */
+export const isNarrow = ({ width }: Size): boolean => width < 60;
 
 /** How a person left the interface. The server only keeps these for the next client. */
 export interface ClientPreferences {
@@ -52,6 +55,8 @@ export interface PaneView {
   frame: Rect;
   /** The terminal's cells. It equals `frame` when the pane has no tab row. */
   content: Rect;
+  /** Its place among the others, which a zoom does not change. */
+  tile: Rect;
   tabs: TabView[];
   selectedTabId: string;
   /** Whether it is large enough to be split in half. */
@@ -210,6 +215,8 @@ export interface LayoutView {
   focusedPaneId: string;
   /** The focused pane fills the area, and is the only one shown. */
   zoomed: boolean;
+  /** It is zoomed because the client is narrow, and cannot be otherwise. */
+  narrow?: boolean;
 }
 
 /** A terminal over the panes. Rectangles are relative to the pane area, and equal if it has no border. */

@@ -44,9 +44,9 @@ export const settingRows = {
     .describe("The theme. `system` follows the terminal's background"),
   'app.accentColor': color('The accent colour'),
   'app.newWorkspacePlacement': z
-    .enum(['afterCurrent', 'top', 'end'])
-    .default('afterCurrent')
-    .describe('Where a new workspace goes in the sidebar'),
+    .enum(['byNumber', 'afterCurrent', 'top', 'end'])
+    .default('byNumber')
+    .describe('Where a new workspace goes in the sidebar. `byNumber` fills the first gap in the numbers, as tmux does'),
   'app.firstWorkspaceNumber': z
     .int()
     .min(0)
@@ -60,6 +60,10 @@ export const settingRows = {
   'app.restoreOnStart': on('After a reboot, have `programa` and `programa attach` bring your work back'),
   'app.autoResumeAgents': off("When work is restored, type each running agent's resume command into its new shell"),
   'app.reapLeftoverAgentProcesses': on('Stop the processes that Claude Code leaves running when it exits'),
+  'sidebarAppearance.compact': z
+    .enum(['auto', 'always', 'never'])
+    .default('auto')
+    .describe('When the rows of the sidebar are cut to a line or two. `auto` is when they would not all fit'),
   'sidebarAppearance.selectionColor': color("The background of the sidebar's selected row"),
   'sidebarAppearance.showClaudeQuota': on("Show the provider usage button in the sidebar's footer"),
   'terminal.shell': z.string().default('').describe('The shell of new terminals. Empty means `$SHELL`'),

@@ -74,6 +74,7 @@ export async function runClient(
       session.server.use(client);
       const own = {
         read_only: request.readOnly,
+        own_view: !!request.ownView,
         ssh_auth_sock: client.remote ? client.remote.sshAuthSock : process.env.SSH_AUTH_SOCK,
       };
       await client.call('client.attach', { ...params, ...asked, ...own });
@@ -84,10 +85,11 @@ export async function runClient(
       window_id: created ? created.window_id : request.window,
       create_in: request.createIfNone ? (server.remote?.home ?? workingDirectory()) : undefined,
       detach_others: request.detachOthers,
+      start_on: request.ownView?.startOn,
     });
     void stayAttached(session, endpoint, server, (client, window_id) => {
       reportEnvironment(client, request);
-      return attach(client, { window_id });
+      return attach(client, { window_id, start_on: session.state.selectedWorkspaceId });
     });
     const { message, code } = await session.ended;
     await host.answered();

@@ -5,7 +5,7 @@ import { ownInstallation } from '../../client/older-server.ts';
 import type { AttachRequest } from '../../protocol/attach-request.ts';
 import { hasCode } from '../../protocol/errors.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
-import { attach, prepareToAttach, requireTerminal } from '../attach.ts';
+import { attach, ONLY_ATTACHES, prepareToAttach, requireTerminal } from '../attach.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
 import { counted, pairs, printable } from '../output.ts';
@@ -26,6 +26,25 @@ function attachAtEnd(context: Context, request: AttachRequest): void {
   context.finale = () => attach(context, request);
 }
 
+async function attachTo(context: Context, target: string | undefined, request: AttachRequest): Promise<void> {
+  // Without a terminal no server is started, but as in tmux a missing session is the first complaint.
+  if (hasTerminal()) prepareToAttach(context);
+  let existing = await listSessions(context).catch((error: unknown) => {
+    if (isServerAbsent(error)) return [];
+    throw error;
+  });
+  if (!existing.length && hasTerminal())
+    existing = await context.call('client.restore').then(() => listSessions(context));
+  if (!existing.length) throw new Error('no sessions');
+  const found = target === undefined ? undefined : await findTarget(context, target, 'session');
+  requireTerminal();
+  if (found && !request.readOnly && !request.ownView && !(found.window.selected && found.surface.focused)) {
+    await context.call('surface.focus', { surface_id: found.surface.id });
+  }
+  const window = found?.session.id ?? context.chainTarget?.window_id ?? context.globals.window;
+  attachAtEnd(context, { ...request, window, ownView: request.ownView && { startOn: found?.window.id } });
+}
+
 const newSession = defineCommand({
   name: 'new-session',
   aliases: ['new'],
@@ -37,6 +56,7 @@ const newSession = defineCommand({
     s: text('name', "The session's name"),
     d: toggle('Do not attach'),
     A: toggle('If the session exists, attach to it'),
+    t: offering('window', text('session', 'Start none: attach to this one, as attach --own-view does')),
     c: path('dir', 'The directory to start in. Default: this one'),
     n: text('title', 'The title of its first workspace'),
     e: variables('Set a variable in its first terminal. Can be repeated'),
@@ -44,7 +64,9 @@ const newSession = defineCommand({
     y: tmuxCount('height', 'Rows, until a client attaches'),
     command: wordList('Runs in place of the shell: one word through the shell, several directly'),
   },
-  async run({ s, d, A, c, n, e, x, y, command }, context) {
+  async run({ s, d, A, t, c, n, e, x, y, command }, context) {
+    if (t !== undefined && (d || s !== undefined || command.length > 0)) throw new Error(ONLY_ATTACHES);
+    if (t !== undefined) return attachTo(context, t, { ownView: {} });
     const name = s === undefined ? undefined : sessionName(s);
     if (name === '') throw new Error(`invalid session: ${s}`);
     if (d) await context.connectOrStart();
@@ -85,25 +107,14 @@ const attachSession = defineCommand({
   summary: 'Attach to a session',
   details: 'A target like work:2.1 also selects that workspace and pane.',
   example: 'attach -t work',
-  params: { t, d: toggle('Detach its other clients'), r: toggle('Only watch: send no input') },
-  async run({ t, d, r }, context) {
-    // Without a terminal no server is started, but as in tmux a missing session is the first complaint.
-    if (hasTerminal()) prepareToAttach(context);
-    let existing = await listSessions(context).catch((error: unknown) => {
-      if (isServerAbsent(error)) return [];
-      throw error;
-    });
-    if (!existing.length && hasTerminal())
-      existing = await context.call('client.restore').then(() => listSessions(context));
-    if (!existing.length) throw new Error('no sessions');
-    const found = t === undefined ? undefined : await findTarget(context, t, 'session');
-    requireTerminal();
-    if (found && !r && !(found.window.selected && found.surface.focused)) {
-      await context.call('surface.focus', { surface_id: found.surface.id });
-    }
-    const window = found?.session.id ?? context.chainTarget?.window_id ?? context.globals.window;
-    attachAtEnd(context, { window, detachOthers: d, readOnly: r });
+  params: {
+    t,
+    d: toggle('Detach its other clients'),
+    r: toggle('Only watch: send no input'),
+    'own-view': toggle('Select workspaces here without moving its other clients'),
   },
+  run: ({ t, d, r, 'own-view': isOwn }, context) =>
+    attachTo(context, t, { detachOthers: d, readOnly: r, ownView: isOwn && {} }),
 });
 
 const tmux = defineCommand({

@@ -43,6 +43,7 @@ async function runFromClient(globals: Globals): Promise<number> {
   const context = new Context(globals);
   const tmux = new Tmux(context, callerOf(context), commandNamed);
   tmux.isFromClient = true;
+  await context.call('client.borrow_view');
   await tmux.runScript(readFileSync(0, 'utf8'));
   return tmux.exitCode;
 }

@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Axis, clamp, type Rect, type Size } from '../../base/geometry.ts';
-import type { DividerView } from '../../protocol/client-events.ts';
+import { type DividerView, isNarrow } from '../../protocol/client-events.ts';
 import { type Layout, paneCountAlong, type Split, withNode } from './layout.ts';
-import type { InWorkspace } from './state.ts';
+import type { InWorkspace, Window, Workspace } from './state.ts';
 
 const MIN_COLUMNS = 10;
 const MIN_ROWS = 3;
@@ -62,18 +63,38 @@ export function arrange(layout: Layout, area: Size): Arrangement {
   return arrangement;
 }
 
-export const areaOf = ({ window }: InWorkspace): Size => ({ width: window.cols, height: window.rows });
+export const areaOf = ({ window, workspace }: InWorkspace): Size =>
+  workspace.area ?? { width: window.cols, height: window.rows };
+
+/** Sets the size of the workspaces to come, and leaves those that it has as they are. */
+export function setNewWorkspaceArea(window: Window, { width, height }: Size): void {
+  if (window.cols === width && window.rows === height) return;
+  for (const workspace of window.workspaces) workspace.area = areaOf({ window, workspace });
+  Object.assign(window, { cols: width, rows: height });
+}
+
+/** A narrow area leaves the tiling alone, so that only the pane in view is resized. True if anything changed. */
+export function fitWorkspace(workspace: Workspace, area: Size): boolean {
+  const sizes = isNarrow(area) ? [workspace.area, area] : [area, undefined];
+  if (isDeepStrictEqual(sizes, [workspace.area, workspace.narrowArea])) return false;
+  [workspace.area, workspace.narrowArea] = sizes;
+  return true;
+}
 
 export interface PanePlace {
   frame: Rect;
   content: Rect;
 }
 
-/** Where each pane of a workspace is, in the order of its panes, with zoom and tab rows taken into account. */
-export function placePanes(at: InWorkspace): PanePlace[] {
-  const { layout, panes, zoomed, focusedPaneId } = at.workspace;
-  const area = areaOf(at);
-  const { frames } = arrange(layout, area);
+/**
+ * Where each pane of a workspace is, in the order of its panes, with zoom and tab rows taken into account.
+ * The focused pane fills `narrowArea`, unless that is null.
+ */
+export function placePanes(at: InWorkspace, narrowArea = at.workspace.narrowArea ?? null): PanePlace[] {
+  const { layout, panes, focusedPaneId } = at.workspace;
+  const zoomed = at.workspace.zoomed || narrowArea !== null;
+  const area = narrowArea ?? areaOf(at);
+  const { frames } = arrange(layout, areaOf(at));
   const whole = {
     x: 0,
     y: 0,

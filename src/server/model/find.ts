@@ -12,7 +12,9 @@ import {
   type Surface,
   selectedSurface,
   selectedWorkspace,
+  sharedView,
   type TerminalSurface,
+  type ViewOf,
   type Window,
   type Workspace,
 } from './state.ts';
@@ -49,10 +51,17 @@ function isInTree({ windows }: State, { window, workspace, pane }: InPane): bool
 
 /** The one place where a request's ids become objects. What is not named is what has focus. */
 export class Finder {
-  /** Where each handle was last found. A hint, checked before use. */
-  private readonly hints = new Map<string, InPane>();
+  constructor(
+    private readonly state: State,
+    readonly viewOf = sharedView,
+    /** Where each handle was last found. A hint, checked before use. */
+    private readonly hints = new Map<string, InPane>(),
+  ) {}
 
-  constructor(private readonly state: State) {}
+  /** The same, for a caller with a selection of its own. */
+  through(viewOf: ViewOf): Finder {
+    return new Finder(this.state, viewOf, this.hints);
+  }
 
   /** Lets go of objects that may have closed. */
   forget(): void {
@@ -84,7 +93,7 @@ export class Finder {
 
     const window = (spot ?? inPane ?? inWorkspace)?.window ?? namedWindow ?? this.currentWindow;
     if (!window) throw new ProgramaError('not_found', 'there is no window');
-    const workspace = (spot ?? inPane ?? inWorkspace)?.workspace ?? selectedWorkspace(window);
+    const workspace = (spot ?? inPane ?? inWorkspace)?.workspace ?? selectedWorkspace(window, this.viewOf(window));
     const pane = (spot ?? inPane)?.pane ?? focusedPane(workspace);
 
     const outside =

@@ -1,10 +1,13 @@
 import { ancestorsOf } from './nesting.ts';
 import { markSeen } from './notifications.ts';
-import { focusedSurface, type InWorkspace, type Spot, type State, type Window } from './state.ts';
+import { focusedSurface, type InWorkspace, type Spot, type State, sharedView, type Window } from './state.ts';
 
 /** The power to change what a person is looking at. The dispatcher gives it to `focus` methods alone. */
 export class Focus {
-  constructor(private readonly state: State) {}
+  constructor(
+    private readonly state: State,
+    private readonly viewOf = sharedView,
+  ) {}
 
   window(window: Window): void {
     makeCurrent(this.state, window);
@@ -14,9 +17,10 @@ export class Focus {
     const { window, workspace } = at;
     markSeen(this.state, workspace, focusedSurface(workspace));
     for (const ancestor of ancestorsOf(at)) ancestor.folded = false;
-    if (window.selectedId === workspace.id) return;
-    window.previousId = window.selectedId;
-    window.selectedId = workspace.id;
+    const view = this.viewOf(window);
+    if (view.selectedId === workspace.id) return;
+    view.previousId = view.selectedId;
+    view.selectedId = workspace.id;
   }
 
   /** Its workspace stays in the background, if it is there. */

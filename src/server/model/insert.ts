@@ -4,7 +4,7 @@ import type { Settings } from '../../protocol/settings.ts';
 import { areaOf, arrange, gapOf, hasRoomToSplit, lengthOf, MIN_PANE_TEXT, TAB_ROW } from './arrange.ts';
 import { lowestFree, newId, newPane } from './create.ts';
 import { paneIdsOf, withSplit } from './layout.ts';
-import { familyOf, placeWorkspace } from './nesting.ts';
+import { familyOf, numberInOrder, placeNew, placeWorkspace } from './nesting.ts';
 import { indexFor, type Position, placeAt } from './order.ts';
 import { removeSurface, removeWorkspace } from './remove.ts';
 import type { InPane, InWorkspace, Spot, State, Surface, Window, Workspace } from './state.ts';
@@ -19,12 +19,15 @@ export function insertWorkspace(
 ): void {
   const { workspaces } = window;
   const indexes = { top: 0, end: workspaces.length, afterCurrent: workspaces.indexOf(selectedWorkspace(window)) + 1 };
-  workspace.number = lowestFree(
-    workspaces.map(({ number }) => number),
-    window.firstNumber,
-  );
+  const taken = workspaces.map(({ number }) => number);
   workspaces.push(workspace);
-  placeWorkspace({ window, workspace }, indexes[placement]);
+  if (placement === 'byNumber') {
+    placeNew({ window, workspace });
+  } else {
+    workspace.number = lowestFree(taken, placement === 'end' ? Math.max(...taken) : window.firstNumber);
+    placeWorkspace({ window, workspace }, indexes[placement]);
+    if (placement !== 'end') numberInOrder(window);
+  }
 }
 
 /** Those nested under it go along. */

@@ -1,4 +1,5 @@
 import { ProgramaError } from '../../protocol/errors.ts';
+import { lowestFree } from './create.ts';
 import { placeAt } from './order.ts';
 import { byId, type InWorkspace, type Window, type Workspace } from './state.ts';
 
@@ -52,6 +53,39 @@ export function placeWorkspace(at: InWorkspace, index: number): number {
   return placeAmongSiblings(at, above.filter(({ parentId }) => parentId === workspace.parentId).length);
 }
 
+/** After rows have been moved: the same numbers are dealt out again, from the top. */
+export function numberInOrder({ workspaces }: Window): void {
+  const numbers = workspaces.map(({ number }) => number).sort((a, b) => a - b);
+  for (const [index, workspace] of workspaces.entries()) workspace.number = numbers[index] as number;
+}
+
+/** Gives a new workspace the lowest free number that is in order among its siblings. With none, it goes last. */
+export function placeNew(at: InWorkspace): void {
+  const { window, workspace } = at;
+  placeAmongSiblings(at, window.workspaces.length);
+  const last = window.workspaces.indexOf(workspace);
+  const others = window.workspaces.toSpliced(last, 1);
+  const taken = others.map(({ number }) => number);
+  const slots = others.flatMap(({ parentId, pinned }, index) =>
+    parentId === workspace.parentId && !pinned ? index : [],
+  );
+  const numberAt = (index: number): number =>
+    index === 0 ? (window.firstNumber ?? 0) : (taken[index - 1] as number) + 1;
+  const used = new Set(taken);
+  const slot = [...slots, last].find(
+    (index) => !used.has(numberAt(index)) && numberAt(index) < (taken[index] ?? Infinity),
+  );
+  workspace.number = slot === undefined ? lowestFree(taken, numberAt(last)) : numberAt(slot);
+  if (slot === undefined) numberInOrder(window);
+  else placeWorkspace(at, slot);
+}
+
+/** For a workspace that has just been made for that parent, in its window. */
+export function nestNew(at: InWorkspace, parent: Workspace): void {
+  at.workspace.parentId = parent.id;
+  placeNew(at);
+}
+
 export function nest(at: InWorkspace, parent: InWorkspace): number {
   const { window, workspace } = at;
   if (parent.window !== window) {
@@ -61,14 +95,17 @@ export function nest(at: InWorkspace, parent: InWorkspace): number {
     throw new ProgramaError('invalid_params', `${workspace.ref} cannot be nested under itself or one of its children`);
   }
   workspace.parentId = parent.workspace.id;
-  return placeAmongSiblings(at, window.workspaces.length);
+  const index = placeAmongSiblings(at, window.workspaces.length);
+  numberInOrder(window);
+  return index;
 }
 
 /** It lands below the family that it leaves. */
 export function unnest(at: InWorkspace): number {
-  const index = at.window.workspaces.indexOf(at.workspace);
   at.workspace.parentId = null;
-  return placeWorkspace(at, index);
+  const index = placeWorkspace(at, at.window.workspaces.indexOf(at.workspace));
+  numberInOrder(at.window);
+  return index;
 }
 
 /** For a workspace that has left the list: its children move up a level, since closing them would end their work. */

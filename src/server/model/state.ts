@@ -1,3 +1,4 @@
+import type { Size } from '../../base/geometry.ts';
 import type { ProgressView } from '../../protocol/client-events.ts';
 import type { ExitCode } from '../../protocol/exit-code.ts';
 import type { ObjectKind } from '../../protocol/handles.ts';
@@ -162,18 +163,30 @@ export interface Workspace extends Identity {
   previousPaneId: string | null;
   /** The focused pane fills the workspace. */
   zoomed: boolean;
+  /** The pane area that its panes are tiled in. Default: its window's. */
+  area?: Size;
+  /** The pane area of the narrow client that has last shown it, which its focused pane fills. */
+  narrowArea?: Size;
   tmux?: TmuxData;
 }
 
-export interface Window extends Identity {
+/** Which workspace of a window is shown. The window itself is the view that scripts and most clients share. */
+export interface View {
+  selectedId: string;
+  previousId: string | null;
+}
+
+export type ViewOf = (window: Window) => View;
+
+export const sharedView: ViewOf = (window) => window;
+
+export interface Window extends Identity, View {
   name: string;
-  /** The pane area. */
+  /** The pane area of a new workspace. */
   cols: number;
   rows: number;
   /** Each is followed by those nested under it. Among siblings, pinned ones come first. */
   workspaces: Workspace[];
-  selectedId: string;
-  previousId: string | null;
   /** Its workspaces are numbered from this. Default 0. */
   firstNumber?: number;
   /** Unix time, in milliseconds. */
@@ -223,7 +236,8 @@ export function byId<Item extends Identity>(items: Item[], id: string): Item {
   return items.find((item) => item.id === id) as Item;
 }
 
-export const selectedWorkspace = (window: Window): Workspace => byId(window.workspaces, window.selectedId);
+export const selectedWorkspace = (window: Window, view: View = window): Workspace =>
+  byId(window.workspaces, view.selectedId);
 export const focusedPane = (workspace: Workspace): Pane => byId(workspace.panes, workspace.focusedPaneId);
 export const selectedSurface = (pane: Pane): Surface => byId(pane.surfaces, pane.selectedId);
 export const focusedSurface = (workspace: Workspace): Surface => selectedSurface(focusedPane(workspace));

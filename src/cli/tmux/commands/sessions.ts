@@ -1,7 +1,8 @@
 import { isServerAbsent } from '../../../client/client.ts';
+import type { AttachRequest } from '../../../protocol/attach-request.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { TmuxClient } from '../../../protocol/tmux/snapshot.ts';
-import { attach, requireTerminal } from '../../attach.ts';
+import { attach, ONLY_ATTACHES, requireTerminal } from '../../attach.ts';
 import type { Args } from '../args.ts';
 import { wholeNumber } from '../parse.ts';
 import type { Place } from '../target.ts';
@@ -28,11 +29,7 @@ async function checkCanAttach(tmux: Tmux): Promise<void> {
 }
 
 /** Attaches once the other commands have run. A client that asks is switched instead. */
-async function show(
-  tmux: Tmux,
-  window_id: string,
-  options: { detachOthers?: boolean; readOnly?: boolean; keepEnvironment?: boolean } = {},
-): Promise<void> {
+async function show(tmux: Tmux, window_id: string, options: AttachRequest = {}): Promise<void> {
   tmux.current = { window_id };
   if (tmux.isFromClient) await tmux.call('window.focus', { window_id });
   else tmux.context.finale = () => attach(tmux.context, { window: window_id, ...options });
@@ -62,7 +59,16 @@ async function sizeFor(args: Args, tmux: Tmux): Promise<{ cols: number; rows: nu
   };
 }
 
+/** tmux makes a second session in a group. Here it is the same session, seen with a selection of its own. */
+async function joinSession(args: Args, tmux: Tmux): Promise<void> {
+  if (args.has('d') || args.has('s') || tmux.isFromClient) throw new Error(ONLY_ATTACHES);
+  const { session, window } = await tmux.find(args.get('t'), 'session');
+  await checkCanAttach(tmux);
+  await show(tmux, session.id, { ownView: { startOn: window.id }, keepEnvironment: args.has('E') });
+}
+
 async function newSession(args: Args, tmux: Tmux): Promise<void> {
+  if (args.has('t')) return joinSession(args, tmux);
   const near = await tmux.findIfAny(undefined, 'pane');
   const format = args.get('s');
   const name = format === undefined ? undefined : await nameFrom(tmux, format, near);
@@ -104,7 +110,7 @@ export const sessionCommands: TmuxCommand[] = [
   {
     name: 'new-session',
     usage:
-      '[-AdDEP] [-c start-directory] [-e environment] [-F format] [-n window-name] [-s session-name] [-x width] [-y height] [shell-command [argument ...]]',
+      '[-AdDEP] [-c start-directory] [-e environment] [-F format] [-n window-name] [-s session-name] [-t target-session] [-x width] [-y height] [shell-command [argument ...]]',
     startsServer: true,
     run: newSession,
   },

@@ -1,7 +1,15 @@
-import type { ClientEvent } from '../../../protocol/client-events.ts';
+import type { Size } from '../../../base/geometry.ts';
+import { type ClientEvent, isNarrow } from '../../../protocol/client-events.ts';
 import type { Host } from '../../../vt/host.ts';
-import type { Surface, Window } from '../../model/state.ts';
-import { focusedPane, focusedSurface, isTerminal, selectedSurface, selectedWorkspace } from '../../model/state.ts';
+import type { Surface, View, ViewOf, Window, Workspace } from '../../model/state.ts';
+import {
+  focusedPane,
+  focusedSurface,
+  isTerminal,
+  selectedSurface,
+  selectedWorkspace,
+  sharedView,
+} from '../../model/state.ts';
 import { openWaitingCopyMode } from '../history/copy-mode.ts';
 import type { Hub } from '../hub.ts';
 import type { Popup } from '../popups/popup.ts';
@@ -44,7 +52,23 @@ export interface ClientOptions {
   cols: number;
   rows: number;
   readOnly: boolean;
+  /** It selects workspaces for itself alone. */
+  ownView: boolean;
   sshAuthSock: string | undefined;
+}
+
+/** Each view starts as a copy of its window's. When its workspace has gone, it goes back to the one before. */
+function ownViews(): ViewOf {
+  const views = new WeakMap<Window, View>();
+  return (window) => {
+    const { selectedId, previousId } = views.get(window) ?? { selectedId: window.selectedId, previousId: null };
+    const [selected = window.selectedId, previous = null] = [selectedId, previousId].flatMap(
+      (wanted) => window.workspaces.find(({ id }) => id === wanted)?.id ?? [],
+    );
+    const view = { selectedId: selected, previousId: previous };
+    views.set(window, view);
+    return view;
+  };
 }
 
 /** A person's terminal, showing one window. */
@@ -52,6 +76,7 @@ export class AttachedClient {
   readonly frames: FrameSender;
   readonly requests: Requests;
   readonly readOnly: boolean;
+  readonly viewOf: ViewOf;
   readonly sshAuthSock: string | undefined;
   cols: number;
   rows: number;
@@ -71,6 +96,8 @@ export class AttachedClient {
   private sent = { rows: [] as string[], rest: '' };
   /** The surface that had its focus when the model last settled. */
   lastFocusedId: string | undefined;
+  /** The workspace that it showed then. */
+  lastWorkspace: Workspace | undefined;
 
   constructor(
     private readonly core: Hub & { terminals: Terminals },
@@ -79,14 +106,23 @@ export class AttachedClient {
     options: ClientOptions,
   ) {
     ({ cols: this.cols, rows: this.rows, readOnly: this.readOnly, sshAuthSock: this.sshAuthSock } = options);
+    this.viewOf = options.ownView ? ownViews() : sharedView;
     this.frames = new FrameSender(connection);
     this.requests = new Requests(connection);
     connection.onDrain = () => core.publish();
   }
 
+  get workspace(): Workspace {
+    return selectedWorkspace(this.window, this.viewOf(this.window));
+  }
+
+  get area(): Size {
+    return { width: this.cols, height: this.rows };
+  }
+
   /** The surface that the person's keys go to, unless they are in another program or only watching. */
   get surfaceInView(): Surface | undefined {
-    return this.hostFocused && !this.readOnly ? focusedSurface(selectedWorkspace(this.window)) : undefined;
+    return this.hostFocused && !this.readOnly ? focusedSurface(this.workspace) : undefined;
   }
 
   send(event: ClientEvent): void {
@@ -107,7 +143,8 @@ export class AttachedClient {
   }
 
   private sendView(): void {
-    const state = { ...clientState(this.core, this.window), popup: this.popup?.view };
+    const { window, workspace, area } = this;
+    const state = { ...clientState(this.core, { window, workspace }, area), popup: this.popup?.view };
     const { workspaces } = state;
     const before = this.sent;
     this.sent = {
@@ -120,8 +157,8 @@ export class AttachedClient {
   }
 
   private sendScreens(): void {
-    const workspace = selectedWorkspace(this.window);
-    const panes = workspace.zoomed ? [focusedPane(workspace)] : workspace.panes;
+    const { workspace } = this;
+    const panes = workspace.zoomed || isNarrow(this.area) ? [focusedPane(workspace)] : workspace.panes;
     const terminals = panes
       .map(selectedSurface)
       .filter(isTerminal)

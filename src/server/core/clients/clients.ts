@@ -1,7 +1,15 @@
-import type { ClientEvent, ClientPreferences } from '../../../protocol/client-events.ts';
+import { type ClientEvent, type ClientPreferences, isNarrow } from '../../../protocol/client-events.ts';
 import { UNKNOWN_HOST } from '../../../vt/host.ts';
+import { fitWorkspace, setNewWorkspaceArea } from '../../model/arrange.ts';
 import { makeCurrent } from '../../model/focus.ts';
-import { focusedSurface, type Surface, selectedWorkspace, type Window } from '../../model/state.ts';
+import {
+  focusedSurface,
+  type Surface,
+  sharedView,
+  type ViewOf,
+  type Window,
+  type Workspace,
+} from '../../model/state.ts';
 import type { Connection } from '../socket/connection.ts';
 import type { EnvironmentSources } from '../terminals/environment.ts';
 import type { Terminals } from '../terminals/terminals.ts';
@@ -30,6 +38,7 @@ export class Clients {
 
   /** The one last used comes first. */
   private attached: AttachedClient[] = [];
+  private readonly borrowedViews = new WeakMap<Connection, ViewOf>();
   private stateTimer: NodeJS.Timeout | undefined;
   private stateSentAt = 0;
 
@@ -61,8 +70,20 @@ export class Clients {
     return this.attached.filter((client) => client.window === window);
   }
 
-  attach(connection: Connection, window: Window, options: ClientOptions): AttachedClient {
+  /** The selection that a connection's requests go by. */
+  viewOn(connection: Connection): ViewOf {
+    return this.on(connection)?.viewOf ?? this.borrowedViews.get(connection) ?? sharedView;
+  }
+
+  /** For a command that is bound to a key: it goes by the selection of the client last used. */
+  lendView(connection: Connection): void {
+    this.borrowedViews.set(connection, this.attached[0]?.viewOf ?? sharedView);
+  }
+
+  /** A client with its own view starts on `workspace`, if one is given. */
+  attach(connection: Connection, window: Window, options: ClientOptions, workspace?: Workspace): AttachedClient {
     const client = new AttachedClient(this.core, connection, window, options);
+    if (options.ownView && workspace) client.viewOf(window).selectedId = workspace.id;
     this.attached.push(client);
     connection.onClose(() => {
       this.remove(client);
@@ -72,17 +93,19 @@ export class Clients {
     return client;
   }
 
-  /** Makes this the client last used: its window becomes current, and takes its size. True if that changed anything. */
+  /** Makes this the client last used: its window becomes current, and its workspace takes its size. True if that changed anything. */
   activate(client: AttachedClient): boolean {
-    if (client.readOnly) return false;
-    const { window, cols, rows } = client;
+    const { window, area } = client;
+    // Its window may have closed with its last request.
+    if (client.readOnly || !this.core.state.windows.includes(window)) return false;
     this.awaitingId = undefined;
     this.lastWindowAtUse = this.core.state.lastRefs.window;
     makeCurrent(this.core.state, window);
     this.core.sshAgent.pointAt(client.sshAuthSock);
-    if (this.attached[0] === client && window.cols === cols && window.rows === rows) return false;
+    if (!isNarrow(area)) setNewWorkspaceArea(window, area);
+    const isResized = fitWorkspace(client.workspace, area);
+    if (this.attached[0] === client) return isResized;
     this.attached = [client, ...this.attached.filter((other) => other !== client)];
-    Object.assign(window, { cols, rows });
     return true;
   }
 
@@ -122,9 +145,15 @@ export class Clients {
     const { state, find } = this.core;
     for (const client of this.attached.toReversed()) {
       const { window, lastFocusedId } = client;
-      if (state.windows.includes(window)) client.lastFocusedId = focusedSurface(selectedWorkspace(window)).id;
+      if (state.windows.includes(window)) client.lastFocusedId = focusedSurface(client.workspace).id;
       const moved = !state.windows.includes(window) && lastFocusedId && find.spotOf(lastFocusedId);
       if (moved) this.show(client, moved.window);
+    }
+    for (const client of this.attached) {
+      const { workspace, lastWorkspace } = client;
+      if (workspace === lastWorkspace || !state.windows.includes(client.window)) continue;
+      client.lastWorkspace = workspace;
+      for (const changed of [workspace, lastWorkspace]) this.refit(changed);
     }
   }
 
@@ -133,7 +162,9 @@ export class Clients {
     const { state, terminals } = this.core;
     for (const client of this.attached) if (!state.windows.includes(client.window)) this.dismiss(client, 'exited');
     const focused = new Set(this.attached.map(({ surfaceInView }) => surfaceInView));
-    this.host = this.attached.find(({ host }) => host)?.host ?? this.host;
+    // Programs repaint when they hear of other colours or cells, so a phone does not speak for a desktop.
+    const described = this.attached.filter(({ host }) => host);
+    this.host = (described.find(({ area }) => !isNarrow(area)) ?? described[0])?.host ?? this.host;
     for (const { vt, surface } of terminals.all()) {
       vt.setHost(this.host);
       vt.setFocused(focused.has(surface));
@@ -157,6 +188,12 @@ export class Clients {
     this.sendToWindowOf(surface, { event: 'client.clipboard', base64 });
   }
 
+  /** After a client has come to a workspace or left it: it fits the last used of those that show it, if any does. */
+  private refit(workspace: Workspace | undefined): void {
+    const client = this.attached.find((each) => !each.readOnly && each.workspace === workspace);
+    if (workspace && client) fitWorkspace(workspace, client.area);
+  }
+
   private sendToWindowOf(surface: Surface, event: ClientEvent): void {
     const spot = this.core.find.spotOf(surface.id);
     for (const client of spot ? this.of(spot.window) : []) client.send(event);
@@ -176,9 +213,9 @@ export class Clients {
     client.requests.abandon();
     client.frames.dispose();
     this.attached = this.attached.filter((other) => other !== client);
-    // The window goes back to the size of a client that is still there.
-    const remaining = this.of(client.window).find(({ readOnly }) => !readOnly);
-    if (remaining) Object.assign(client.window, { cols: remaining.cols, rows: remaining.rows });
+    const remaining = this.of(client.window).find(({ readOnly, area }) => !readOnly && !isNarrow(area));
+    if (remaining) setNewWorkspaceArea(client.window, remaining.area);
+    this.refit(client.workspace);
     // Its SSH agent goes with its login.
     this.core.sshAgent.pointAt(
       this.attached.find(({ readOnly, sshAuthSock }) => sshAuthSock && !readOnly)?.sshAuthSock,

@@ -7,7 +7,7 @@ import type { InputEvent } from '../../../vt/input/events.ts';
 import { plainText } from '../../../vt/packed.ts';
 import { areaOf, arrange, withDividerMoved } from '../../model/arrange.ts';
 import type { Spot, Surface, Window } from '../../model/state.ts';
-import { selectedSurface, selectedWorkspace, surfaceTitle } from '../../model/state.ts';
+import { selectedSurface, surfaceTitle } from '../../model/state.ts';
 import type { Core } from '../core.ts';
 import { windowIds } from '../results/ids.ts';
 import type { Context, Handlers } from '../socket/context.ts';
@@ -64,7 +64,9 @@ export const clientHandlers = {
     const target = { ...params, window_id: params.window_id ?? awaiting?.id };
     const window = find.currentWindow ? find.window(target) : openWindow(core, { cols, rows, cwd }).spot.window;
     if (params.detach_others) for (const other of clients.of(window)) clients.dismiss(other, 'detached');
-    clients.attach(connection, window, { cols, rows, readOnly: params.read_only, sshAuthSock: params.ssh_auth_sock });
+    const { read_only: readOnly, own_view: ownView, ssh_auth_sock: sshAuthSock } = params;
+    const start = window.workspaces.find(({ id }) => id === params.start_on);
+    clients.attach(connection, window, { cols, rows, readOnly, ownView, sshAuthSock }, start);
     return windowIds(window);
   },
 
@@ -77,6 +79,11 @@ export const clientHandlers = {
     if (stale && stale !== client) clients.dismiss(stale, 'detached');
     client.inputTally = tally;
     return { inputs_received: tally.count, is_new: isNew };
+  },
+
+  'client.borrow_view': ({ core, connection }) => {
+    core.clients.lendView(connection);
+    return {};
   },
 
   'client.switch': (context, target) => {
@@ -147,9 +154,9 @@ export const clientHandlers = {
 
   'client.move_divider': (context, { split_id, by, held }) => {
     const client = writingClientOf(context);
-    const at = { window: client.window, workspace: selectedWorkspace(client.window) };
+    const { window, workspace } = client;
     client.isDragging = held;
-    if (by !== 0) at.workspace.layout = withDividerMoved(at.workspace.layout, areaOf(at), split_id, by);
+    if (by !== 0) workspace.layout = withDividerMoved(workspace.layout, areaOf({ window, workspace }), split_id, by);
     return {};
   },
 } satisfies Handlers;

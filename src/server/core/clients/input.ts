@@ -1,7 +1,7 @@
 import { TYPED_MARK } from '../../../protocol/frames.ts';
 import type { InputEvent } from '../../../vt/input/events.ts';
 import { isSimpleLetter } from '../../../vt/width.ts';
-import { type Spot, selectedSurface, selectedWorkspace } from '../../model/state.ts';
+import { type Spot, selectedSurface } from '../../model/state.ts';
 import { isSynchronized } from '../../model/tmux.ts';
 import type { Core } from '../core.ts';
 import type { Terminal } from '../terminals/terminal.ts';
@@ -20,7 +20,7 @@ function noteUse(core: Core, client: AttachedClient, terminal: Terminal): void {
 
 /** Each program gets the keys in its own encoding. The mouse points at one pane only. */
 function sendToSynchronized(core: Core, client: AttachedClient, from: Terminal, events: InputEvent[]): void {
-  if (selectedWorkspace(client.window).panes.length < 2) return;
+  if (client.workspace.panes.length < 2) return;
   const spot = core.find.spotOf(from.surface.id);
   const typed = events.filter(({ type }) => type === 'key' || type === 'paste');
   if (spot && typed.length > 0) for (const terminal of synchronizedWith(core, spot)) terminal.send(typed);

@@ -1,8 +1,8 @@
-import type { Rect } from '../../../base/geometry.ts';
-import type { ClientState, LayoutView, TabView } from '../../../protocol/client-events.ts';
+import type { Rect, Size } from '../../../base/geometry.ts';
+import { type ClientState, isNarrow, type LayoutView, type TabView } from '../../../protocol/client-events.ts';
 import type { Settings } from '../../../protocol/settings.ts';
 import { areaOf, arrange, hasRoomToSplit, type PanePlace, placePanes } from '../../model/arrange.ts';
-import type { InWorkspace, Surface, Window } from '../../model/state.ts';
+import type { InWorkspace, Surface, Window, Workspace } from '../../model/state.ts';
 import { exitCodeOf, selectedWorkspace, surfaceTitle } from '../../model/state.ts';
 import { isSynchronized, tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
 import type { Hub } from '../hub.ts';
@@ -27,48 +27,56 @@ function tabView(core: Hub, surface: Surface): TabView {
   });
 }
 
-function layoutView(core: Hub, at: InWorkspace): LayoutView {
+function layoutView(core: Hub, at: InWorkspace, area: Size): LayoutView {
   const { panes, layout, focusedPaneId, zoomed } = at.workspace;
-  const places = placePanes(at);
+  const narrow = isNarrow(area);
+  const places = placePanes(at, narrow ? area : null);
   const { frames, dividers } = arrange(layout, areaOf(at));
   return {
     panes: panes.map((pane, index) => {
       const { id, surfaces, selectedId } = pane;
       const synchronized = isSynchronized(core.state, { ...at, pane });
       const tabs = surfaces.map((surface) => tabView(core, surface));
-      const frame = frames.get(id) as Rect;
-      const hasRoom = { horizontal: hasRoomToSplit(frame, 'horizontal'), vertical: hasRoomToSplit(frame, 'vertical') };
-      return { id, ...(places[index] as PanePlace), tabs, selectedTabId: selectedId, hasRoom, synchronized };
+      const tile = frames.get(id) as Rect;
+      const hasRoom = { horizontal: hasRoomToSplit(tile, 'horizontal'), vertical: hasRoomToSplit(tile, 'vertical') };
+      return { id, ...(places[index] as PanePlace), tile, tabs, selectedTabId: selectedId, hasRoom, synchronized };
     }),
     dividers,
     focusedPaneId,
-    zoomed,
+    zoomed: zoomed || narrow,
+    narrow,
   };
 }
 
-export function clientState(core: Hub, window: Window): ClientState {
+/** For a client that shows this workspace, and has this pane area. */
+export function clientState(core: Hub, at: InWorkspace, area: Size): ClientState {
+  const { window, workspace } = at;
   const { state, settings } = core;
   const { notifications } = state;
   return core.fields.clientState.complete(window, {
     window: { id: window.id, name: window.name },
     windows: state.windows.map(({ id, name }) => ({ id, name })),
     workspaces: rowViews(core, window.workspaces),
-    selectedWorkspaceId: window.selectedId,
-    layout: layoutView(core, { window, workspace: selectedWorkspace(window) }),
+    selectedWorkspaceId: workspace.id,
+    layout: layoutView(core, at, area),
     notifications: {
       count: notifications.length,
       unreadCount: notifications.filter(({ isRead }) => !isRead).length,
       latestId: notifications[0]?.id ?? null,
     },
-    settings: clientSettings(core, window),
+    settings: clientSettings(core, window, workspace),
     settingsWarnings: settings.warnings,
     bindingLines: settings.bindingLines,
   });
 }
 
 /** The settings that a window's clients go by: those of the file, under what tmux commands have set. */
-export function clientSettings({ settings: { values }, state }: Hub, window: Window | undefined): Settings {
-  const own = window && selectedWorkspace(window).tmux?.options;
+export function clientSettings(
+  { settings: { values }, state }: Hub,
+  window: Window | undefined,
+  workspace: Workspace | undefined = window && selectedWorkspace(window),
+): Settings {
+  const own = workspace?.tmux?.options;
   const modeKeys = own?.['mode-keys'] ?? tmuxGlobals(state).options.window['mode-keys'];
   return {
     ...values,

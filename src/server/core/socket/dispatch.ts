@@ -5,7 +5,7 @@ import type { Method } from '../../../protocol/methods/define.ts';
 import { type MethodName, methods } from '../../../protocol/methods/index.ts';
 import type { Finder } from '../../model/find.ts';
 import { Focus } from '../../model/focus.ts';
-import type { State } from '../../model/state.ts';
+import { type State, sharedView } from '../../model/state.ts';
 import { deliverCharacter } from '../clients/input.ts';
 import type { Core } from '../core.ts';
 import type { Connection } from './connection.ts';
@@ -55,15 +55,18 @@ type AnyHandler = (context: Context, params: unknown) => unknown;
 class RequestContext implements Context {
   readonly state: State;
   readonly find: Finder;
+  readonly focus: Focus | undefined;
   private ownController: AbortController | undefined;
 
   constructor(
     readonly core: Core,
     readonly connection: Connection,
-    readonly focus: Focus | undefined,
+    mayFocus: boolean,
   ) {
+    const viewOf = core.clients.viewOn(connection);
     this.state = core.state;
-    this.find = core.find;
+    this.find = viewOf === sharedView ? core.find : core.find.through(viewOf);
+    this.focus = mayFocus ? new Focus(core.state, viewOf) : undefined;
   }
 
   /** Made on demand, since most requests are answered at once. */
@@ -80,14 +83,11 @@ class RequestContext implements Context {
 /** Turns a line into a call of its handler, and the outcome into a reply. */
 export class Dispatcher {
   private readonly methods = new Map(methods.map((method) => [method.name, method]));
-  private readonly focus: Focus;
 
   constructor(
     private readonly core: Core,
     private readonly handlers: Required<Handlers>,
-  ) {
-    this.focus = new Focus(core.state);
-  }
+  ) {}
 
   dispatch(connection: Connection, line: Buffer): void {
     let id: RequestId = null;
@@ -111,15 +111,18 @@ export class Dispatcher {
 
   private run(connection: Connection, id: RequestId, method: Method, params: unknown): void {
     this.checkAllowed(connection, method);
-    const context = new RequestContext(this.core, connection, method.effect === 'focus' ? this.focus : undefined);
+    const context = new RequestContext(this.core, connection, method.effect === 'focus');
     const outcome = (this.handlers[method.name as MethodName] as AnyHandler)(context, params);
     if (method.oneWay) return;
 
     const succeed = (result: unknown): void => {
+      const client = this.core.clients.on(connection);
+      // Only now, so that it sizes the workspace that it has come to, and not the one that it has left.
+      if (client && context.focus) this.core.clients.activate(client);
       if (method.displayOnly) this.core.publish();
       else if (method.effect !== 'read') this.core.settle();
       // A client must see the new state before the reply, or the keys that it held back would go to the old pane.
-      this.core.clients.on(connection)?.sendState();
+      client?.sendState();
       if (!UPKEEP.test(method.name)) this.core.standby.noteService();
       connection.send({ id, ok: true, result });
     };

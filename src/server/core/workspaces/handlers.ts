@@ -7,7 +7,14 @@ import { areaOf, equalized } from '../../model/arrange.ts';
 import type { Target } from '../../model/find.ts';
 import { moveWorkspace } from '../../model/insert.ts';
 import { hasSplit } from '../../model/layout.ts';
-import { isFoldedAway, placeAmongSiblings, placeWorkspace, regroup, siblingsOf } from '../../model/nesting.ts';
+import {
+  isFoldedAway,
+  numberInOrder,
+  placeAmongSiblings,
+  placeWorkspace,
+  regroup,
+  siblingsOf,
+} from '../../model/nesting.ts';
 import { markSeen } from '../../model/notifications.ts';
 import { indexFor, requireExactlyOne } from '../../model/order.ts';
 import { removeWorkspace } from '../../model/remove.ts';
@@ -55,6 +62,7 @@ const runWorkspaceAction: Handler<'workspace.action'> = ({ core, state, find }, 
   if (params.dry_run) return previewEnding(core, closing.flatMap(surfacesOf), result);
   for (const other of closing) removeWorkspace(state, { window, workspace: other });
   if (action === 'pin' || action === 'unpin') regroup(window);
+  if (/^(pin|unpin|move_)/.test(action)) numberInOrder(window);
   if (action === 'mark_read') markSeen(state, workspace);
   return result;
 };
@@ -78,7 +86,7 @@ function select({ focus }: FocusContext, at: InWorkspace): ReturnType<typeof wor
 function selectNeighbour(step: 1 | -1): (context: FocusContext, target: Target) => ReturnType<typeof select> {
   return (context, target) => {
     const window = context.find.window(target);
-    const selected = selectedWorkspace(window);
+    const selected = selectedWorkspace(window, context.find.viewOf(window));
     const workspaces = window.workspaces.filter(
       (workspace) => workspace === selected || !isFoldedAway({ window, workspace }),
     );
@@ -98,7 +106,7 @@ export const workspaceHandlers = {
 
   'workspace.current': ({ core, find }, target) => {
     const window = find.window(target);
-    const at = { window, workspace: selectedWorkspace(window) };
+    const at = { window, workspace: selectedWorkspace(window, find.viewOf(window)) };
     return { ...workspaceIds(at), workspace: describeWorkspace(core, at) };
   },
 
@@ -116,7 +124,7 @@ export const workspaceHandlers = {
   'workspace.previous': selectNeighbour(-1),
 
   'workspace.last': (context, target) => {
-    const { previousId } = context.find.window(target);
+    const { previousId } = context.find.viewOf(context.find.window(target));
     if (!previousId) throw new ProgramaError('not_found', 'no workspace was selected before this one');
     return select(context, context.find.workspace({ workspace_id: previousId }));
   },
@@ -143,10 +151,9 @@ export const workspaceHandlers = {
     const anchor = (workspace_id: string | undefined): Workspace | undefined =>
       workspace_id ? find.workspace({ workspace_id, window_id: window.ref }).workspace : undefined;
     const position = { index, before: anchor(before_workspace_id), after: anchor(after_workspace_id) };
-    return {
-      ...workspaceIds(at),
-      index: placeWorkspace(at, indexFor(window.workspaces, workspace, position)),
-    };
+    const placed = placeWorkspace(at, indexFor(window.workspaces, workspace, position));
+    numberInOrder(window);
+    return { ...workspaceIds(at), index: placed };
   },
 
   'workspace.move_to_window': ({ state, find }, { workspace_id, window_id }) => {

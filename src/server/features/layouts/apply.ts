@@ -76,7 +76,7 @@ export function applyLayout(
   const inherited = from ? terminals.directoryOf(from.surface) : homedir();
   const base = resolve(inherited, expandHome(params.cwd ?? (given ? undefined : saved.directory) ?? '.'));
   const { cols: width, rows: height } = from?.window ?? DEFAULT_SIZE;
-  const plan = planLayout(core, saved.layout, { base, area: { width, height }, workspace: given });
+  const plan = planLayout(core, saved.layout, { base, area: given?.area ?? { width, height }, workspace: given });
 
   const before = given && { layout: given.layout, panes: given.panes };
   const { workspace, added } = build(core, plan, given);

@@ -11,10 +11,10 @@ export const tmuxArrangingHandlers = (tmux: TmuxSupport) =>
   ({
     'tmux.select': ({ find, focus }, { surface_id, with_workspace, caller }) => {
       const spot = find.surface({ surface_id });
-      const isInView = with_workspace || spot.window.selectedId === spot.workspace.id;
+      const isInView = with_workspace || find.viewOf(spot.window).selectedId === spot.workspace.id;
       if (isInView) focus.surface(spot);
       else focus.withinWorkspace(spot);
-      if (isInView && caller) tmux.noteSelection(caller, spot.window);
+      if (isInView && caller) tmux.noteSelection(caller, spot);
       return {};
     },
 
@@ -67,7 +67,8 @@ export const tmuxArrangingHandlers = (tmux: TmuxSupport) =>
     },
 
     'tmux.resize_window': ({ find }, { window_id, cols, rows }) => {
-      Object.assign(find.window({ window_id }), { cols, rows });
+      const window = Object.assign(find.window({ window_id }), { cols, rows });
+      for (const workspace of window.workspaces) workspace.area = workspace.narrowArea = undefined;
       return {};
     },
 

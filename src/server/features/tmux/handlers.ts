@@ -23,8 +23,8 @@ export const tmuxHandlers = (tmux: TmuxSupport) =>
     ...tmuxOpeningHandlers,
     ...tmuxArrangingHandlers(tmux),
 
-    'tmux.snapshot': async ({ core }, { caller, live }) => ({
-      snapshot: takeSnapshot(core, tmux, caller, live ? await findForegrounds(core) : new Map()),
+    'tmux.snapshot': async ({ core, find }, { caller, live }) => ({
+      snapshot: takeSnapshot(core, tmux, caller, find.viewOf, live ? await findForegrounds(core) : new Map()),
     }),
 
     'tmux.set_options': ({ state, find }, { scope, values, surface_id }) => {

@@ -7,7 +7,7 @@ import { inheritedEnvironment } from '../../core/terminals/environment.ts';
 import type { Foreground } from '../../host/process-table.ts';
 import { processes } from '../../host/processes.ts';
 import { areaOf, arrange, type PanePlace, placePanes } from '../../model/arrange.ts';
-import type { InWorkspace, Surface, Window, Workspace } from '../../model/state.ts';
+import type { InWorkspace, Surface, View, ViewOf, Window, Workspace } from '../../model/state.ts';
 import { exitCodeOf, focusedSurface, isTerminal, selectedWorkspace, surfaceTitle } from '../../model/state.ts';
 import { globalEnvironment, tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
 import { cellsOf } from './layout.ts';
@@ -67,8 +67,14 @@ export function windowName(workspace: Workspace): string {
   return workspace.customTitle ?? (isTerminal(focused) ? focused.command : surfaceTitle(focused));
 }
 
-function describeWindow(core: Core, tmux: TmuxSupport, at: InWorkspace, foregrounds: Foregrounds): TmuxWindow {
-  const { window, workspace } = at;
+function describeWindow(
+  core: Core,
+  tmux: TmuxSupport,
+  at: InWorkspace,
+  view: View,
+  foregrounds: Foregrounds,
+): TmuxWindow {
+  const { workspace } = at;
   const places = placePanes(at);
   const { frames } = arrange(workspace.layout, areaOf(at));
   const firstIndex = Number(tmuxOption(core.state, 'pane-base-index', at));
@@ -91,8 +97,8 @@ function describeWindow(core: Core, tmux: TmuxSupport, at: InWorkspace, foregrou
     number,
     zoomed,
     title: windowName(workspace),
-    selected: id === window.selectedId,
-    previous: id === window.previousId,
+    selected: id === view.selectedId,
+    previous: id === view.previousId,
     layout: cellsOf(at),
     options: { ...workspace.tmux?.options, ...(customTitle !== null && { 'automatic-rename': 'off' }) },
     panes,
@@ -108,6 +114,7 @@ export function takeSnapshot(
   core: Core,
   tmux: TmuxSupport,
   caller: string | undefined,
+  viewOf: ViewOf,
   foregrounds: Foregrounds,
 ): TmuxSnapshot {
   const { state } = core;
@@ -126,7 +133,7 @@ export function takeSnapshot(
       options: window.tmux?.options ?? {},
       environment: core.environments.of(window),
       workspaces: window.workspaces
-        .map((workspace) => describeWindow(core, tmux, { window, workspace }, foregrounds))
+        .map((workspace) => describeWindow(core, tmux, { window, workspace }, viewOf(window), foregrounds))
         .sort((a, b) => a.number - b.number),
     };
   });
@@ -141,6 +148,6 @@ export function takeSnapshot(
       const { window, cols, rows, readOnly } = client;
       return { name: tmux.nameOf(client), sessionId: window.id, cols, rows, readOnly };
     }),
-    callerId: caller && tmux.currentOf(caller),
+    callerId: caller && tmux.currentOf(caller, viewOf),
   };
 }

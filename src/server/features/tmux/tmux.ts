@@ -1,10 +1,11 @@
+import { isNarrow } from '../../../protocol/client-events.ts';
 import type { LayoutName } from '../../../protocol/layout-names.ts';
 import type { Settings } from '../../../protocol/settings.ts';
 import type { OptionValues } from '../../../protocol/tmux/options.ts';
 import type { AttachedClient } from '../../core/clients/attached-client.ts';
 import type { Core } from '../../core/core.ts';
 import type { Layout } from '../../model/layout.ts';
-import { focusedSurface, selectedWorkspace, type Window } from '../../model/state.ts';
+import { focusedSurface, type Spot, selectedWorkspace, type ViewOf, type Window } from '../../model/state.ts';
 import { tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
 import { Channels } from './channels.ts';
 import { namedLayout } from './layout.ts';
@@ -52,17 +53,17 @@ export class TmuxSupport {
       const hasLostOne = window.workspaces.length < (this.workspaceCounts.get(window) ?? 0);
       if (hasLostOne && tmuxOption(state, 'renumber-windows', { window }) === 'on') renumber(window);
       this.workspaceCounts.set(window, window.workspaces.length);
-      if (this.core.clients.of(window).some(({ readOnly }) => !readOnly)) this.finishLayouts(window);
     }
+    for (const client of this.core.clients.all())
+      if (!client.readOnly && !isNarrow(client.area) && state.windows.includes(client.window))
+        this.finishLayout(client);
   }
 
-  private finishLayouts(window: Window): void {
-    for (const workspace of window.workspaces) {
-      const name = this.provisionalLayouts.get(workspace.layout);
-      if (!name) continue;
-      this.provisionalLayouts.delete(workspace.layout);
-      workspace.layout = namedLayout(this.core, { window, workspace }, name) ?? workspace.layout;
-    }
+  private finishLayout({ window, workspace }: AttachedClient): void {
+    const name = this.provisionalLayouts.get(workspace.layout);
+    if (!name) return;
+    this.provisionalLayouts.delete(workspace.layout);
+    workspace.layout = namedLayout(this.core, { window, workspace }, name) ?? workspace.layout;
   }
 
   nameOf(client: AttachedClient): string {
@@ -70,20 +71,22 @@ export class TmuxSupport {
     return this.clientNames.get(client) as string;
   }
 
-  noteSelection(caller: string, window: Window): void {
+  noteSelection(caller: string, { window, surface }: Spot): void {
     const callerId = this.core.find.spotOf(caller)?.surface.id;
-    if (callerId) this.selections.set(window, { callerId, selectedId: focusedSurface(selectedWorkspace(window)).id });
+    if (callerId) this.selections.set(window, { callerId, selectedId: surface.id });
   }
 
   /**
    * Where a command from this pane acts. A script that splits and then types means the new pane, as in tmux. But an
    * agent's commands must not follow a person around, so it is the caller's own pane once anyone else has moved focus.
    */
-  currentOf(caller: string): string | undefined {
+  currentOf(caller: string, viewOf: ViewOf): string | undefined {
     const spot = this.core.find.spotOf(caller);
     if (!spot) return undefined;
     const { callerId, selectedId } = this.selections.get(spot.window) ?? {};
-    const holds = callerId === spot.surface.id && selectedId === focusedSurface(selectedWorkspace(spot.window)).id;
+    const holds =
+      callerId === spot.surface.id &&
+      selectedId === focusedSurface(selectedWorkspace(spot.window, viewOf(spot.window))).id;
     return holds ? selectedId : spot.surface.id;
   }
 }

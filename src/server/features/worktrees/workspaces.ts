@@ -5,7 +5,7 @@ import type { Core } from '../../core/core.ts';
 import { type LaunchParams, openWorkspace, type WorkspaceSeed } from '../../core/surfaces/open.ts';
 import { locateRepository } from '../../host/git/locate.ts';
 import type { Target } from '../../model/find.ts';
-import { nest } from '../../model/nesting.ts';
+import { nestNew } from '../../model/nesting.ts';
 import { removeWorkspace } from '../../model/remove.ts';
 import type { InWorkspace, State, Surface, WorkspaceTask } from '../../model/state.ts';
 import { allSpots, allWorkspaces, focusedSurface } from '../../model/state.ts';
@@ -106,6 +106,6 @@ export function openAsWorkspace(
   if (path === repo.main.path) return at;
   at.workspace.worktreePath = path;
   at.workspace.customTitle = title ?? branch ?? basename(path);
-  if (parent) nest(at, parent);
+  if (parent) nestNew(at, parent.workspace);
   return at;
 }

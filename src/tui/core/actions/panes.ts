@@ -21,6 +21,9 @@ export function splitObstacle({ state }: App, pane: PaneView, axis: Axis, freed 
 export const needsTwoPanes = (app: App): string | undefined =>
   app.state.layout.panes.length < 2 ? 'There is only one pane' : undefined;
 
+const needsTiles = (app: App): string | undefined =>
+  app.state.layout.narrow ? 'A narrow screen shows one pane at a time' : needsTwoPanes(app);
+
 export async function splitPane(app: App, pane_id: string, direction: Direction): Promise<void> {
   const { surface_id } = await app.call('pane.create', { pane_id, direction });
   await app.call('surface.focus', { surface_id });
@@ -50,10 +53,11 @@ async function moveBorder(app: App, direction: Direction, cells: number): Promis
 function arrowActions(direction: Direction): ActionSpec[] {
   const arrow = ARROWS[direction];
   const common = { repeats: true, unavailable: needsTwoPanes } as const;
-  const focus = (app: App): unknown =>
-    app.call('pane.focus', {
-      pane_id: paneToward(app.state.layout.panes, app.session.focusedPane, direction, app.recentPaneIds).id,
-    });
+  const focus = (app: App): unknown => {
+    const tiles = app.state.layout.panes.map(({ id, tile }) => ({ id, frame: tile }));
+    const origin = neighbour(tiles, focusedId(app), 0);
+    return app.call('pane.focus', { pane_id: paneToward(tiles, origin, direction, app.recentPaneIds).id });
+  };
   return [
     {
       ...common,
@@ -70,6 +74,7 @@ function arrowActions(direction: Direction): ActionSpec[] {
       title: `Resize ${direction}`,
       series: 'Resize',
       keys: [`C-${arrow}`],
+      unavailable: needsTiles,
       run: (app) => moveBorder(app, direction, 1),
     },
     {
@@ -78,6 +83,7 @@ function arrowActions(direction: Direction): ActionSpec[] {
       title: `Resize ${direction} by 5`,
       series: 'Resize by 5',
       keys: [`M-${arrow}`],
+      unavailable: needsTiles,
       run: (app) => moveBorder(app, direction, 5),
     },
   ];
@@ -107,7 +113,7 @@ export const paneActions: Action[] = inGroup('Panes', [
     title: 'Zoom in or out',
     keys: ['z'],
     keywords: 'maximize full screen pane',
-    unavailable: needsTwoPanes,
+    unavailable: needsTiles,
     run: (app) => toggleZoom(app, focusedId(app)),
   },
   {

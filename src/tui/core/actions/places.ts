@@ -37,8 +37,9 @@ export async function listPlaces(app: App): Promise<Places> {
     const isOwn = window_id === app.state.window.id;
     const add = (kind: keyof Places, place: Omit<Place, 'window' | 'run'>, focus?: () => unknown): void => {
       const run = async (): Promise<void> => {
-        if (!isOwn) await showSession(app, window_id);
+        // In this order, so that no other workspace there is shown and resized on the way.
         await focus?.();
+        if (!isOwn) await showSession(app, window_id);
       };
       const marked = place.isCurrent ? { color: accent, hint: 'here' } : {};
       places[kind].push({ ...place, ...marked, window, run });
@@ -49,7 +50,7 @@ export async function listPlaces(app: App): Promise<Places> {
 
     for (const workspace of workspaces) {
       const { id: workspace_id, title, number, branch, current_directory, custom_color, description } = workspace;
-      const isCurrent = isOwn && workspace.selected;
+      const isCurrent = workspace_id === app.workspace.id;
       const surfaces = workspace.panes.flatMap((pane) => pane.surfaces);
       const look = { label: title, glyph: String(number), color: custom_color ?? undefined, isCurrent };
       const detail = dotted(app, !isOwn && name, branch, shortPath(app, current_directory));

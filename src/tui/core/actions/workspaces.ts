@@ -4,7 +4,7 @@ import { atFocus } from './aimed.ts';
 import { openWorkspaceMenu, rowActions } from './workspace-menu.ts';
 
 export async function newWorkspace(app: App): Promise<void> {
-  const { workspace_id } = await app.call('workspace.create', { window_id: app.state.window.id });
+  const { workspace_id } = await app.call('workspace.create', { workspace_id: app.workspace.id });
   await app.call('workspace.select', { workspace_id });
 }
 

@@ -26,6 +26,8 @@ export interface TabRowProps {
   width: number;
   focused: boolean;
   zoomed: boolean;
+  /** On a narrow screen, where the others are out of sight: the ids of all the workspace's panes. */
+  paneIds?: string[];
   /** What is typed in any pane goes to this one too. */
   synchronized?: boolean;
   minimal: boolean;
@@ -76,6 +78,22 @@ function synchronizedTag({ app, theme, width }: Drawing): Span {
     onClick: () => app.call('workspace.synchronize_panes', { workspace_id: app.workspace.id, enabled: false }),
   };
   return { text: width >= 24 ? ' SYNC ' : 'S', color: theme.onAccent, background: theme.warning, bold: true, hit };
+}
+
+/** Like `‹ 2/3 ›`, in two halves that a thumb can hit. */
+function paneSwitch({ app, theme, pane, paneIds = [] }: Drawing): Span[] {
+  if (paneIds.length < 2) return [];
+  const index = paneIds.indexOf(pane.id);
+  const half = (text: string, step: number, title: string): Span => {
+    const onClick = (): unknown =>
+      app.call('pane.focus', { pane_id: paneIds.at((index + step) % paneIds.length) as string });
+    return { text, color: theme.accent, background: theme.raised, hit: { id: title, hint: () => title, onClick } };
+  };
+  const { moreLeft, moreRight } = theme.glyphs;
+  return [
+    half(`  ${moreLeft}  `, -1, 'Previous pane'),
+    half(`${index + 1}/${paneIds.length}  ${moreRight}  `, 1, 'Next pane'),
+  ];
 }
 
 function oneTab(tab: TabView, index: number, titleWidth: number, drawing: Drawing): Span[] {
@@ -131,11 +149,12 @@ export function TabRow(props: TabRowProps): ReactNode {
   const drawing = { ...props, app, theme, hover };
   const { glyphs } = theme;
 
-  const controls = controlsFor(width, pane.tabs.length, props.minimal);
+  const toOthers = paneSwitch(drawing);
+  const controls = controlsFor(width, pane.tabs.length, props.minimal || toOthers.length > 0);
   const plus = pane.tabs.length > 1 && controls[0] === 'tab.new' ? controls.splice(0, 1) : [];
   const tag: Span[] = props.zoomed && width >= 60 ? [{ text: ' zoomed', color: theme.accent }] : [];
   if (props.synchronized) tag.push(synchronizedTag(drawing));
-  const room = Math.max(0, width - (controls.length + plus.length) * CONTROL_WIDTH - widthOf(tag));
+  const room = Math.max(0, width - (controls.length + plus.length) * CONTROL_WIDTH - widthOf([...tag, ...toOthers]));
   const tabs = allTabs(room, drawing);
   const { shown, startOf, scrollBy } = useTabScroll(pane, tabs, room);
   const spare = room - widthOf(shown);
@@ -145,7 +164,15 @@ export function TabRow(props: TabRowProps): ReactNode {
       ? gap(spare - 1)
       : { text: glyphs.rule.repeat(Math.max(0, spare - 1)), color: theme.faint };
   const toSpan = (control: Control): Span => controlSpan(control, drawing);
-  let spans = [...shown, ...plus.map(toSpan), rule, gap(Math.min(1, spare)), ...tag, ...controls.map(toSpan)];
+  let spans = [
+    ...shown,
+    ...plus.map(toSpan),
+    rule,
+    gap(Math.min(1, spare)),
+    ...tag,
+    ...controls.map(toSpan),
+    ...toOthers,
+  ];
   if (landingIndex !== undefined) {
     const x = clamp(startOf(landingIndex), 0, Math.min(room, width - 1));
     spans = replaceCell(spans, x, { text: glyphs.landing, color: theme.accent, bold: true });
@@ -173,6 +200,7 @@ export function tabRowPlans(app: App, pane: PaneView): RegionPlan[] {
     width: rect.width,
     focused: pane.id === state.layout.focusedPaneId,
     zoomed: state.layout.zoomed,
+    paneIds: state.layout.narrow ? state.layout.panes.map(({ id }) => id) : undefined,
     synchronized: pane.synchronized,
     minimal: state.settings['app.minimalMode'],
     flashing: chrome.flashing?.paneId === pane.id,
