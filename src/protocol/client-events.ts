@@ -162,6 +162,8 @@ export interface WorkspaceView {
   task?: TaskView;
   /** Of notifications. `unread` is also true for a mark made by hand. */
   unreadCount: number;
+  /** An agent has finished here, and nobody has looked since. */
+  unseenFinish?: boolean;
   /** The text of the latest notification, read or not. */
   notification: string | null;
   /** The latest line. */

@@ -99,6 +99,8 @@ export interface Notification {
   isRead: boolean;
   /** What it asked for has been given, so it no longer describes its workspace. */
   isAnswered?: boolean;
+  /** It tells of the end of an agent's turn. */
+  isFinish?: boolean;
   /** News of the server itself, which has nothing to do with its tab. */
   isAboutServer?: boolean;
   /** It gets its toast when someone attaches. */

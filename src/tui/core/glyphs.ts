@@ -35,6 +35,8 @@ const GLYPHS = {
   ring: ['○', 'o'],
   passed: ['✓', '+'],
   failed: ['✗', 'x'],
+  conflict: ['≠', '#'],
+  minus: ['−', '-'],
   busy: ['◐', '~'],
   sidebar: ['≡', '='],
   newWindow: ['❐', '+'],

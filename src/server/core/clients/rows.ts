@@ -22,6 +22,10 @@ export function directoryView(path: string): string {
   return oneLine(short.length > ROW_LENGTH ? `…${short.slice(1 - ROW_LENGTH)}` : short);
 }
 
+/** An agent's logo and state are shown beside its title, so its own spinner would only have both drawn again and again. */
+export const steadyTitle = (title: string, surfaces: Surface[]): string =>
+  surfaces.some(({ agent }) => agent.status) ? title.replace(/^[\u2800-\u28ff◐◑◒◓·✢✳✶✻✽] +(?=\S)/, '') : title;
+
 function statusView({ key, value, icon, color, url, format }: Status): StatusView {
   return { key: oneLine(key), value: oneLine(value), icon: maybeLine(icon, SHOWN.iconLength), color, url, format };
 }
@@ -61,11 +65,12 @@ interface Inbox {
   /** Of those that still stand. */
   latest: Notification;
   unreadCount: number;
+  unseenFinish?: boolean;
 }
 
 function rowView(core: Hub, workspace: Workspace, depth: number, inbox: Inbox | undefined): WorkspaceView {
   const { id, number, color, pinned, parentId, folded, sidebar } = workspace;
-  const { latest, unreadCount = 0 } = inbox ?? {};
+  const { latest, unreadCount = 0, unseenFinish } = inbox ?? {};
   const surfaces = surfacesByFocus(workspace);
   const locations = locationViews(surfaces.filter(isTerminal));
   const statuses = sidebar.statuses.slice(0, SHOWN.statuses).map(statusView);
@@ -76,7 +81,7 @@ function rowView(core: Hub, workspace: Workspace, depth: number, inbox: Inbox | 
   return core.fields.row.complete(workspace, {
     id,
     number,
-    title: oneLine(workspaceTitle(workspace)),
+    title: oneLine(workspace.customTitle ?? steadyTitle(workspaceTitle(workspace), surfaces)),
     description: maybeLine(workspace.description),
     color,
     pinned,
@@ -87,6 +92,7 @@ function rowView(core: Hub, workspace: Workspace, depth: number, inbox: Inbox | 
     folded,
     worktreePath: workspace.worktreePath,
     unreadCount,
+    unseenFinish,
     notification: latest ? oneLine(latest.body) || oneLine(latest.subtitle) || oneLine(latest.title) : null,
     log: log ? { message: oneLine(log.message), level: log.level, source: maybeLine(log.source) } : null,
     statusChangedAt: changedAt === undefined ? null : Math.floor(changedAt),
@@ -104,8 +110,9 @@ export function rowViews(core: Hub, workspaces: Workspace[]): WorkspaceView[] {
   const inboxes = new Map<string, Inbox>();
   for (const notification of core.state.notifications) {
     if (notification.isAnswered) continue;
-    const inbox = inboxes.get(notification.workspaceId) ?? { latest: notification, unreadCount: 0 };
+    const inbox: Inbox = inboxes.get(notification.workspaceId) ?? { latest: notification, unreadCount: 0 };
     if (!notification.isRead) inbox.unreadCount++;
+    if (!notification.isRead && notification.isFinish) inbox.unseenFinish = true;
     inboxes.set(notification.workspaceId, inbox);
   }
   const depths = new Map<string | null, number>();

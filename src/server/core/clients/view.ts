@@ -6,7 +6,7 @@ import type { InWorkspace, Surface, Window, Workspace } from '../../model/state.
 import { exitCodeOf, selectedWorkspace, surfaceTitle } from '../../model/state.ts';
 import { isSynchronized, tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
 import type { Hub } from '../hub.ts';
-import { rowViews } from './rows.ts';
+import { rowViews, steadyTitle } from './rows.ts';
 
 /* The model, as an attached client needs it. */
 
@@ -18,7 +18,7 @@ function tabView(core: Hub, surface: Surface): TabView {
     id,
     type,
     revision: 0,
-    title: surfaceTitle(surface),
+    title: surface.customTitle ?? steadyTitle(surfaceTitle(surface), [surface]),
     color,
     pinned,
     unread,

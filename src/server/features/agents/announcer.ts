@@ -81,5 +81,6 @@ export class Announcer {
       .alertsOf(this.terminal)
       .post({ title, subtitle: text && what, body: text || what });
     if (state === 'blocked') this.asked = posted;
+    else if (posted && state !== 'error') posted.isFinish = true;
   }
 }

@@ -47,9 +47,9 @@ export function alarm(text: string, theme: Theme): Span {
 }
 
 /** A state in words, on the background of its row. */
-export function statePill(state: AgentState, stale: boolean, theme: Theme, background: InkColor): Span {
+export function statePill(state: AgentState, stale: boolean, theme: Theme, background: InkColor, name?: string): Span {
   const { mark, label, color } = stateLook(state, theme);
-  const text = `${mark} ${label}${stale ? ' (stale)' : ''}`;
+  const text = `${mark} ${name ?? label}${stale ? ' (stale)' : ''}`;
   if (state === 'blocked' && !stale) return alarm(text, theme);
   const shade = stale && state !== 'blocked' ? theme.muted : color;
   if (!theme.blends) return { text, color: stale ? theme.muted : shade };

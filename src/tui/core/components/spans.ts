@@ -30,7 +30,7 @@ const TITLE_FADE_CELLS = 4;
 const MAX_TEXT_LENGTH = 4000;
 const MIN_CONTRAST = 2.6;
 /** ASCII and our own glyphs: one cell each. */
-const NARROW = /^[\x20-\x7e×·•…‹›❯✓✗⊟↗↙↑↓⇄\u2500-\u25ef]*$/;
+const NARROW = /^[\x20-\x7e×·•…‹›❯✓✗⊟↗↙↑↓⇄−≠✻\u2500-\u25ef]*$/;
 
 export const shownText = (text: string): string => safeText(text.slice(0, MAX_TEXT_LENGTH));
 const cellsOf = (text: string): number => (NARROW.test(text) ? text.length : stringWidth(text));

@@ -2,24 +2,27 @@ import { clamp } from '../../../base/geometry.ts';
 import { counted } from '../../../base/wording/counted.ts';
 import type {
   LocationView,
-  LogView,
   ProgressView,
   PullRequestView,
   StatusView,
+  TaskView,
   WorkspaceView,
 } from '../../../protocol/client-events.ts';
 import type { App } from '../app.ts';
 import { graphemesOf } from '../ink/to-cells.ts';
 import type { InkColor, Theme } from '../theme.ts';
 import { statePill } from './agent-look.ts';
+import { logLine, type RowStatus, rowStatus } from './row-status.ts';
 import { gap, type Span, type SpanHit, spread, styled, widthOf } from './spans.ts';
+import { checkResult, commitsAhead, conflicts, lineCounts, mergedMark, spaced } from './task-look.ts';
 
-/* The lines under a row's title. `width` shapes them, but never changes how many there are. */
+/* The lines under a row's title. How many there are never depends on the pointer. */
 
 const INLINE_MARKDOWN = /(\*\*[^*]+\*\*|`[^`]+`|\[[^\]]+\]\(https?:\/\/[^\s)]+\)|(?<!\w)\*[^*\s][^*]*\*)/;
 const MIN_DIRECTORY_WIDTH = 5;
 /** Less of a message than this says nothing. */
-const MIN_MESSAGE_WIDTH = 12;
+const MIN_MESSAGE_WIDTH = 10;
+const REVIEW = 'Review';
 const MIN_WIDTH_FOR_REVIEW = 16;
 const MAX_BAR_WIDTH = 24;
 
@@ -38,39 +41,20 @@ function markdown(line: string, theme: Theme): Span[] {
   return styled(spans, { bold: heading !== undefined });
 }
 
-function logLine({ message, level, source }: LogView, theme: Theme): Span[] {
-  const { glyphs } = theme;
-  const marks = {
-    info: [],
-    progress: [{ text: `${glyphs.busy} `, color: theme.accent }],
-    success: [{ text: `${glyphs.passed} `, color: theme.success }],
-    warning: [{ text: '! ', color: theme.warning, bold: true }],
-    error: [{ text: `${glyphs.failed} `, color: theme.danger }],
-  };
-  return [...marks[level], { text: source ? `${source}: ${message}` : message }];
-}
-
-/** An agent that works or waits comes before the latest notification, and one at rest after it. */
-const showsAgent = ({ agent, notification }: WorkspaceView): boolean =>
-  agent?.state === 'working' || agent?.state === 'blocked' || (!!agent?.state && !notification);
-
-/** When the status line last changed. Null if there is none. */
-export function statusTime(row: WorkspaceView): number | null {
-  const { agent, statusChangedAt } = row;
-  if (!agent?.state) return statusChangedAt;
-  return showsAgent(row) ? agent.since : Math.max(agent.since, statusChangedAt ?? 0);
-}
-
-function statusLine(row: WorkspaceView, theme: Theme, width: number, background: InkColor): Span[] | undefined {
-  const { agent, notification, unreadCount, log } = row;
-  if (agent?.state && showsAgent(row)) {
-    const pill = statePill(agent.state, agent.stale, theme, background);
-    const note = agent.progress === null ? agent.message : `${Math.round(agent.progress * 100)}%`;
-    const fits = note && width - widthOf([pill]) > Math.min(note.length, MIN_MESSAGE_WIDTH);
-    return fits ? [pill, { text: ` ${note}` }] : [pill];
-  }
-  if (notification) return [{ text: notification, color: unreadCount > 0 ? undefined : theme.muted }];
-  return log ? logLine(log, theme) : undefined;
+/** A question that does not fit beside its state has a line of its own. */
+function statusLines(
+  row: WorkspaceView,
+  status: RowStatus,
+  theme: Theme,
+  width: number,
+  background: InkColor,
+): Span[][] {
+  const { state, label, note } = status;
+  if (!state) return [note];
+  const pill = [statePill(state, !!row.agent?.stale, theme, background, label)];
+  const room = width - widthOf(pill) - 1;
+  if (state === 'blocked' && widthOf(note) > room) return [pill, note];
+  return [room >= Math.min(widthOf(note), MIN_MESSAGE_WIDTH) ? spaced(pill, note) : pill];
 }
 
 function helpersLine({ helpers: { running, finished } }: WorkspaceView, theme: Theme, hit?: SpanHit): Span[] {
@@ -112,7 +96,12 @@ function shortened(directory: string, width: number, theme: Theme): string {
   return forms.find((text) => widthOf([{ text }]) <= width) ?? (names.at(-1) as string);
 }
 
-function locationLine({ directory, branch, dirty }: LocationView, title: string, width: number, theme: Theme): Span[] {
+function locationLine(location: LocationView, row: WorkspaceView, width: number, theme: Theme): Span[] {
+  const { directory, branch, dirty } = location;
+  const { title, task, worktreePath } = row;
+  // A worktree's folder is named for its branch, and so is its workspace until someone renames it.
+  if (branch && branch === task?.branch) return branch === title ? [] : [{ text: branch }];
+  if (worktreePath && branch === title) return dirty || location.hasCommits ? [{ text: 'changed' }] : [];
   const head: Span[] = branch ? [{ text: branch }, { text: dirty ? '*' : '', color: theme.warning }] : [];
   const room = width - (branch ? widthOf(head) + 1 : 0);
   if (directory === '~' || directory === title || (branch && room < MIN_DIRECTORY_WIDTH)) return head;
@@ -129,9 +118,31 @@ function withReviewLink(
 ): Span[] {
   const link = [
     gap(),
-    { text: width >= MIN_WIDTH_FOR_REVIEW ? 'Review' : theme.glyphs.review, color: theme.accent, hit },
+    { text: width >= MIN_WIDTH_FOR_REVIEW ? REVIEW : theme.glyphs.review, color: theme.accent, hit },
   ];
   return spread(styled(line(width - widthOf(link)), { color: theme.muted }), link, width, theme, background);
+}
+
+function taskLines(
+  task: TaskView,
+  hit: SpanHit | undefined,
+  width: number,
+  theme: Theme,
+  background: InkColor,
+): Span[][] {
+  const work = styled(spaced(lineCounts(task, theme), commitsAhead(task, theme), mergedMark(task, theme)), { hit });
+  const check = checkResult(task, theme);
+  const hasLink = work.length > 0 && !task.merged;
+  const fitsCheck = widthOf(spaced(work, check)) + (hasLink ? REVIEW.length + 1 : 0) <= width;
+  const first = fitsCheck ? spaced(work, check) : work;
+  const conflict = conflicts(task, theme, ' conflicts with');
+  return [
+    hit && hasLink ? withReviewLink(() => first, hit, width, theme, background) : first,
+    fitsCheck ? [] : check,
+    ...(widthOf(conflict) <= width
+      ? [conflict]
+      : [conflict.slice(0, 1), ...conflict.slice(1).map((names) => [gap(), names])]),
+  ];
 }
 
 function pullRequestLine({ number, label, url, state, checks }: PullRequestView, theme: Theme): Span[] {
@@ -145,7 +156,7 @@ function pullRequestLine({ number, label, url, state, checks }: PullRequestView,
   return [name, { text: ` ${state}` }, ...(checks && state === 'open' ? [marks[checks]] : [])];
 }
 
-interface DetailOptions {
+export interface DetailOptions {
   background?: InkColor;
   helpersHit?: SpanHit;
   /** Undefined where there is to be no link. */
@@ -160,19 +171,22 @@ export function detailLines(
   width: number,
   { background, helpersHit, reviewHit }: DetailOptions = {},
 ): Span[][] {
-  const { log, progress } = row;
+  const { log, progress, task, locations } = row;
+  const status = rowStatus(row, theme);
+  const inTask = locations.find(({ branch }) => branch === task?.branch);
   const lines = [
-    statusLine(row, theme, width, background),
+    ...(status ? statusLines(row, status, theme, width, background) : []),
+    ...(task ? taskLines(task, inTask && reviewHit?.({ ...inTask, hasCommits: true }), width, theme, background) : []),
     row.description ? [{ text: row.description, italic: true }] : undefined,
     helpersLine(row, theme, helpersHit),
     ...row.statuses.map((status) => entryLine(status, theme)),
     ...row.blocks.flatMap((block) => block.lines.map((line) => markdown(line, theme))),
     row.moreEntries > 0 ? [{ text: `+${row.moreEntries} more` }] : undefined,
-    log && (row.notification || showsAgent(row)) ? logLine(log, theme) : undefined,
+    log && !status?.isLog ? logLine(log, theme) : undefined,
     progress ? progressLine(progress, width, theme) : undefined,
-    ...row.locations.map((location) => {
-      const line = (room: number): Span[] => locationLine(location, row.title, room, theme);
-      const hit = reviewHit?.(location);
+    ...locations.map((location) => {
+      const line = (room: number): Span[] => locationLine(location, row, room, theme);
+      const hit = location !== inTask && line(width).length > 0 && reviewHit?.(location);
       return hit ? withReviewLink(line, hit, width, theme, background) : line(width);
     }),
     ...row.pullRequests.map((request) => pullRequestLine(request, theme)),

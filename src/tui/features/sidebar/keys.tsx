@@ -54,7 +54,9 @@ const HINTS: KeyHint[][] = [
     ['Escape', 'leave'],
   ],
 ];
-export const SIDEBAR_KEYS_HEIGHT = HINTS.length;
+const MIN_WIDTH_FOR_ONE_LINE = 40;
+
+export const hintLines = (width: number): KeyHint[][] => (width < MIN_WIDTH_FOR_ONE_LINE ? HINTS : [HINTS.flat()]);
 
 /** A key after the prefix leaves the sidebar, and then does what it always does. */
 function pressAfterPrefix(app: App, sidebar: SidebarState, name: string): void {
@@ -92,7 +94,7 @@ function SidebarKeys({ sidebar, width }: { sidebar: SidebarState; width: number 
     else app.attempt(() => press(app, sidebar, name));
     return true;
   });
-  return HINTS.map((hints) => (
+  return hintLines(width).map((hints) => (
     <Box key={hints[0]?.[0]} height={1} overflow="hidden" backgroundColor={theme.raised}>
       <KeyHints hints={hints} width={width} />
     </Box>

@@ -1,38 +1,21 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ReactElement } from 'react';
 import type { Rect } from '../../../base/geometry.ts';
 import { familyOf } from '../../core/actions/move-workspace.ts';
 import { rowKey } from '../../core/actions/workspace-menu.ts';
 import type { App } from '../../core/app.ts';
 import { needsInput } from '../../core/components/agent-look.ts';
 import { elapsedSince } from '../../core/components/elapsed.ts';
-import { detailLines, statusTime } from '../../core/components/workspace-details.ts';
+import { statusTime } from '../../core/components/row-status.ts';
 import { fixedAt, type RegionPlan } from '../../core/regions/plan.ts';
+import type { Theme } from '../../core/theme.ts';
 import { buttonsAt } from './buttons.ts';
 import { type Hidden, LandingLine, SidebarBackground, SidebarEdge, SidebarFooter, SidebarHeader } from './frame.tsx';
-import { SIDEBAR_KEYS_HEIGHT } from './keys.tsx';
-import { type RowLook, SidebarRow } from './row.tsx';
+import { layOut, type PlacedRow, type SidebarLayout } from './layout.ts';
+import { type RowLook, rowLines, SidebarRow, type SidebarRowProps } from './row.tsx';
 import type { SidebarState } from './state.ts';
-import type { ListedRow } from './tree.ts';
 
 /* Each row is a region of its own, so a change draws one row, and scrolling only moves them. */
-
-/** A lower sidebar has no lines to spare for saying how many rows are out of sight. */
-const MIN_HEIGHT_FOR_MARGINS = 10;
-
-/** `top` and `bottom` count lines from the first row. The blank line under it is at `bottom`. */
-interface PlacedRow extends ListedRow {
-  top: number;
-  bottom: number;
-}
-
-function placeRows(app: App, sidebar: SidebarState): PlacedRow[] {
-  let top = 0;
-  return sidebar.rows.map((row) => {
-    const bottom = top + 1 + detailLines(app, row.workspace, app.theme, 0).length;
-    const placed = { ...row, top, bottom };
-    top = bottom + 1;
-    return placed;
-  });
-}
 
 const hiddenOf = (rows: PlacedRow[]): Hidden => ({
   count: rows.length,
@@ -40,7 +23,29 @@ const hiddenOf = (rows: PlacedRow[]): Hidden => ({
   asking: rows.filter(({ workspace }) => needsInput(workspace.agent)).length,
 });
 
-function rowPlan(app: App, sidebar: SidebarState, row: PlacedRow, rect: Rect, numberWidth: number): RegionPlan {
+/** By a row's region: the props that it was last compared with, what they look like, and its element. */
+const planned = new WeakMap<object, { props: SidebarRowProps; theme: Theme; lines: string; element: ReactElement }>();
+
+/** The same element for as long as the row looks the same, whatever has changed that it has no room for. */
+function rowElement(app: App, props: SidebarRowProps): ReactElement {
+  const { theme } = app;
+  const region = app.regions.get(rowKey(props.workspace.id));
+  if (!region) return <SidebarRow {...props} />;
+  const before = planned.get(region);
+  if (before?.theme === theme && isDeepStrictEqual(before.props, props)) return before.element;
+  const lines = JSON.stringify([rowLines(app, props, false, theme), props.selection, props.lit, props.density]);
+  const element = before?.lines === lines ? before.element : <SidebarRow {...props} />;
+  planned.set(region, { props, theme, lines, element });
+  return element;
+}
+
+function rowPlan(
+  app: App,
+  sidebar: SidebarState,
+  row: PlacedRow,
+  rect: Rect,
+  { numberWidth, density }: SidebarLayout,
+): RegionPlan {
   const { workspace, nested } = row;
   const { chrome, state } = app;
   const { id } = workspace;
@@ -50,6 +55,7 @@ function rowPlan(app: App, sidebar: SidebarState, row: PlacedRow, rect: Rect, nu
   const look: RowLook = {
     width: rect.width,
     numberWidth,
+    density,
     selection: isSelected ? (chrome.hostFocused ? 'active' : 'inactive') : undefined,
     hasCursor: sidebar.hasKeys && sidebar.followedId === id,
     lit:
@@ -61,52 +67,54 @@ function rowPlan(app: App, sidebar: SidebarState, row: PlacedRow, rect: Rect, nu
   if (elapsed) chrome.redrawInAMinute();
   return {
     key: rowKey(id),
-    content: <SidebarRow sidebar={sidebar} workspace={workspace} nested={nested} elapsed={elapsed} {...look} />,
+    content: rowElement(app, { sidebar, workspace, nested, elapsed, ...look }),
     urgentKey: JSON.stringify([look, rect.height, workspace.depth, workspace.folded]),
     ...fixedAt(rect),
   };
 }
 
 /** The line of the list where a drag would put a row, and how deep. */
-function landingLine({ chrome, state }: App, rows: PlacedRow[]): { line: number; depth: number } | undefined {
+function landingLine(
+  { chrome, state }: App,
+  { rows, gap }: SidebarLayout,
+): { line: number; depth: number } | undefined {
   const landing = chrome.drag?.landing;
   if (landing?.kind === 'newWorkspace') return { line: rows.at(-1)?.bottom ?? 0, depth: 0 };
   if (landing?.kind !== 'before' && landing?.kind !== 'after') return undefined;
   const ids = familyOf(state.workspaces, landing.row.id).map(({ id }) => id);
   const family = rows.filter(({ workspace }) => ids.includes(workspace.id));
-  const line = landing.kind === 'before' ? (family[0]?.top ?? 0) - 1 : (family.at(-1)?.bottom ?? 0);
+  // With no blank line to draw in, it marks the line that the row would take.
+  const line = landing.kind === 'before' ? (family[0]?.top ?? 0) - gap : (family.at(-1)?.bottom ?? 0) - 1 + gap;
   return { line, depth: landing.row.depth };
 }
 
 /** Bottom first: the header and the footer cover the rows that are partly scrolled away. */
 export function sidebarPlans(app: App, sidebar: SidebarState): RegionPlan[] {
-  const { state, keyboard } = app;
+  const { keyboard } = app;
   if (!sidebar.rect) return [];
-  const { height } = sidebar.rect;
-  const width = Math.max(1, sidebar.rect.width - 1);
+  const layout = layOut(app, sidebar);
+  const { width, height, margin, headerHeight, footerHeight, listHeight, rows, gap } = layout;
   const at = (y: number, lines: number): Rect => ({ x: 0, y, width, height: lines });
-  const margin = height >= MIN_HEIGHT_FOR_MARGINS ? 1 : 0;
-  const headerHeight = height >= 4 ? 1 + margin : 0;
-  const footerHeight = height >= 2 ? margin + (sidebar.hasKeys ? SIDEBAR_KEYS_HEIGHT : 1) : 0;
-  const listHeight = Math.max(1, height - headerHeight - footerHeight);
-
-  const rows = placeRows(app, sidebar);
   const { followedId } = sidebar;
   const followed = rows.find(({ workspace }) => workspace.id === followedId) as PlacedRow;
   const scroll = sidebar.scrollFor(followed, (rows.at(-1) as PlacedRow).bottom, listHeight);
   const shift = headerHeight - scroll;
-  const numberWidth = String(Math.max(...state.workspaces.map(({ number }) => number))).length;
   const above = hiddenOf(rows.filter(({ top }) => top < scroll));
   const below = hiddenOf(rows.filter(({ top }) => top >= scroll + listHeight));
   const part = { sidebar, width };
-  const header = { ...part, name: app.windowLabel, buttons: buttonsAt(app, 'header'), hidden: above };
+  const header = {
+    ...part,
+    name: app.windowLabel,
+    buttons: buttonsAt(app, 'header'),
+    hidden: margin ? above : undefined,
+  };
   const footer = { ...part, buttons: buttonsAt(app, 'footer'), hidden: margin ? below : undefined };
 
   const plans: RegionPlan[] = [
     { key: 'sidebar', content: <SidebarBackground {...part} height={height} />, ...fixedAt(at(0, height)) },
     ...rows
-      .filter(({ top, bottom }) => bottom >= scroll && top < scroll + listHeight)
-      .map((row) => rowPlan(app, sidebar, row, at(row.top + shift, row.bottom - row.top + 1), numberWidth)),
+      .filter(({ top, bottom }) => bottom + gap > scroll && top < scroll + listHeight)
+      .map((row) => rowPlan(app, sidebar, row, at(row.top + shift, row.bottom - row.top + gap), layout)),
     { key: 'sidebar-header', content: <SidebarHeader {...header} />, ...fixedAt(at(0, headerHeight)) },
     {
       key: 'sidebar-footer',
@@ -119,10 +127,11 @@ export function sidebarPlans(app: App, sidebar: SidebarState): RegionPlan[] {
       ...fixedAt({ x: width, y: 0, width: 1, height }),
     },
   ];
-  const landing = landingLine(app, rows);
+  const landing = landingLine(app, layout);
   if (landing && landing.line >= scroll - margin && landing.line < scroll + listHeight + margin) {
-    const content = <LandingLine width={width} indent={1 + 2 * landing.depth} />;
-    plans.push({ key: 'sidebar-landing', content, clickThrough: true, ...fixedAt(at(landing.line + shift, 1)) });
+    const rect = { ...at(landing.line + shift, 1), width: gap ? width : layout.numberWidth + 3 + landing.depth };
+    const content = <LandingLine width={rect.width} indent={gap ? 1 + 2 * landing.depth : landing.depth} />;
+    plans.push({ key: 'sidebar-landing', content, clickThrough: true, ...fixedAt(rect) });
   }
   return plans;
 }

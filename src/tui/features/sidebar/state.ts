@@ -1,11 +1,16 @@
 import { clamp, type Point, type Rect } from '../../../base/geometry.ts';
-import type { WorkspaceView } from '../../../protocol/client-events.ts';
+import { isNarrow, type WorkspaceView } from '../../../protocol/client-events.ts';
 import type { App } from '../../core/app.ts';
-import { sidebarWidth } from '../../core/areas.ts';
+import { hasRoomForSidebar, sidebarWidth } from '../../core/areas.ts';
 import type { Popup } from '../../core/popups/popups.ts';
 import { type ListedRow, listedRows } from './tree.ts';
 
 const WHEEL_LINES = 3;
+/** Over the panes of a small screen it costs them nothing, so it is wider. */
+const OVERLAY_WIDTH = 44;
+
+/** `short` is a title and one line, and `line` has both in one. */
+export type Density = 'full' | 'short' | 'line';
 
 /** The features that the links in a row lead to. */
 export interface Linked {
@@ -16,6 +21,8 @@ export interface Linked {
 /** What one person has done with the sidebar: how far it is scrolled, and whether their keys are in it. */
 export class SidebarState {
   isResizing = false;
+  /** As it was last laid out, with that many rows in that height. */
+  fit: { density: Density; count: number; height: number } | undefined;
   /** The popup that takes the keys, while they are in the sidebar. */
   keys: Popup | undefined;
 
@@ -36,13 +43,23 @@ export class SidebarState {
 
   /** Where it is: in its own area, or over the panes while it has the keys. */
   get rect(): Rect | undefined {
+    return this.rectFor(this.fit?.density ?? 'full');
+  }
+
+  rectFor(density: Density): Rect | undefined {
     const { areas, host, preferences } = this.app.session;
     if (areas.sidebar || !this.keys) return areas.sidebar;
-    return { x: 0, y: 0, width: sidebarWidth(host.size, preferences), height: areas.panes.height };
+    const usual = sidebarWidth(host.size, preferences);
+    const overlay = density === 'line' || isNarrow(host.size) ? host.size.width : Math.max(usual, OVERLAY_WIDTH);
+    return { x: 0, y: 0, width: hasRoomForSidebar(host.size) ? usual : overlay, height: areas.panes.height };
   }
 
   get rows(): ListedRow[] {
     return listedRows(this.app.state.workspaces, this.app.state.selectedWorkspaceId);
+  }
+
+  latest(workspace: WorkspaceView): WorkspaceView {
+    return this.rows.find((row) => row.workspace.id === workspace.id)?.workspace ?? workspace;
   }
 
   get cursorRow(): WorkspaceView {

@@ -17,10 +17,11 @@ export function listedRows(workspaces: WorkspaceView[], selectedId: string): Lis
     for (const row of above) row.nested++;
     const fold = above.find((row) => row.workspace.folded);
     if (fold && workspace.id !== selectedId) {
-      const { agent, unread, unreadCount } = fold.workspace;
+      const { agent, unread, unreadCount, unseenFinish } = fold.workspace;
       fold.workspace = {
         ...fold.workspace,
         agent: needsInput(workspace.agent) && !needsInput(agent) ? workspace.agent : agent,
+        unseenFinish: unseenFinish || workspace.unseenFinish,
         unread: unread || workspace.unread,
         unreadCount: unreadCount + workspace.unreadCount,
       };

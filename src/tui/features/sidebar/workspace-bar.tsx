@@ -3,6 +3,7 @@ import type { AgentView } from '../../../protocol/agents.ts';
 import type { WorkspaceView } from '../../../protocol/client-events.ts';
 import { type App, type StatusButton, useApp, useTheme } from '../../core/app.ts';
 import { logoOf, needsInput, stateMark } from '../../core/components/agent-look.ts';
+import { markedState } from '../../core/components/row-status.ts';
 import { actionHit, button, SpanLine, useHover } from '../../core/components/span-line.tsx';
 import { fitted, gap, legibleSpan, type Span, spread, styled, widthOf } from '../../core/components/spans.ts';
 import { Hit } from '../../core/ink/hit.tsx';
@@ -59,7 +60,7 @@ function itemSpans({ entry, titleWidth }: Item, props: WorkspaceBarProps, hovere
     ...(logo ? [gap(), readable(logo)] : []),
     ...(titleWidth > 0 ? fitted([readable(title)], titleWidth + 1, theme, background) : []),
     ...stateMark(entry.agent, theme),
-    ...(needsInput(entry.agent) ? [] : unreadBadge(entry, theme).map(readable)),
+    ...(needsInput(entry.agent) || entry.agent?.state === 'done' ? [] : unreadBadge(entry, theme).map(readable)),
     gap(),
   ];
   return styled(spans, { background });
@@ -145,15 +146,11 @@ export function barPlans(app: App, sidebar: SidebarState): RegionPlan[] {
   const { session, state, windowLabel, chrome, keyboard } = app;
   const { bar } = session.areas;
   if (!bar) return [];
-  const entries = sidebar.rows.map(({ workspace: { id, number, title, color, unread, unreadCount, agent } }) => ({
-    id,
-    number,
-    title,
-    color,
-    unread,
-    unreadCount,
-    agent: agent && { provider: agent.provider, state: agent.state, stale: agent.stale },
-  }));
+  const entries = sidebar.rows.map(({ workspace }) => {
+    const { id, number, title, color, unread, unreadCount, agent } = workspace;
+    const marked = { provider: agent?.provider ?? null, state: markedState(workspace) ?? null, stale: !!agent?.stale };
+    return { id, number, title, color, unread, unreadCount, agent: marked };
+  });
   const landing = chrome.drag?.landing;
   const look = {
     width: bar.width,

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { expect, test, vi } from 'vitest';
 import { logoOf } from '../../../../src/tui/core/components/agent-look.ts';
-import { statusTime } from '../../../../src/tui/core/components/workspace-details.ts';
+import { statusTime } from '../../../../src/tui/core/components/row-status.ts';
 import { tabSpans } from '../../../../src/tui/core/panes/tab-spans.ts';
 import { Helpers } from '../../../../src/tui/features/agents/helpers-popover.tsx';
 import { SidebarRow } from '../../../../src/tui/features/sidebar/row.tsx';
@@ -19,7 +19,7 @@ const agent = (state, more = {}) => ({
   ...more,
 });
 const rowLines = (changes) =>
-  linesOf(<SidebarRow workspace={workspace('api', changes)} nested={0} width={40} numberWidth={1} elapsed="" />)
+  linesOf(<SidebarRow workspace={workspace('api', changes)} density="full" nested={0} width={40} numberWidth={1} elapsed="" />)
     .map((line) => line.trim())
     .filter(Boolean);
 
@@ -52,6 +52,7 @@ test('the status line is a busy agent, else a notification, else a resting agent
     'built',
   ]);
   expect(under({ agent: agent('done'), notification: 'hi' })).toEqual(['hi', 'built']);
+  expect(under({ agent: agent('done'), notification: 'hi', unseenFinish: true })).toEqual(['✓ Done hi', 'built']);
   expect(under({ agent: agent('error') })).toEqual(['✗ Error', 'built']);
   expect(under({ agent: agent(null) })).toEqual(['built']);
   expect(statusTime(workspace('api', { agent: agent('working'), statusChangedAt: 90 }))).toBe(50);

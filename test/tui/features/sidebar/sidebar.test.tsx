@@ -9,8 +9,8 @@ import { WorkspaceBar } from '../../../../src/tui/features/sidebar/workspace-bar
 import { ASCII, linesOf, PLAIN, TINTED, workspace } from '../../core/components/chrome-support.tsx';
 
 function lines(row: WorkspaceView, props: Partial<SidebarRowProps> = {}, theme = PLAIN) {
-  const look = { width: 30, numberWidth: 1, nested: 0, elapsed: '', hasCursor: false, lit: false };
-  return linesOf(<SidebarRow workspace={row} {...look} {...props} />, theme).slice(0, -1);
+  const look = { width: 30, density: 'full', numberWidth: 1, nested: 0, elapsed: '', hasCursor: false, lit: false };
+  return linesOf(<SidebarRow workspace={row} {...look} {...props} />, theme).filter(Boolean);
 }
 
 const busy = workspace('api', {
@@ -63,6 +63,48 @@ test('a long title fades, or has an ellipsis where colours are few', () => {
   const long = workspace('abcdefghijklmnopqrstuvwxyz', { unread: true });
   expect(lines(long, {}, TINTED)).toEqual([' 0 ❯ abcdefghijklmnopqrstuv ●']);
   expect(lines(long)).toEqual([' 0 ❯ abcdefghijklmnopqrstu… ●']);
+});
+
+const agent = (state, more = {}) => ({ provider: 'claude', state, stale: false, message: null, progress: null, ...more });
+const task = (facts = {}, more = {}) =>
+  workspace('fix-login', {
+    worktreePath: '/w/api/fix-login',
+    locations: [{ directory: '/w/api/fix-login', branch: 'fix-login', dirty: true, surfaceId: 's' }],
+    task: { branch: 'fix-login', base: 'main', additions: 14, deletions: 12, ahead: 2, conflictsWith: [], ...facts },
+    ...more,
+  });
+const asking = { agent: agent('blocked', { question: 'Bash: npm test' }), notification: 'npm test', unread: true };
+const trouble = { check: 'failed', conflictsWith: ['main', 'add-oauth'] };
+
+test("a task's row says each thing once", () => {
+  expect(lines(task(trouble, asking))).toEqual([
+    ' 0 ✻ fix-login',
+    '   ! Needs input',
+    '   Bash: npm test',
+    '   +14 −12 ↑2          Review',
+    '   ✗ check failed',
+    '   ≠ conflicts with',
+    '     main, add-oauth',
+  ]);
+  expect(lines(task({ check: 'passed' })).slice(1)).toEqual(['   +14 −12 ↑2 ✓ check  Review']);
+  expect(lines(task({ merged: true, ...trouble })).slice(1)).toEqual(['   merged']);
+  const fresh = { additions: 0, deletions: 0, ahead: 0 };
+  expect(lines(task({ ...fresh, step: 'Setting up' })).slice(1)).toEqual(['   ◐ Setting up']);
+  expect(lines(task({ ...fresh, problem: 'Set-up failed' })).slice(1)).toEqual(['   ✗ Set-up failed']);
+  expect(lines(task(fresh, { title: 'Login' }))).toEqual([' 0 ❯ Login', '   fix-login']);
+  for (const density of ['full', 'short', 'line'] as const)
+    expect(lines(task(trouble, asking), { density }, ASCII).join('')).toMatch(/^[ -~]+$/);
+});
+
+test('a compact row keeps the question and the trouble for as long as it can', () => {
+  const shown = (row, density, width) => lines(row, { density, width }).map((line) => line.replace(/ +/g, ' '));
+  const done = { agent: agent('done'), unseenFinish: true, notification: 'Finished' };
+  expect(shown(task({}, asking), 'line', 79)).toEqual([' 0 ✻ fix-login ! Bash: npm test ↑2 +14 −12']);
+  expect(shown(task({ conflictsWith: ['main'] }, done), 'line', 79)).toEqual([
+    ' 0 ✻ fix-login ✓ Done ≠ main ↑2 +14 −12',
+  ]);
+  expect(shown(task(trouble, asking), 'line', 27)).toEqual([' 0 ✻ fix-login ✗ ≠ !']);
+  expect(shown(task({}, done), 'short', 27)).toEqual([' 0 ✻ fix-login', ' ✓ Done ↑2 +14 −12']);
 });
 
 test('a fold counts for what it hides, and never hides the selected row', () => {
