@@ -33,8 +33,8 @@ test('five agents work side by side with default settings, and the sidebar follo
     await pane.answer(pane.driver.permission.allow);
     expect(await turns[index]).toMatchObject({ code: 0 });
     await pane.reaches('done');
-    // A finish that has not been looked at shows its news.
-    await sidebarHas(/That is done|Finished/, index + 1);
+    // A finish that has not been looked at keeps its mark.
+    await sidebarHas('✓ Done', index + 1);
     await sidebarHas('Needs input', 4 - index);
   }
   const status = await desk.box.exec('git', ['status', '--short'], { cwd: desk.repo });

@@ -129,7 +129,7 @@ test('a view of its own holds against scripts, and through bound commands, a res
   await phone.waitForText('in-web');
   expect(await selectedRow(box)).toBe('docs');
 
-  await box.call('workspace.close', { surface_id: web.surface_id });
+  await box.call('surface.close', { surface_id: web.surface_id, cascade: true });
   await phone.waitForText('in-left');
   expect(await box.run('new', '-d', '-t', 'work')).toMatchObject({
     code: 1,

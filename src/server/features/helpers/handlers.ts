@@ -9,7 +9,7 @@ import { type Context, findReported, type Handlers } from '../../core/socket/con
 import { type Opened, openWorkspace } from '../../core/surfaces/open.ts';
 import type { Helper } from '../../model/agents.ts';
 import type { Target } from '../../model/find.ts';
-import { nest } from '../../model/nesting.ts';
+import { nestNew } from '../../model/nesting.ts';
 import { allWorkspaces, type State, surfacesOf, type Workspace } from '../../model/state.ts';
 import { describeHelper } from '../agents/describe.ts';
 import {
@@ -165,7 +165,7 @@ export const helperHandlers = (worktrees: Worktrees) =>
         initial_command,
         initial_env,
       });
-      nest(opened.spot, parent);
+      nestNew(opened.spot, parent.workspace);
       return register(opened, 'nested_workspace');
     },
   }) satisfies Handlers;

@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
+import type { AgentState } from '../../../protocol/agents.ts';
 import type { LocationView, WorkspaceView } from '../../../protocol/client-events.ts';
 import { closeWorkspaces, openWorkspaceMenu, rowActions } from '../../core/actions/workspace-menu.ts';
 import { type App, useApp, useTheme } from '../../core/app.ts';
-import { logoOf, needsInput } from '../../core/components/agent-look.ts';
+import { logoOf } from '../../core/components/agent-look.ts';
 import { markedState } from '../../core/components/row-status.ts';
 import { actionHint, SpanLine } from '../../core/components/span-line.tsx';
 import { fitted, gap, legibleSpan, type Span, type SpanHit, spread, widthOf } from '../../core/components/spans.ts';
@@ -59,6 +60,9 @@ export function workspaceHandlers(app: App, sidebar: SidebarState, id: string): 
   };
 }
 
+/** Such a state is what its notification tells of, so an unread count would say it twice. */
+export const isNews = (state: AgentState | null | undefined): boolean => !!state && state !== 'working';
+
 export function unreadBadge(
   { unread, unreadCount }: Pick<WorkspaceView, 'unread' | 'unreadCount'>,
   theme: Theme,
@@ -94,8 +98,7 @@ function badges({ sidebar, workspace, nested }: SidebarRowProps, app: App, theme
       onClick: () => rowActions.fold.run(app, sidebar.latest(workspace)),
     },
   };
-  // These two states are the unread news, unless a fold counts that of other rows.
-  const isSaid = !workspace.folded && (needsInput(workspace.agent) || markedState(workspace) === 'done');
+  const isSaid = !workspace.folded && isNews(markedState(workspace));
   return [
     ...(nested > 0 ? [fold] : []),
     ...(workspace.worktreePath && !workspace.task ? [{ text: ` ${glyphs.worktree}`, color: theme.muted }] : []),

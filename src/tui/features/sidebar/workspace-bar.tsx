@@ -10,7 +10,7 @@ import { Hit } from '../../core/ink/hit.tsx';
 import { fixedAt, type RegionPlan } from '../../core/regions/plan.ts';
 import type { Theme } from '../../core/theme.ts';
 import { buttonSpans, buttonsAt, helpButton, windowButton } from './buttons.ts';
-import { unreadBadge, workspaceHandlers } from './row.tsx';
+import { isNews, unreadBadge, workspaceHandlers } from './row.tsx';
 import type { SidebarState } from './state.ts';
 
 /** Titles are cut to the first of these at which all fit. */
@@ -60,7 +60,7 @@ function itemSpans({ entry, titleWidth }: Item, props: WorkspaceBarProps, hovere
     ...(logo ? [gap(), readable(logo)] : []),
     ...(titleWidth > 0 ? fitted([readable(title)], titleWidth + 1, theme, background) : []),
     ...stateMark(entry.agent, theme),
-    ...(needsInput(entry.agent) || entry.agent?.state === 'done' ? [] : unreadBadge(entry, theme).map(readable)),
+    ...(isNews(entry.agent?.state) ? [] : unreadBadge(entry, theme).map(readable)),
     gap(),
   ];
   return styled(spans, { background });
