@@ -19,7 +19,16 @@ const agent = (state, more = {}) => ({
   ...more,
 });
 const rowLines = (changes) =>
-  linesOf(<SidebarRow workspace={workspace('api', changes)} density="full" nested={0} width={40} numberWidth={1} elapsed="" />)
+  linesOf(
+    <SidebarRow
+      workspace={workspace('api', changes)}
+      density="full"
+      nested={0}
+      width={40}
+      numberWidth={1}
+      elapsed=""
+    />,
+  )
     .map((line) => line.trim())
     .filter(Boolean);
 

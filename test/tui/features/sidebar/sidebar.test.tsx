@@ -65,7 +65,14 @@ test('a long title fades, or has an ellipsis where colours are few', () => {
   expect(lines(long)).toEqual([' 0 ❯ abcdefghijklmnopqrstu… ●']);
 });
 
-const agent = (state, more = {}) => ({ provider: 'claude', state, stale: false, message: null, progress: null, ...more });
+const agent = (state, more = {}) => ({
+  provider: 'claude',
+  state,
+  stale: false,
+  message: null,
+  progress: null,
+  ...more,
+});
 const task = (facts = {}, more = {}) =>
   workspace('fix-login', {
     worktreePath: '/w/api/fix-login',
