@@ -39,7 +39,7 @@ test('the row has the right state at each step of a session', async (t) => {
 
 test('agents that are out of sight are counted, and the key visits them, the longest waiting first', async (t) => {
   const titles = Array.from({ length: 9 }, (_, index) => `row-${index}`);
-  const { box, host, row } = await withRows(t, titles, { rows: 14 });
+  const { box, host, row } = await withRows(t, titles, { rows: 10 });
   host.press('C-b', 'a');
   await host.waitForText('No agent is waiting');
   const away = await box.call('window.create', { name: 'elsewhere' });
@@ -57,6 +57,15 @@ test('agents that are out of sight are counted, and the key visits them, the lon
   await host.waitForText(/1 ◎ row-1 +! .*8 ◎ row-8 +! .*! 3/);
   host.press('C-b', 'w');
   await host.waitForText(/│ +1 ◎ row-1 +~ +! /);
+});
+
+test('finished work is marked Done until it has been looked at', async (t) => {
+  const { box, host, row } = await withRows(t, ['here', 'there']);
+  for (const state of ['working', 'idle'] as const) await report(box, row(1), state);
+  await host.waitForText(/there.*\n +✓ Done/);
+  host.press('C-b', '1');
+  await host.waitForText('▌1');
+  await host.waitForNoText('Done');
 });
 
 test('the helpers popover follows its helpers, opens a report once, and clears', async (t) => {

@@ -38,7 +38,7 @@ test('workspaces are reached by number, by asking and by a tab, and are moved an
   await expectOn('api');
   await box.call('workspace.select', { workspace_id: row(2).workspace_id });
   await host.waitForText('▌2');
-  host.press('C-b', '&', 'n', 'C-b', '1', 'C-b', '&', 'y');
+  host.press('C-b', '&', 'n', 'C-b', '0', 'C-b', '&', 'y');
   await expect.poll(() => rowTitles(box)).toEqual(['api', 'docs']);
 });
 

@@ -56,7 +56,7 @@ test('a drag reorders, nests when pulled right, and takes the level of where it 
 test('the keys move through the sidebar, and arrange it', async (t) => {
   const { box, host } = await withRows(t, ['api', 'web', 'docs']);
   host.press('C-b', 'B', 'j', 'j', 'K', 'L');
-  await host.waitForText(/api +▾.*▸2 {3}❯ docs.*web/s);
+  await host.waitForText(/api +▾.*▸1 {3}❯ docs.*web/s);
   host.press('Left', 'Left');
   await host.waitForNoText('docs');
   host.press('Down', 'Enter');
@@ -66,7 +66,7 @@ test('the keys move through the sidebar, and arrange it', async (t) => {
   host.press('C-b', '.');
   host.type('top\r');
   await expect.poll(() => rowTitles(box)).toEqual(['web', 'api', 'docs']);
-  host.press('C-b', 'B', 'C-b', '0');
+  host.press('C-b', 'B', 'C-b', '1');
   await expect.poll(() => selectedRow(box)).toBe('api');
   await host.waitForText(' ?');
 });
@@ -84,13 +84,34 @@ test('a row dropped on "New window" takes its children, and the client, with it'
 });
 
 test('the wheel scrolls the rows, and the selected one comes into view', async (t) => {
-  const { host } = await withRows(t, many, { rows: 16 });
+  const { host } = await withRows(t, many, { rows: 16, settings: { sidebarAppearance: { compact: 'never' } } });
   await host.waitForText('↓ 8 more');
   for (let turn = 0; turn < 9; turn++) host.mouse('press', { x: 6, y: 6 }, 'wheelDown');
   await host.waitForText('row-13-x');
   expect(host.screen).not.toContain('row-1-x');
   host.press('C-b', '1');
   await host.waitForText('▌ 1 ❯ row-1-x');
+});
+
+test('rows become compact when they do not fit, so that 80x24 lists twenty under their parent', async (t) => {
+  const { box, host, row } = await withRows(t, ['api'], { cols: 80, rows: 24 });
+  const add = async (number: number) => {
+    const { workspace_id } = await box.call('workspace.create', { title: `task-${number}`, argv: ['cat'] });
+    await box.call('workspace.nest', { workspace_id, parent_workspace_id: row(0).workspace_id });
+    await box.call('workspace.log', { workspace_id, message: `news-${number}` });
+  };
+  host.press('C-b', 'b');
+  for (let number = 1; number <= 20; number++) {
+    await add(number);
+    if (number === 2) await host.waitForText(/task-1 .*\n +news-1\b.*\n\W*\n.*task-2/);
+    if (number === 8) await host.waitForText(/task-7 .*\n +news-7\b.*\n.*task-8/);
+  }
+  await host.waitForText(/task-20 +news-20/);
+  expect(host.rows.slice(2, 22).map((line) => /^ *(\d+) +❯ task-\1 +news-\1 /.exec(line)?.[1])).toEqual(
+    Array.from({ length: 20 }, (_, index) => String(index + 1)),
+  );
+  await choose(host, 'task-13');
+  await expect.poll(() => selectedRow(box)).toBe('task-13');
 });
 
 test('dragging the edge resizes a program once, at the drop', async (t) => {

@@ -86,7 +86,7 @@ const trouble = { check: 'failed', conflictsWith: ['main', 'add-oauth'] };
 test("a task's row says each thing once", () => {
   expect(lines(task(trouble, asking))).toEqual([
     ' 0 ✻ fix-login',
-    '   ! Needs input',
+    '    ! Needs input',
     '   Bash: npm test',
     '   +14 −12 ↑2          Review',
     '   ✗ check failed',
@@ -108,7 +108,7 @@ test('a compact row keeps the question and the trouble for as long as it can', (
   const done = { agent: agent('done'), unseenFinish: true, notification: 'Finished' };
   expect(shown(task({}, asking), 'line', 79)).toEqual([' 0 ✻ fix-login ! Bash: npm test ↑2 +14 −12']);
   expect(shown(task({ conflictsWith: ['main'] }, done), 'line', 79)).toEqual([
-    ' 0 ✻ fix-login ✓ Done ≠ main ↑2 +14 −12',
+    ' 0 ✻ fix-login ✓ Done ≠ conflicts with main ↑2 +14 −12',
   ]);
   expect(shown(task(trouble, asking), 'line', 27)).toEqual([' 0 ✻ fix-login ✗ ≠ !']);
   expect(shown(task({}, done), 'short', 27)).toEqual([' 0 ✻ fix-login', ' ✓ Done ↑2 +14 −12']);
