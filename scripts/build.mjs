@@ -155,6 +155,7 @@ await Promise.all([
   script('walker', 'src/server/host/disk/walker.ts'),
   script('usage-reader', 'src/server/features/usage/reader.ts'),
   script('search-worker', 'src/server/host/matching/worker.ts'),
+  script('highlighter', 'src/tui/features/review/highlighter.ts'),
   precompiled('server', 'src/server/main.ts'),
   // Given `fetch`, Yoga reads its own inline WebAssembly through it, which loads a whole HTTP client.
   esModule('tui-app', 'src/tui/interface.ts', {}, { fetch: 'undefined' }),

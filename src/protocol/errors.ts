@@ -26,6 +26,7 @@ export type ErrorCode =
   | 'parent_changed'
   | 'conflict'
   | 'check_failed'
+  | 'stale'
   | 'capacity_reached'
   | 'input_busy'
   | 'agent_awaiting_approval'

@@ -1,6 +1,11 @@
 /* What a client needs to draw a review pane. */
 
-export type ReviewMode = 'uncommitted' | 'branch';
+/** `task` is the branch if any of the work is committed, and else what is uncommitted. */
+export const REVIEW_MODES = ['task', 'turn', 'new', 'uncommitted', 'branch'] as const;
+export type ReviewMode = (typeof REVIEW_MODES)[number];
+
+/** From this many columns on, old and new lines are side by side. */
+export const SIDE_BY_SIDE_WIDTH = 130;
 
 export interface DiffHunk {
   oldStart: number;
@@ -12,17 +17,24 @@ export interface DiffHunk {
 }
 
 export interface DiffFile {
+  /** It changes whenever the file's diff does. */
+  id: string;
   path: string;
+  /** Set if it was renamed. */
+  oldPath?: string;
   status: 'added' | 'deleted' | 'modified' | 'renamed' | 'conflicted';
   /** What the hunks do not show, such as its old name, or that it is binary. */
   notes: string[];
   added: number;
   removed: number;
   hunks: DiffHunk[];
+  /** Git's mode for it, such as `100755`, if it is new, is deleted, or has another mode than before. */
+  mode?: string;
 }
 
 export interface CommentView {
   id: string;
+  /** Empty for a comment on the whole, whose lines are 0. */
   file_path: string;
   start_line: number;
   end_line: number;
@@ -39,6 +51,12 @@ export type RevertView =
 export interface ReviewView {
   mode: ReviewMode;
   baseBranch: string;
+  /** When the turn began or the last review ended, in those modes. Unix seconds. */
+  since?: number;
+  /** The ids of the files that are marked as viewed. */
+  viewed: string[];
+  /** The file that was last discarded from, while that can be undone. */
+  discardedFrom?: string;
   /** It changes only when the files' diff does. */
   diffId: string;
   comments: CommentView[];
@@ -55,7 +73,9 @@ export const linesLabel = ({ start_line, end_line }: Pick<CommentView, 'start_li
 
 /** On one line, whatever its file's name and its text hold. */
 export const commentLine = (comment: CommentView): string =>
-  `${comment.file_path}:${linesLabel(comment)} — ${comment.text}`.replace(/\p{Cc}+/gu, ' ').trimEnd();
+  `${comment.file_path ? `${comment.file_path}:${linesLabel(comment)}` : 'Overall'} — ${comment.text}`
+    .replace(/\p{Cc}+/gu, ' ')
+    .trimEnd();
 
 export const commentsMessage = (comments: CommentView[], preamble = DEFAULT_PREAMBLE): string =>
   [`${preamble} (${comments.length}):`, '', ...comments.map(commentLine)].join('\n');
@@ -64,4 +84,10 @@ export const commentsMessage = (comments: CommentView[], preamble = DEFAULT_PREA
 export function newLineNumbers({ lines, newStart }: DiffHunk): number[] {
   let next = newStart;
   return lines.map((line) => (line[0] === '-' || line[0] === '\\' ? next : next++));
+}
+
+/** The first and last line of a hunk in the new file. One that leaves no lines counts as line 1. */
+export function rangeOf({ lines, newStart }: DiffHunk): [number, number] {
+  const first = Math.max(1, newStart);
+  return [first, Math.max(first, newStart + lines.filter((line) => line[0] === '+' || line[0] === ' ').length - 1)];
 }

@@ -1,15 +1,21 @@
-import { commentLine } from '../../protocol/review.ts';
+import { editorVariables } from '../../base/editor.ts';
+import { commentLine, linesLabel, REVIEW_MODES } from '../../protocol/review.ts';
+import { safeText } from '../../vt/safe-text.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { pairs, rowsOr } from '../output.ts';
-import { choice, offering, operand, phrase, required, text, toggle, valued } from '../params.ts';
+import { choice, integer, offering, operand, phrase, required, text, toggle, valued } from '../params.ts';
 import { direction, onSurface } from './flags.ts';
 
 const comparison = {
-  mode: choice(['uncommitted', 'branch'], 'Changes since HEAD, or since the branch left its base'),
+  mode: choice(
+    REVIEW_MODES,
+    'The whole task, the last turn, what is new since the last review, or since HEAD or the base',
+  ),
   'base-branch': text('branch', 'The base. Default: what the branch was started from'),
 };
 const id = required(operand(text('id', 'The comment')));
+const file = required(operand(offering('path', text('file', "From the repository's root, or absolute"))));
 const commentText = required(phrase('The comment'));
 
 const lines = valued('n|n-m', 'A line of the new file, or a range', (word) => {
@@ -50,11 +56,79 @@ export const review: Family = {
       },
     }),
     defineCommand({
+      name: 'review files',
+      summary: 'List the changed files, with the lines of their hunks',
+      params: onSurface,
+      async run(args, context) {
+        const result = await context.call('review.file.list', context.target(args));
+        const rows = result.files.map(({ file_path, status, additions, deletions, hunks, viewed }) => {
+          const facts = [status, `+${additions} -${deletions}`, hunks.map(linesLabel).join(','), viewed && '[viewed]'];
+          return [safeText(file_path), ...facts].filter(Boolean).join('  ');
+        });
+        context.out.result(result, rowsOr('No changes', rows));
+      },
+    }),
+    defineCommand({
+      name: 'review viewed',
+      summary: 'Mark a file as viewed, until it changes',
+      example: 'review viewed src/login.ts',
+      params: { file, clear: toggle('Take the mark away'), ...onSurface },
+      async run(args, context) {
+        const params = { ...context.target(args), file_path: args.file, viewed: !args.clear };
+        context.out.result(await context.call('review.file.mark', params), 'OK');
+      },
+    }),
+    defineCommand({
+      name: 'review edit',
+      summary: 'Open a changed file in your editor, as a tab of the review',
+      example: 'review edit src/login.ts 12',
+      params: { file, line: operand(integer('line', 'Default: 1', 1)), ...onSurface },
+      async run(args, context) {
+        const params = { ...context.target(args), file_path: args.file, line: args.line, env: editorVariables() };
+        const result = await context.call('review.file.edit', params);
+        context.out.result(result, `OK ${context.out.handles(result, 'surface')}`);
+      },
+    }),
+    defineCommand({
+      name: 'review discard',
+      summary: 'Discard the hunk that has a line',
+      example: 'review discard src/login.ts 12',
+      params: {
+        file,
+        line: required(operand(integer('line', 'In the new file. 1 for a deleted file', 1))),
+        ...onSurface,
+      },
+      async run(args, context) {
+        const params = { ...context.target(args), file_path: args.file, line: args.line };
+        const result = await context.call('review.discard', params);
+        context.out.result(result, `OK ${pairs(result)}`);
+      },
+    }),
+    defineCommand({
+      name: 'review undo',
+      summary: 'Put a discarded hunk back',
+      params: { id: operand(text('id', 'The discard. Default: the latest')), ...onSurface },
+      async run(args, context) {
+        const result = await context.call('review.undo_discard', { ...context.target(args), discard_id: args.id });
+        context.out.result(result, 'OK');
+      },
+    }),
+    defineCommand({
+      name: 'review comment overall',
+      summary: 'Comment on the whole',
+      example: 'review comment overall Add a test for this',
+      params: { text: commentText, ...onSurface },
+      async run(args, context) {
+        const result = await context.call('review.comment.add', { ...context.target(args), text: args.text });
+        context.out.result(result, `OK ${pairs(result)}`);
+      },
+    }),
+    defineCommand({
       name: 'review comment add',
       summary: 'Comment on lines of a changed file',
       example: 'review comment add src/login.ts 12-14 Handle the empty case',
       params: {
-        file: required(operand(offering('path', text('file', "From the repository's root, or absolute")))),
+        file,
         line: required(operand(lines)),
         text: commentText,
         ...onSurface,

@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, useContext } from 'react';
-import type { Point, Size } from '../../base/geometry.ts';
+import type { Point, Rect, Size } from '../../base/geometry.ts';
 import type { SocketClient } from '../../client/client.ts';
 import type { ClientEvent, ClientState, PaneView, SurfaceType, WorkspaceView } from '../../protocol/client-events.ts';
 import type { Settings } from '../../protocol/settings.ts';
@@ -44,6 +44,7 @@ export interface App {
     use(pane: PaneView, work: (body: PaneBody) => unknown): void;
     press(pane: PaneView, key: KeyPress): void;
     mouse(pane: PaneView, event: MouseEvent): void;
+    clearOfHeaders(rect: Rect): Rect;
   };
   /**
    * Calls a method, and holds back input until the state that follows from it is here: what is typed right after a

@@ -5,6 +5,8 @@ import type { ColorDepth } from './host/features.ts';
 /** A colour as Ink takes it: hex, or one of the 16 by name. Undefined is the terminal's own. */
 export type InkColor = string | undefined;
 
+export type SyntaxKind = 'keyword' | 'string' | 'constant' | 'comment' | 'function' | 'type';
+
 export interface Theme {
   /** Secondary text. */
   muted: InkColor;
@@ -26,6 +28,8 @@ export interface Theme {
   selection: InkColor;
   /** The same for the sidebar, whose colour is a setting. */
   sidebarSelection: InkColor;
+  /** For code. Undefined with too few colours to tell syntax from what was added or removed. */
+  syntax?: Record<SyntaxKind, InkColor>;
   /** There are colours enough for tints and fades. Without them, `panel`, `hover` and `raised` are undefined. */
   blends: boolean;
   isLight: boolean;
@@ -53,11 +57,13 @@ const DARK = {
   background: 0x16181d,
   foreground: 0xd7dae0,
   states: { accent: '#7aa2f7', success: '#73c991', warning: '#e0af68', danger: '#f7768e' },
+  syntax: { keyword: '#c39ef7', string: '#9ece8a', constant: '#f2b27a', function: '#82aaff', type: '#5fc9d8' },
 };
 const LIGHT = {
   background: 0xfafafa,
   foreground: 0x24292f,
   states: { accent: '#2563d0', success: '#1a7f37', warning: '#9a6700', danger: '#cf222e' },
+  syntax: { keyword: '#8239c4', string: '#22682f', constant: '#a04a00', function: '#1f55b8', type: '#0a6c7a' },
 };
 /** Secondary text is dimmed only as far as leaves it this contrast, on schemes that have little to spare. */
 const MIN_MUTED_CONTRAST = 4;
@@ -144,12 +150,14 @@ export function themeFor(input: ThemeInput): Theme {
   // Not by the dim attribute, which some terminals draw darker, and so stronger on a light background.
   const receded = restyle({ ...PLAIN, fg: cellColor(0.32) });
   const recededFill = { ...receded, bg: cellColor(0.04) };
+  const muted = [0.62, 0.75, 0.88].map(tint).find(isReadable) ?? tint(0.88);
   return {
     ...common,
     ...base.states,
     accent,
     onAccent: isLight(accentRgb) ? '#101216' : '#ffffff',
-    muted: [0.62, 0.75, 0.88].map(tint).find(isReadable) ?? tint(0.88),
+    muted,
+    syntax: { ...base.syntax, comment: muted },
     faint: tint(0.3),
     panel: tint(0.05),
     hover: tint(0.09),

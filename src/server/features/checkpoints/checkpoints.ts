@@ -9,7 +9,7 @@ import { type TerminalSurface, workspaceIdsOf } from '../../model/state.ts';
 import type { Agents } from '../agents/agents.ts';
 import type { Branches } from '../branches/watch.ts';
 import { type Checkpoint, deleteCheckpoints, keyOf, listCheckpoints, type Owner } from './format.ts';
-import { CheckpointHistory, type Reverted } from './history.ts';
+import { CheckpointHistory, type Reverted, type SinceCheckpoint } from './history.ts';
 import { scan } from './scan.ts';
 import { Store } from './store.ts';
 
@@ -101,22 +101,32 @@ export class Checkpoints extends EventEmitter<{ changed: [Place] }> {
     return this.inStore(place.root, (store) => new CheckpointHistory(store, place).leftOutOfLastTurn());
   }
 
-  /** Without an id, to the start of the last turn, and never to an earlier one in its place. */
   revert(place: Place, id: string | undefined, dryRun: boolean): Promise<Reverted & { checkpoint: Checkpoint }> {
     return this.inStore(place.root, async (store) => {
-      const skipped = id === undefined && this.skipped(place);
-      if (skipped) throw new ProgramaError('invalid_state', `the last turn has no checkpoint: ${skipped}`);
       const history = new CheckpointHistory(store, place);
-      const all = await history.list();
-      const checkpoint = all.find(({ time, kind }) => (id === undefined ? kind === 'turn' : String(time) === id));
-      if (!checkpoint) {
-        const message = id === undefined ? 'no turn has a checkpoint in this pane' : `no such checkpoint: ${id}`;
-        throw new ProgramaError('not_found', message);
-      }
+      const checkpoint = await this.find(history, place, id);
       const reverted = await history.revert(checkpoint, dryRun);
       if (reverted.undo) this.note(place, this.skipped(place));
       return { ...reverted, checkpoint };
     });
+  }
+
+  sinceLastTurn(place: Place): Promise<SinceCheckpoint> {
+    return this.inStore(place.root, async (store) => {
+      const history = new CheckpointHistory(store, place);
+      return history.since(await this.find(history, place, undefined));
+    });
+  }
+
+  /** Without an id, the start of the last turn, and never an earlier one in its place. */
+  private async find(history: CheckpointHistory, place: Place, id: string | undefined): Promise<Checkpoint> {
+    const skipped = id === undefined && this.skipped(place);
+    if (skipped) throw new ProgramaError('invalid_state', `the last turn has no checkpoint: ${skipped}`);
+    const all = await history.list();
+    const checkpoint = all.find(({ time, kind }) => (id === undefined ? kind === 'turn' : String(time) === id));
+    if (checkpoint) return checkpoint;
+    const message = id === undefined ? 'no turn has a checkpoint in this pane' : `no such checkpoint: ${id}`;
+    throw new ProgramaError('not_found', message);
   }
 
   /** A terminal's checkpoints go when the workspace that it was last in has closed. */

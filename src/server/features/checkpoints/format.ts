@@ -14,7 +14,7 @@ const REF = /^refs\/programa\/checkpoints\/([\w-]+)\/([\w-]+)\/(\w+)\/(\d+)-(tur
 const VERSION = 2;
 const READABLE = /^\{"version":[12],/;
 const LINK_MODE = '120000';
-const UNSAFE_PATH = /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
+export const UNSAFE_PATH = /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
 const IDENTITY = {
   GIT_AUTHOR_NAME: 'programa',
   GIT_AUTHOR_EMAIL: '',
@@ -86,7 +86,7 @@ function gitModeOf({ mode }: SavedFile): string {
   return mode & 0o100 ? '100755' : '100644';
 }
 
-function writeTree(store: Store, { files }: Snapshot): Promise<string> {
+export function writeTree(store: Store, { files }: Snapshot): Promise<string> {
   const tree = store.own;
   return withScratch(async (scratch) => {
     const env = { GIT_INDEX_FILE: join(scratch, 'index') };

@@ -1,10 +1,20 @@
+import { inBatches } from '../../../base/scheduling/batches.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
-import type { RawPath } from '../../host/git/work-tree.ts';
+import { isWithin } from '../../host/disk/files.ts';
+import type { RawPath, WorkTree } from '../../host/git/work-tree.ts';
 import { applyRevert } from './apply.ts';
 import type { Checkpoint, Owner } from './format.ts';
-import { deleteCheckpoints, keyOf, listCheckpoints, readCheckpoint, readManifest, writeCheckpoint } from './format.ts';
+import {
+  deleteCheckpoints,
+  keyOf,
+  listCheckpoints,
+  readCheckpoint,
+  readManifest,
+  writeCheckpoint,
+  writeTree,
+} from './format.ts';
 import { type Changes, planRevert } from './plan.ts';
-import { forgetScans, type Scan, scan } from './scan.ts';
+import { forgetScans, type Scan, type Snapshot, scan } from './scan.ts';
 import { addSparseFiles } from './sparse.ts';
 import type { Store } from './store.ts';
 
@@ -16,6 +26,15 @@ export interface Reverted extends Changes {
   leftOut: RawPath[];
   /** The files from just before. There is none if nothing was to change. */
   undo?: Checkpoint;
+}
+
+/** A checkpoint and the present files, as two trees that git can compare. */
+export interface SinceCheckpoint {
+  store: WorkTree;
+  checkpoint: Checkpoint;
+  now: string;
+  /** What one of the two does not hold. It is the same in both. */
+  leftOut: RawPath[];
 }
 
 /** The checkpoints of one pane in one work tree. */
@@ -60,6 +79,21 @@ export class CheckpointHistory {
     if (dryRun || plan.restored.length + plan.deleted.length === 0) return { ...plan, leftOut };
     const undo = await this.save(now, checkpoint.kind === 'before_revert' ? 'before_undo' : 'before_revert');
     return { ...(await applyRevert(store, now, target, plan)), leftOut, undo };
+  }
+
+  async since(checkpoint: Checkpoint): Promise<SinceCheckpoint> {
+    const { store } = this;
+    const before = await readCheckpoint(store, checkpoint);
+    const now = await scan(store, { write: true, also: before.files });
+    const files: Snapshot['files'] = now.files;
+    const unread = new Set(now.leftOut);
+    await inBatches(
+      [...files.keys()],
+      (path) => !before.files.has(path) && isWithin(before.leftAlone, path) && files.delete(path),
+    );
+    await inBatches(before.files, ([path, file]) => isWithin(unread, path) && files.set(path, file));
+    const leftOut = [...new Set([...before.leftOut, ...unread])];
+    return { store: store.own, checkpoint, now: await writeTree(store, now), leftOut };
   }
 
   /** The store goes with the last checkpoint in it. */

@@ -50,7 +50,14 @@ async function nearestFork(git: Git, candidates: string[]): Promise<Base | Progr
   };
   const [nearest] = (await Promise.all(candidates.map(measure))).flat().sort((a, b) => a.count - b.count);
   if (!nearest) return undefined;
-  const [commit] = await lines(git, 'merge-base', ['--end-of-options', nearest.name, 'HEAD']);
+  // While the base is being merged in, what it brings is not the branch's own work.
+  const merging = await commitOf(git, 'MERGE_HEAD');
+  const [commit] = await lines(git, 'merge-base', [
+    '--end-of-options',
+    nearest.name,
+    'HEAD',
+    ...(merging ? [merging] : []),
+  ]);
   const name = nameOf(nearest.name);
   return commit ? { commit, name } : new ProgramaError('unavailable', `this branch shares no history with ${name}`);
 }

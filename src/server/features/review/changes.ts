@@ -9,13 +9,21 @@ import { untouched, withDisabledFilter } from '../../host/git/filters.ts';
 import { Git } from '../../host/git/run.ts';
 import { submodulesOf } from '../../host/git/submodules.ts';
 import { type RawPath, readablePath, WorkTree } from '../../host/git/work-tree.ts';
-import { BINARY, FILE_START, parseDiff, TOO_LARGE } from './parse.ts';
+import { BINARY, FILE_START, idOf, parseDiff, TOO_LARGE } from './parse.ts';
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
 const MAX_DIFF_MB = 16;
-const MAX_UNTRACKED = 2000;
+const MAX_UNTRACKED = 10_000;
 /** Whatever the person's own settings, the output has one form. */
-const FORMAT = ['--no-color', '--no-relative', '--src-prefix=a/', '--dst-prefix=b/', '--find-renames', '--unified=3'];
+const FORMAT = [
+  '--full-index',
+  '--no-color',
+  '--no-relative',
+  '--src-prefix=a/',
+  '--dst-prefix=b/',
+  '--find-renames',
+  '--unified=3',
+];
 /** Git calls a file over the threshold binary, without reading it. */
 const SETTINGS = [
   `core.bigFileThreshold=${MAX_FILE_BYTES}`,
@@ -23,6 +31,7 @@ const SETTINGS = [
   'core.quotePath=true',
   'diff.suppressBlankEmpty=false',
 ];
+const WITH_SETTINGS = { GIT_CONFIG_PARAMETERS: SETTINGS.map((setting) => `'${setting}'`).join(' ') };
 
 const withoutLines = (): Pick<DiffFile, 'added' | 'removed' | 'hunks'> => ({ added: 0, removed: 0, hunks: [] });
 
@@ -47,8 +56,8 @@ async function withConflicts(tree: WorkTree, files: DiffFile[]): Promise<DiffFil
   const entries = await tree.records('ls-files', ['--unmerged']);
   const paths = new Set(entries.map((entry) => readablePath(entry.slice(entry.indexOf('\t') + 1))));
   const conflicts = [...paths].map((path): DiffFile => {
-    const file = files.find((each) => each.path === path) ?? { path, notes: [], ...withoutLines() };
-    return { ...file, status: 'conflicted', notes: ['Unresolved conflict', ...file.notes] };
+    const file = files.find((each) => each.path === path) ?? { id: path, path, notes: [], ...withoutLines() };
+    return { ...file, id: idOf(`U${file.id}`), status: 'conflicted', notes: ['Unresolved conflict', ...file.notes] };
   });
   return [...conflicts, ...files.filter(({ path }) => !paths.has(path))];
 }
@@ -75,14 +84,8 @@ export class ChangeReader {
       submodulesOf(git),
     ]);
     const untracked = others.filter((path) => !path.endsWith('/'));
-    const parsed = await parseDiff(
-      await this.patchOf(tree, base, untracked.slice(0, Math.max(0, this.room.untracked))),
-    );
+    const parsed = await this.withUntracked(tree, base, untracked.slice(0, Math.max(0, this.room.untracked)));
     this.room.untracked -= untracked.length;
-    await inBatches(parsed, async ({ path, notes }) => {
-      const stats = notes.includes(BINARY) ? await lstat(join(tree.root, path)).catch(() => undefined) : undefined;
-      if (stats && stats.size > MAX_FILE_BYTES) notes[notes.indexOf(BINARY)] = TOO_LARGE;
-    });
     const files = await withConflicts(tree, await withoutFiltered(tree, base, parsed));
     for (const submodule of submodules) {
       if (this.room.bytes <= 0) break;
@@ -91,17 +94,22 @@ export class ChangeReader {
       // A submodule that is new has only its own edits to show.
       const from = (pinned && (await commitOf(inner, pinned))) || (await commitOf(inner, 'HEAD'));
       for (const file of await this.read(inner, from ?? null, submodule.showsUntracked)) {
-        files.push({ ...file, path: `${submodule.path}/${file.path}` });
+        files.push({ ...file, id: idOf(submodule.path + file.id), path: `${submodule.path}/${file.path}` });
       }
     }
     return files;
   }
 
+  /** Between two trees of `store`, which holds the files of the work tree `tree`. */
+  async between(tree: WorkTree, store: WorkTree, from: string, to: string): Promise<DiffFile[]> {
+    return withConflicts(tree, await this.diff(store, [from, to], WITH_SETTINGS));
+  }
+
   /** With untracked files in a copy of the index, git shows them as added, and sees which were only moved. */
-  private patchOf(tree: WorkTree, base: string, untracked: RawPath[]): Promise<string> {
+  private withUntracked(tree: WorkTree, base: string, untracked: RawPath[]): Promise<DiffFile[]> {
     return withScratch(async (scratch) => {
       const copy = join(scratch, 'index');
-      const env = { GIT_INDEX_FILE: copy, GIT_CONFIG_PARAMETERS: SETTINGS.map((setting) => `'${setting}'`).join(' ') };
+      const env = { GIT_INDEX_FILE: copy, ...WITH_SETTINGS };
       const index = resolve(tree.root, await tree.run('rev-parse', ['--git-path', 'index'], { encoding: 'utf8' }));
       // By the index's own time, git knows which entries are too new to trust.
       await cp(index, copy, { preserveTimestamps: true, dereference: true }).catch((error: unknown) => {
@@ -110,11 +118,21 @@ export class ChangeReader {
       // Any id will do: an entry without times makes git read the file itself.
       const input = Buffer.from(untracked.map((path) => `100644 ${base}\t${path}\0`).join(''), 'latin1');
       if (untracked.length > 0) await tree.run('update-index', ['-z', '--index-info'], { env, input });
-      const options = { env, maxBuffer: this.room.bytes, encoding: 'utf8', mayBeCut: true } as const;
-      const output = await tree.run('diff', [...FORMAT, base, '--'], options);
-      // With the last line break, which is stripped.
-      this.room.bytes -= output.length + 1;
-      return this.room.bytes > 0 ? output : output.slice(0, Math.max(0, output.lastIndexOf(FILE_START)));
+      return this.diff(tree, [base], env);
     });
+  }
+
+  private async diff(tree: WorkTree, revisions: string[], env: Record<string, string>): Promise<DiffFile[]> {
+    const options = { env, maxBuffer: this.room.bytes, encoding: 'utf8', mayBeCut: true } as const;
+    const output = await tree.run('diff', [...FORMAT, ...revisions, '--'], options);
+    // With the last line break, which is stripped.
+    this.room.bytes -= output.length + 1;
+    const whole = this.room.bytes > 0 ? output : output.slice(0, Math.max(0, output.lastIndexOf(FILE_START)));
+    const files = await parseDiff(whole);
+    await inBatches(files, async ({ path, notes }) => {
+      const stats = notes.includes(BINARY) ? await lstat(join(tree.root, path)).catch(() => undefined) : undefined;
+      if (stats && stats.size > MAX_FILE_BYTES) notes[notes.indexOf(BINARY)] = TOO_LARGE;
+    });
+    return files;
   }
 }

@@ -53,7 +53,7 @@ function follow(comment: ReviewComment, quoted: string[], lines: string[]): void
 }
 
 export async function followChanges(root: string, files: DiffFile[], comments: ReviewComment[]): Promise<void> {
-  for (const path of new Set(comments.map(({ file_path }) => file_path))) {
+  for (const path of new Set(comments.map(({ file_path }) => file_path).filter(Boolean))) {
     const file = files.findLast((each) => each.path === path);
     const lines = file && (await linesOnDisk(root, file));
     for (const comment of comments.filter(({ file_path }) => file_path === path)) {
@@ -63,7 +63,7 @@ export async function followChanges(root: string, files: DiffFile[], comments: R
   }
 }
 
-/** By file and line. */
+/** Those on the whole, and then by file and line. */
 export function commentViews(comments: ReviewComment[]): CommentView[] {
   const byPath = (a: CommentView, b: CommentView): number =>
     Number(a.file_path > b.file_path) - Number(a.file_path < b.file_path);

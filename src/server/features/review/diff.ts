@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
-import { inBatches } from '../../../base/scheduling/batches.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import type { DiffFile, ReviewMode } from '../../../protocol/review.ts';
 import { Git } from '../../host/git/run.ts';
 import { type Base, type Comparison, committedSince, findBases } from './base.ts';
 import { ChangeReader } from './changes.ts';
+import { idOf } from './parse.ts';
 
 export interface Diff {
   id: string;
@@ -12,27 +11,32 @@ export interface Diff {
   mode: ReviewMode;
   /** The one that was found, which may not be the one asked for. */
   baseBranch: string;
+  /** Where the work begins. Null before the first commit. */
+  baseCommit: string | null;
+  /** When the turn began or the last review ended, in those modes. Unix seconds. */
+  since?: number;
   /** What a limit has left out. */
   omission: string | null;
-  generatedAt: number;
+  /** Just before the files were read, in Unix milliseconds. */
+  readAt: number;
 }
 
-/**
- * From HEAD, or from where the branch began, to the files as they are on disk. With no mode chosen, it is the branch
- * if the agent has committed, or if only commits are there to see.
- */
+export const withId = (files: DiffFile[]): Pick<Diff, 'id' | 'files'> => ({
+  id: idOf(files.map(({ id }) => id).join()),
+  files,
+});
+
+/** From HEAD, or from where the branch began, to the files as they are on disk. */
 export async function readDiff(root: string, chosen: Comparison, agentStart?: string | null): Promise<Diff> {
   const git = await Git.open(root);
   const bases = await findBases(git, chosen.baseBranch, agentStart);
-  const { head, branch, agent } = bases;
+  const { head, branch, agent, isOnDefault } = bases;
   const fork = branch instanceof ProgramaError ? undefined : branch;
   const read = async (mode: ReviewMode, { commit, name }: Base): Promise<Diff> => {
-    const reader = new ChangeReader({ isAsked: chosen.mode === 'branch' });
+    const reader = new ChangeReader({ isAsked: chosen.mode === 'branch' || chosen.mode === 'task' });
+    const readAt = Date.now();
     const files = await reader.read(git, commit);
-    const hash = createHash('sha1');
-    await inBatches(files, (file) => hash.update(JSON.stringify(file)));
-    const generatedAt = Math.floor(Date.now() / 1000);
-    return { id: hash.digest('hex'), files, mode, baseBranch: name, omission: reader.omission, generatedAt };
+    return { ...withId(files), mode, baseBranch: name, baseCommit: commit, omission: reader.omission, readAt };
   };
 
   if (chosen.mode === 'branch') {
@@ -41,10 +45,12 @@ export async function readDiff(root: string, chosen: Comparison, agentStart?: st
     if (base instanceof ProgramaError) throw base;
     return read('branch', base);
   }
-  const committed = chosen.mode
-    ? undefined
-    : committedSince(chosen.baseBranch ? { ...bases, agent: undefined } : bases);
-  if (committed && agent) return read('branch', committed);
+  const committed =
+    chosen.mode === 'uncommitted'
+      ? undefined
+      : committedSince(chosen.baseBranch ? { ...bases, agent: undefined } : bases);
+  if (committed && (agent || chosen.baseBranch || !isOnDefault)) return read('branch', committed);
+  // A person's own unpushed commits on the default branch are shown only if there is nothing else to see.
   const uncommitted = await read('uncommitted', { commit: head, name: fork?.name ?? 'HEAD' });
   return committed && uncommitted.files.length === 0 ? read('branch', committed) : uncommitted;
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { parsePatch, type StructuredPatch } from 'diff';
 import { gather } from '../../../base/scheduling/gather.ts';
 import type { DiffFile } from '../../../protocol/review.ts';
@@ -9,6 +10,8 @@ const MAX_FILE_LINES = 50_000;
 /** No line of a file can begin like this, since each has a sign before it. */
 const HUNK_HEADING = /\n@@ [^@\n]*@@ ?([^\n]*)/g;
 const KINDS: Record<string, string> = { '120000': 'Symbolic link', '160000': 'Submodule' };
+
+export const idOf = (text: string): string => createHash('sha1').update(text).digest('base64url').slice(0, 16);
 
 function statusOf({ isCreate, isDelete, isRename }: StructuredPatch): DiffFile['status'] {
   if (isCreate) return 'added';
@@ -44,6 +47,9 @@ function parseFile(text: string): DiffFile {
     isTooLong && TOO_LARGE,
   ].filter((note) => typeof note === 'string');
   return {
+    id: idOf(text),
+    mode: newMode ?? oldMode,
+    oldPath: isRename ? oldPath : undefined,
     path: patch.isDelete ? oldPath : newPath,
     status: statusOf(patch),
     notes: notes.length + hunks.length > 0 ? notes : ['Empty file'],

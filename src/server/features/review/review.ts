@@ -4,17 +4,18 @@ import pLimit from 'p-limit';
 import { Throttle } from '../../../base/scheduling/throttle.ts';
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import type { ParsedParamsOf } from '../../../protocol/methods/index.ts';
-import type { RevertView, ReviewView } from '../../../protocol/review.ts';
+import type { DiffFile, RevertView, ReviewView } from '../../../protocol/review.ts';
 import type { Core } from '../../core/core.ts';
 import { newId } from '../../model/create.ts';
-import type { ReviewComment, ReviewSurface } from '../../model/state.ts';
+import type { ReviewComment, ReviewSurface, Spot } from '../../model/state.ts';
 import { nowInSeconds } from '../agents/claims.ts';
 import type { Checkpoints, Listing } from '../checkpoints/checkpoints.ts';
 import { describeCheckpoint, placeOfReview } from '../checkpoints/handlers.ts';
-import { agentStartIn } from './agent-commits.ts';
 import type { Comparison } from './base.ts';
 import { commentViews, followChanges, quote } from './comments.ts';
-import { type Diff, readDiff } from './diff.ts';
+import type { Diff } from './diff.ts';
+import { type Reading, readChosen } from './modes.ts';
+import { DISCARDS, read, VIEWED } from './notes.ts';
 
 const MAX_COMMENTS = 500;
 const REST_MS = 200;
@@ -43,6 +44,10 @@ export function comparisonOf(surface: ReviewSurface | undefined, { mode, baseBra
 export class Review {
   revision = 1;
   isSending = false;
+  /** The whole task as it was last read, which is what counts as reviewed when the review ends. */
+  whole: Diff | undefined;
+  /** The tabs of the editors that it has opened. */
+  readonly editorIds = new Set<string>();
   private diff: Diff | undefined;
   private revert: RevertView = { kind: 'none', reason: null };
   private failure: string | null = null;
@@ -59,18 +64,24 @@ export class Review {
     readonly surface: ReviewSurface,
   ) {}
 
-  /** If it fails, the pane keeps what it shows. `known` is a diff that was just read for that comparison. */
-  refresh(changes: Comparison = {}, known?: Diff): Promise<Diff> {
+  get spot(): Spot {
+    const spot = this.core.find.spotOf(this.surface.id);
+    if (!spot) throw new ProgramaError('not_found', 'the review pane has closed');
+    return spot;
+  }
+
+  /** If it fails, the pane keeps what it shows. `known` was just read for that comparison. */
+  refresh(changes: Comparison = {}, known?: Reading): Promise<Diff> {
     const { surface } = this;
     return this.queue(async () => {
-      const { find } = this.core;
       const chosen = comparisonOf(surface, changes);
       try {
-        const start = agentStartIn(surface.directory, find.spotOf(surface.sourceId)?.surface);
-        const diff = known ?? (await readDiff(surface.directory, chosen, start));
-        await followChanges(surface.directory, diff.files, surface.comments);
-        const spot = find.spotOf(surface.id);
-        if (spot) this.revert = revertView(await this.checkpoints.list(placeOfReview(surface, spot.workspace)));
+        const place = placeOfReview(surface, this.spot.workspace);
+        const { diff, whole } = known ?? (await readChosen(this.core, this.checkpoints, place, chosen));
+        // A file that a narrower mode leaves out has not left the review.
+        await followChanges(surface.directory, [...(whole?.files ?? []), ...diff.files], surface.comments);
+        this.revert = revertView(await this.checkpoints.list(place));
+        this.whole = whole ?? this.whole;
         Object.assign(surface, { chosen, mode: diff.mode, baseBranch: diff.baseBranch });
         this.diff = diff;
         this.failure = null;
@@ -94,34 +105,48 @@ export class Review {
 
   async view(): Promise<ReviewView> {
     const diff = await this.currentDiff();
-    const { mode, comments, sourceId } = this.surface;
+    const { directory, sourceId } = this.surface;
+    const [viewed, discards] = await Promise.all([read(directory, VIEWED), read(directory, DISCARDS)]);
+    const marks = new Set(viewed);
     return {
-      mode,
+      mode: comparisonOf(this.surface, {}).mode ?? 'task',
+      since: diff.since,
+      viewed: diff.files.map(({ id }) => id).filter((id) => marks.has(id)),
+      discardedFrom: discards.at(-1)?.path,
       baseBranch: diff.baseBranch,
       diffId: diff.id,
-      comments: commentViews(comments),
+      comments: commentViews(this.surface.comments),
       revert: this.revert,
       agentIsWorking: this.core.find.spotOf(sourceId)?.surface.agent.status?.state === 'working',
       problem: this.failure ?? diff.omission,
     };
   }
 
+  /** With an id, only if its diff is still the one that the caller saw. */
+  async file({ file_path, file_id }: { file_path: string; file_id?: string }): Promise<DiffFile> {
+    const path = isAbsolute(file_path) ? relative(this.surface.directory, file_path) : normalize(file_path);
+    const named = (diff?: Diff): DiffFile[] => diff?.files.filter((file) => file.path === path) ?? [];
+    const files = named(this.diff).length > 0 ? named(this.diff) : named(await this.refresh());
+    const file = files.findLast(({ id }) => id === (file_id ?? id));
+    if (file) return file;
+    if (files.length > 0) throw new ProgramaError('stale', `${path} has changed since it was shown`);
+    throw new ProgramaError('not_found', `${path.slice(0, 200)} has no changes in this review`);
+  }
+
   async addComment(params: ParsedParamsOf<'review.comment.add'>): Promise<ReviewComment> {
     const { surface } = this;
-    const { start_line, end_line = start_line } = params;
+    const { file_path, start_line = 0, end_line = start_line } = params;
+    if (file_path ? !start_line : end_line) {
+      throw new ProgramaError('invalid_params', 'give both file_path and start_line, or neither');
+    }
     if (end_line < start_line) throw new ProgramaError('invalid_params', 'end_line must not be before start_line');
-    const file_path = isAbsolute(params.file_path)
-      ? relative(surface.directory, params.file_path)
-      : normalize(params.file_path);
-    const isIt = ({ path }: { path: string }): boolean => path === file_path;
-    const file = this.diff?.files.findLast(isIt) ?? (await this.refresh()).files.findLast(isIt);
-    if (!file) throw new ProgramaError('not_found', `${file_path.slice(0, 200)} has no changes in this review`);
-    const quoted = await quote(surface.directory, file, start_line, end_line);
+    const file = file_path ? await this.file({ file_path }) : undefined;
+    const quoted = file ? await quote(surface.directory, file, start_line, end_line) : null;
     if (!this.core.find.spotOf(surface.id)) throw new ProgramaError('not_found', 'the review pane has closed');
     if (surface.comments.length >= MAX_COMMENTS) {
       throw new ProgramaError('limit_reached', `a review holds at most ${MAX_COMMENTS} unsent comments`);
     }
-    const place = { file_path, start_line, end_line, quoted, is_stale: false };
+    const place = { file_path: file?.path ?? '', start_line, end_line, quoted, is_stale: false };
     const comment = { id: newId(), ...place, text: params.text.trim(), created_at: Math.floor(nowInSeconds()) };
     this.setComments([...surface.comments, comment]);
     return comment;

@@ -1,3 +1,4 @@
+import { messageOf } from '../../../protocol/errors.ts';
 import { commentsMessage } from '../../../protocol/review.ts';
 import type { Core } from '../../core/core.ts';
 import { allSpots, type ReviewComment, type ReviewSurface } from '../../model/state.ts';
@@ -6,6 +7,9 @@ import type { Branches } from '../branches/watch.ts';
 import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import { AgentCommits } from './agent-commits.ts';
 import { commentViews } from './comments.ts';
+import type { Diff } from './diff.ts';
+import { saveLastReview } from './last-review.ts';
+import { allWritten } from './notes.ts';
 import { Review } from './review.ts';
 
 const keyOf = ({ sourceId, directory }: ReviewSurface): string => `${sourceId} ${directory}`;
@@ -24,6 +28,7 @@ export class Reviews {
     new AgentCommits(core, agents, branches, checkpoints);
     core.fields.tab.add((tab) => tab.type === 'review' && { revision: this.of(tab).revision });
     core.hooks.on('settled', () => this.reconcile()).on('stopping', () => this.logUnsent());
+    core.beforeExit(allWritten);
     core.hooks.on('loaded', () => {
       for (const { surface } of allSpots(core.state)) if (surface.type === 'review') this.of(surface);
     });
@@ -34,7 +39,7 @@ export class Reviews {
       }
     });
     checkpoints.on('changed', ({ root }) => {
-      for (const review of this.open.values()) if (review.surface.directory === root) review.refreshSoon();
+      for (const review of this.within(root)) review.refreshSoon();
     });
   }
 
@@ -54,11 +59,32 @@ export class Reviews {
     return [...this.open.values()].filter(({ surface }) => surface.sourceId === sourceId);
   }
 
+  within(root: string): Review[] {
+    return [...this.open.values()].filter(({ surface }) => surface.directory === root);
+  }
+
+  /** From now on, only what differs from `whole` is new. */
+  finish({ directory }: ReviewSurface, whole: Diff | undefined): void {
+    if (!whole) return;
+    saveLastReview(directory, whole).then(
+      () => {
+        for (const review of this.within(directory)) if (review.surface.mode === 'new') review.refreshSoon();
+      },
+      (error: unknown) => this.core.log.info('review', `not remembered in ${directory}: ${messageOf(error)}`),
+    );
+  }
+
   private reconcile(): void {
+    const { find } = this.core;
     for (const [id, review] of this.open) {
-      if (this.core.find.spotOf(id)) continue;
+      for (const editorId of review.editorIds) {
+        if (!find.spotOf(editorId) && review.editorIds.delete(editorId)) review.refreshSoon();
+      }
+      if (find.spotOf(id)) continue;
       this.open.delete(id);
       review.dispose();
+      // When the terminal goes too, its worktree may be about to be removed.
+      if (find.spotOf(review.surface.sourceId)) this.finish(review.surface, review.whole);
       if (review.surface.comments.length > 0) this.rescue(review.surface);
     }
   }

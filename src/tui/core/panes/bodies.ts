@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { intersection, type Rect } from '../../../base/geometry.ts';
 import type { PaneView, SurfaceType } from '../../../protocol/client-events.ts';
 import type { MouseEvent } from '../../../vt/input/events.ts';
 import { type App, type BodyClass, firstOf } from '../app.ts';
 import type { Layer } from '../compositor/compositor.ts';
 import type { KeyPress } from '../ink/keys.ts';
+import { placeWithin } from '../regions/plan.ts';
 import { type PaneBody, selectedTab, showsTerminal } from './pane-body.ts';
 
 /** A client is not told when a hidden tab closes, so the bodies least recently shown make way. */
@@ -44,6 +46,18 @@ export class PaneBodies {
     };
     if (body?.isReady) act(body);
     else app.attempt(() => app.holdInput(async () => act(await this.whenReady(pane))));
+  }
+
+  /** A toast's place, moved down past any header that it would cover. */
+  clearOfHeaders(rect: Rect): Rect {
+    const { session } = this.app;
+    let clear = rect;
+    for (const { content, selectedTabId } of session.visiblePanes) {
+      const header = { ...session.onHost(content), height: this.bodies.get(selectedTabId)?.body.headerHeight ?? 0 };
+      const { width, height } = intersection(clear, header);
+      if (width > 0 && height > 0) clear = { ...clear, y: header.y + header.height };
+    }
+    return placeWithin(session.host.size, clear, clear);
   }
 
   /** Another server counts revisions anew, and an answer may have been lost. */

@@ -7,6 +7,8 @@ import type { KeyPress } from '../ink/keys.ts';
 export interface PaneBody {
   /** It has drawn its content, so keys have something to act on. */
   readonly isReady: boolean;
+  /** The rows at its top that no toast may cover. */
+  readonly headerHeight?: number;
   /** Settles once it has the tab's content, or cannot get it. */
   fetch(): Promise<void>;
   /** Called for every layout, so it keeps whatever is costly. */

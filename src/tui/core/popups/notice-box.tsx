@@ -4,7 +4,7 @@ import { type App, useApp, useTheme } from '../app.ts';
 import { Label } from '../components/label.tsx';
 import { Popover } from '../components/popover.tsx';
 import { Hit } from '../ink/hit.tsx';
-import { placeWithin, type RegionPlan } from '../regions/plan.ts';
+import type { RegionPlan } from '../regions/plan.ts';
 import type { Notice } from './notices.ts';
 
 export const NOTICE_KEY = 'notice';
@@ -37,10 +37,11 @@ function NoticeBox({ text, tone }: Notice): ReactNode {
   );
 }
 
-export function noticePlans({ session, notices }: App): RegionPlan[] {
+export function noticePlans({ session, notices, bodies }: App): RegionPlan[] {
   if (!notices.current) return [];
   const screen = session.host.size;
-  const place: RegionPlan['place'] = (size) => placeWithin(screen, size, { x: screen.width - size.width - 1, y: 1 });
+  const place: RegionPlan['place'] = (size) =>
+    bodies.clearOfHeaders({ ...size, x: screen.width - size.width - 1, y: 1 });
   const content = <NoticeBox {...notices.current} />;
   return [{ key: NOTICE_KEY, content, width: Math.min(WIDTH, screen.width), place }];
 }

@@ -8,7 +8,7 @@ import { button, SpanLine, useHover } from '../../core/components/span-line.tsx'
 import { spread } from '../../core/components/spans.ts';
 import { Hit } from '../../core/ink/hit.tsx';
 import { NOTICE_KEY } from '../../core/popups/notice-box.tsx';
-import { placeWithin, type RegionPlan } from '../../core/regions/plan.ts';
+import type { RegionPlan } from '../../core/regions/plan.ts';
 import { Wrapped } from './wrapped.tsx';
 
 const SHOWN_MS = 6000;
@@ -83,7 +83,7 @@ export class Toasts {
 
   /** Down the right side, under the tab row and under the notice, if there is one. */
   plans(): RegionPlan[] {
-    const { regions, keyboard, session } = this.app;
+    const { regions, keyboard, session, bodies } = this.app;
     const screen = session.host.size;
     const jumpKeys = keyboard.hintFor('notifications.jump');
     const keys = [NOTICE_KEY, ...this.shown.map(({ id }) => `toast-${id}`)];
@@ -93,7 +93,11 @@ export class Toasts {
       width: Math.min(TOAST_WIDTH, screen.width),
       place: (size): Rect => {
         const above = regions.get(keys[index] as string)?.rect;
-        return placeWithin(screen, size, { x: screen.width - size.width - 1, y: above ? above.y + above.height : 1 });
+        return bodies.clearOfHeaders({
+          ...size,
+          x: screen.width - size.width - 1,
+          y: above ? above.y + above.height : 1,
+        });
       },
     }));
   }

@@ -1,9 +1,11 @@
 import { counted } from '../../../base/wording/counted.ts';
+import type { TaskView } from '../../../protocol/client-events.ts';
 import type { ReviewView } from '../../../protocol/review.ts';
 import type { Cells } from '../../../vt/cells.ts';
 import { BOLD } from '../../../vt/style.ts';
 import { blanks, cellsOf, joined, lengthOf, padded, restyled, wrapWords } from '../../core/cells/lines.ts';
 import { styleOf } from '../../core/cells/styles.ts';
+import { elapsedSince } from '../../core/components/elapsed.ts';
 import { keyLabel } from '../../core/components/key-hints.tsx';
 import type { Theme } from '../../core/theme.ts';
 import type { Item } from './items.ts';
@@ -43,31 +45,77 @@ function spread(choices: [Bar, Bar][], width: number): Bar {
 }
 
 export function revertLabel({ revert }: ReviewView): string {
-  return revert.kind === 'undo' ? 'Undo file revert' : 'Revert files to before last turn';
+  return revert.kind === 'undo' ? 'Undo the revert' : 'Revert the last turn';
 }
 
-export function headerBars(view: ReviewView, width: number, theme: Theme): Bar[] {
-  const { mode, revert, baseBranch, problem } = view;
-  const tab = (label: string, isOn: boolean): Button => ({
-    cells: cellsOf(` ${label} `, isOn ? styleOf(undefined, theme.selection, BOLD) : styleOf(theme.muted)),
-    key: isOn ? undefined : 'm',
+const TABS = [
+  { modes: ['task', 'branch'], key: 'a', labels: ['Whole task', 'Task'] },
+  { modes: ['turn'], key: 't', labels: ['Last turn', 'Turn'] },
+  { modes: ['new'], key: 's', labels: ['Since review', 'New'] },
+  { modes: ['uncommitted'], key: 'm', labels: ['Uncommitted', 'Uncommitted'] },
+];
+
+function tabs({ mode }: ReviewView, isShort: boolean, theme: Theme): Bar {
+  return TABS.filter(({ key, modes }) => key !== 'm' || modes.includes(mode)).map(({ modes, key, labels }) => {
+    const isOn = modes.includes(mode);
+    const style = isOn ? styleOf(undefined, theme.selection, BOLD) : styleOf(theme.muted);
+    const hint = cellsOf(isShort ? '' : ` ${key}`, styleOf(theme.accent, isOn ? theme.selection : undefined));
+    return { cells: joined(hint, cellsOf(` ${labels[Number(isShort)]} `, style)), key: isOn ? undefined : key };
   });
-  const modes = [{ cells: blanks(1) }, tab('Uncommitted', mode !== 'branch'), tab('Branch', mode === 'branch')];
-  const base = mode === 'branch' ? [{ cells: cellsOf(` from ${baseBranch} `, styleOf(theme.accent)), key: 'B' }] : [];
-  const button = (label: string): Bar => {
-    const style = styleOf(revert.kind === 'undo' ? theme.warning : undefined, theme.raised);
-    return revert.kind === 'none' ? [] : [{ cells: cellsOf(` ${label} `, style), key: 'R' }, { cells: blanks(1) }];
-  };
-  const short = button(revert.kind === 'undo' ? 'Undo revert' : 'Revert turn');
+}
+
+/** What the files are compared with. */
+function origin({ mode, baseBranch, since }: ReviewView, theme: Theme): Bar {
+  const text = (words: string, key?: string): Bar => [{ cells: cellsOf(`  ${words} `, styleOf(theme.muted)), key }];
+  if (mode === 'task' || mode === 'branch') return text(`from ${baseBranch}`, 'B');
+  if (since === undefined) return mode === 'new' ? text('first review') : [];
+  const elapsed = elapsedSince(since);
+  return text(elapsed === 'now' ? 'just now' : `${elapsed} ago`);
+}
+
+function landButton(task: TaskView | undefined, theme: Theme): Bar {
+  if (!task) return [];
+  const state = task.merged ? 'Merged' : task.step;
+  if (state) return [{ cells: cellsOf(` ${state} `, styleOf(theme.muted)) }];
+  return [{ cells: cellsOf('  L Land  ', styleOf(theme.onAccent, theme.accent, BOLD)), key: 'L' }];
+}
+
+export interface HeaderState {
+  view: ReviewView;
+  task: TaskView | undefined;
+  conflictCount: number;
+}
+
+function warningsOf({ view: { problem, revert }, task, conflictCount }: HeaderState): string[] {
+  return [
+    conflictCount > 0 && `${counted(conflictCount, 'file')} with conflicts to resolve`,
+    conflictCount === 0 && task?.conflictsWith[0] && `Conflicts with ${task.conflictsWith.join(', ')}`,
+    task?.problem,
+    problem,
+    revert.kind === 'none' && revert.reason && `The last turn has no checkpoint: ${revert.reason}`,
+  ].filter((text): text is string => Boolean(text));
+}
+
+export function headerBars(state: HeaderState, width: number, theme: Theme): Bar[] {
+  const { view, task } = state;
+  const { kind } = view.revert;
+  const land = landButton(task, theme);
+  const undoes = kind === 'undo';
+  const label = cellsOf(undoes ? ' Undo revert  ' : ' Revert turn  ', styleOf(undoes ? theme.warning : theme.muted));
+  const revert = kind === 'none' ? [] : [{ cells: label, key: 'R' }];
+  const [long, short] = [tabs(view, false, theme), tabs(view, true, theme)];
   const choices: [Bar, Bar][] = [
-    [[...modes, ...base], button(revertLabel(view))],
-    [[...modes, ...base], short],
-    [modes, short],
-    [modes, []],
+    [
+      [...long, ...origin(view, theme)],
+      [...revert, ...land],
+    ],
+    [[...long, ...origin(view, theme)], land],
+    [long, land],
+    [[...short, ...origin(view, theme)], land],
+    [short, land],
   ];
-  const skipped = revert.kind === 'none' && revert.reason && `The last turn has no checkpoint: ${revert.reason}`;
-  const warnings = [problem, skipped].flatMap((text) =>
-    text ? wrapWords(cellsOf(text, styleOf(theme.warning)), width - 4).slice(0, MAX_WARNING_ROWS) : [],
+  const warnings = warningsOf(state).flatMap((text) =>
+    wrapWords(cellsOf(text, styleOf(theme.warning)), width - 4).slice(0, MAX_WARNING_ROWS),
   );
   const mark = (index: number): Cells => cellsOf(index === 0 ? ' ! ' : '   ', styleOf(theme.warning, undefined, BOLD));
   return [spread(choices, width), ...warnings.map((row, index) => [{ cells: joined(mark(index), row) }])];
@@ -75,7 +123,9 @@ export function headerBars(view: ReviewView, width: number, theme: Theme): Bar[]
 
 export interface FooterState {
   view: ReviewView;
-  item: Item | undefined;
+  item: Item;
+  /** This person has discarded a hunk, and not put it back. */
+  canUndo: boolean;
   hasRange: boolean;
   focused: boolean;
   /** How far down the view is, from 0 to 1. Undefined if all of the diff shows. */
@@ -84,14 +134,16 @@ export interface FooterState {
 
 function hintsFor({ item, hasRange }: FooterState): string[] {
   if (hasRange) return ['c comment', 'Escape cancel'];
-  if (item?.kind === 'comment') return ['Enter edit', 'x delete'];
-  if (item?.kind === 'line') return ['c comment', 'v range', 'f files'];
-  return item?.file ? ['Enter open', '] next file', 'm mode'] : ['m mode', 'r refresh'];
+  if (item.kind === 'comment') return ['Enter edit', 'x delete'];
+  if (item.file?.status === 'conflicted') return ['e resolve', 'c comment', '] next file'];
+  if (item.kind === 'line') return ['c comment', 'V viewed', 'X discard', 'e edit', 'v range', 'f files'];
+  if (item.file) return ['Enter open', 'V viewed', '] next file', 'f files'];
+  return item.kind === 'link' ? ['Enter open', '] next file'] : ['r refresh', 'q close'];
 }
 
 export function footerBar(state: FooterState, width: number, theme: Theme): Bar {
-  const { view, focused, progress } = state;
-  const hints = (focused ? [...hintsFor(state), '? more'] : []).map((hint): Button => {
+  const { view, focused, progress, canUndo } = state;
+  const hints = (focused ? [...(canUndo ? ['U undo'] : []), ...hintsFor(state), '? more'] : []).map((hint): Button => {
     const key = hint.slice(0, hint.indexOf(' '));
     const label = cellsOf(`${hint.slice(key.length)} `, styleOf(theme.muted));
     return { cells: joined(cellsOf(` ${keyLabel(key, theme.ascii)}`, styleOf(theme.accent)), label), key };
@@ -100,7 +152,7 @@ export function footerBar(state: FooterState, width: number, theme: Theme): Bar 
   const end = { cells: cellsOf(`${percent} `, styleOf(theme.muted)) };
   const { length } = view.comments;
   const send = (label: string): Bar => {
-    const cells = cellsOf(` ${focused ? 'S ' : ''}Send ${label} `, styleOf(theme.onAccent, theme.accent, BOLD));
+    const cells = cellsOf(` ${focused ? 'S ' : ''}Send ${label} `, styleOf(theme.accent, theme.selection, BOLD));
     return length > 0 ? [{ cells, key: 'S' }, end] : [end];
   };
   // The last hint leads to all the others, so it goes last.

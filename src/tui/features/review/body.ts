@@ -1,7 +1,7 @@
 import { clamp, type Point, type Size } from '../../../base/geometry.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import type { ParamsOf } from '../../../protocol/methods/index.ts';
-import type { DiffFile, ReviewView } from '../../../protocol/review.ts';
+import { type ReviewView, SIDE_BY_SIDE_WIDTH } from '../../../protocol/review.ts';
 import { type Cells, emptyCells } from '../../../vt/cells.ts';
 import { matchesIn } from '../../../vt/find-text.ts';
 import { type MouseEvent, SHIFT } from '../../../vt/input/events.ts';
@@ -12,40 +12,55 @@ import { finished, styleOf } from '../../core/cells/styles.ts';
 import type { KeyPress } from '../../core/ink/keys.ts';
 import { WHEEL_ROWS } from '../../core/input/pane-mouse.ts';
 import type { PaneBody } from '../../core/panes/pane-body.ts';
+import type { PopupOptions } from '../../core/popups/popups.ts';
 import { type Bar, drawBar, footerBar, headerBars, keyAt } from './bars.ts';
-import { commandFor, showMenu } from './commands.ts';
+import { close, commandFor, showMenu } from './commands.ts';
 import { Commenting } from './commenting.ts';
-import { diffItems, type Item, takesCursor, withComments } from './items.ts';
+import { FileActions } from './file-actions.ts';
+import { type File, type Item, takesCursor } from './items.ts';
+import { Outline, type Position } from './outline.ts';
 import { Scroller, type Slot } from './scroller.ts';
-import { Styler } from './style.ts';
+import { GUTTER, Styler } from './style.ts';
+import { Syntax } from './syntax.ts';
 
-const MIN_DIGITS = 3;
-/** At the end of a comment's first row. */
-const CLOSE_MARK_WIDTH = 3;
+type Row = Bar | Slot | undefined;
+
+const isSlot = (row: Row): row is Slot => row !== undefined && !Array.isArray(row);
+
+function emptyText({ mode, baseBranch, since }: ReviewView): string {
+  if (mode === 'turn') return 'The last turn changed no files';
+  if (mode === 'new' && since) return 'Nothing new since your last review';
+  return mode === 'uncommitted' ? 'No uncommitted changes' : `No changes from ${baseBranch}`;
+}
+
+/** One thread serves all the panes. */
+let syntax: Syntax | undefined;
 
 /** A review pane, as one person sees it. */
 export class ReviewBody implements PaneBody {
   readonly scroller = new Scroller((item) => this.styler.rowsOf(item).length);
   readonly commenting: Commenting;
-  files: DiffFile[] = [];
+  readonly fileActions: FileActions;
   pattern = '';
+  sideBySide: boolean | undefined;
+  headerHeight = 0;
 
   private view: ReviewView | undefined;
+  private files: File[] = [];
   private failure = '';
-  private items: Item[] = [];
-  private digits = MIN_DIGITS;
   private styler: Styler;
   /** What each row was when it was last drawn. */
-  private shown: (Bar | Slot | undefined)[] = [];
+  private shown: Row[] = [];
   /** The item that the button went down on, and whether letting go there opens it. */
-  private pressed: { index: number; opens: boolean } | undefined;
+  private pressed: { position: Position; opens: boolean } | undefined;
 
   constructor(
     readonly app: App,
     readonly surfaceId: string,
   ) {
     this.commenting = new Commenting(app, surfaceId);
-    this.styler = new Styler(app.theme, 0, this.digits);
+    this.fileActions = new FileActions(app, surfaceId, this.scroller);
+    this.styler = this.newStyler(0);
   }
 
   get isReady(): boolean {
@@ -53,29 +68,28 @@ export class ReviewBody implements PaneBody {
   }
 
   draw({ width, height }: Size, focused: boolean): Cells[] {
-    const { view, scroller, digits } = this;
-    const { theme } = this.app;
+    const { view, scroller, files } = this;
+    const { theme, workspace } = this.app;
     if (!view)
       return wrapWords(cellsOf(this.failure, styleOf(theme.warning)), width).map((row) => finished(row, theme));
-    if (this.styler.theme !== theme || this.styler.width !== width || this.styler.digits !== digits) {
-      this.styler = new Styler(theme, width, digits);
-    }
-    const header = headerBars(view, width, theme).slice(0, height >> 2);
+    if (!this.styler.suits(theme, width)) this.styler = this.newStyler(width);
+    this.updateOutline(view);
+    const conflictCount = files.filter(({ status }) => status === 'conflicted').length;
+    const header = headerBars({ view, task: workspace.task, conflictCount }, width, theme).slice(0, height >> 2);
+    this.headerHeight = header.length;
     scroller.height = Math.max(1, height - header.length - 1);
     const slots = scroller.slots();
-    const [first = 0, last = 0] = [slots[0]?.index, slots.at(-1)?.index];
-    const hidden = scroller.items.length - (last - first + 1);
-    const progress = hidden > 0 ? first / hidden : undefined;
-    const state = { view, item: scroller.item, hasRange: scroller.anchor !== undefined, focused, progress };
+    const canUndo = this.fileActions.discardCount > 0;
+    const state = { view, item: scroller.item, hasRange: scroller.anchor !== undefined, focused, canUndo };
+    const footer = footerBar({ ...state, progress: this.progressOf(slots) }, width, theme);
     const rest = Array.from({ length: scroller.height - slots.length }, () => undefined);
-    this.shown = [...header, ...this.withFileName(slots), ...rest, footerBar(state, width, theme)];
+    this.shown = [...header, ...this.withFileName(slots), ...rest, footer];
     const rows = this.shown.map((what) => {
       if (!what) return emptyCells();
-      return Array.isArray(what) ? drawBar(what, width, theme) : this.rowAt(what, view, focused);
+      return isSlot(what) ? this.rowAt(what, view, focused) : drawBar(what, width, theme);
     });
-    if (this.files.length === 0 && rest.length > 0) {
-      const words = view.mode === 'branch' ? `No changes from ${view.baseBranch}` : 'No uncommitted changes';
-      const text = cellsOf(words, styleOf(theme.muted));
+    if (files.length === 0 && rest.length > 0) {
+      const text = cellsOf(emptyText(view), styleOf(theme.muted));
       rows[header.length + slots.length + Math.floor(rest.length / 3)] = joined(
         blanks((width - lengthOf(text)) >> 1),
         text,
@@ -85,7 +99,7 @@ export class ReviewBody implements PaneBody {
   }
 
   press({ name }: KeyPress): unknown {
-    return this.view && commandFor(name)?.run(this, this.view);
+    return this.view ? commandFor(name)?.run(this, this.view) : name === 'q' && close(this.app);
   }
 
   search(): unknown {
@@ -102,8 +116,8 @@ export class ReviewBody implements PaneBody {
     if (Array.isArray(what)) return event.button === 'left' && this.press({ name: keyAt(what, event.x) ?? '' });
     if (what && event.button === 'left') return this.pressOn(what, event);
     if (event.button !== 'right' || !view) return undefined;
-    if (what && scroller.anchor === undefined && takesCursor(scroller.items[what.index] as Item))
-      scroller.cursor = what.index;
+    if (what && scroller.anchor === undefined && takesCursor(scroller.outline.at(what.position)))
+      scroller.cursor = what.position;
     return showMenu(this, view, this.onHost({ x: event.x, y: event.y + 1 }));
   }
 
@@ -111,11 +125,42 @@ export class ReviewBody implements PaneBody {
     return this.app.session.server.call('review.refresh', { surface_id: this.surfaceId, ...comparison });
   }
 
-  /** Where a popup leaves the chosen lines in view. */
-  underCursor(): Point {
-    this.app.session.layOut();
-    const y = this.shown.findLastIndex((what) => what && !Array.isArray(what) && what.index <= this.scroller.range[1]);
-    return this.onHost({ x: this.styler.gutter, y: y + 1 });
+  /** Under the chosen lines, else above them, else above the last of them. */
+  besideCursor(): PopupOptions['at'] {
+    return ({ height }, screen) => {
+      const rowsOf = (test: (slot: Slot) => boolean): number[] =>
+        this.shown.flatMap((row, y) => (isSlot(row) && test(row) ? y : []));
+      const [first, last] = this.scroller.range;
+      const { x, y: top } = this.onHost({ x: GUTTER, y: 0 });
+      const rows = rowsOf(({ position }) => position >= first && position <= last).map((y) => top + y);
+      const below = (rows.at(-1) ?? top) + 1;
+      const above = (rows[0] ?? top) - height;
+      const aboveLast = top + (rowsOf(({ position }) => position === last)[0] ?? 0) - height;
+      return { x, y: below + height <= screen.height ? below : above >= 0 ? above : aboveLast };
+    };
+  }
+
+  private newStyler(width: number): Styler {
+    const { session, theme } = this.app;
+    syntax ??= new Syntax(() => session.invalidate());
+    return new Styler(theme, width, syntax);
+  }
+
+  private updateOutline(view: ReviewView): void {
+    const { scroller, files } = this;
+    const { outline } = scroller;
+    const isWide = this.sideBySide ?? this.styler.width >= SIDE_BY_SIDE_WIDTH;
+    if (outline.files === files && outline.view === view && outline.isWide === isWide) return;
+    scroller.setOutline(new Outline(files, view, isWide));
+    if (this.pressed) this.pressed.position = scroller.outline.find(outline, this.pressed.position);
+    if (outline.view.mode !== view.mode) scroller.toStart();
+  }
+
+  private progressOf(slots: Slot[]): number | undefined {
+    const { outline } = this.scroller;
+    const [first = 0, last = 0] = [slots[0]?.position, slots.at(-1)?.position];
+    if (outline.after(last, 1) !== undefined) return outline.progressAt(first);
+    return first > 0 ? 1 : undefined;
   }
 
   private onHost({ x, y }: Point): Point {
@@ -127,52 +172,58 @@ export class ReviewBody implements PaneBody {
 
   /** The head of a file stays in the top row while its lines go by. */
   private withFileName(slots: Slot[]): Slot[] {
-    const { scroller } = this;
+    const { outline } = this.scroller;
     const [top, ...others] = slots;
-    const item = top && scroller.items[top.index];
-    if (!top || !item?.file || item.kind === 'entry' || others.length < 3) return slots;
-    return [{ index: scroller.next(-1, ({ kind }) => kind === 'file', top.index + 1) ?? top.index, row: 0 }, ...others];
+    const head = top && outline.headOf(outline.fileIndexAt(top.position));
+    return top && head && head < top.position && others.length >= 3 ? [{ position: head, row: 0 }, ...others] : slots;
   }
 
-  private rowAt({ index, row }: Slot, { comments }: ReviewView, focused: boolean): Cells {
+  private rowAt({ position, row }: Slot, { comments }: ReviewView, focused: boolean): Cells {
     const { scroller, styler, pattern } = this;
     const { theme } = styler;
-    const item = scroller.items[index] as Item;
+    const item = scroller.outline.at(position);
     let cells = styler.rowsOf(item)[row] as Cells;
     for (const [from, to] of pattern && item.kind === 'line' ? matchesIn(cells, pattern) : []) {
-      if (from > styler.gutter) cells = restyled(cells, () => styleOf(theme.warning, undefined, INVERSE), from, to);
+      if (!this.isOnNumber(item, from))
+        cells = restyled(cells, () => styleOf(theme.warning, undefined, INVERSE), from, to);
     }
     const [first, last] = scroller.range;
-    if (index >= first && index <= last && takesCursor(item)) return styler.chosen(cells, item, focused);
+    if (position >= first && position <= last && takesCursor(item)) return styler.chosen(cells, item, focused);
     if (item.kind !== 'line') return cells;
+    const { newNumber } = item.line;
     const comment = comments.find(
       ({ file_path, start_line, end_line }) =>
-        file_path === item.file.path && item.newNumber >= start_line && item.newNumber <= end_line,
+        file_path === item.file.path && newNumber >= start_line && newNumber <= end_line,
     );
     return comment ? styler.marked(cells, theme.glyphs.edge, comment.is_stale ? theme.warning : theme.accent) : cells;
   }
 
-  /** A click on a file, on a line's number or on what the cursor is on opens it. */
-  private pressOn({ index, row }: Slot, { x, mods }: MouseEvent): void {
+  private isOnNumber(item: Item, x: number): boolean {
+    return item.kind === 'line' && this.styler.numbersOf(item).some(([from, to]) => x >= from && x < to);
+  }
+
+  /** A click in the list, on a line's number or on what the cursor is on opens it. */
+  private pressOn({ position, row }: Slot, { x, mods }: MouseEvent): unknown {
     const { scroller, styler } = this;
-    const item = scroller.items[index];
-    if (!item || !takesCursor(item)) return;
-    const opens = item.kind === 'entry' || (item.kind !== 'file' && (x < styler.gutter || index === scroller.cursor));
+    const item = scroller.outline.at(position);
+    if (!takesCursor(item)) return undefined;
+    const opens =
+      item.kind === 'entry' || item.kind === 'link' || this.isOnNumber(item, x) || position === scroller.cursor;
     scroller.anchor = mods & SHIFT ? scroller.cursor : undefined;
-    scroller.cursor = index;
-    if (item.kind === 'comment' && row === 0 && x >= styler.width - CLOSE_MARK_WIDTH)
-      this.commenting.remove(item.comment);
-    else this.pressed = { index, opens };
+    scroller.cursor = position;
+    if (row === 0 && styler.isOnMark(item, x)) return this.press({ name: item.kind === 'file' ? 'V' : 'x' });
+    this.pressed = { position, opens };
+    return undefined;
   }
 
   private drag(y: number): void {
     const { scroller, pressed, shown } = this;
-    if (!pressed || scroller.items[pressed.index]?.kind !== 'line') return;
-    const isSlot = (what: unknown): boolean => what !== undefined && !Array.isArray(what);
+    const { outline } = scroller;
+    if (!pressed || outline.at(pressed.position).kind !== 'line') return;
     const at = clamp(y, shown.findIndex(isSlot) + 1, shown.findLastIndex(isSlot));
-    const { index } = shown[at] as Slot;
-    if (index !== pressed.index) scroller.anchor = pressed.index;
-    if (scroller.items[index]?.kind === 'line') scroller.cursor = index;
+    const { position = pressed.position } = isSlot(shown[at]) ? shown[at] : {};
+    if (position !== pressed.position) scroller.anchor = pressed.position;
+    if (outline.at(position).kind === 'line') scroller.cursor = position;
     scroller.scroll(Math.sign(y - at));
   }
 
@@ -188,36 +239,22 @@ export class ReviewBody implements PaneBody {
     try {
       const { review } = await session.server.call('client.review', { surface_id: this.surfaceId });
       const files = review.diffId === this.view?.diffId ? this.files : await this.fetchFiles(review.diffId);
-      if (files) this.show(review, files);
+      if (files) [this.view, this.files] = [review, files];
     } catch (error) {
       this.failure = messageOf(error);
     }
   }
 
   /** Undefined if the diff changed meanwhile, which brings another revision. */
-  private async fetchFiles(diffId: string): Promise<DiffFile[] | undefined> {
-    const files: DiffFile[] = [];
+  private async fetchFiles(diffId: string): Promise<File[] | undefined> {
+    const files: File[] = [];
     for (let offset: number | undefined = 0; offset !== undefined; ) {
       const params: ParamsOf<'client.review_diff'> = { surface_id: this.surfaceId, offset };
       const page = await this.app.session.server.call('client.review_diff', params);
       if (page.diffId !== diffId) return undefined;
-      files.push(...page.files);
+      for (const file of page.files) files.push({ ...file, hunks: JSON.stringify(file.hunks) });
       offset = page.nextOffset;
     }
     return files;
-  }
-
-  private show(view: ReviewView, files: DiffFile[]): void {
-    if (files !== this.files) {
-      this.files = files;
-      this.items = diffItems(files);
-      const highest = this.items.reduce(
-        (most, item) => (item.kind === 'line' ? Math.max(most, item.oldNumber, item.newNumber) : most),
-        0,
-      );
-      this.digits = Math.max(MIN_DIGITS, String(highest).length);
-    }
-    this.view = view;
-    this.scroller.setItems(withComments(this.items, view.comments));
   }
 }

@@ -1,22 +1,24 @@
-import type { Point } from '../../../base/geometry.ts';
 import { counted } from '../../../base/wording/counted.ts';
 import { type CommentView, linesLabel } from '../../../protocol/review.ts';
 import type { App } from '../../core/app.ts';
 import { confirm } from '../../core/components/confirm.tsx';
 import { prompt } from '../../core/components/prompt.tsx';
+import type { PopupOptions } from '../../core/popups/popups.ts';
 import type { Item } from './items.ts';
 
+type At = PopupOptions['at'];
 type Place = Pick<CommentView, 'file_path' | 'start_line' | 'end_line'>;
 
-/** A range that runs into another file ends with the first. A file without lines takes comments on line 1. */
-function placeOf(items: Item[]): Place | undefined {
-  const lines = items.filter((item) => item.kind === 'line');
-  const file = lines[0]?.file ?? items[0]?.file;
-  const own = lines.filter((line) => line.file === file);
-  return file && { file_path: file.path, start_line: own[0]?.newNumber ?? 1, end_line: own.at(-1)?.newNumber ?? 1 };
+/** Both are of one file. A file without lines takes comments on line 1. */
+export function placeOf(first: Item, last: Item): Place | undefined {
+  const [start_line = 1, end_line = start_line] = [first, last].flatMap((item) =>
+    item.kind === 'line' ? item.line.newNumber : [],
+  );
+  return first.file && { file_path: first.file.path, start_line, end_line };
 }
 
-const titleOf = (place: Place): string => `${place.file_path.split('/').at(-1)}:${linesLabel(place)}`;
+const titleOf = (place: Place | undefined): string =>
+  place?.file_path ? `${place.file_path.split('/').at(-1)}:${linesLabel(place)}` : 'the whole';
 
 /** Writing, changing and sending the comments of one pane. */
 export class Commenting {
@@ -28,17 +30,16 @@ export class Commenting {
     private readonly surface_id: string,
   ) {}
 
-  add(items: Item[], at: Point, onAdded: () => void): void {
+  /** Without a place, it is on the whole. */
+  add(place: Place | undefined, at: At, onAdded: () => void): void {
     const { app, surface_id } = this;
-    const place = placeOf(items);
-    if (!place) return;
-    this.ask(`${place.file_path}:${linesLabel(place)}`, `Comment on ${titleOf(place)}`, '', at, async (text) => {
+    this.ask(JSON.stringify({ place }), `Comment on ${titleOf(place)}`, '', at, async (text) => {
       await app.call('review.comment.add', { surface_id, ...place, text });
       onAdded();
     });
   }
 
-  edit(comment: CommentView, at: Point): void {
+  edit(comment: CommentView, at: At): void {
     const { app, surface_id } = this;
     this.ask(comment.id, `Comment on ${titleOf(comment)}`, comment.text, at, (text) =>
       app.call('review.comment.edit', { surface_id, comment_id: comment.id, text }),
@@ -60,7 +61,7 @@ export class Commenting {
     app.notices.show(sent_count > 0 ? `Sent ${counted(sent_count, 'comment')}` : 'There are no comments to send');
   }
 
-  private ask(key: string, title: string, text: string, at: Point, save: (text: string) => Promise<unknown>): void {
+  private ask(key: string, title: string, text: string, at: At, save: (text: string) => Promise<unknown>): void {
     const { app, drafts } = this;
     prompt(app, {
       title,

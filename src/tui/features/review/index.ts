@@ -2,12 +2,9 @@ import { goToSurface } from '../../core/actions/session.ts';
 import { type Action, type ActionSpec, type App, type BodyClass, inGroup } from '../../core/app.ts';
 import { selectedTab } from '../../core/panes/pane-body.ts';
 
-/** Beside the terminal if there is room, else below it. Without a surface, for the one that has the focus. */
+/** Without a surface, for the one that has the focus. */
 async function openReview(app: App, surface_id = app.session.focusedPane.selectedTabId): Promise<void> {
-  const open = (direction: 'right' | 'down'): Promise<unknown> =>
-    app.call('review.open', { surface_id, direction, focus: true });
-  const pane = app.state.layout.panes.find(({ tabs }) => tabs.some(({ id }) => id === surface_id));
-  await open(pane && !pane.hasRoom.horizontal ? 'down' : 'right');
+  await app.call('review.open', { surface_id, focus: true });
 }
 
 /** Opens the review of a workspace in any session, and takes this client there. */
@@ -34,7 +31,14 @@ const actions: Action[] = inGroup('Agents', [
     run: (app) => openReview(app),
   },
   inReview('review.send', 'Send review comments', 'S', 'agent'),
-  inReview('review.switchMode', 'Review the branch, or uncommitted changes', 'm', 'git diff mode'),
+  inReview('review.lastTurn', 'Review the last turn, or the whole task', 't', 'git diff mode'),
+  inReview('review.new', 'Review what is new since the last review', 's', 'git diff mode'),
+  inReview('review.viewed', 'Mark the file as viewed, or not', 'V', 'review fold'),
+  inReview('review.edit', 'Edit the file under review', 'e', 'editor open line'),
+  inReview('review.discard', 'Discard the hunk', 'X', 'review change'),
+  inReview('review.undoDiscard', 'Undo the last discard', 'U', 'review hunk'),
+  inReview('review.commentOnWhole', 'Comment on the whole review', 'C', 'overall'),
+  inReview('review.switchMode', 'Review the whole task, or uncommitted changes', 'm', 'git diff mode'),
   inReview('review.revert', 'Revert the last turn, or undo that', 'R', 'checkpoint files review'),
 ]);
 

@@ -1,8 +1,7 @@
-import { clamp } from '../../../base/geometry.ts';
 import { counted } from '../../../base/wording/counted.ts';
-import { type CommentView, type DiffFile, linesLabel } from '../../../protocol/review.ts';
+import { type CommentView, linesLabel } from '../../../protocol/review.ts';
 import { type Cells, emptyCells, sliceCells } from '../../../vt/cells.ts';
-import { BOLD, ITALIC, type Style } from '../../../vt/style.ts';
+import { BOLD, ITALIC, PLAIN } from '../../../vt/style.ts';
 import {
   addText,
   blanks,
@@ -16,166 +15,168 @@ import {
 } from '../../core/cells/lines.ts';
 import { styleOf } from '../../core/cells/styles.ts';
 import type { InkColor, Theme } from '../../core/theme.ts';
-import type { Item, LineItem } from './items.ts';
+import { lineRows, tint } from './code.ts';
+import type { File, Item, LineItem } from './items.ts';
+import type { Line, Range } from './lines.ts';
+import type { Syntax } from './syntax.ts';
 
-const MAX_LINE_LENGTH = 2000;
-const TAB_WIDTH = 4;
-/** From this width on, a line has its old number as well as its new one. */
+const MIN_DIGITS = 3;
+/** The columns before the sign of a line that has one short number. */
+export const GUTTER = MIN_DIGITS + 2;
+/** From this width on, a line has its old number as well as its new one, and the viewed mark has its word. */
 const WIDE = 76;
+const KEPT_ITEMS = 400;
 const LETTERS = { added: 'A', deleted: 'D', modified: 'M', renamed: 'R', conflicted: 'U' };
-
-/** Where the changed part of a line is, if most of the line is as it was. */
-function changedPart(text: string, other: string | undefined): [number, number] {
-  if (other === undefined) return [0, 0];
-  const most = Math.min(text.length, other.length);
-  let [start, end] = [0, 0];
-  while (start < most && text[start] === other[start]) start++;
-  while (end < most - start && text.at(-1 - end) === other.at(-1 - end)) end++;
-  if (text.slice(0, start).trim().length + end < most / 3) return [0, 0];
-  // Whole words read better, and no character is cut in two.
-  const isInWord = (at: number): boolean => /^[\w\x80-\uffff]{2}$/.test(text.slice(Math.max(0, at - 1), at + 1));
-  let stop = text.length - end;
-  while (isInWord(start)) start--;
-  while (isInWord(stop)) stop++;
-  return [start, stop];
-}
-
-function addCode(cells: Cells, text: string, style: Style): void {
-  for (const [index, part] of text.split('\t').entries()) {
-    if (index > 0) addText(cells, ' '.repeat(TAB_WIDTH - (lengthOf(cells) % TAB_WIDTH)), style);
-    addText(cells, part, style);
-  }
-}
+const VIEWED = 'Viewed ';
+/** At the end of a comment's first row, and of a file's head. */
+const MARK_WIDTH = 3;
 
 /** Turns items into rows of one width, each once. The first column is left to the cursor. */
 export class Styler {
-  /** The columns before a line's sign. */
-  readonly gutter: number;
-  private readonly styled = new WeakMap<Item, Cells[]>();
+  private readonly styled = new Map<Item, Cells[]>();
+  private readonly syntaxRevision: number;
 
   constructor(
     readonly theme: Theme,
     readonly width: number,
-    readonly digits: number,
+    private readonly syntax: Syntax,
   ) {
-    this.gutter = 1 + (digits + 1) * (width >= WIDE ? 2 : 1);
+    this.syntaxRevision = syntax.revision;
+  }
+
+  suits(theme: Theme, width: number): boolean {
+    return theme === this.theme && width === this.width && this.syntaxRevision === this.syntax.revision;
   }
 
   rowsOf(item: Item): Cells[] {
-    const rows = this.styled.get(item) ?? this.style(item);
-    this.styled.set(item, rows);
+    const { styled } = this;
+    const rows = styled.get(item) ?? this.style(item);
+    styled.set(item, rows);
+    if (styled.size > KEPT_ITEMS) styled.delete(styled.keys().next().value as Item);
     return rows;
   }
 
+  /** The columns that have a line's numbers. */
+  numbersOf({ digits, isSplit }: LineItem): Range[] {
+    const one = Math.max(MIN_DIGITS, digits) + 1;
+    const middle = this.width >> 1;
+    return isSplit
+      ? [
+          [0, 1 + one],
+          [middle + 1, middle + 2 + one],
+        ]
+      : [[0, 1 + one * (this.width >= WIDE ? 2 : 1)]];
+  }
+
+  /** Whether a column is that of a comment's close mark, or of a file's viewed mark. */
+  isOnMark({ kind }: Item, x: number): boolean {
+    const word = kind === 'file' && this.width >= WIDE ? VIEWED.length : 0;
+    return (kind === 'file' || kind === 'comment') && x >= this.width - MARK_WIDTH - word;
+  }
+
   private style(item: Item): Cells[] {
-    const { theme, width, gutter } = this;
+    const { theme, width } = this;
+    const { glyphs } = theme;
     const muted = styleOf(theme.muted);
     switch (item.kind) {
       case 'line':
-        return this.line(item);
+        return item.isSplit ? this.splitLine(item) : this.line(item);
       case 'comment':
         return this.comment(item.comment, !item.file);
       case 'entry':
-        return [this.fileRow(item.file, undefined, 0)];
-      case 'file':
-        return [this.fileRow(item.file, theme.raised, BOLD)];
+        return [this.fileRow(item.file, item.isViewed, emptyCells())];
+      case 'file': {
+        const label = ` ${item.isViewed ? glyphs.check : glyphs.ring} ${width >= WIDE ? VIEWED : ''}`;
+        const mark = cellsOf(label, styleOf(item.isViewed ? theme.success : theme.muted, theme.hover));
+        return [this.fileRow(item.file, item.isViewed, mark, theme.hover, BOLD)];
+      }
+      case 'link':
+        return [padded(joined(cellsOf(` ${item.key} `, styleOf(theme.accent)), cellsOf(item.text, muted)), width)];
       case 'hunk': {
-        const dots = cellsOf(`${theme.glyphs.separator.repeat(3)} `.padStart(gutter), styleOf(theme.faint));
+        const dots = cellsOf(`${glyphs.separator.repeat(3)} `.padStart(GUTTER), styleOf(theme.faint));
         return [joined(dots, cellsOf(`  ${item.text.trim().slice(0, width)}`, muted))];
       }
       case 'note': {
-        const rows = wrapWords(cellsOf(item.text, { ...muted, flags: ITALIC }), width - gutter - 3);
-        return rows.map((row) => joined(blanks(gutter + 2), row));
+        const rows = wrapWords(cellsOf(item.text, { ...muted, flags: ITALIC }), width - 4);
+        return rows.map((row) => joined(blanks(3), row));
       }
       case 'summary': {
-        const sum = (side: 'added' | 'removed'): number => item.files.reduce((all, file) => all + file[side], 0);
-        const title = cellsOf(` ${counted(item.files.length, 'file')} changed`, muted);
-        const counts = this.counts({ added: sum('added'), removed: sum('removed') });
-        return item.files.length > 0
-          ? [emptyCells(), joined(padded(title, width - lengthOf(counts)), counts)]
-          : [emptyCells()];
+        const { files, viewedCount } = item;
+        const sum = (side: 'added' | 'removed'): number => files.reduce((all, file) => all + file[side], 0);
+        const title = cellsOf(` ${counted(files.length, 'file')} changed`, { ...PLAIN, flags: BOLD });
+        if (viewedCount > 0) addText(title, ` ${glyphs.separator} ${viewedCount} viewed`, muted);
+        return [emptyCells(), joined(title, blanks(1), this.counts({ added: sum('added'), removed: sum('removed') }))];
       }
       default:
         return [emptyCells()];
     }
   }
 
-  private tint(color: InkColor, share: number): InkColor {
-    return this.theme.blends ? this.theme.fade(color, 1 - share) : undefined;
-  }
-
-  private counts({ added, removed }: Pick<DiffFile, 'added' | 'removed'>, background?: InkColor): Cells {
+  private counts({ added, removed }: Pick<File, 'added' | 'removed'>, background?: InkColor): Cells {
     return joined(
       cellsOf(added ? ` +${added}` : '', styleOf(this.theme.success, background)),
       cellsOf(removed ? ` -${removed} ` : ' ', styleOf(this.theme.danger, background)),
     );
   }
 
-  private fileRow(file: DiffFile, background: InkColor, flags: number): Cells {
+  private fileRow(file: File, isViewed: boolean, end: Cells, background?: InkColor, flags = 0): Cells {
     const { theme, width } = this;
-    const colors = {
-      added: theme.success,
-      deleted: theme.danger,
-      modified: theme.warning,
-      renamed: theme.accent,
-      conflicted: theme.danger,
-    };
-    const letter = cellsOf(` ${LETTERS[file.status]} `, styleOf(colors[file.status], background, flags));
-    const counts = this.counts(file, background);
+    const { success, danger, warning, accent } = theme;
+    const colors = { added: success, deleted: danger, modified: warning, renamed: accent, conflicted: danger };
     const muted = styleOf(theme.muted, background);
+    const isTicked = isViewed && lengthOf(end) === 0;
+    const letter = isTicked
+      ? cellsOf(` ${theme.glyphs.check} `, muted)
+      : cellsOf(` ${LETTERS[file.status]} `, styleOf(colors[file.status], background, flags));
+    const tag = cellsOf(file.status === 'conflicted' ? '  conflict' : '', styleOf(danger, background, BOLD));
+    const facts = joined(tag, blanks(1, muted), this.counts(file, background));
     const split = file.path.lastIndexOf('/') + 1;
-    const path = addText(
-      cellsOf(file.path.slice(0, split), muted),
-      file.path.slice(split),
-      styleOf(undefined, background, flags),
-    );
-    const room = Math.max(2, width - lengthOf(letter) - lengthOf(counts));
+    const nameStyle = isViewed ? muted : styleOf(undefined, background, flags);
+    const path = addText(cellsOf(file.path.slice(0, split), muted), file.path.slice(split), nameStyle);
+    const room = Math.max(2, width - lengthOf(letter) - lengthOf(facts) - lengthOf(end));
     const name = keepingEnd(path, room, cellsOf(theme.glyphs.ellipsis, muted));
-    return joined(letter, padded(name, room, muted), counts);
+    return joined(padded(joined(letter, name, facts), width - lengthOf(end), muted), end);
   }
 
-  private line({ sign, oldNumber, newNumber, counterpart, ...item }: LineItem): Cells[] {
-    const { theme, width, gutter, digits } = this;
-    const color = { '+': theme.success, '-': theme.danger, ' ': undefined }[sign];
-    const background = color && this.tint(color, theme.isLight ? 0.1 : 0.13);
-    const plain = styleOf(theme.blends ? undefined : color, background);
-    const strong = theme.blends ? styleOf(undefined, this.tint(color, 0.3)) : { ...plain, flags: BOLD };
-    // A carriage return shows only where it is the change.
-    const hidesReturn = counterpart?.endsWith('\r') ?? true;
-    const text = (hidesReturn ? item.text.replace(/\r$/, '') : item.text).slice(0, MAX_LINE_LENGTH);
-    const [from, to] = changedPart(text, counterpart?.replace(/\r$/, '').slice(0, MAX_LINE_LENGTH));
-    const code = emptyCells();
-    addCode(code, text.slice(0, from), plain);
-    addCode(code, text.slice(from, to), strong);
-    addCode(code, text.slice(to), plain);
-    const more = item.text.length - MAX_LINE_LENGTH;
-    if (more > 0) addText(code, ` ${theme.glyphs.ellipsis} ${more} more`, styleOf(theme.muted, background));
+  private rowsOfLine({ file, digits }: LineItem, line: Line, numbers: number[], width: number): Cells[] {
+    const { theme } = this;
+    const margin = numbers.map((each) => `${each || ''} `.padStart(Math.max(MIN_DIGITS, digits) + 1)).join('');
+    return lineRows(line, theme.syntax ? this.syntax.tokensOf(file.path, line) : [], ` ${margin}`, width, theme);
+  }
 
-    const both = [oldNumber || '', sign === '-' ? '' : newNumber];
-    const numbers = (width >= WIDE ? both : [both[1] || oldNumber]).map((each) => `${each} `.padStart(digits + 1));
-    const numberStyle = styleOf(color ?? theme.fade(theme.muted, 0.25), background);
-    const first = cellsOf(` ${numbers.join('')}${sign} `, numberStyle);
-    // The further rows of a long line keep its indentation.
-    const room = Math.max(1, width - gutter - 3);
-    const indent = clamp(
-      code.glyphs.findIndex((glyph) => glyph !== ' '),
-      0,
-      room >> 1,
+  private line(item: LineItem): Cells[] {
+    const { line } = item;
+    const newNumber = line.sign === '-' ? 0 : line.newNumber;
+    const numbers = this.width >= WIDE ? [line.oldNumber, newNumber] : [newNumber || line.oldNumber];
+    return this.rowsOfLine(item, line, numbers, this.width);
+  }
+
+  private splitLine(item: LineItem): Cells[] {
+    const { theme, width } = this;
+    const { line } = item;
+    const before = line.sign === '+' ? line.counterpart : line;
+    const [leftWidth, rightWidth] = [width >> 1, width - (width >> 1) - 1];
+    const left = before ? this.rowsOfLine(item, before, [before.oldNumber], leftWidth) : [];
+    const right = line.sign === '-' ? [] : this.rowsOfLine(item, line, [line.newNumber], rightWidth);
+    const divider = cellsOf(theme.glyphs.divider, styleOf(theme.raised ?? theme.faint));
+    const filler = (rows: Cells[], length: number): Cells =>
+      blanks(length, rows[0]?.styles[0] ?? styleOf(undefined, theme.panel));
+    return Array.from({ length: Math.max(left.length, right.length) }, (_, index) =>
+      joined(left[index] ?? filler(left, leftWidth), divider, right[index] ?? filler(right, rightWidth)),
     );
-    return wrapWords(sliceCells(code, indent), room - indent).map((row, index) => {
-      const start = index === 0 ? joined(first, sliceCells(code, 0, indent)) : blanks(gutter + 2 + indent, plain);
-      return padded(joined(start, row), width, plain);
-    });
   }
 
-  private comment(comment: CommentView, namesFile: boolean): Cells[] {
-    const { theme, width, gutter } = this;
+  private comment(comment: CommentView, isInSummary: boolean): Cells[] {
+    const { theme, width } = this;
     const color = comment.is_stale ? theme.warning : theme.accent;
-    const background = this.tint(color, 0.14);
+    const background = tint(theme, color, 0.14);
     const plain = styleOf(undefined, background);
-    const room = Math.max(1, width - gutter - 5);
+    const indent = isInSummary ? 1 : GUTTER;
+    const room = Math.max(1, width - indent - 2 - MARK_WIDTH);
     const noun = comment.end_line > comment.start_line ? 'Lines ' : 'Line ';
-    const place = `${namesFile ? `${comment.file_path}:` : noun}${linesLabel(comment)}`;
+    const place = comment.file_path
+      ? `${isInSummary ? `${comment.file_path}:` : noun}${linesLabel(comment)}`
+      : 'Overall';
     const title = cellsOf(
       comment.is_stale ? `${place} ${theme.glyphs.separator} stale` : place,
       styleOf(color, background, BOLD),
@@ -185,7 +186,7 @@ export class Styler {
       .flatMap((row) => wrapWords(row, room))
       .map((row, index) =>
         joined(
-          blanks(gutter),
+          blanks(indent),
           cellsOf(`${theme.glyphs.colorBar} `, styleOf(color, background)),
           padded(row, room, plain),
           cellsOf(index === 0 ? ` ${theme.glyphs.close} ` : '   ', styleOf(theme.muted, background)),
@@ -195,12 +196,13 @@ export class Styler {
 
   /** A row as it looks under the cursor, or within a range. */
   chosen(row: Cells, item: Item, focused: boolean): Cells {
-    const { theme, gutter, width } = this;
+    const { theme, width } = this;
     const { bg } = styleOf(undefined, focused ? theme.selection : theme.raised);
-    const reach = item.kind === 'line' || item.kind === 'comment' ? gutter : width;
-    const lit = bg
-      ? restyled(row, (style) => ({ ...style, bg, fg: item.kind === 'line' ? 0 : style.fg }), 0, reach)
-      : row;
+    const ranges: Range[] = item.kind === 'line' ? this.numbersOf(item) : [[0, item.kind === 'comment' ? 1 : width]];
+    let lit = row;
+    for (const [from, to] of bg ? ranges : []) {
+      lit = restyled(lit, (style) => ({ ...style, bg, fg: item.kind === 'line' ? 0 : style.fg }), from, to);
+    }
     return this.marked(lit, theme.glyphs.pointer, focused ? theme.accent : theme.muted);
   }
 
