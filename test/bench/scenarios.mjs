@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Programa, Zellij } from './contenders.mjs';
+import { reviewRows } from './review.mjs';
 import { startRows } from './start.mjs';
 
 const quantile = (figures, share) => figures.toSorted((a, b) => a - b)[Math.floor(figures.length * share)];
@@ -253,6 +254,8 @@ export const scenarios = {
       return { 'Search 30 full panes, ms': quantile(times, 0.5), 'CPU for one search, ms': (cpuMs() - before) / 5 };
     },
   },
+
+  review: { only: oursOnly, run: reviewRows },
 
   unruly: {
     only: oursOnly,

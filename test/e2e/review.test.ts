@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesIn } from '../server/features/checkpoints/support.ts';
 import { afterATurn, numbered, submitted } from '../server/features/review/support.ts';
+import { repository } from '../server/host/git/support.ts';
+import { needs, PROMPT, sandbox } from '../support/sandbox.ts';
 import { attach } from './support.ts';
 
 async function attached(t) {
@@ -59,7 +61,7 @@ test('a revert is previewed and confirmed, can be undone, and says why when it c
   await host.waitForText(/delete +code.txt/);
   expect(filesIn(repo.path)).toEqual(atEnd);
   host.press('y');
-  await host.waitForText('No uncommitted changes');
+  await host.waitForText('No changes from main');
   expect(Object.keys(filesIn(repo.path))).toEqual(['file.txt']);
   host.press('R');
   await host.waitForText(/Undo the revert[\s\S]*restore +code.txt/);
@@ -72,7 +74,7 @@ test('a revert is previewed and confirmed, can be undone, and says why when it c
   repo.write('file.txt', 'edited\n');
   host.press('r');
   await host.waitForText(/edited/);
-  await host.waitForText('Revert files');
+  await host.waitForText('Revert turn');
   host.press('R');
   await host.waitForText(/restore +file.txt[\s\S]*unsaved +big/);
   host.press('Escape');
@@ -100,4 +102,113 @@ test('20,000 lines can be crossed and searched, in any size, and their text stee
   host.resize(150, 35);
   host.press('g');
   await host.waitForText('3 files changed');
+});
+
+const BEFORE = ['const limit = 500;', ...numbered(30, '// note').trim().split('\n'), 'return first;', ''].join('\n');
+const AFTER = BEFORE.replace('500', '2000').replace('first', 'second');
+
+/** A task that has committed one change to a file and left another uncommitted, with its review open. */
+async function reviewingTask(t, options) {
+  needs(t, 'git');
+  const box = sandbox(t);
+  const repo = repository(box, 'repo');
+  repo.write('code.ts', BEFORE);
+  repo.git('add', '.');
+  repo.git('commit', '-m', 'Code');
+  await box.start();
+  const made = await box.call('worktree.create', { repo: repo.path, branch: 'topic' });
+  const root = made.worktree.path;
+  const path = join(root, 'code.ts');
+  writeFileSync(path, BEFORE.replace('500', '2000'));
+  repo.git('-C', root, 'commit', '-am', 'Raise the limit');
+  writeFileSync(path, AFTER);
+  await box.call('workspace.select', { workspace_id: made.workspace_id });
+  const host = await attach(box, { ...options, env: { VISUAL: box.write('editor', EDITOR, 0o755) } });
+  await host.waitForText(PROMPT);
+  host.press('C-b', 'v');
+  await host.waitForText(/2000[\s\S]*second/);
+  return { box, repo, root, path, host };
+}
+
+const EDITOR = '#!/bin/sh\necho "editing at $1"; read -r word; echo "$word" >> "$2"\n';
+
+test('a wide review is side by side, with syntax in colour and changed words marked', async (t) => {
+  const { host } = await reviewingTask(t, { cols: 200, rows: 50 });
+  expect(host.screen).toMatch(/1 - const limit = 500; +│ +1 \+ const limit = 2000;/);
+  const cell = (text) => host.cell(host.find(text, { x: host.find('+ const').x }));
+  await host.waitFor('colour', () => cell('const').getFgColor() !== cell('limit').getFgColor());
+  expect(cell('2000').getBgColor()).not.toBe(cell('limit').getBgColor());
+  expect(cell('const').getBgColor()).toBe(cell('limit').getBgColor());
+  host.press('|');
+  await host.waitForText(/- const limit = 500; *\n.*\+ const limit = 2000;/);
+});
+
+test('by keyboard: edit at the line, discard and undo, and see only what is new', async (t) => {
+  const { host, path } = await reviewingTask(t, { cols: 80, rows: 24 });
+  host.press('G', 'c');
+  await host.waitForText('Comment on code.ts:32');
+  expect(host.screen).toMatch(/return first;[\s\S]*return second;/);
+  host.press('C-c', 'X');
+  await host.waitForNoText('second');
+  expect(readFileSync(path, 'utf8')).toBe(BEFORE.replace('500', '2000'));
+  host.press('U');
+  await host.waitForText('second');
+  host.press('q');
+  await host.waitForText(PROMPT);
+  host.press('C-b', 'v');
+  await host.waitForText('second');
+  host.press('s');
+  await host.waitForText('Nothing new');
+  host.press('a');
+  await host.waitForText('second');
+  host.press('G', 'e');
+  await host.waitForText('editing at +32');
+  host.type('edited\r');
+  await host.waitForText('+ edited');
+  host.press('s');
+  await host.waitForNoText('2000');
+  expect(host.screen).toMatch(/32 {3}return second;.*\n.*33 \+ edited/);
+});
+
+test('at 48x30 by mouse alone: comment, discard, mark as viewed, and no toast hides the header', async (t) => {
+  const { box, host, path } = await reviewingTask(t, { cols: 48, rows: 30 });
+  const click = async (text) => {
+    await host.waitForText(text);
+    host.click(host.find(text));
+  };
+  await click('Comment on the whole');
+  await host.waitForText('What should change?');
+  host.type('Add a test\r');
+  await host.waitForText(/Overall[\s\S]*Add a test[\s\S]*Send 1/);
+  const header = host.rows[1];
+  await click('return second');
+  await click('more');
+  await click('Discard this hunk');
+  await host.waitForText('Discarded a hunk');
+  expect(host.rows[1]).toBe(header);
+  expect(readFileSync(path, 'utf8')).toContain('return first');
+  await click('U undo');
+  await click('Put the hunk back');
+  await click('○');
+  await host.waitForText('1 viewed');
+  expect(host.screen).not.toContain('2000');
+
+  const { surface_id } = await box.call('workspace.create', {});
+  await box.call('notification.create', { surface_id, title: 'Elsewhere' });
+  await host.waitForText('Elsewhere');
+  expect(host.rows[1]).toBe(header);
+});
+
+test('conflicts are shown as such, and without what the merge brings', async (t) => {
+  const { host, repo, root } = await reviewingTask(t, { cols: 100, rows: 40 });
+  repo.write('code.ts', BEFORE.replace('500', '900'));
+  repo.write('file.txt', 'from the base\n');
+  repo.git('commit', '-am', 'Meanwhile');
+  repo.git('-C', root, 'commit', '-am', 'Second');
+  expect(() => repo.git('-C', root, 'merge', 'main')).toThrow();
+  host.press('r');
+  await host.waitForText(
+    /1 file with conflicts[\s\S]*! <{7} HEAD +current[\s\S]*! ={7} +incoming[\s\S]*! const limit = 900/,
+  );
+  expect(host.screen).not.toContain('file.txt');
 });

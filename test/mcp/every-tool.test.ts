@@ -153,6 +153,12 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('review_comment_edit', { surface_id: coder, ...comment, text: 'u' });
   await call('review_comment_list', { surface_id: coder });
   await call('review_comment_remove', { surface_id: coder, ...comment });
+  const changed = { surface_id: coder, file_path: 'file.txt' };
+  await call('review_file_list', { surface_id: coder });
+  await call('review_file_mark', changed);
+  await call('review_discard', { ...changed, line: 1 });
+  await call('review_undo_discard', { surface_id: coder });
+  await call('focus_review_file_edit', { ...changed, env: { VISUAL: 'true' } });
   for (const name of ['refresh', 'send_comments']) await call(`review_${name}`, { surface_id: coder });
   for (const name of ['list', 'revert']) await call(`checkpoint_${name}`, { surface_id: coder });
 

@@ -102,6 +102,13 @@ const SAMPLES = {
   'review.comment.edit': inReview({ text: 't' }, true),
   'review.comment.list': inReview(),
   'review.comment.remove': inReview({}, true),
+  'review.discard': inReview({ file_path: 'file.txt', line: 1 }),
+  'review.undo_discard': async (scene) => {
+    const [params] = await inReview({ file_path: 'file.txt', line: 1 })(scene);
+    return [{ ...params, ...(await api.call('review.discard', params)) }];
+  },
+  'review.file.list': inReview(),
+  'review.file.mark': inReview({ file_path: 'file.txt' }),
   'review.refresh': inReview(),
   'review.send_comments': inReview(),
   'layout.apply': async ({ tab, workspace }) => {
@@ -241,7 +248,7 @@ const EXEMPT = ['system.shutdown', 'system.restart'];
 
 const FOCUS_METHODS = [
   ...['window.focus', 'workspace.select', 'workspace.next', 'workspace.previous', 'workspace.last'],
-  ...['surface.focus', 'pane.focus', 'pane.last', 'review.open', 'worktree.open', 'popup.open'],
+  ...['surface.focus', 'pane.focus', 'pane.last', 'review.open', 'review.file.edit', 'worktree.open', 'popup.open'],
 ];
 
 /** Each window, workspace and pane with its children, and the one that has its focus. */

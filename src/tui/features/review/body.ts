@@ -70,8 +70,10 @@ export class ReviewBody implements PaneBody {
   draw({ width, height }: Size, focused: boolean): Cells[] {
     const { view, scroller, files } = this;
     const { theme, workspace } = this.app;
-    if (!view)
-      return wrapWords(cellsOf(this.failure, styleOf(theme.warning)), width).map((row) => finished(row, theme));
+    if (!view) {
+      const text = cellsOf(this.failure || 'Reading the changes', styleOf(this.failure ? theme.warning : theme.muted));
+      return wrapWords(text, width - 1).map((row) => finished(joined(blanks(1), row), theme));
+    }
     if (!this.styler.suits(theme, width)) this.styler = this.newStyler(width);
     this.updateOutline(view);
     const conflictCount = files.filter(({ status }) => status === 'conflicted').length;
@@ -125,18 +127,26 @@ export class ReviewBody implements PaneBody {
     return this.app.session.server.call('review.refresh', { surface_id: this.surfaceId, ...comparison });
   }
 
-  /** Under the chosen lines, else above them, else above the last of them. */
+  /** Under the chosen lines, else above them. If there is room, it leaves the line's other version in view too. */
   besideCursor(): PopupOptions['at'] {
     return ({ height }, screen) => {
-      const rowsOf = (test: (slot: Slot) => boolean): number[] =>
-        this.shown.flatMap((row, y) => (isSlot(row) && test(row) ? y : []));
-      const [first, last] = this.scroller.range;
+      const { outline, range, item } = this.scroller;
       const { x, y: top } = this.onHost({ x: GUTTER, y: 0 });
-      const rows = rowsOf(({ position }) => position >= first && position <= last).map((y) => top + y);
-      const below = (rows.at(-1) ?? top) + 1;
-      const above = (rows[0] ?? top) - height;
-      const aboveLast = top + (rowsOf(({ position }) => position === last)[0] ?? 0) - height;
-      return { x, y: below + height <= screen.height ? below : above >= 0 ? above : aboveLast };
+      const rowsOf = (test: (position: Position) => boolean): number[] =>
+        this.shown.flatMap((row, y) => (isSlot(row) && test(row.position) ? top + y : []));
+      const placeBeside = (rows: number[]): number | undefined => {
+        const [first = top, last = top] = [rows[0], rows.at(-1)];
+        if (last + height < screen.height) return last + 1;
+        return first >= height ? first - height : undefined;
+      };
+      const isChosen = (position: Position): boolean => position >= range[0] && position <= range[1];
+      const isCounterpart = (other: Item): boolean =>
+        other.kind === 'line' && item.kind === 'line' && other.line === item.line.counterpart;
+      const y =
+        placeBeside(rowsOf((position) => isChosen(position) || isCounterpart(outline.at(position)))) ??
+        placeBeside(rowsOf(isChosen)) ??
+        placeBeside(rowsOf((position) => position === range[1]));
+      return { x, y: y ?? screen.height };
     };
   }
 

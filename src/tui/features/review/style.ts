@@ -57,7 +57,8 @@ export class Styler {
   }
 
   /** The columns that have a line's numbers. */
-  numbersOf({ digits, isSplit }: LineItem): Range[] {
+  numbersOf(item: LineItem): Range[] {
+    const { digits, isSplit } = item;
     const one = Math.max(MIN_DIGITS, digits) + 1;
     const middle = this.width >> 1;
     return isSplit
@@ -65,7 +66,7 @@ export class Styler {
           [0, 1 + one],
           [middle + 1, middle + 2 + one],
         ]
-      : [[0, 1 + one * (this.width >= WIDE ? 2 : 1)]];
+      : [[0, 1 + one * (this.hasBothNumbers(item) ? 2 : 1)]];
   }
 
   /** Whether a column is that of a comment's close mark, or of a file's viewed mark. */
@@ -91,10 +92,13 @@ export class Styler {
         return [this.fileRow(item.file, item.isViewed, mark, theme.hover, BOLD)];
       }
       case 'link':
-        return [padded(joined(cellsOf(` ${item.key} `, styleOf(theme.accent)), cellsOf(item.text, muted)), width)];
+        return [padded(cellsOf(`   ${item.text}`, styleOf(theme.accent)), width)];
       case 'hunk': {
-        const dots = cellsOf(`${glyphs.separator.repeat(3)} `.padStart(GUTTER), styleOf(theme.faint));
-        return [joined(dots, cellsOf(`  ${item.text.trim().slice(0, width)}`, muted))];
+        const rule = (length: number): Cells =>
+          cellsOf(glyphs.dashedRule.repeat(Math.max(0, length)), styleOf(theme.faint));
+        const heading = item.text.trim().slice(0, width - GUTTER - 4);
+        const start = joined(blanks(1), rule(GUTTER), cellsOf(heading && ` ${heading} `, { ...muted, flags: ITALIC }));
+        return [joined(start, rule(width - lengthOf(start) - 1))];
       }
       case 'note': {
         const rows = wrapWords(cellsOf(item.text, { ...muted, flags: ITALIC }), width - 4);
@@ -144,10 +148,14 @@ export class Styler {
     return lineRows(line, theme.syntax ? this.syntax.tokensOf(file.path, line) : [], ` ${margin}`, width, theme);
   }
 
+  private hasBothNumbers({ file }: LineItem): boolean {
+    return this.width >= WIDE && file.status !== 'added' && file.status !== 'deleted';
+  }
+
   private line(item: LineItem): Cells[] {
     const { line } = item;
     const newNumber = line.sign === '-' ? 0 : line.newNumber;
-    const numbers = this.width >= WIDE ? [line.oldNumber, newNumber] : [newNumber || line.oldNumber];
+    const numbers = this.hasBothNumbers(item) ? [line.oldNumber, newNumber] : [newNumber || line.oldNumber];
     return this.rowsOfLine(item, line, numbers, this.width);
   }
 
