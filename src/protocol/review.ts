@@ -20,8 +20,6 @@ export interface DiffFile {
   /** It changes whenever the file's diff does. */
   id: string;
   path: string;
-  /** Set if it was renamed. */
-  oldPath?: string;
   status: 'added' | 'deleted' | 'modified' | 'renamed' | 'conflicted';
   /** What the hunks do not show, such as its old name, or that it is binary. */
   notes: string[];

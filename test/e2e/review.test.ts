@@ -166,7 +166,7 @@ test('by keyboard: edit at the line, discard and undo, and see only what is new'
   host.type('edited\r');
   await host.waitForText('+ edited');
   host.press('s');
-  await host.waitForNoText('2000');
+  await host.waitForNoText('- return first');
   expect(host.screen).toMatch(/32 {3}return second;.*\n.*33 \+ edited/);
 });
 
@@ -176,7 +176,7 @@ test('at 48x30 by mouse alone: comment, discard, mark as viewed, and no toast hi
     await host.waitForText(text);
     host.click(host.find(text));
   };
-  await click('Comment on the whole');
+  await click('Add an overall comment');
   await host.waitForText('What should change?');
   host.type('Add a test\r');
   await host.waitForText(/Overall[\s\S]*Add a test[\s\S]*Send 1/);

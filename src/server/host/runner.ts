@@ -15,6 +15,8 @@ export interface Streams {
   input?: Uint8Array;
   /** `latin1` gives one character for each byte of output. Default: `utf8`. */
   encoding?: 'utf8' | 'latin1';
+  /** Default: true. It takes a carriage return before the newline too. */
+  stripFinalNewline?: boolean;
   /** Output goes straight to this new file, however large, and not into the result. */
   outputFile?: string;
 }

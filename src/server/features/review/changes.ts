@@ -64,6 +64,8 @@ async function withConflicts(tree: WorkTree, files: DiffFile[]): Promise<DiffFil
 
 /** Reads the changes of a work tree and its submodules, within one set of limits. */
 export class ChangeReader {
+  /** What git printed for the work tree itself, without the last line break. */
+  patch: string | undefined;
   private room = { bytes: MAX_DIFF_MB * 1024 * 1024, untracked: MAX_UNTRACKED };
 
   constructor(private readonly fetch: { isAsked: boolean }) {}
@@ -123,12 +125,18 @@ export class ChangeReader {
   }
 
   private async diff(tree: WorkTree, revisions: string[], env: Record<string, string>): Promise<DiffFile[]> {
-    const options = { env, maxBuffer: this.room.bytes, encoding: 'utf8', mayBeCut: true } as const;
+    const options = {
+      env,
+      maxBuffer: this.room.bytes,
+      encoding: 'utf8',
+      mayBeCut: true,
+      stripFinalNewline: false,
+    } as const;
     const output = await tree.run('diff', [...FORMAT, ...revisions, '--'], options);
-    // With the last line break, which is stripped.
-    this.room.bytes -= output.length + 1;
-    const whole = this.room.bytes > 0 ? output : output.slice(0, Math.max(0, output.lastIndexOf(FILE_START)));
-    const files = await parseDiff(whole);
+    this.room.bytes -= output.length;
+    const patch = output.slice(0, this.room.bytes > 0 ? -1 : Math.max(0, output.lastIndexOf(FILE_START)));
+    this.patch ??= patch;
+    const files = await parseDiff(patch);
     await inBatches(files, async ({ path, notes }) => {
       const stats = notes.includes(BINARY) ? await lstat(join(tree.root, path)).catch(() => undefined) : undefined;
       if (stats && stats.size > MAX_FILE_BYTES) notes[notes.indexOf(BINARY)] = TOO_LARGE;

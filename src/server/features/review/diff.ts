@@ -13,12 +13,13 @@ export interface Diff {
   baseBranch: string;
   /** Where the work begins. Null before the first commit. */
   baseCommit: string | null;
+  /** From there to the files as they were read, submodules' files apart. */
+  patch: string;
   /** When the turn began or the last review ended, in those modes. Unix seconds. */
   since?: number;
   /** What a limit has left out. */
   omission: string | null;
-  /** Just before the files were read, in Unix milliseconds. */
-  readAt: number;
+  generatedAt: number;
 }
 
 export const withId = (files: DiffFile[]): Pick<Diff, 'id' | 'files'> => ({
@@ -33,10 +34,11 @@ export async function readDiff(root: string, chosen: Comparison, agentStart?: st
   const { head, branch, agent, isOnDefault } = bases;
   const fork = branch instanceof ProgramaError ? undefined : branch;
   const read = async (mode: ReviewMode, { commit, name }: Base): Promise<Diff> => {
-    const reader = new ChangeReader({ isAsked: chosen.mode === 'branch' || chosen.mode === 'task' });
-    const readAt = Date.now();
+    const reader = new ChangeReader({ isAsked: chosen.mode === 'branch' });
     const files = await reader.read(git, commit);
-    return { ...withId(files), mode, baseBranch: name, baseCommit: commit, omission: reader.omission, readAt };
+    const { omission, patch = '' } = reader;
+    const generatedAt = Math.floor(Date.now() / 1000);
+    return { ...withId(files), mode, baseBranch: name, baseCommit: commit, patch, omission, generatedAt };
   };
 
   if (chosen.mode === 'branch') {

@@ -120,7 +120,7 @@ export const reviewHandlers = (reviews: Reviews) =>
         mode: params.mode,
         baseBranch: params.base_branch,
       });
-      return { ...countsOf(diff), generated_at: Math.floor(diff.readAt / 1000) };
+      return { ...countsOf(diff), generated_at: diff.generatedAt };
     },
 
     'review.file.list': async (context, params) => {

@@ -49,7 +49,6 @@ function parseFile(text: string): DiffFile {
   return {
     id: idOf(text),
     mode: newMode ?? oldMode,
-    oldPath: isRename ? oldPath : undefined,
     path: patch.isDelete ? oldPath : newPath,
     status: statusOf(patch),
     notes: notes.length + hunks.length > 0 ? notes : ['Empty file'],
@@ -59,8 +58,15 @@ function parseFile(text: string): DiffFile {
   };
 }
 
+/** The output of `git diff`, without its last line break, as a patch for each file. */
+export const splitPatch = (text: string): string[] =>
+  `\n${text}`
+    .split(FILE_START)
+    .slice(1)
+    .map((part) => `${FILE_START.trimStart()}${part}\n`);
+
 function* filesIn(text: string): Generator<DiffFile> {
-  for (const part of `\n${text}`.split(FILE_START).slice(1)) yield parseFile(`${FILE_START.trimStart()}${part}\n`);
+  for (const part of splitPatch(text)) yield parseFile(part);
 }
 
 /** The output of `git diff`, a few files at a time. */

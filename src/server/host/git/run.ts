@@ -21,6 +21,7 @@ const COMMANDS = {
   status: [NO_SUBMODULE_FILES],
   diff: [NO_SUBMODULE_FILES, ...NO_DIFF_PROGRAMS],
   log: NO_DIFF_PROGRAMS,
+  apply: ['--cached'],
   'ls-files': [],
   'rev-parse': [],
   'update-index': [],

@@ -221,7 +221,7 @@ const COMMANDS: Command[] = [
   { keys: 'L', label: (_, { app }) => app.workspace.task && 'Land', run: land },
   { keys: 'c', label: inFile('Comment'), run: comment },
   { keys: 'v', label: onLine('Select a range'), run: toggleRange },
-  { keys: 'C', label: 'Comment on the whole', run: commentOnWhole },
+  { keys: 'C', label: 'Add an overall comment', run: commentOnWhole },
   { keys: 'S', label: withComments('Send comments to the agent'), run: ({ commenting }) => commenting.send() },
   {
     keys: 'y',

@@ -38,7 +38,7 @@ const actions: Action[] = inGroup('Agents', [
   inReview('review.discard', 'Discard the hunk', 'X', 'review change'),
   inReview('review.undoDiscard', 'Undo the last discard', 'U', 'review hunk'),
   inReview('review.commentOnWhole', 'Comment on the whole review', 'C', 'overall'),
-  inReview('review.switchMode', 'Review the whole task, or uncommitted changes', 'm', 'git diff mode'),
+  inReview('review.switchMode', 'Review the task, or uncommitted changes', 'm', 'git diff mode'),
   inReview('review.revert', 'Revert the last turn, or undo that', 'R', 'checkpoint files review'),
 ]);
 

@@ -43,7 +43,7 @@ export function summaryItems(files: File[], viewed: Set<string>, comments: Comme
     ...listed.map((file): Item => ({ kind: 'entry', file, isViewed: viewed.has(file.id) })),
     ...(rest > 0 ? [{ kind: 'link', text: counted(rest, 'more file'), key: 'f' } as const] : []),
     ...notes,
-    { kind: 'link', text: 'Comment on the whole', key: 'C' },
+    { kind: 'link', text: 'Add an overall comment', key: 'C' },
   ];
 }
 

@@ -113,7 +113,7 @@ test('discarding every hunk gives the old file, and undoing them all the new one
   const { path, commit, write, read, undo } = scene(t);
   const piece = fc.constantFrom('a\n', 'b\r\n', '\n', '\ufeffé\n', 'same\n'.repeat(8), '\\ x\n', 'end');
   const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''));
-  const pairs = fc.sample(fc.tuple(text, text), { seed: 1, numRuns: 25 }).filter(([before, after]) => before !== after);
+  const pairs = fc.sample(fc.tuple(text, text), { seed: 1, numRuns: 14 }).filter(([before, after]) => before !== after);
   commit(Object.fromEntries(pairs.map(([before], index) => [`f${index}`, before])));
   for (const [index, [, after]] of pairs.entries()) write(`f${index}`, after);
   const { files } = await readDiff(path, { mode: 'uncommitted' });

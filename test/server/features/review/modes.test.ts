@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { afterATurn, numbered, submitted } from './support.ts';
@@ -61,12 +61,21 @@ test('what is new counts from what the last review showed, and leaves out what t
   expect(await changes('new')).toEqual({ 'code.txt': ['+line 10'], 'undone.txt': ['-soon gone'] });
 });
 
-test('a file that changed after it was shown is not taken for reviewed', async (t) => {
-  const { box, repo, surface_id, changes } = await scene(t);
-  const review = await box.call('review.open', { surface_id });
-  repo.write('code.txt', numbered(10));
-  await box.call('surface.close', { surface_id: review.surface_id });
-  expect((await changes('new'))['code.txt']).toContain('+line 10');
+test('every kind of change can be remembered as reviewed', async (t) => {
+  const { repo, changes, close } = await scene(t);
+  repo.write('moved', numbered(20));
+  repo.write('trailing', 'space \n');
+  repo.git('add', 'moved', 'trailing');
+  repo.git('commit', '-m', 'More');
+  repo.git('config', 'apply.whitespace', 'error');
+  repo.git('mv', 'moved', 'é "here"');
+  rmSync(join(repo.path, 'trailing'));
+  symlinkSync('file.txt', join(repo.path, 'trailing'));
+  const added = { image: Buffer.from([0, 1]), latin: Buffer.from([0xe9]), empty: '', 'z crlf': 'one \r\n' };
+  for (const [name, content] of Object.entries(added)) repo.write(name, content);
+  await close();
+  repo.write('z crlf', 'one \r\ntwo\r\n');
+  expect(await changes('new')).toEqual({ 'z crlf': ['+two\r'] });
 });
 
 test('a comment on the whole is sent first, and sending ends the review', async (t) => {

@@ -5,6 +5,7 @@ import { readStatus } from '../../../../src/server/features/branches/status.ts';
 import { CheckpointHistory } from '../../../../src/server/features/checkpoints/history.ts';
 import { Store } from '../../../../src/server/features/checkpoints/store.ts';
 import { readDiff } from '../../../../src/server/features/review/diff.ts';
+import { saveLastReview } from '../../../../src/server/features/review/last-review.ts';
 import { Git } from '../../../../src/server/host/git/run.ts';
 import { WorkTree } from '../../../../src/server/host/git/work-tree.ts';
 import { needs, sandbox, which } from '../../../support/sandbox.ts';
@@ -130,7 +131,9 @@ test.for(Object.keys(TRAPS))('%s does not run, though it does under plain git', 
   }
   await readStatus(git);
   // Some of these repositories are too broken to read.
-  await readDiff(repo.path, {}).catch(() => {});
+  await readDiff(repo.path, {})
+    .then((diff) => saveLastReview(repo.path, diff))
+    .catch(() => {});
   await new CheckpointHistory(await Store.open(new WorkTree(git)), { workspaceId: 'W', surfaceId: 'S' })
     .saveTurn(new AbortController().signal)
     .catch(() => {});
