@@ -16,6 +16,7 @@ import {
   turnStart,
   working,
 } from './kit/report.ts';
+import { markedReply } from './kit/screen.ts';
 
 function asks(payload: unknown): Report | undefined {
   const isPlan = textAt(payload, 'tool_name') === 'ExitPlanMode';
@@ -78,6 +79,19 @@ export const claude = defineAgent({
     ...['CLAUDE_CODE_SSE_PORT', 'PROGRAMA_CLAUDE_WRAPPED', 'PROGRAMA_CLAUDE_STATUSLINE_DISABLED'],
   ],
   daemon: '--bg-pty-host',
+  conversation: {
+    top: /^─{3}/,
+    gists: [
+      /^Bash command.*\n[\s\S]*?╌{3}\n([\s\S]*)\n╌{3}/,
+      /^ *Ask · .*\n+([\s\S]*)/,
+      /^ *(Do you want to (?:make this edit|create|overwrite)[\s\S]*\?)$/m,
+    ],
+    pointers: '❯',
+    takesNumbers: true,
+    typed: /^Type something/,
+    deafMs: 1200,
+    reply: markedReply('[●⏺]', 2),
+  },
   hooks: {
     context: (payload) => ({ ...sessionOrHelper(payload), pid: numberAt(process.env, 'CLAUDE_PID') }),
     events,

@@ -3,6 +3,7 @@ import manifest from './cline.json';
 import { defineAgent } from './kit/agent.ts';
 import { CLI_VARIABLE } from './kit/hook-commands.ts';
 import { type Report, session, turnStart, working } from './kit/report.ts';
+import { markedReply } from './kit/screen.ts';
 
 function afterRun(payload: unknown): Report {
   const status = textAt(payload, 'status');
@@ -57,6 +58,21 @@ export const cline = defineAgent({
       '--auto-approve --thinking --compaction -P --provider -m --model -s --system --retries --config --data-dir',
   },
   daemon: '--cline-hub-daemon',
+  conversation: {
+    top: /^ Cline (?:needs permission|is asking)/,
+    gists: [/^run_commands\n+ *\$ ([\s\S]*)/m],
+    pointers: '>',
+    typed: /^Type a response/,
+    menu({ lines }) {
+      const start = lines.findLastIndex((line) => /^ *\[y\] Approve +\[n\] Deny$/.test(line));
+      const choices = [
+        { label: 'Approve', keys: ['y'] },
+        { label: 'Deny', keys: ['n'] },
+      ];
+      return start < 0 ? undefined : { start, choices };
+    },
+    reply: markedReply(' \\*', 3),
+  },
   hooks: {
     context: session,
     events: { beforeRun: turnStart, afterTool: working, afterRun },

@@ -12,6 +12,7 @@ import {
   turnStart,
   working,
 } from './kit/report.ts';
+import { markedReply } from './kit/screen.ts';
 
 const events: Adapter['events'] = {
   UserPromptSubmit: turnStart,
@@ -78,6 +79,16 @@ export const codex = defineAgent({
   },
   variables: ['CODEX_THREAD_ID'],
   daemon: 'app-server',
+  conversation: {
+    top: /^ {2}(?:(?<own>Would you like to |Hooks need review|Folder access)|Question \d+\/\d+)/,
+    gists: [/^Would you like to run[\s\S]*?^\$ ([\s\S]*)/m],
+    pointers: '›',
+    takesNumbers: true,
+    typed: /^None of the above/,
+    opensField: 'Tab',
+    shortened: /\[… \d+ lines\]/,
+    reply: markedReply('•', 2, 'Worked for '),
+  },
   hooks: {
     context: sessionOrHelper,
     events,

@@ -3,6 +3,7 @@ import manifest from './copilot-cli.json';
 import { defineAgent, type HookEntry } from './kit/agent.ts';
 import { byEvent, hookCommand, hookEntries } from './kit/hook-commands.ts';
 import { type Adapter, end, means, notification, session, start, turnStart, working } from './kit/report.ts';
+import { markedReply } from './kit/screen.ts';
 
 /** Not preToolUse, whose failure denies the tool, nor permissionRequest, which comes for approved calls too. */
 const events: Adapter['events'] = {
@@ -42,6 +43,14 @@ export const copilot = defineAgent({
       '--model --reasoning-effort --context --agent --mode --add-dir --plugin-dir --additional-mcp-config ' +
       '--disable-mcp-server --enable-mcp-server --max-ai-credits --log-level --log-dir',
     lists: '--allow-tool --deny-tool --available-tools --excluded-tools --secret-env-vars --allow-url --deny-url',
+  },
+  conversation: {
+    top: /^[╭─]─{3}/,
+    gists: [/╭─+╮\n([\s\S]*)\n *╰─+╯\n+Do you want to run/, /^Copilot needs information\.\n([\s\S]*?)(?:\n\n.*:)?$/],
+    pointers: '❯',
+    takesNumbers: true,
+    typed: /^Other \(type/,
+    reply: markedReply(' ●', 3),
   },
   hooks: {
     context: (payload) => ({ ...session(payload), helper_type: textAt(payload, 'agentName') }),

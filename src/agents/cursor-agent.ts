@@ -38,6 +38,7 @@ export const cursor = defineAgent({
   resume: (id) => ['agent', '--resume', id],
   keeps: { switches: '-f --force', options: '-m --model' },
   variables: ['CURSOR_AGENT'],
+  conversation: { top: /^ *[┌╭─]─{3}/, pointers: '→' },
   hooks: {
     context: (payload) => ({
       session_id: textAt(payload, 'conversation_id'),

@@ -13,6 +13,7 @@ import {
   turnStart,
   working,
 } from './kit/report.ts';
+import { markedReply } from './kit/screen.ts';
 
 /** Gemini shows a running hook by this, or else by its whole command. */
 const name = 'programa';
@@ -49,6 +50,15 @@ export const gemini = defineAgent({
       '--include-directories',
   },
   variables: ['GEMINI_CLI'],
+  conversation: {
+    top: /^ ?╭─/,
+    gists: [/^\? Shell[\s\S]*?╭─+╮\n([\s\S]*)\n *╰─/, /^Answer Questions\n+([\s\S]*)/],
+    pointers: '●',
+    takesNumbers: true,
+    typed: /^Enter a custom value/,
+    shortened: /\d+ (?:lines? )?hidden/,
+    reply: markedReply('✦', 2),
+  },
   hooks: {
     context: session,
     events,

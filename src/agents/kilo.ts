@@ -1,6 +1,6 @@
 import manifest from './kilo.json';
 import { defineAgent } from './kit/agent.ts';
-import { adapter, keeps, wrapperWith } from './opencode.ts';
+import { adapter, conversation, keeps, wrapperWith } from './opencode.ts';
 
 const wrapper = wrapperWith('KILO_CONFIG', 'cloud config console daemon help profile remote roll-call worktree');
 
@@ -14,6 +14,7 @@ export const kilo = defineAgent({
   resume: (id) => ['kilo', '--session', id],
   keeps,
   variables: ['KILO'],
+  conversation,
   hooks: {
     ...adapter,
     folder: { KILO_CONFIG_DIR: '', XDG_CONFIG_HOME: 'kilo', HOME: '.config/kilo' },

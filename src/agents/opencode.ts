@@ -1,6 +1,7 @@
 import { numberAt, valueAt } from '../base/files/json-value.ts';
 import { defineAgent, type KeptOptions, type Wrapper } from './kit/agent.ts';
 import { type Adapter, firstText, means, type Report, working } from './kit/report.ts';
+import { type Conversation, listIn, type Menu, type Screen } from './kit/screen.ts';
 import manifest from './opencode.json';
 
 const dataOf = (payload: unknown): unknown => valueAt(payload, 'properties') ?? valueAt(payload, 'data') ?? payload;
@@ -13,7 +14,10 @@ function blocked(kind: Report['kind'], ...textPaths: string[]): (data: unknown) 
 }
 
 function permission(data: unknown): Report {
-  const parts = [firstText(data, 'permission', 'action'), firstText(data, 'patterns.0', 'resources.0')];
+  const parts = [
+    firstText(data, 'permission', 'action'),
+    firstText(data, 'metadata.command', 'patterns.0', 'resources.0'),
+  ];
   return { event: 'blocked', kind: 'permission', text: parts.filter(Boolean).join(': ') };
 }
 
@@ -29,7 +33,7 @@ const byData: Adapter['events'] = {
   'question.asked': blocked('question', 'questions.0.question'),
   'question.replied': working,
   'question.rejected': working,
-  'session.idle': (data) => ({ event: valueAt(data, 'stopped') ? 'interrupt' : 'done' }),
+  'session.idle': (data) => means(valueAt(data, 'stopped') ? 'interrupt' : 'done', 'text')(data),
   'session.error': (data) =>
     firstText(data, 'error.name') === 'MessageAbortedError' ? { event: 'interrupt' } : failure(data),
   // Version 2.
@@ -64,6 +68,26 @@ export const adapter: Adapter = {
   },
 };
 
+/** A row of buttons, of which the chosen one has a background of its own. */
+function buttons({ lines, backgroundAt }: Screen): Menu | undefined {
+  const start = lines.findLastIndex((line) => /^ +(Allow once {3}|Confirm {3}Cancel)/.test(line));
+  const found = [...(lines[start] ?? '').matchAll(/Allow once|Allow always|Reject|Confirm|Cancel/g)];
+  if (found.length === 0) return undefined;
+  const pointer = found.findIndex(({ index }) => backgroundAt(start, index) !== backgroundAt(start, index - 2));
+  const choices = found.map(([label]) => ({ label, keys: /Reject|Cancel/.test(label) ? ['Escape'] : undefined }));
+  return { start, choices, pointer: Math.max(0, pointer), isRow: true };
+}
+
+export const conversation: Conversation = {
+  top: /^ +(?<own>△) |^ {5}▣ /,
+  gists: [/^△ Permission required\n *# .*\n+\$ ([\s\S]*)/],
+  takesNumbers: true,
+  typed: /^Type your own answer/,
+  menu: (screen) => buttons(screen) ?? listIn(screen, conversation, false),
+  asksWhy: /△ Reject permission/,
+  reply: /((?:^ {5}(?![▣$→]).+\n\n?)+) {5}▣/gm,
+};
+
 export const keeps: KeptOptions = {
   switches: '--auto --mini --no-replay --pure',
   options: '-m --model --agent --log-level --replay-limit',
@@ -89,6 +113,7 @@ export const opencode = defineAgent({
   resume: (id) => ['opencode', '--session', id],
   keeps,
   variables: ['OPENCODE'],
+  conversation,
   hooks: {
     ...adapter,
     folder: { OPENCODE_CONFIG_DIR: '', XDG_CONFIG_HOME: 'opencode', HOME: '.config/opencode' },

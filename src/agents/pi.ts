@@ -58,6 +58,11 @@ export const pi = defineAgent({
       '--provider --model --models --system-prompt --append-system-prompt --session-dir --agent-dir --tools -t ' +
       '--exclude-tools -xt --thinking --extension -e --skill --prompt-template --theme --use-theme --tui-mode',
   },
+  conversation: {
+    top: /^─{3}/,
+    pointers: '→',
+    reply: /\n\n\n( \S.*(?:\n\n? .+)*)/g,
+  },
   hooks: {
     context: (payload) => ({ ...session(payload), args: valueAt(payload, 'args') as string[] | undefined }),
     events,

@@ -13,6 +13,7 @@ import {
   turnStart,
   working,
 } from './kit/report.ts';
+import { markedReply } from './kit/screen.ts';
 import manifest from './qwen-code.json';
 
 const events: Adapter['events'] = {
@@ -55,6 +56,15 @@ export const qwen = defineAgent({
       '--exclude-tools',
   },
   variables: ['QWEN_CODE'],
+  conversation: {
+    top: /^ {2}\? |^ *╭─/,
+    gists: [/^([\s\S]*)\n\nAllow execution of/, /^.{1,30}\n\n([\s\S]*\?)$/],
+    pointers: '›❯',
+    takesNumbers: true,
+    typed: /^Type something/,
+    shortened: /\d+ lines? hidden/,
+    reply: markedReply('  ◆\\ufe0e?', 4),
+  },
   hooks: {
     context: sessionOrHelper,
     events,

@@ -13,6 +13,7 @@ const NEXT_STEPS: Partial<Record<ErrorCode, string>> = {
   already_exists: 'Use the one that exists, or choose another name.',
   agent_awaiting_approval:
     'Read the dialog with surface_read_text. Leave it to the person, unless they asked you to answer.',
+  stale: 'Nothing was typed. Read what it asks now with agent_list.',
   turn_failed: 'The prompt was sent. Read the terminal with surface_read_text before you send it again.',
   input_busy: 'Someone is typing there: try again later, and do not clear their text.',
   branch_checked_out: 'Work in that worktree, or choose another branch.',

@@ -44,6 +44,21 @@ export interface WaitingAgentView {
   since: number;
 }
 
+export interface ChoiceView {
+  label: string;
+  detail?: string;
+  /** It takes the person's own words. */
+  isTyped?: boolean;
+}
+
+export interface QuestionView {
+  /** All of it, as the agent wrote it: it may have many lines, and any character. */
+  text: string;
+  /** Null if it can be answered only in its terminal. Then it has no choices. */
+  id: string | null;
+  choices: ChoiceView[];
+}
+
 export interface HelperView {
   id: string;
   surfaceId: string | null;

@@ -1,6 +1,6 @@
 import type { Axis, Rect, Size } from '../base/geometry.ts';
 import type { ScreenStatus } from '../vt/screen-status.ts';
-import type { AgentView, WaitingAgentView } from './agents.ts';
+import type { AgentView, QuestionView, WaitingAgentView } from './agents.ts';
 import type { ClientRequest } from './client-requests.ts';
 import type { ExitCode } from './exit-code.ts';
 import type { Settings } from './settings.ts';
@@ -186,6 +186,27 @@ export interface WorkspaceView {
   helpers: { running: number; finished: number };
 }
 
+/** The parts of the inbox, in its order. */
+export const INBOX_GROUPS = ['blocked', 'failed', 'finished', 'other'] as const;
+
+export type InboxGroup = (typeof INBOX_GROUPS)[number];
+
+/** One agent in the inbox. */
+export interface InboxEntry {
+  surfaceId: string;
+  workspaceId: string;
+  group: InboxGroup;
+  /** Of its workspace. */
+  title: string;
+  sessionName: string;
+  branch: string | null;
+  task?: TaskView;
+  agent: AgentView;
+  question?: QuestionView;
+  /** The start of its last reply or its error, of many lines. */
+  reply?: string;
+}
+
 /** Its texts are single lines with no control characters. */
 export interface NotificationView {
   id: string;
@@ -259,6 +280,10 @@ export interface ClientState {
   ports: { count: number; revision: number };
   /** Of all windows. Those that need input come first, and then the one that has waited longest. */
   waitingAgents: WaitingAgentView[];
+  /** While this client has it open. */
+  inbox?: InboxEntry[];
+  /** The terminal whose screen is sent in place of the panes'. */
+  previewId?: string;
   storage: StorageView;
   settings: Settings;
   settingsWarnings: string[];

@@ -31,6 +31,7 @@ export type ErrorCode =
   | 'input_busy'
   | 'agent_awaiting_approval'
   | 'turn_failed'
+  | 'stale'
   | 'timeout'
   | 'cancelled'
   | 'version_mismatch'

@@ -96,10 +96,13 @@ export const settingRows = {
     .describe('Your own [agents for tasks](tasks.md#agents): for each name, a program and its arguments'),
   'automation.agentIntegration': on('Have agents report their state, with no set-up. Applies to new terminals'),
   'automation.claudeCodeIntegration': on('The same, for Claude Code alone'),
+  'automation.answerOverMcp': off("Let agents answer other agents' questions and permissions, with `agent_answer`"),
   'notifications.command': z
     .string()
     .default('')
-    .describe('Run by `sh` for each notification, with `PROGRAMA_NOTIFICATION_TITLE`, `_SUBTITLE` and `_BODY` set'),
+    .describe(
+      'Run by `sh` for each notification, with its texts [in variables](inbox.md#sending-questions-to-a-phone)',
+    ),
   'automation.pullRequestLookup': on("Ask `gh`, if it is installed, for the pull request of each terminal's branch"),
   'automation.portBase': z
     .int()

@@ -9,7 +9,8 @@ import { agents } from './features/agents/index.ts';
 import { choosers } from './features/choosers/index.tsx';
 import { copyFeature } from './features/copy/index.ts';
 import { help } from './features/help/index.tsx';
-import { landingFeature } from './features/landing/index.tsx';
+import { inboxFeature } from './features/inbox/index.ts';
+import { dropTasks, landingFeature, landTasks } from './features/landing/index.tsx';
 import { markdown } from './features/markdown/index.tsx';
 import { notificationsFeature } from './features/notifications/index.ts';
 import { paletteFeature } from './features/palette/index.ts';
@@ -37,6 +38,7 @@ export function startFeatures(app: App): Feature[] {
     startFeature(app),
     landingFeature(app),
     agents,
+    inboxFeature(app, { review: review.openWorkspaceReview, land: landTasks, drop: dropTasks }),
     ports,
     notificationsFeature(app),
     usage,

@@ -53,6 +53,7 @@ export class ClientInterface implements App, Interface {
     this.paneInput = new PaneInput(session);
     this.chrome = new Chrome(session);
     this.stateChanged();
+    for (const feature of this.features) feature.onStart?.();
     void offerUpgrade(this);
   }
 
@@ -160,12 +161,14 @@ export class ClientInterface implements App, Interface {
       (pane) =>
         this.bodies.layerOf(pane) ?? firstOf(this, ({ paneLayer }) => paneLayer?.(pane)) ?? session.paneLayer(pane),
     );
-    const below = [...chromePlans(this), ...this.terminalPopup.plans()];
+    const { page } = this.popups;
+    const below = page ? [] : [...chromePlans(this), ...this.terminalPopup.plans()];
     const above = floatingPlans(this, this.reconnecting.plans(), mouse.hint);
     const regions: Layer[] = this.regions.update([...below, ...above], theme);
+    if (page) regions.splice(above.findIndex(({ key }) => key === page.key) + 1, 0, ...(page.page?.() ?? []));
     regions.splice(below.length, 0, ...this.terminalPopup.layers());
     const lines = [...dividerLayers(this, mouse.splitId), ...flashLayers(this), ...landingLayers(this)];
-    mouse.stack = [...panes, ...lines, ...regions];
+    mouse.stack = page ? regions : [...panes, ...lines, ...regions];
     session.host.setTitle(`${this.workspace.title} - ${this.windowLabel}`);
     return mouse.stack;
   }

@@ -55,7 +55,7 @@ export async function runClient(
         .catch((error) => withUpgradeAdvice(server, error)),
       isOwnPane(server),
     ]);
-    if (isNested) {
+    if (isNested && !request.inbox) {
       const ways = 'Use `programa new -d` to open another session, `programa -L <name>` for a separate server';
       throw new ProgramaError(
         'invalid_state',
@@ -64,6 +64,7 @@ export async function runClient(
     }
 
     const session = new Session(host, hello.settings, hello.preferences, loadInterface);
+    session.inboxOnly = request.inbox ? { isInPane: isNested } : undefined;
     // Read afresh for each call: until we are attached, the server cannot be told of a resize.
     const size = (): { cols: number; rows: number } => {
       const { width, height } = session.areas.windowSize;
@@ -74,7 +75,8 @@ export async function runClient(
       session.server.use(client);
       const own = {
         read_only: request.readOnly,
-        own_view: !!request.ownView,
+        own_view: !!request.ownView || (!!request.inbox && !isNested),
+        inbox_only: !!session.inboxOnly,
         ssh_auth_sock: client.remote ? client.remote.sshAuthSock : process.env.SSH_AUTH_SOCK,
       };
       await client.call('client.attach', { ...params, ...asked, ...own });

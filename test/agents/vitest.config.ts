@@ -27,6 +27,7 @@ export default defineConfig({
         ...(needsInstall ? [project(`${id}-plain`, 'scenario.test.ts', { AGENT: id, WITHOUT_HOOKS: '1' })] : []),
       ]),
       project('together', 'together.test.ts'),
+      project('inbox', 'inbox.test.ts'),
       project('claude-features', 'claude-features.test.ts'),
       project('codex-features', 'codex-features.test.ts'),
     ],

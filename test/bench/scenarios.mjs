@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Programa, Zellij } from './contenders.mjs';
+import { inboxRows } from './inbox.mjs';
 import { reviewRows } from './review.mjs';
 import { startRows } from './start.mjs';
 
@@ -19,8 +20,8 @@ async function timed(work) {
 }
 
 /** Each key is a letter that is not on the screen yet, so no renderer can leave it out. */
-async function echoRows({ host }, label) {
-  host.type('cat >/dev/null\r');
+async function echoRows({ host }, label, opening = 'cat >/dev/null\r') {
+  host.type(opening);
   await sleep(500);
   const times = await repeated(200, async (index) => {
     await sleep(30 + (index % 5) * 4);
@@ -73,6 +74,8 @@ export const scenarios = {
       return { ...rows, 'To the host in a flood, KB/s': (mux.host.bytesRead - before) / 2000 };
     },
   },
+
+  inbox: { only: oursOnly, run: (mux) => inboxRows(mux, echoRows) },
 
   floods: {
     async run(mux, workloads) {

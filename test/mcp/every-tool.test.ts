@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { askingProgram } from '../server/features/agents/support.ts';
 import { startTurn } from '../server/features/checkpoints/support.ts';
 import { listenerIn } from '../server/features/ports/support.ts';
 import { repository } from '../server/host/git/support.ts';
@@ -99,6 +100,11 @@ test('every tool gives a real result that fits its output schema, and only focus
     await call(name, { surface_id });
   }
   await call('agent_detection_list');
+  const asker = await askingProgram(box, { window_id });
+  await call('agent_list');
+  expect((await agent.fail('agent_answer', asker)).text).toMatch(/^permission_denied: .*automation.answerOverMcp/);
+  await box.call('app.set_setting', { key: 'automation.answerOverMcp', value: true });
+  expect(await call('agent_answer', asker)).toMatchObject({ choice: 'Yes' });
   const agent_id = (await call('agent_task_start', { workspace_id, host: 'test' })).agent.id;
   for (const name of ['update', 'finish']) await call(`agent_task_${name}`, { agent_id });
   for (const name of ['list', 'clear_finished']) await call(`agent_task_${name}`, { workspace_id });

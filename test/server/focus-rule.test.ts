@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { publicMethods } from '../../src/protocol/methods/index.ts';
+import { askingProgram } from './features/agents/support.ts';
 import { startTurn } from './features/checkpoints/support.ts';
 import { listenerIn } from './features/ports/support.ts';
 import { repository } from './host/git/support.ts';
@@ -75,6 +76,8 @@ const tabActions = ({ tab }) =>
  */
 const SAMPLES = {
   'agent.detection.classify': onEach(),
+  'agent.answer': async ({ focused }) => [await askingProgram(api.box, { window_id: focused.window_id })],
+  'agent.list': onEach(),
   'agent.detection.list': onEach(),
   'agent.event': onEach({ event_type: 'request.opened' }),
   'agent.needs_input': onEach(),

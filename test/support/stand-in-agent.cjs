@@ -17,8 +17,11 @@ let lastInputAt = 0;
 function take(key) {
   const isLate = performance.now() - lastInputAt >= PASTE_MS;
   lastInputAt = performance.now();
-  if (script.inDialog) tell({ dialogKey: key });
-  else if (key === '\x1b[200~') inPaste = true;
+  if (script.inDialog) {
+    tell({ dialogKey: key });
+    if (script.afterDialog) print(script.afterDialog);
+    script.inDialog = !script.afterDialog;
+  } else if (key === '\x1b[200~') inPaste = true;
   else if (key === '\x1b[201~') {
     inPaste = false;
     script.inDialog = script.dialogOnPaste !== '';

@@ -59,6 +59,8 @@ export class StandIn {
     onSubmit?: string;
     dialogOnPaste?: string;
     inDialog?: boolean;
+    /** Printed at the first key in a dialog, which then closes it. */
+    afterDialog?: string;
     printsPrompt?: boolean;
     onFirstEnter?: string;
   }) {

@@ -1,4 +1,5 @@
 import type { Adapter } from './report.ts';
+import type { Conversation } from './screen.ts';
 
 /** All that programa knows of one coding agent. */
 export interface Agent<Id extends string = string> {
@@ -18,6 +19,7 @@ export interface Agent<Id extends string = string> {
   variables?: string[];
   /** An argument of the background process that it shares among terminals. Hooks that run there speak for no pane. */
   daemon?: string;
+  conversation?: Conversation;
   hooks?: Hooks;
   wrapper?: Wrapper;
 }

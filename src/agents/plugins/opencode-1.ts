@@ -13,6 +13,7 @@ export async function ProgramaPlugin(context?: { directory?: string }): Promise<
   const phases = new Map<string, 'busy' | 'failed'>();
   /** Sessions whose last step was refused, or is to be tried again. If one rests now, its turn was cut short. */
   const stalled = new Set<string>();
+  const replies = new Map<string | undefined, string | undefined>();
 
   /** A status comes with every step, and `session.idle` follows an error too, where it does not mean success. */
   function isNews(type: string, data: EventData): boolean {
@@ -37,7 +38,12 @@ export async function ProgramaPlugin(context?: { directory?: string }): Promise<
       if (isRefusal || properties.status?.type === 'retry') stalled.add(session);
       else if (type === 'message.part.delta') stalled.delete(session);
       const stopped = type === 'session.idle' ? stalled.delete(session) : undefined;
-      if (REPORTED.test(type) && isNews(type, properties)) await reporter.report(type, { ...properties, stopped });
+      const { part } = properties;
+      if (part?.type === 'text' && part.time?.end) replies.set(part.sessionID, part.text);
+      const text = type === 'session.idle' ? replies.get(session) : undefined;
+      if (text) replies.delete(session);
+      const data = { ...properties, stopped, text };
+      if (REPORTED.test(type) && isNews(type, properties)) await reporter.report(type, data);
     },
     // OpenCode waits for this one, so the turn's start is recorded before its first edit.
     async 'chat.message'({ sessionID }, output) {

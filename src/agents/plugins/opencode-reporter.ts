@@ -8,6 +8,10 @@ export interface EventData {
   info?: { id?: string; parentID?: string };
   status?: { type?: string };
   reply?: string;
+  /** Only a text of the model's has an end. */
+  part?: { sessionID?: string; type?: string; text?: string; time?: { end?: number } };
+  /** Ours: the turn's last reply. */
+  text?: string;
   /** Ours: the turn was cut short, though OpenCode ends it as if it had gone well. */
   stopped?: boolean;
 }

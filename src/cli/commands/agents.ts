@@ -5,6 +5,7 @@ import { AGENT_EVENT_TYPES } from '../../protocol/agents.ts';
 import { ProgramaError } from '../../protocol/errors.ts';
 import type { ResultOf } from '../../protocol/methods/index.ts';
 import { manifestFolder } from '../../protocol/paths.ts';
+import { attach, requireTerminal } from '../attach.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';
 import { UsageError } from '../errors.ts';
@@ -13,7 +14,6 @@ import { choice, offering, operand, phrase, required, seconds, text, toggle } fr
 import { onSurface } from './flags.ts';
 
 const agent = operand(offering(PROVIDERS, text('agent', 'Like claude, or the name of your own manifest')));
-const URGENCY = ['blocked', 'working', 'idle', null];
 
 type Listed = ResultOf<'agent.detection.list'>['manifests'][number];
 
@@ -53,31 +53,54 @@ export const agents: Family = {
   title: 'Agents',
   commands: [
     defineCommand({
+      name: 'inbox',
+      summary: 'Read and answer the agents of every session, in this terminal',
+      details: 'It resizes no pane, and works inside one too.',
+      async run(_, context) {
+        requireTerminal();
+        await context.call('system.ping');
+        context.finale = () => attach(context, { inbox: true });
+      },
+    }),
+    defineCommand({
       name: 'list-agents',
       summary: 'List the agents of every session, those that need input first',
+      details: "With --json, each has its question, that question's choices and id, and its last reply.",
       async run(_, { call, out }) {
-        const { windows } = await call('system.tree', { all_windows: true });
-        const found = windows
-          .flatMap((window) => window.workspaces)
-          .flatMap(({ id, ref, title, panes }) =>
-            panes
-              .flatMap((pane) => pane.surfaces)
-              .filter((surface) => surface.agent ?? surface.agent_state)
-              .map((surface) => ({
-                ...{ surface_id: surface.id, surface_ref: surface.ref, workspace_id: id, workspace_ref: ref },
-                ...{ agent: surface.agent, state: surface.agent_state, source: surface.agent_state_source, title },
-              })),
-          )
-          .sort((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
-        const rows = found.map((each) =>
-          printable([out.handle(each, 'surface'), each.state ?? 'unknown', each.agent ?? '-', each.title].join('  ')),
-        );
-        out.result({ agents: found }, rowsOr('No agents', rows));
+        const result = await call('agent.list');
+        const rows = result.agents.map((each) => {
+          const fields = [out.handle(each, 'surface'), each.state ?? 'unknown', each.agent ?? '-', each.title];
+          return printable(fields.join('  '));
+        });
+        out.result(result, rowsOr('No agents', rows));
+      },
+    }),
+    defineCommand({
+      name: 'answer',
+      summary: "Answer an agent's question, or its request for a permission",
+      details: 'If the dialog with that id is no longer open, it types nothing and fails with stale.',
+      example: 'answer --surface surface:2 --question 5f0c2a91d3b7e846 yes',
+      params: {
+        ...onSurface,
+        surface: required(onSurface.surface),
+        question: required(text('id', 'Its question_id, from list-agents --json')),
+        text: text('text', 'In place of a choice: an answer in your own words'),
+        choice: operand(offering(['yes', 'no'], text('choice', 'yes, no, or the number of a choice'))),
+      },
+      async run(args, context) {
+        const { question: question_id, text, choice: word } = args;
+        if (!/^(yes|no|[1-9]\d*)$/.test(word ?? (text === undefined ? '' : 'yes'))) {
+          throw new UsageError(`the choice must be yes, no or a number${word ? `, not '${word}'` : ''}`);
+        }
+        const choice = Number(word) || (word as 'yes' | 'no' | undefined);
+        const target = { ...context.target(args), surface_id: args.surface };
+        const result = await context.call('agent.answer', { ...target, question_id, choice, text });
+        context.out.result(result, printable(result.choice));
       },
     }),
     defineCommand({
       name: 'prompt-agent',
-      summary: 'Send a prompt to an agent, and wait until it has finished',
+      summary: 'Send a prompt to an agent, wait until it has finished, and print its reply',
       details: "It types only into an agent's empty input box, and fails unless the prompt's turn ends well.",
       example: "prompt-agent --surface surface:2 --timeout 600 'Fix the failing test'",
       params: {
@@ -91,8 +114,9 @@ export const agents: Family = {
         const { text, force, timeout: timeout_ms, 'working-grace': working_grace_ms } = args;
         const params = { ...context.target(args), text, force, timeout_ms, working_grace_ms };
         const result = await context.call('agent.prompt', params);
+        const reply = result.reply?.replace(/\r\n/g, '\n').replace(/[^\n\t]+/g, printable);
         if (context.out.wantsJson) context.out.json(result, 'both');
-        else context.out.result({}, result.warning ?? result.final_state ?? 'ok');
+        else context.out.result({}, reply ?? result.warning ?? result.final_state ?? 'ok');
       },
     }),
     defineCommand({

@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import type { JsonObject } from '../../base/files/json-value.ts';
 import type { Method } from '../../protocol/methods/define.ts';
+import { CLIENT_PROTOCOL_VERSION } from '../../protocol/release.ts';
+import type { SettingKey } from '../../protocol/settings.ts';
 import type { Connection } from '../connection.ts';
+import { Refusal } from '../failures.ts';
 import { findOwnPane } from '../own-pane.ts';
 import { inputSchemaOf, outputSchemaOf, validate } from './schemas.ts';
 import { targetRuleOf } from './targets.ts';
@@ -22,6 +25,12 @@ export function toolNameOf({ name, effect }: Method): string {
 }
 
 export const isListed = ({ effect, tool }: Method): boolean => effect === 'focus' || (!!tool && tool.listed === true);
+
+async function checkAllowed(connection: Connection, tool: string, key: SettingKey): Promise<void> {
+  const { settings } = await (await connection.open()).call('client.hello', { protocol: CLIENT_PROTOCOL_VERSION });
+  if (settings[key]) return;
+  throw new Refusal('permission_denied', `${tool} is off until the person turns on ${key}. Ask them to do this one.`);
+}
 
 function methodTool(method: Method, connection: Connection): Tool {
   const { effect } = method;
@@ -57,6 +66,7 @@ function methodTool(method: Method, connection: Connection): Tool {
     async run(args, signal): Promise<JsonObject> {
       const ownPane = async (): ReturnType<typeof findOwnPane> => findOwnPane(await connection.open());
       const params = await target.apply(withoutNulls(args), ownPane);
+      if (policy.needsSetting) await checkAllowed(connection, name, policy.needsSetting);
       if (isPaged) params.limit ??= DEFAULT_PAGE_SIZE;
       if ('caller' in target.params && !params.caller) {
         const own = await ownPane();

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { AgentView } from '../agents.ts';
 import { defineMethod } from './define.ts';
-import { workspaceId } from './params.ts';
+import { surfaceId, workspaceId } from './params.ts';
 import { allIds, text } from './shapes.ts';
 
 /** What an attached client needs to show agents and their helpers. */
@@ -11,6 +11,26 @@ export const agentViewMethods = [
     description: 'The agent of each workspace and surface that has one, in all windows, by their ids.',
     effect: 'read',
     result: { agents: z.custom<Record<string, AgentView>>() },
+  }),
+  defineMethod({
+    name: 'client.inbox',
+    description: "Have the inbox in this client's state, and be sent one terminal's screen in place of the panes'.",
+    effect: 'write',
+    displayOnly: true,
+    params: () => ({ open: z.boolean(), preview_id: text.optional() }),
+  }),
+  defineMethod({
+    name: 'client.mark_seen',
+    description: "The person has read a surface's news.",
+    effect: 'write',
+    displayOnly: true,
+    params: { surface_id: surfaceId },
+  }),
+  defineMethod({
+    name: 'client.reply',
+    description: 'Send a prompt to an agent, without waiting for its turn.',
+    effect: 'write',
+    params: { surface_id: surfaceId, text },
   }),
   defineMethod({
     name: 'client.clear_helpers',

@@ -19,6 +19,48 @@ const identity = {
 
 export const agentMethods = [
   defineMethod({
+    name: 'agent.list',
+    description:
+      'List the agents of all windows, with their questions and last replies. Those that need input come first, ' +
+      'longest wait first, then those that failed, then those that finished unseen.',
+    effect: 'read',
+    result: () => ({
+      agents: z.array(
+        z.object({
+          ...ids,
+          title: text.describe('Of its workspace'),
+          branch: maybeText,
+          agent: maybeText,
+          state: agentState.nullable(),
+          source: agentSource.nullable(),
+          waiting_ms: z.int().nullable().describe('Null unless it needs input, has failed, or has finished unseen'),
+          question: maybeText.describe('What it asks, such as the command to allow'),
+          choices: texts.describe('The first has the number 1'),
+          question_id: maybeText.describe('Null if it can be answered only in its terminal'),
+          last_reply: maybeText,
+        }),
+      ),
+    }),
+  }),
+  defineMethod({
+    name: 'agent.answer',
+    description: "Answer an agent's question or permission dialog. It fails with `stale` if that is no longer open.",
+    effect: 'destructive',
+    params: () => ({
+      ...named,
+      question_id: textUpTo(64).min(1),
+      choice: z
+        .union([z.enum(['yes', 'no']), z.int().min(1)], 'expected yes, no, or the number of a choice')
+        .optional()
+        .describe('yes allows it this once'),
+      text: textUpTo(64 * KIB)
+        .optional()
+        .describe('In place of a choice: an answer in your own words. A permission is refused, and then it is sent'),
+    }),
+    result: () => ({ ...surfaceIds, choice: text.describe('The label of the choice that was picked') }),
+    tool: { needsSetting: 'automation.answerOverMcp' },
+  }),
+  defineMethod({
     name: 'agent.prompt',
     description:
       'Send a prompt to the coding agent in a terminal, and wait for its turn. It fails unless that ends well.',
@@ -40,6 +82,7 @@ export const agentMethods = [
       ...surfaceIds,
       working_observed: flag,
       final_state: agentState.nullable(),
+      reply: text.optional().describe("The agent's last message of that turn"),
       warning: text.optional(),
       queued: flag.optional().describe('The agent was at work already, so the prompt waited for that turn'),
     }),

@@ -29,6 +29,7 @@ export const clientMethods = [
       own_view: z.boolean().default(false).describe('Select workspaces for this client alone'),
       start_on: text.optional().describe('With own_view: the UUID of the workspace to show, if it is still there'),
       detach_others: z.boolean().default(false),
+      inbox_only: z.boolean().default(false).describe('Until it closes the inbox, it shows and sizes no pane'),
       ssh_auth_sock: text.optional(),
     }),
     result: windowIds,

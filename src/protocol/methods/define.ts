@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { SettingKey } from '../settings.ts';
 
 /** Sets a tool's MCP annotations. Only a `focus` method is given the power to move focus. */
 export type Effect = 'read' | 'write' | 'destructive' | 'focus';
@@ -13,6 +14,8 @@ export interface ToolPolicy {
   target?: 'explicit' | 'own' | 'optional';
   /** With no server running, the tool starts one. */
   startsServer?: boolean;
+  /** The tool refuses until the person has turned this setting on. */
+  needsSetting?: SettingKey;
 }
 
 /** Fields that make new schemas go in a function, so that a starting server does not pay for those of every method. */

@@ -61,6 +61,8 @@ export interface SurfaceAgent {
   records: ProgramRecord[];
   /** The claim that won. */
   status: AgentStatus | null;
+  /** The agent's last message of its last turn that had one, and when it was learnt. */
+  reply?: { text: string; at: number };
 }
 
 export function noAgent(token: string): SurfaceAgent {

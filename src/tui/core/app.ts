@@ -105,6 +105,8 @@ export interface Feature {
   /** A report over a terminal. `clicks` counts quick presses on one cell. Undefined leaves it to the program. */
   takeMouse?(pane: PaneView, event: MouseEvent, clicks: number): Captor | undefined;
   runCommand?(command: string): unknown;
+  /** The interface has been put together. */
+  onStart?(): void;
   onEvent?(event: ClientEvent): void;
   /** The connection is back after an outage. */
   onResume?(): void;

@@ -61,6 +61,8 @@ export class Session {
   revision = 0;
   /** Set while there is no connection. */
   outage: Outage | undefined;
+  /** Set while this client is the inbox and nothing more. */
+  inboxOnly: { isInPane: boolean } | undefined;
   hasEnded = false;
   end: (ending: Ending) => void = () => {};
 
@@ -243,7 +245,8 @@ export class Session {
   private receiveState(state: ClientState): void {
     this.latest = state;
     this.settings = state.settings;
-    this.screens.keepOnly([...this.visiblePanes, this.popupScreen].flatMap((shown) => shown?.selectedTabId ?? []));
+    const shown = [...this.visiblePanes, this.popupScreen].flatMap((place) => place?.selectedTabId ?? []);
+    this.screens.keepOnly([...shown, state.previewId ?? '']);
     this.host.enter();
     this.shareOutScreen();
     this.uiTimer ??= setTimeout(() => this.loadInterface(), INTERFACE_DELAY_MS);

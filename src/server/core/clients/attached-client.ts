@@ -1,5 +1,5 @@
 import type { Size } from '../../../base/geometry.ts';
-import { type ClientEvent, isNarrow } from '../../../protocol/client-events.ts';
+import { type ClientEvent, type ClientState, isNarrow } from '../../../protocol/client-events.ts';
 import type { Host } from '../../../vt/host.ts';
 import type { Surface, View, ViewOf, Window, Workspace } from '../../model/state.ts';
 import {
@@ -54,6 +54,7 @@ export interface ClientOptions {
   readOnly: boolean;
   /** It selects workspaces for itself alone. */
   ownView: boolean;
+  inboxOnly: boolean;
   sshAuthSock: string | undefined;
 }
 
@@ -71,12 +72,21 @@ function ownViews(): ViewOf {
   };
 }
 
+/** A page of a client's own, which hides its panes. */
+export interface Cover {
+  /** The terminal that it shows. That keeps its size. */
+  previewId: string | undefined;
+  state(): Partial<ClientState>;
+}
+
 /** A person's terminal, showing one window. */
 export class AttachedClient {
   readonly frames: FrameSender;
   readonly requests: Requests;
-  readonly readOnly: boolean;
   readonly viewOf: ViewOf;
+  /** It may change nothing. */
+  readonly onlyWatches: boolean;
+  isInboxOnly: boolean;
   readonly sshAuthSock: string | undefined;
   cols: number;
   rows: number;
@@ -89,6 +99,7 @@ export class AttachedClient {
   /** The terminal that its last input went to, unless that was the popup. */
   inputTarget: Terminal | undefined;
   popup: Popup | undefined;
+  cover: Cover | undefined;
   /** Set by `client.resume`, which follows the attach. */
   inputTally: InputTally | undefined;
 
@@ -105,8 +116,9 @@ export class AttachedClient {
     public window: Window,
     options: ClientOptions,
   ) {
-    ({ cols: this.cols, rows: this.rows, readOnly: this.readOnly, sshAuthSock: this.sshAuthSock } = options);
+    ({ cols: this.cols, rows: this.rows, readOnly: this.onlyWatches, sshAuthSock: this.sshAuthSock } = options);
     this.viewOf = options.ownView ? ownViews() : sharedView;
+    this.isInboxOnly = options.inboxOnly;
     this.frames = new FrameSender(connection);
     this.requests = new Requests(connection);
     connection.onDrain = () => core.publish();
@@ -120,9 +132,14 @@ export class AttachedClient {
     return { width: this.cols, height: this.rows };
   }
 
+  /** It types in no pane, so it sizes none, and is never the client last used. */
+  get readOnly(): boolean {
+    return this.onlyWatches || this.isInboxOnly;
+  }
+
   /** The surface that the person's keys go to, unless they are in another program or only watching. */
   get surfaceInView(): Surface | undefined {
-    return this.hostFocused && !this.readOnly ? focusedSurface(this.workspace) : undefined;
+    return this.hostFocused && !this.readOnly && !this.cover ? focusedSurface(this.workspace) : undefined;
   }
 
   send(event: ClientEvent): void {
@@ -144,7 +161,8 @@ export class AttachedClient {
 
   private sendView(): void {
     const { window, workspace, area } = this;
-    const state = { ...clientState(this.core, { window, workspace }, area), popup: this.popup?.view };
+    const own = { popup: this.popup?.view, previewId: this.cover?.previewId, ...this.cover?.state() };
+    const state = { ...clientState(this.core, { window, workspace }, area), ...own };
     const { workspaces } = state;
     const before = this.sent;
     this.sent = {
@@ -164,7 +182,10 @@ export class AttachedClient {
       .filter(isTerminal)
       .map((surface) => this.core.terminals.of(surface));
     this.popup?.fit();
-    const shown: Shown[] = this.popup ? [...terminals, this.popup] : terminals;
+    const preview = this.core.terminals.get(this.cover?.previewId ?? '');
+    const shown: Shown[] = [...(this.cover || this.isInboxOnly ? [preview] : terminals), this.popup].filter(
+      (each) => !!each,
+    );
     for (const { vt } of shown) vt.watched = true;
     for (const terminal of terminals) openWaitingCopyMode(this, terminal);
     this.frames.show(shown);

@@ -148,6 +148,9 @@ export class Clients {
       if (state.windows.includes(window)) client.lastFocusedId = focusedSurface(client.workspace).id;
       const moved = !state.windows.includes(window) && lastFocusedId && find.spotOf(lastFocusedId);
       if (moved) this.show(client, moved.window);
+      // The inbox is of all sessions, so it lasts as long as any does.
+      else if (client.cover && !state.windows.includes(window) && find.currentWindow)
+        this.show(client, find.currentWindow);
     }
     for (const client of this.attached) {
       const { workspace, lastWorkspace } = client;

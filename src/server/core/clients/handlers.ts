@@ -37,7 +37,7 @@ export function clientOf({ core, connection }: Context): AttachedClient {
 
 export function writingClientOf(context: Context): AttachedClient {
   const client = clientOf(context);
-  if (client.readOnly) throw new ProgramaError('invalid_state', 'this client is read-only');
+  if (client.onlyWatches) throw new ProgramaError('invalid_state', 'this client is read-only');
   return client;
 }
 
@@ -64,9 +64,9 @@ export const clientHandlers = {
     const target = { ...params, window_id: params.window_id ?? awaiting?.id };
     const window = find.currentWindow ? find.window(target) : openWindow(core, { cols, rows, cwd }).spot.window;
     if (params.detach_others) for (const other of clients.of(window)) clients.dismiss(other, 'detached');
-    const { read_only: readOnly, own_view: ownView, ssh_auth_sock: sshAuthSock } = params;
+    const { read_only: readOnly, own_view: ownView, inbox_only: inboxOnly, ssh_auth_sock: sshAuthSock } = params;
     const start = window.workspaces.find(({ id }) => id === params.start_on);
-    clients.attach(connection, window, { cols, rows, readOnly, ownView, sshAuthSock }, start);
+    clients.attach(connection, window, { cols, rows, readOnly, ownView, inboxOnly, sshAuthSock }, start);
     return windowIds(window);
   },
 

@@ -5,6 +5,7 @@ import type { NotificationView } from '../../../protocol/client-events.ts';
 import { runProgram } from '../../host/run.ts';
 import { newId } from '../../model/create.ts';
 import { addNotification, markSeen } from '../../model/notifications.ts';
+import { branchOf } from '../../model/reports.ts';
 import { type InWorkspace, type Notification, type Spot, type Surface, workspaceTitle } from '../../model/state.ts';
 import type { Clients } from '../clients/clients.ts';
 import type { Hub } from '../hub.ts';
@@ -18,6 +19,8 @@ const MAX_RUNNING = 4;
 const MAX_WAITING = 50;
 const TIMEOUT_MS = 30_000;
 
+export type Variables = Record<string, string | null | undefined>;
+
 /** No environment can hold a NUL. */
 const withoutNul = (text: string): string => text.replaceAll('\0', '');
 
@@ -25,23 +28,34 @@ const withoutNul = (text: string): string => text.replaceAll('\0', '');
 class NotificationCommand {
   private readonly queue = pLimit(MAX_RUNNING);
 
+  private readonly sources: ((spot: Spot) => Promise<Variables>)[] = [];
+
   constructor(private readonly core: Hub) {}
 
-  run({ title, subtitle, body, workspaceId, surfaceId }: Notification): void {
+  /** The command waits for them. Each name is given after `PROGRAMA_NOTIFICATION_`. */
+  addVariables(source: (spot: Spot) => Promise<Variables>): void {
+    this.sources.push(source);
+  }
+
+  run({ title, subtitle, body }: Notification, spot: Spot): void {
     const { settings, socketPath, log } = this.core;
     const command = settings.values['notifications.command'].trim();
     if (!command || this.queue.pendingCount >= MAX_WAITING) return;
-    const env = {
-      PATH: panePath(settings.values),
-      PROGRAMA_NOTIFICATION_TITLE: withoutNul(title),
-      PROGRAMA_NOTIFICATION_SUBTITLE: withoutNul(subtitle),
-      PROGRAMA_NOTIFICATION_BODY: withoutNul(body),
-      PROGRAMA_WORKSPACE_ID: workspaceId,
-      PROGRAMA_SURFACE_ID: surfaceId ?? undefined,
-      PROGRAMA_SOCKET_PATH: socketPath,
-    };
-    const options = { env, cwd: homedir(), timeout: TIMEOUT_MS, maxBuffer: 1024 * 1024 };
+    const names = { SESSION: spot.window.name, WORKSPACE: workspaceTitle(spot.workspace) };
+    const texts = { TITLE: title, SUBTITLE: subtitle, BODY: body, ...names, BRANCH: branchOf(spot.surface)?.branch };
+    const more = Promise.all(this.sources.map((source) => source(spot)));
     this.queue(async () => {
+      const variables = [texts, ...(await more)].flatMap((each) => Object.entries(each));
+      const env = {
+        ...Object.fromEntries(
+          variables.map(([name, text]) => [`PROGRAMA_NOTIFICATION_${name}`, withoutNul(text ?? '')]),
+        ),
+        PATH: panePath(settings.values),
+        PROGRAMA_WORKSPACE_ID: spot.workspace.id,
+        PROGRAMA_SURFACE_ID: spot.surface.id,
+        PROGRAMA_SOCKET_PATH: socketPath,
+      };
+      const options = { env, cwd: homedir(), timeout: TIMEOUT_MS, maxBuffer: 1024 * 1024 };
       const { exitCode, stderr } = await runProgram('/bin/sh', ['-c', command], options);
       if (exitCode === 0) return;
       log.info('notifications', `the command failed (${exitCode ?? 'no exit status'}): ${stderr.slice(0, 500)}`);
@@ -56,7 +70,7 @@ const TOAST_REFILL_MS = 500;
 export class Notifier {
   readonly alertsOf: (terminal: Terminal) => Alerts;
   private readonly toasts = new TokenBucket(TOAST_BURST, TOAST_REFILL_MS);
-  private readonly command: NotificationCommand;
+  readonly command: NotificationCommand;
   /** The server's own news, until there is a surface to pin it to. */
   private readonly announcements: Content[] = [];
 
@@ -103,7 +117,7 @@ export class Notifier {
     };
     addNotification(core.state, notification);
     if (!isAboutServer) this.toast(notification, spot, opens ? undefined : spot.surface);
-    this.command.run(notification);
+    this.command.run(notification, spot);
     core.publish();
     return notification;
   }

@@ -146,7 +146,7 @@ export class Dispatcher {
     if (phase !== 'serving' && !name.startsWith('client.') && name !== 'system.cancel') {
       throw new ProgramaError('unavailable', 'the server is restarting: try again in a moment', { restarting: true });
     }
-    if (!name.startsWith('client.') && this.core.clients.on(connection)?.readOnly) {
+    if (!name.startsWith('client.') && this.core.clients.on(connection)?.onlyWatches) {
       throw new ProgramaError('invalid_state', 'this client is read-only');
     }
   }

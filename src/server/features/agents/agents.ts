@@ -6,6 +6,7 @@ import { describeAgent, describeAgentsIn, describeHelper } from './describe.ts';
 import { Manifests } from './detection/manifests.ts';
 import { AgentEvents } from './events.ts';
 import { followHelpers, helpersOf } from './helpers.ts';
+import { questionVariables } from './inbox/variables.ts';
 import { checkNotAwaitingApproval } from './prompt/guard.ts';
 import { recordEndedSessions } from './resume/record.ts';
 import type { SessionsFile } from './resume/sessions-file.ts';
@@ -66,6 +67,7 @@ export function startAgents(core: Core): Agents {
     terminal.hooks.on('sending', (params) => checkNotAwaitingApproval(terminal, params));
     return new AgentTracker(core, agents, terminal);
   });
+  core.notifier.command.addVariables(questionVariables);
   hooks.on('edited', () => followHelpers(state));
   conditions.set('agent_state', agentStateCondition(events)).set('program_state', programStateCondition(events));
   fields.clientState.add(() => ({ waitingAgents: waitingAgents(state) }));

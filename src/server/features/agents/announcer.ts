@@ -6,12 +6,15 @@ import type { Terminal } from '../../core/terminals/terminal.ts';
 import type { AgentStatus } from '../../model/agents.ts';
 import { type Notification, surfaceTitle } from '../../model/state.ts';
 import { isActive, passableText } from './claims.ts';
+import { questionOf } from './inbox/questions.ts';
 import type { Tracked } from './tracked.ts';
 import { agentName } from './view.ts';
 
 const SAME_NEWS_MS = 3000;
 const HOOK_WAIT_MS = 1500;
 const CHECK_EVERY_MS = 50;
+/** A dialog that is half drawn reads as another. */
+const DRAWING_MS = 300;
 const MAX_BODY_LENGTH = 500;
 
 const NEEDS: Record<BlockKind, string> = {
@@ -45,12 +48,23 @@ export class Announcer {
 
   noteChange(before: AgentStatus | null, now: AgentStatus | null, quietly: boolean): void {
     if (before?.state === now?.state) return;
-    clearTimeout(this.timer);
-    if (this.asked) Object.assign(this.asked, { isRead: true, isAnswered: true });
-    this.asked = undefined;
+    this.withdraw();
     if (!now || quietly || !this.isNews(before, now)) return;
     this.newsAt = performance.now();
     this.announceWithWords(now);
+  }
+
+  /** One dialog has followed another, with no other state between. */
+  noteAnotherQuestion(): void {
+    this.withdraw();
+    this.newsAt = performance.now();
+    this.timer = setTimeout(() => this.announce(), DRAWING_MS);
+  }
+
+  private withdraw(): void {
+    clearTimeout(this.timer);
+    if (this.asked) Object.assign(this.asked, { isRead: true, isAnswered: true });
+    this.asked = undefined;
   }
 
   /** An agent's own report comes a moment before its hook, and only the hook's text may be passed on. */
@@ -75,7 +89,8 @@ export class Announcer {
     if (!status || this.core.clients.all().some((client) => client.surfaceInView === surface)) return;
     const { state, kind } = status;
     const what = state === 'blocked' ? needOf(kind) : state === 'error' ? 'Stopped with an error' : 'Finished';
-    const text = safeText(cut(passableText(surface.agent, state) ?? '', MAX_BODY_LENGTH)).trim();
+    const words = state === 'blocked' ? questionOf(surface.agent)?.text : passableText(surface.agent, state);
+    const text = safeText(cut(words ?? '', MAX_BODY_LENGTH)).trim();
     const title = agentName(surface.agent) ?? surfaceTitle(surface);
     const posted = this.core.notifier
       .alertsOf(this.terminal)

@@ -10,6 +10,7 @@ import { type Sender, senderOf } from './attribute.ts';
 import { hookClaim, nowInSeconds, publicState } from './claims.ts';
 import { detectionHandlers } from './detection/handlers.ts';
 import { applyHookEvent, type HookEvent } from './hooks.ts';
+import { inboxHandlers } from './inbox/handlers.ts';
 import { promptAgent } from './prompt/prompt.ts';
 import { flagsOf } from './resume/command.ts';
 import { resumeHandlers } from './resume/handlers.ts';
@@ -54,6 +55,7 @@ async function report(context: Context, target: Target, event: HookEvent): Promi
 export const agentHandlers = (agents: Agents) =>
   ({
     ...agentViewHandlers,
+    ...inboxHandlers,
     ...detectionHandlers(agents),
     ...resumeHandlers(agents),
 

@@ -6,7 +6,7 @@ import { keep } from '../../core/results/one-line.ts';
 import type { Terminal } from '../../core/terminals/terminal.ts';
 import { withDeadline } from '../../host/deadline.ts';
 import type { AgentSession, Claim, Helper } from '../../model/agents.ts';
-import { nowInSeconds, winningClaim } from './claims.ts';
+import { MAX_REPORT_LENGTH, nowInSeconds, winningClaim } from './claims.ts';
 import { addHelper, hasRoomForHelper, isFinished, updateHelper } from './helpers.ts';
 import { type AgentTracker, trackerOf } from './tracker.ts';
 
@@ -26,7 +26,6 @@ export interface HookEvent extends Omit<Report, 'surface_id' | 'provider' | 'eve
 /** The hook gives up at 5 s, and its own start counts against that. */
 const TURN_HOLD_MS = 4500;
 const MAX_TEXT_LENGTH = 4096;
-const MAX_REPORT_LENGTH = 64 * 1024;
 /** After these the process goes on, with another session. */
 const CONTINUING_ENDS = ['clear', 'resume'];
 
@@ -67,7 +66,10 @@ function claimFor(
   return {
     state,
     kind: state === 'blocked' ? (kind ?? same?.kind ?? null) : null,
-    message: event === 'turn_start' ? null : (kept(text) ?? same?.message ?? null),
+    message:
+      event === 'turn_start'
+        ? null
+        : (kept(text, state === 'blocked' ? MAX_REPORT_LENGTH : undefined) ?? same?.message ?? null),
     source: 'hooks',
     updatedAt: Math.min(fired_at, nowInSeconds()),
     isCutShort: event === 'interrupt' || undefined,
@@ -144,6 +146,8 @@ function applyToAgent({ data, screen }: AgentTracker, event: HookEvent, wasWorki
   const claim = claimFor(state, event, data.hooks);
   const isOvertaken = event.fired_at && data.hooks?.source === 'hooks' && claim.updatedAt < data.hooks.updatedAt;
   if (isOvertaken) return;
+  if (event.event === 'done' && event.text)
+    data.reply = { text: keep(event.text, MAX_REPORT_LENGTH), at: nowInSeconds() };
   if (event.event === 'turn_start' || event.event === 'interrupt') data.helperAsks = null;
   screen.uncheckedEnd = event.may_have_failed && data.detected && data.hooks ? claim : undefined;
   if (!screen.uncheckedEnd) data.hooks = claim;

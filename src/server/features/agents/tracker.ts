@@ -13,6 +13,8 @@ import type { Manifests } from './detection/manifests.ts';
 import { ScreenWatch } from './detection/screen-watch.ts';
 import type { AgentEvents } from './events.ts';
 import { isFinished, updateHelper } from './helpers.ts';
+import { QuestionWatch } from './inbox/questions.ts';
+import { ReplyWatch } from './inbox/replies.ts';
 import { followProgramStatus } from './program-status.ts';
 import { AgentInput } from './prompt/input.ts';
 
@@ -54,6 +56,8 @@ export class AgentTracker {
   readonly input: AgentInput;
   readonly screen: ScreenWatch;
   readonly announcer: Announcer;
+  readonly questions: QuestionWatch;
+  readonly replies: ReplyWatch;
   /** Keeps events in order while their processes are looked into. */
   readonly lookups = pLimit(1);
 
@@ -75,6 +79,11 @@ export class AgentTracker {
     this.input = new AgentInput(terminal);
     this.screen = new ScreenWatch(core.log, agents.manifests, terminal, this);
     this.announcer = new Announcer(core, terminal, this);
+    this.questions = new QuestionWatch(core.log, terminal, this, (isAnother) => {
+      if (isAnother) this.announcer.noteAnotherQuestion();
+      core.publish();
+    });
+    this.replies = new ReplyWatch(core, terminal, this);
     this.told = this.summary();
     terminal.shell.on('prompt', () => this.checkLife());
     terminal.hooks.on('resumed', () => this.resume()).on('programGone', (code) => this.reset(code));
@@ -108,6 +117,8 @@ export class AgentTracker {
     const { data } = this;
     const before = data.status;
     data.status = statusOf(data);
+    this.questions.noteChange();
+    this.replies.noteChange(before);
     this.announcer.noteChange(before, data.status, quietly);
     if (before && data.status && isActive(before) && !isActive(data.status)) this.noteTurnEnd(data.status);
     this.watchStaleness();
@@ -146,6 +157,7 @@ export class AgentTracker {
     if (session) this.watch(session);
     if (detected) this.checkLifeLater();
     this.watchStaleness();
+    this.questions.noteChange();
     const isAsking = ({ surfaceId, isAnswered, createdAt }: Notification): boolean =>
       surfaceId === this.terminal.surface.id && !isAnswered && createdAt >= (status?.since ?? 0);
     if (status?.state === 'blocked') this.announcer.asked = this.core.state.notifications.findLast(isAsking);
@@ -198,7 +210,7 @@ export class AgentTracker {
 
   private forgetProcess(): void {
     this.data.detected = this.data.screen = null;
-    this.input.unsent = this.screen.uncheckedEnd = undefined;
+    this.data.reply = this.input.unsent = this.screen.uncheckedEnd = undefined;
     this.update({ quietly: true });
   }
 

@@ -7,6 +7,7 @@ import type { Helper, SurfaceAgent } from '../../model/agents.ts';
 import { allSpots, type State, type Surface, surfacesByFocus, surfacesOf, type Workspace } from '../../model/state.ts';
 import { agentIdOf, isActive, mostUrgent, nowInSeconds, rootRecord, STALE_SECONDS } from './claims.ts';
 import { helpersOf, isFinished } from './helpers.ts';
+import { questionOf } from './inbox/questions.ts';
 
 /* Agents and helpers, as attached clients need them. */
 
@@ -34,7 +35,7 @@ export function agentView({ agent }: Surface): AgentView | null {
     since: Math.floor(since),
     stale: !!status && isStale(status),
     message,
-    question: (status?.state === 'blocked' && message) || undefined,
+    question: (status?.state === 'blocked' && (maybeLine(questionOf(agent)?.text ?? null) ?? message)) || undefined,
     progress: fraction(agreeing?.progress),
   };
 }

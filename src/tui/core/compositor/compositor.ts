@@ -11,6 +11,8 @@ export interface Layer {
   rows: readonly (Cells | undefined)[];
   /** Changes the look of all that is under it, across the whole screen. */
   restyleBelow?: (style: Style) => Style;
+  /** The mouse passes through it. */
+  clickThrough?: boolean;
 }
 
 export interface Cursor extends Point {

@@ -26,7 +26,6 @@ export class Region {
   /** In the host's cells. Its owner places it. */
   rect: Rect = { x: 0, y: 0, width: 0, height: 0 };
   restyleBelow: Layer['restyleBelow'];
-  /** The mouse passes through it. */
   clickThrough = false;
 
   private readonly hitBoxes = new Set<HitBox>();

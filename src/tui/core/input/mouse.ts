@@ -100,9 +100,7 @@ export class Mouse {
   }
 
   private layerAt(point: Point): Layer | undefined {
-    return this.stack.findLast(
-      (layer) => contains(layer.rect, point) && !(layer instanceof Region && layer.clickThrough),
-    );
+    return this.stack.findLast((layer) => contains(layer.rect, point) && !layer.clickThrough);
   }
 
   private routeFree(event: MouseEvent, isWheel: boolean): void {

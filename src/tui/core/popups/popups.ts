@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { clamp, type Point, type Size } from '../../../base/geometry.ts';
+import type { Layer } from '../compositor/compositor.ts';
 import { placeWithin, type RegionPlan } from '../regions/plan.ts';
 
 export interface PopupOptions {
@@ -15,6 +16,8 @@ export interface PopupOptions {
   content(close: () => void, screen: Size): ReactElement;
   /** For a large one, whose text would be hard to tell from that around it. */
   dimsBelow?: boolean;
+  /** For one that hides the whole screen: its ready-made cells, which lie over its content. */
+  page?(): Layer[];
   /** However it was closed. */
   onClose?(): void;
 }
@@ -36,6 +39,11 @@ export class Popups {
 
   get top(): Popup | undefined {
     return this.stack.at(-1);
+  }
+
+  /** The one that hides the whole screen, if one does. */
+  get page(): Popup | undefined {
+    return this.stack.findLast(({ page }) => page);
   }
 
   /** The top popup and those that it belongs to, outermost first. */

@@ -1,3 +1,4 @@
+import { isNarrow } from '../../../protocol/client-events.ts';
 import { goToSurface } from '../../core/actions/session.ts';
 import { type Action, type App, type Feature, inGroup } from '../../core/app.ts';
 import { openHelpers } from './helpers-popover.tsx';
@@ -34,11 +35,12 @@ const actions: Action[] = inGroup('Agents', [
   },
 ]);
 
-/** How many agents need input, in all windows. It is always in sight, and a click goes to one. */
-const button: Feature['button'] = ({ state }, place) => {
+/** How many agents need input, in all windows. It is always in sight, and a click goes to one, or on a phone to the inbox. */
+const button: Feature['button'] = ({ state, session }, place) => {
   const count = state.waitingAgents.filter((agent) => agent.state === 'blocked').length;
   if (count === 0 || place === 'footer') return undefined;
-  return { actionId: 'agents.next', forms: [`! ${count}`], order: 0, isAlarm: true };
+  const actionId = isNarrow(session.host.size) ? 'inbox.open' : 'agents.next';
+  return { actionId, forms: [`! ${count}`], order: 0, isAlarm: true };
 };
 
 export const agents = { actions, button, openHelpers };

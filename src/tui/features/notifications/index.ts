@@ -21,7 +21,6 @@ const actions = (toasts: Toasts): Action[] =>
       id: 'notifications.list',
       title: 'Notifications',
       keys: ['i'],
-      keywords: 'inbox',
       run: (app) => openNotificationList(app, toasts),
     },
     {

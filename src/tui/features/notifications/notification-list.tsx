@@ -1,5 +1,6 @@
 import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
+import { agentOf } from '../../../agents/index.ts';
 import { clamp } from '../../../base/geometry.ts';
 import type { ClientState, NotificationView } from '../../../protocol/client-events.ts';
 import { type App, useApp, useTheme } from '../../core/app.ts';
@@ -38,15 +39,39 @@ function spansOf(item: NotificationView, width: number, theme: Theme, background
   return spread(left, width >= 30 ? right : [], width, theme, background);
 }
 
-/** It asks the server again whenever `summary` changes. */
-function NotificationList(props: { toasts: Toasts; summary: ClientState['notifications']; close(): void }): ReactNode {
-  const { toasts, summary, close } = props;
+/** An agent that needs input may have no notification: it began to ask in plain view, or the list was cleared. */
+async function fetchAll(app: App): Promise<NotificationView[]> {
+  const [{ notifications }, { agents }] = await Promise.all([
+    app.call('client.notifications', {}),
+    app.call('agent.list'),
+  ]);
+  const untold = app.state.waitingAgents.flatMap(({ state, since, ...ids }) => {
+    const agent = agents.find(({ surface_id }) => surface_id === ids.surfaceId);
+    const isTold = notifications.some(({ surfaceId, createdAt }) => surfaceId === ids.surfaceId && createdAt >= since);
+    if (!agent || state !== 'blocked' || isTold) return [];
+    const texts = {
+      title: agentOf(agent.agent)?.name ?? agent.title,
+      subtitle: 'Needs input',
+      body: agent.question ?? '',
+    };
+    return [{ id: ids.surfaceId, ...ids, ...texts, workspaceTitle: agent.title, isRead: true, createdAt: since }];
+  });
+  return [...notifications, ...untold].sort((a, b) => b.createdAt - a.createdAt);
+}
+
+/** It asks the server again whenever `summary` or `waiting` changes. */
+function NotificationList(props: {
+  toasts: Toasts;
+  summary: ClientState['notifications'];
+  waiting: string;
+  close(): void;
+}): ReactNode {
+  const { toasts, summary, waiting, close } = props;
   const app = useApp();
   const theme = useTheme();
   const room = usePopoverRoom();
   const { count, unreadCount, latestId } = summary;
-  const fetchAll = async (): Promise<NotificationView[]> => (await app.call('client.notifications', {})).notifications;
-  const [found, setFound] = useFetched(fetchAll, [count, unreadCount, latestId]);
+  const [found, setFound] = useFetched(() => fetchAll(app), [count, unreadCount, latestId, waiting]);
   const { items } = found;
   // By id, so that a newcomer does not slip under the person's finger. By index once that one has gone.
   const [chosen, setChosen] = useState({ id: '', index: 0 });
@@ -55,6 +80,7 @@ function NotificationList(props: { toasts: Toasts; summary: ClientState['notific
   const selected = index >= 0 ? index : Math.min(chosen.index, items.length - 1);
   const current = items[selected];
   const dismiss = (item: NotificationView): void => {
+    if (item.id === item.surfaceId) return;
     setFound({ items: items.filter((other) => other !== item) });
     app.attempt(() => app.call('notification.dismiss', { notification_id: item.id }));
   };
@@ -113,6 +139,13 @@ export function openNotificationList(app: App, toasts: Toasts): void {
   app.popups.open({
     width: ({ width }) => Math.min(84, width >= 60 ? width - 4 : width),
     dimsBelow: true,
-    content: (close) => <NotificationList toasts={toasts} summary={app.state.notifications} close={close} />,
+    content: (close) => (
+      <NotificationList
+        toasts={toasts}
+        summary={app.state.notifications}
+        waiting={JSON.stringify(app.state.waitingAgents)}
+        close={close}
+      />
+    ),
   });
 }

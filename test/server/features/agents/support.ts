@@ -1,5 +1,5 @@
 import { expect, type TestContext } from 'vitest';
-import { PROMPT } from '../../../support/sandbox.ts';
+import { PROMPT, type Sandbox } from '../../../support/sandbox.ts';
 import { StandIn } from '../../../support/stand-in.ts';
 import type { Api } from '../../support.ts';
 
@@ -38,4 +38,38 @@ export async function agentPane(api: Api, t: TestContext, path = 'claude', provi
       await expect.poll(pane.surface).toMatchObject({ title: `read ${count}` });
     },
   };
+}
+
+/** A program that asks for a yes or a no. Returns the params of a yes. */
+export async function askingProgram(box: Sandbox, target: { window_id: string }) {
+  const argv = ['sh', '-c', 'printf "Go on? [y/N] "; exec cat'];
+  const { surface_id } = await box.call('workspace.create', { ...target, argv });
+  await box.waitForText({ surface_id }, 'Go on?');
+  await box.call('agent.needs_input', { surface_id });
+  const { question_id } = (await box.call('agent.list')).agents.find((each) => each.surface_id === surface_id);
+  return { surface_id, question_id, choice: 'yes' as const };
+}
+
+const RULE = '─'.repeat(40);
+
+/** Screens that read as Claude Code's. */
+export const claudeShows = {
+  permission: (command: string) =>
+    [
+      ...[RULE, ' Bash command', ' Run a command', '', '╌'.repeat(40), ` ${command.replaceAll('\n', '\n ')}`],
+      ...['╌'.repeat(40), '', ' Do you want to proceed?', ' ❯ 1. Yes', "   2. Yes, and don't ask again", '   3. No'],
+      ...['', ' tab to amend · esc to cancel'],
+    ].join('\n'),
+  box: (reply: string) => `● ${reply}\n\n${RULE}\n❯ \n${RULE}\x1b[A\x1b[3G`,
+};
+
+/** A stand-in for Claude Code that asks to run a command, by its hook and on its screen. */
+export async function asksToRun(pane: Awaited<ReturnType<typeof agentPane>>, command: string): Promise<void> {
+  await pane.agent.set({
+    inDialog: true,
+    afterDialog: `\x1b[H\x1b[2J${claudeShows.box('Ran it').replaceAll('\n', '\r\n')}`,
+  });
+  await pane.agent.show(claudeShows.permission(command));
+  await pane.print('');
+  await pane.hook('blocked', { kind: 'permission', text: `Bash: ${command}` });
 }

@@ -15,6 +15,9 @@ export interface Sample {
   cellsOf(line: number): Cells;
 }
 
+/** For comparing texts, however they are wrapped. */
+export const squeezed = (text: string): string => text.replace(/\s/g, '');
+
 export function sampleOf({ screen }: VirtualTerminal, title: string | null): Sample {
   const rows = screen.readRows();
   const packed = joinRows(rows);

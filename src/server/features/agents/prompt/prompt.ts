@@ -11,7 +11,7 @@ import { refusal } from './obstacle.ts';
 import { Submission } from './submit.ts';
 
 type Params = Pick<ParsedParamsOf<'agent.prompt'>, 'text' | 'timeout_ms' | 'working_grace_ms' | 'force'>;
-type Outcome = Pick<ResultOf<'agent.prompt'>, 'working_observed' | 'final_state' | 'warning' | 'queued'>;
+type Outcome = Pick<ResultOf<'agent.prompt'>, 'working_observed' | 'final_state' | 'reply' | 'warning' | 'queued'>;
 
 const AGENT_GRACE_MS = 30_000;
 /** For a program that is not known to be an agent, and may never report a turn. */
@@ -102,7 +102,7 @@ export async function promptAgent(
       return { ...result, working_observed: false, warning };
     }
     if (typeof ending === 'string' || !endedWell(agent, ending)) throw await failure(terminal, ending, graceMs);
-    return { ...result, working_observed: true };
+    return { ...result, working_observed: true, reply: await agent.replies.ofLastTurn() };
   }
 
   try {

@@ -3,8 +3,10 @@ import { ProgramaError } from '../../../../protocol/errors.ts';
 import { encodeText } from '../../../../vt/input/encode.ts';
 import { encodePaste } from '../../../../vt/input/paste.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
+import { withDeadline } from '../../../host/deadline.ts';
 import { nowInSeconds } from '../claims.ts';
 import type { InputBox } from '../detection/input-box.ts';
+import { squeezed } from '../detection/sample.ts';
 import { trackerOf } from '../tracker.ts';
 import type { AgentInput } from './input.ts';
 import { lookAt, type Obstacle, patienceWith, refusal, type Scene } from './obstacle.ts';
@@ -12,7 +14,7 @@ import { lookAt, type Obstacle, patienceWith, refusal, type Scene } from './obst
 const CHECK_EVERY_MS = 20;
 const LOOK_EVERY_MS = 100;
 /** Agents take an Enter within about 120 ms of other input for part of a paste. */
-const GAP_MS = 160;
+export const GAP_MS = 160;
 /** A key may take this long to show in the box, and an Enter to start its turn. */
 const KEY_SHOWS_MS = 600;
 /** For a program that shows nothing of what it reads. */
@@ -21,13 +23,23 @@ const SILENT_GAP_MS = 700;
 const MAX_UNREAD_MS = 10_000;
 /** An agent at rest whose box is unchanged this long after an Enter has dropped it. */
 const LOST_ENTER_MS = 4000;
+/** How long a person's message waits for half-typed input to be sent or cleared. */
+const SOON_MS = 5000;
 const MAX_ENTERS = 3;
 /** Stands for a long paste in an input box. */
 const FOLDED_PASTE = /^\[paste[^\]]*\]$/i;
 /** After these, Enter would pick a file or a command from a list, or start a new line. */
 const OPEN_ENDED = /(^|\s)[@#$/]\S*$|\\$/;
 
-const squeezed = (text: string): string => text.replace(/\s/g, '');
+/** Where the program takes no bracketed paste, a CR would submit and any other control would be a key. */
+export function pastable(text: string): string {
+  const plain = text
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '')
+    .trim();
+  if (!plain) throw new ProgramaError('invalid_params', 'text must not be blank');
+  return plain;
+}
 
 export interface SubmissionOptions {
   /** Also into a program that is not known to be an agent. */
@@ -51,12 +63,7 @@ export class Submission {
     private readonly options: SubmissionOptions,
   ) {
     this.input = trackerOf(terminal).input;
-    // Where the program takes no bracketed paste, a CR would submit and any other control would be a key.
-    this.text = text
-      .replace(/\r\n?/g, '\n')
-      .replace(/[^\P{Cc}\n\t]/gu, '')
-      .trim();
-    if (!this.text) throw new ProgramaError('invalid_params', 'text must not be blank');
+    this.text = pastable(text);
   }
 
   /** Calls `onEnter` in the same tick as it presses Enter. Once the text is pasted, `signal` no longer stops it. */
@@ -73,6 +80,15 @@ export class Submission {
       this.hasWaitedForRest ||= obstacle === 'working';
       if (performance.now() - since >= patienceWith(obstacle)) throw refusal(terminal, obstacle);
     }
+  }
+
+  /** For a person, who does not wait for the turn that follows. `outcome` ends the message of a refusal. */
+  sendSoon(caller: AbortSignal, outcome?: string, onEnter = (): void => {}): Promise<void> {
+    return withDeadline(SOON_MS, caller, (signal) =>
+      this.send(signal, onEnter).catch((error: unknown) => {
+        throw error !== signal.reason || caller.aborted ? error : this.refusal(outcome);
+      }),
+    );
   }
 
   /** For when time is up. */

@@ -1,0 +1,99 @@
+import { readdirSync } from 'node:fs';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { HostTerminal } from '../support/host-terminal.ts';
+import { Desk } from './support/desk.ts';
+import { driverOf } from './support/drivers.ts';
+import type { AgentPane } from './support/pane.ts';
+
+/** Those that start quickly. Codex asks questions only in its plan mode. */
+const TEN = [...Array(4).fill('claude'), ...Array(4).fill('codex'), ...Array(2).fill('copilot')].map(driverOf);
+const ROLES = ['allow', 'deny', 'question', 'allow', 'allow', 'deny', 'allow', 'allow', 'question', 'allow'] as const;
+
+let desk: Desk;
+const panes: AgentPane[] = [];
+const listed = async () => (await desk.box.call('agent.list')).agents;
+const entryOf = async ({ surface_id }: AgentPane) => (await listed()).find((each) => each.surface_id === surface_id);
+const sizes = () => desk.box.ok('tmux', 'list-panes', '-a', '-F', '#{pane_width}x#{pane_height}');
+const filesOf = (round: string) => readdirSync(desk.repo).filter((name) => name.startsWith(round));
+
+beforeAll(async () => {
+  desk = new Desk();
+  await desk.setUp([...new Set(TEN)]);
+  await desk.start();
+  for (const [index, driver] of TEN.entries()) panes.push(await desk.open(driver, { title: `task-${index}` }));
+  await Promise.all(panes.map((pane) => pane.launch()));
+  await Promise.all(panes.map((pane) => pane.reaches('idle')));
+}, 300_000);
+afterAll(() => desk.dispose());
+
+/** Stops each agent at its dialog, has `answer` pick a choice by its label, and checks what each agent then did. */
+async function round(name: string, answer: (index: number, label: RegExp) => Promise<void>): Promise<void> {
+  const prompts = panes.map((pane, index) =>
+    pane.script(ROLES[index] === 'question' ? pane.driver.question.call : pane.driver.shell(`touch ${name}-${index}`)),
+  );
+  const turns = panes.map((pane, index) => pane.prompt(prompts[index]));
+  await expect.poll(async () => (await listed()).filter(({ question_id }) => question_id)).toHaveLength(10);
+  const before = await sizes();
+  for (const { surface_id } of await listed()) {
+    const index = panes.findIndex((pane) => pane.surface_id === surface_id);
+    await answer(index, { allow: /^Yes/, deny: /^No/, question: /^Blue/ }[ROLES[index]]);
+  }
+  for (const [index, role] of ROLES.entries()) {
+    expect(await turns[index], `task-${index}`).toMatchObject(
+      role === 'deny' ? { code: 1 } : { stdout: 'That is done.\n' },
+    );
+    if (role === 'question') expect(desk.model.heard(prompts[index]).at(-1).results.join()).toContain('Blue');
+  }
+  expect(filesOf(name)).toEqual(ROLES.flatMap((role, index) => (role === 'allow' ? `${name}-${index}` : [])));
+  expect(await sizes()).toBe(before);
+}
+
+const asked = (name: string, index: number) =>
+  ROLES[index] === 'question' ? 'Which colour?' : `touch ${name}-${index}`;
+/** The page has the question behind a bar. */
+const showsPage = (host: HostTerminal, name: string, index: number) =>
+  host.waitForText(new RegExp(`task-${index} +! Needs input.*▎[^\\n]*${asked(name, index)}`, 's'));
+
+test('ten agents of three kinds are answered from the inbox at one key each', async () => {
+  let host: HostTerminal;
+  await round('key', async (index) => {
+    host ??= desk.box.spawnInPty('programa', ['inbox'], { cols: 140, rows: 45 });
+    await showsPage(host, 'key', index);
+    host.press({ allow: 'y', deny: 'n', question: '2' }[ROLES[index]]);
+  });
+  await host.dispose();
+});
+
+test('and at 48x30 by mouse alone, with no pane resized', async () => {
+  let host: HostTerminal;
+  await round('tap', async (index, label) => {
+    if (!host) {
+      host = desk.box.spawnInPty('programa', ['inbox'], { cols: 48, rows: 30 });
+      await host.waitForText(`task-${index}`);
+      host.click(host.find(`task-${index}`));
+    }
+    await showsPage(host, 'tap', index);
+    const y = host.rows.findIndex((row) => label.test(/^ +\d (.*)/.exec(row)?.[1] ?? ''));
+    host.click({ x: 24, y });
+  });
+  await host.dispose();
+});
+
+test('an answer to a dialog that has given way to another is refused', async () => {
+  const [pane] = panes;
+  const turn = pane.prompt(pane.script(pane.driver.shell('touch stale-1'), pane.driver.shell('touch stale-2')));
+  const asks = (file: string) =>
+    expect
+      .poll(() => entryOf(pane))
+      .toMatchObject({ question: `Bash: touch ${file}`, question_id: expect.any(String) });
+  const answer = (id: string, choice: string) =>
+    desk.box.run('answer', '--surface', pane.surface_id, '--question', id, choice);
+  await asks('stale-1');
+  const first = (await entryOf(pane)).question_id;
+  expect(await answer(first, 'yes')).toMatchObject({ code: 0 });
+  await asks('stale-2');
+  expect(await answer(first, 'yes')).toMatchObject({ code: 1, stderr: expect.stringContaining('stale') });
+  expect(await answer((await entryOf(pane)).question_id, 'no')).toMatchObject({ code: 0 });
+  await turn;
+  expect(filesOf('stale')).toEqual(['stale-1']);
+});
