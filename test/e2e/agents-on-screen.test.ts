@@ -61,7 +61,7 @@ test('agents that are out of sight are counted, and the key visits them, the lon
 
 test('finished work is marked Done until it has been looked at', async (t) => {
   const { box, host, row } = await withRows(t, ['here', 'there']);
-  for (const state of ['working', 'idle'] as const) await report(box, row(1), state);
+  for (const state of ['turn_start', 'done'] as const) await report(box, row(1), state);
   await host.waitForText(/there.*\n +✓ Done/);
   host.press('C-b', '1');
   await host.waitForText('▌1');

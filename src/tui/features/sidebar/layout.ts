@@ -2,7 +2,7 @@ import type { Rect } from '../../../base/geometry.ts';
 import type { App } from '../../core/app.ts';
 import { hintLines } from './keys.tsx';
 import { linesBelow } from './row.tsx';
-import type { Density, SidebarState } from './state.ts';
+import { DENSITIES, type Density, gapOf, type SidebarState } from './state.ts';
 import type { ListedRow } from './tree.ts';
 
 /** A lower sidebar has no lines to spare for saying how many rows are out of sight. */
@@ -37,7 +37,7 @@ function layOutAs(app: App, sidebar: SidebarState, listed: ListedRow[], density:
   const { width: outerWidth, height } = sidebar.rectFor(density) as Rect;
   const numberWidth = String(Math.max(...app.state.workspaces.map(({ number }) => number))).length;
   const shape = { density, numberWidth, width: Math.max(1, outerWidth - 1) };
-  const gap = density === 'full' ? 1 : 0;
+  const gap = gapOf(density);
   const { theme } = app;
   let bottom = -gap;
   const rows = listed.map((row) => {
@@ -60,11 +60,11 @@ export function layOut(app: App, sidebar: SidebarState): SidebarLayout {
   const { rows, fit } = sidebar;
   const { height } = sidebar.rect as Rect;
   const now = fit?.count === rows.length && fit.height === height ? fit.density : 'full';
-  const roomier: Density[] = compact === 'auto' && rows.length < height ? ['full', 'short'] : [];
+  const roomier = compact === 'auto' && rows.length < height ? DENSITIES.slice(0, -1) : [];
   let layout: SidebarLayout | undefined;
   for (const density of roomier) {
     const tried = layOutAs(app, sidebar, rows, density);
-    const slack = now === 'full' || now === density ? 0 : SLACK_LINES;
+    const slack = DENSITIES.indexOf(density) < DENSITIES.indexOf(now) ? SLACK_LINES : 0;
     if (rows.length > 1 && (tried.rows.at(-1) as PlacedRow).bottom + slack > tried.listHeight) continue;
     layout = tried;
     break;

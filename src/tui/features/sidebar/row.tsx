@@ -11,7 +11,7 @@ import { type DetailOptions, detailLines } from '../../core/components/workspace
 import { Hit, type HitHandlers, type Pointer } from '../../core/ink/hit.tsx';
 import type { InkColor, Theme } from '../../core/theme.ts';
 import { dragRow } from './row-drag.ts';
-import type { Density, SidebarState } from './state.ts';
+import { type Density, gapOf, type SidebarState } from './state.ts';
 import { markOf, summaryLine, taskFacts } from './summary.ts';
 import type { ListedRow } from './tree.ts';
 
@@ -208,7 +208,7 @@ export function rowLines(app: App, props: SidebarRowProps, hovered: boolean, the
   return [[pointer, ...titleLine(app, props, hovered, theme)], ...below];
 }
 
-/** One workspace and, unless it is compact, the blank line under it. */
+/** One workspace and, if there is room, the blank line under it. */
 export function SidebarRow(props: SidebarRowProps): ReactNode {
   const { sidebar, workspace, width, density } = props;
   const app = useApp();
@@ -235,7 +235,7 @@ export function SidebarRow(props: SidebarRowProps): ReactNode {
           />
         ))}
       </Hit>
-      {density === 'full' && <SpanLine spans={[]} width={width} background={theme.panel} />}
+      {gapOf(density) > 0 && <SpanLine spans={[]} width={width} background={theme.panel} />}
     </Hit>
   );
 }

@@ -9,8 +9,13 @@ const WHEEL_LINES = 3;
 /** Over the panes of a small screen it costs them nothing, so it is wider. */
 const OVERLAY_WIDTH = 44;
 
-/** `short` is a title and one line, and `line` has both in one. */
-export type Density = 'full' | 'short' | 'line';
+/** From the roomiest. `short` is a title and one line, `tight` is that with no blank line, and `line` has both in one. */
+export const DENSITIES = ['full', 'short', 'tight', 'line'] as const;
+
+export type Density = (typeof DENSITIES)[number];
+
+/** The blank lines under a row. */
+export const gapOf = (density: Density): number => (density === 'full' || density === 'short' ? 1 : 0);
 
 /** The features that the links in a row lead to. */
 export interface Linked {

@@ -17,6 +17,8 @@ import type { InkColor, Theme } from '../../core/theme.ts';
 /** The facts give way until the status has this many cells, or a question this share of the line. */
 const MIN_STATUS_WIDTH = 9;
 const QUESTION_SHARE = 0.7;
+/** Less of a reply than this says nothing. */
+const MIN_NOTE_WIDTH = 12;
 
 /** Always three cells, so that the marks of a list are under each other. */
 export function markOf(row: WorkspaceView, theme: Theme): Span {
@@ -56,5 +58,6 @@ export function summaryLine(row: WorkspaceView, width: number, theme: Theme, bac
   const least = asks ? width * QUESTION_SHARE : widthOf(lead) + (look ? widthOf(name) : MIN_STATUS_WIDTH);
   const facts = taskFacts(row.task, width - 1 - Math.min(least, widthOf([...lead, ...words])), theme);
   if (words.length + facts.length === 0) return [];
-  return spread([...lead, ...words], facts.length ? [gap(), ...facts] : [], width, theme, background);
+  const isStub = name.length > 0 && width - widthOf([...lead, ...name, ...facts]) - 2 < Math.min(widthOf(note), MIN_NOTE_WIDTH);
+  return spread([...lead, ...(isStub ? name : words)], facts.length ? [gap(), ...facts] : [], width, theme, background);
 }
