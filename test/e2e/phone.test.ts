@@ -79,6 +79,9 @@ test('a phone with its own view resizes only what it shows, and the desktop gets
   expect(await selectedRow(box)).toBe('api');
   expect([await left.sizes(), await right.sizes(), await docs.sizes()]).toEqual([[], [], []]);
 
+  await choose(phone, 'Inbox');
+  await phone.waitForNoText('in-web');
+  phone.press('Escape');
   await tapWorkspace(phone, 'api');
   await phone.waitForText('in-left');
   expect(phone.screen).not.toContain('in-right');

@@ -4,8 +4,13 @@ import { Inbox, type WorkspaceActions } from './inbox.tsx';
 
 /** A phone may have no keys to open it with. */
 const button: Feature['button'] = ({ state, theme, session }, place) =>
-  place === 'bar' && isNarrow(session.host.size) && state.waitingAgents.length > 0
-    ? { actionId: 'inbox.open', forms: ['Inbox', ''], order: 1, color: theme.accent }
+  place === 'bar' && isNarrow(session.host.size)
+    ? {
+        actionId: 'inbox.open',
+        forms: ['Inbox', ''],
+        order: 1,
+        color: state.waitingAgents.length > 0 ? theme.accent : undefined,
+      }
     : undefined;
 
 export function inboxFeature(app: App, actions: WorkspaceActions): Feature {

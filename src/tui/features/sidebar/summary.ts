@@ -58,6 +58,7 @@ export function summaryLine(row: WorkspaceView, width: number, theme: Theme, bac
   const least = asks ? width * QUESTION_SHARE : widthOf(lead) + (look ? widthOf(name) : MIN_STATUS_WIDTH);
   const facts = taskFacts(row.task, width - 1 - Math.min(least, widthOf([...lead, ...words])), theme);
   if (words.length + facts.length === 0) return [];
-  const isStub = name.length > 0 && width - widthOf([...lead, ...name, ...facts]) - 2 < Math.min(widthOf(note), MIN_NOTE_WIDTH);
+  const isStub =
+    name.length > 0 && width - widthOf([...lead, ...name, ...facts]) - 2 < Math.min(widthOf(note), MIN_NOTE_WIDTH);
   return spread([...lead, ...(isStub ? name : words)], facts.length ? [gap(), ...facts] : [], width, theme, background);
 }

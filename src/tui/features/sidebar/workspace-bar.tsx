@@ -112,7 +112,12 @@ export function WorkspaceBar(props: WorkspaceBarProps): ReactNode {
   const { glyphs } = theme;
   const opener = button(glyphs.sidebar, actionHit(app, 'sidebar.toggle'), hover, theme);
   const name = fitted([windowButton(app, props.windowName)], WINDOW_NAME_WIDTH, theme, theme.panel);
-  const left = width >= 60 ? [{ ...opener, text: opener.text.trimEnd() }, ...name, gap()] : width >= 30 ? [{ ...opener, text: ` ${opener.text} ` }] : [];
+  const left =
+    width >= 60
+      ? [{ ...opener, text: opener.text.trimEnd() }, ...name, gap()]
+      : width >= 30
+        ? [{ ...opener, text: ` ${opener.text} ` }]
+        : [];
   const help = helpButton(app, helpKeys, hover, theme);
   const right = [
     ...buttonSpans(app, props.buttons, width, hover, theme),
