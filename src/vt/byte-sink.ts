@@ -1,6 +1,4 @@
 const INITIAL_BYTES = 1024;
-/** Up to this length, a loop copies faster than a call into the runtime. */
-const SHORT_BYTES = 48;
 
 /** A buffer that grows. Hot loops `reserve`, then write to `bytes` and set `length` themselves. */
 export class ByteSink {
@@ -24,14 +22,10 @@ export class ByteSink {
     this.length += this.bytes.write(value, this.length);
   }
 
-  copy(source: Uint8Array, start: number, end: number): void {
-    const { length } = this;
-    const count = end - start;
-    this.reserve(count);
-    const { bytes } = this;
-    if (count > SHORT_BYTES) bytes.set(new Uint8Array(source.buffer, source.byteOffset + start, count), length);
-    else for (let at = 0; at < count; at++) bytes[length + at] = source[start + at] as number;
-    this.length += count;
+  append(source: Uint8Array): void {
+    this.reserve(source.length);
+    this.bytes.set(source, this.length);
+    this.length += source.length;
   }
 
   /** A view, valid until the next write. */

@@ -73,10 +73,14 @@ export class History {
     if (!this.hasOpenLine) return;
     this.hasOpenLine = false;
     this.tail.byte(NEWLINE);
-    this.endId++;
-    if (this.tail.length >= CHUNK_BYTES) this.seal();
-    this.openLineStart = this.tail.length;
-    this.trim();
+    this.noteLines(1);
+  }
+
+  /** Whole packed lines, each ending in a newline. */
+  addLines(bytes: Uint8Array, count: number): void {
+    this.closeLine();
+    this.tail.append(bytes);
+    this.noteLines(count);
   }
 
   /** What has left the screen of the open line. */
@@ -163,6 +167,13 @@ export class History {
     chunk.deflated = true;
     this.account(chunk, 1);
     return true;
+  }
+
+  private noteLines(count: number): void {
+    this.endId += count;
+    if (this.tail.length >= CHUNK_BYTES) this.seal();
+    this.openLineStart = this.tail.length;
+    this.trim();
   }
 
   private seal(): void {

@@ -105,6 +105,8 @@ interface ParseError {
 
 export interface Parser {
   currentState: number;
+  /** Of the sequence that is being read. */
+  _params: Params & { reset(): void; addParam(value: number): void };
   /** Indexed by state and character; an entry is an action and the next state. */
   _transitions: { table: Uint8Array };
   /** Where a handler's promise stopped the parser. */
@@ -137,6 +139,7 @@ export interface InputHandler extends PublicHooks {
   _eraseAttrData(): Attrs;
   parse(data: Uint8Array | string): void;
   print: PrintHandler;
+  charAttributes: CsiHandler;
   setModePrivate: CsiHandler;
   resetModePrivate: CsiHandler;
   setScrollRegion: CsiHandler;

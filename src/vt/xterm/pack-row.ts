@@ -1,6 +1,6 @@
 import type { ByteSink } from '../byte-sink.ts';
 import { FILL, JOIN, WIDE_OFF, WIDE_ON } from '../packed.ts';
-import { linkSequence, PLAIN, sgrOf, styleChange } from '../style.ts';
+import { COLOR_16, linkSequence, PLAIN, sgrOf, styleChange } from '../style.ts';
 import { styleOf } from './attrs.ts';
 import {
   CELL_WORDS,
@@ -19,7 +19,7 @@ import { isTabCell } from './tabs.ts';
 
 /** A width mark and four bytes of UTF-8. */
 const MAX_BYTES_PER_CELL = 5;
-const MAX_SGR_BYTES = 96;
+export const MAX_SGR_BYTES = 96;
 const MAX_CACHED_SEQUENCES = 4096;
 const SPACE = 0x20;
 const RESET = Buffer.from(sgrOf(PLAIN));
@@ -28,8 +28,11 @@ const RESET = Buffer.from(sgrOf(PLAIN));
 const sequences = new Map<number, Map<number, Uint8Array>>();
 let sequenceCount = 0;
 
-function sequenceFor(fg: number, bg: number): Uint8Array {
+const BASIC = Array.from({ length: 16 }, (_, index) => Buffer.from(sgrOf({ ...PLAIN, fg: COLOR_16 | index })));
+
+export function sequenceFor(fg: number, bg: number): Uint8Array {
   if ((fg | bg) === 0) return RESET;
+  if (bg === 0 && (fg & ~0xf) === COLOR_16) return BASIC[fg & 0xf] as Uint8Array;
   let sequence = sequences.get(bg)?.get(fg);
   if (sequence) return sequence;
   if (++sequenceCount > MAX_CACHED_SEQUENCES) {
@@ -39,6 +42,12 @@ function sequenceFor(fg: number, bg: number): Uint8Array {
   sequence = Buffer.from(sgrOf(styleOf(fg, bg, undefined)));
   sequences.set(bg, (sequences.get(bg) ?? new Map<number, Uint8Array>()).set(fg, sequence));
   return sequence;
+}
+
+/** Returns the offset after it. For so few bytes, a loop is quicker than `set`. */
+export function put(sequence: Uint8Array, bytes: Uint8Array, offset: number): number {
+  for (let index = 0; index < sequence.length; index++) bytes[offset + index] = sequence[index] as number;
+  return offset + sequence.length;
 }
 
 /** The number of cells before the blank ones that end the row, all of one background. */
@@ -90,8 +99,7 @@ export function packRow(line: Line, sink: ByteSink, continues = false): void {
         ({ bytes, length: out } = sink);
         link = style.link;
       } else {
-        const sequence = sequenceFor(cellFg, cellBg);
-        for (let index = 0; index < sequence.length; index++) bytes[out++] = sequence[index] as number;
+        out = put(sequenceFor(cellFg, cellBg), bytes, out);
       }
       fg = cellFg;
       bg = cellBg;
@@ -127,7 +135,7 @@ export function packRow(line: Line, sink: ByteSink, continues = false): void {
 
   if (inWide) bytes[out++] = WIDE_OFF;
   const fill = end < line.length && !continues ? (data[end * CELL_WORDS + 2] as number) & COLOR_BITS : 0;
-  if (fg | bg && !fill) for (let index = 0; index < RESET.length; index++) bytes[out++] = RESET[index] as number;
+  if (fg | bg && !fill) out = put(RESET, bytes, out);
   sink.length = out;
   if (link) sink.text(linkSequence(''));
   if (fill) sink.text(sgrOf(styleOf(0, fill, undefined)) + FILL + sgrOf(PLAIN));

@@ -1,11 +1,15 @@
+import { isUtf8 } from 'node:buffer';
+import { ByteSink } from '../byte-sink.ts';
+import { NEWLINE } from '../chunks.ts';
 import type { History } from '../history.ts';
 import { CELL_WORDS, type Core, GROUND } from './internals.ts';
+import { packBytes } from './pack-bytes.ts';
 import { usedLength } from './pack-row.ts';
 
-const CR = 0x0d;
-const LF = 0x0a;
-/** A longer line takes the ordinary way, where history may cut it. */
-const MAX_LINE_BYTES = 8192;
+/** Few enough to keep history's chunks near their usual size. */
+const LINES_AT_ONCE = 24;
+
+const scratch = new ByteSink();
 
 /** Whether text would be printed as it is: no sequence is open, and no style, character set or mode changes it. */
 export function printsPlainly({ _inputHandler: handler, _charsetService, coreService }: Core): boolean {
@@ -24,41 +28,26 @@ function isAtFreshBottomRow({ _inputHandler: handler, _bufferService: service }:
   return scrollsWholeScreen && isFresh && buffer.y === buffer.scrollBottom;
 }
 
-/** Four bytes at once: one below 0x20 gets its top bit set by the subtraction, and one above 0x7e by either sum. */
-const arePrintable = (word: number): boolean => (((word - 0x20202020) | (word + 0x01010101)) & 0x80808080) === 0;
-
-/** The offsets at which lines start, for as long as they are printable ASCII ending in CR LF. The last starts the rest. */
-function plainLineStarts(bytes: Uint8Array): number[] {
-  const starts = [0];
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  for (let at = 0, start = 0; at < bytes.length; at++) {
-    while (at + 4 < bytes.length && arePrintable(words.getInt32(at, true))) at += 4;
-    const byte = bytes[at] as number;
-    if (byte >= 0x20 && byte < 0x7f) continue;
-    if (byte !== CR || bytes[++at] !== LF || at - start > MAX_LINE_BYTES) break;
-    start = at + 1;
-    starts.push(start);
-  }
-  return starts;
-}
-
 /**
- * Plain lines that would scroll off before this write ends need never become cells: their bytes are already packed
- * lines. Puts them straight into history, and returns the output that is left to parse.
+ * Lines that would scroll off before this write ends need never become cells. Puts them straight into history, and
+ * returns the output that is left to parse.
  */
 export function skipUnseenLines(core: Core, history: History, bytes: Uint8Array): Uint8Array {
-  if (!printsPlainly(core) || !isAtFreshBottomRow(core)) return bytes;
   const { _inputHandler: handler, _bufferService: service } = core;
-  const starts = plainLineStarts(bytes);
+  if (!printsPlainly(core) || handler._curAttrData.extended._ext !== 0 || !isAtFreshBottomRow(core)) return bytes;
+  const lines = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
+  if (!isUtf8(lines)) return bytes;
+  scratch.length = 0;
+  const { ends, packedEnds } = packBytes(core, lines, scratch);
   // Enough lines are left to fill the screen again.
-  const count = starts.length - service.rows;
+  const count = ends.length - service.rows + 1;
   if (count <= 0) return bytes;
 
   for (let y = 1; y < service.rows; y++) service.scroll(handler._eraseAttrData());
   handler._activeBuffer.y = 0;
-  for (let index = 0; index < count; index++) {
-    history.beginRow(false).copy(bytes, starts[index] as number, (starts[index + 1] as number) - 2);
-    history.endRow(false);
+  for (let from = 0; from < count; from += LINES_AT_ONCE) {
+    const to = Math.min(count, from + LINES_AT_ONCE);
+    history.addLines(scratch.bytes.subarray(packedEnds[from - 1] ?? 0, packedEnds[to - 1]), to - from);
   }
-  return bytes.subarray(starts[count]);
+  return bytes.subarray(ends[count - 1]);
 }

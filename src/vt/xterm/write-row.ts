@@ -3,27 +3,24 @@ import type { Style } from '../style.ts';
 import { attrsOf } from './attrs.ts';
 import { CELL_WORDS, COMBINED, type ExtendedAttrs, HAS_EXTENDED, type Line, NARROW, WIDE } from './internals.ts';
 
-/** One blank row of the last background asked for: copying it is far quicker than a loop. */
+/** Blank cells of the last background asked for, and views of them by their number. Copying is far quicker than a loop. */
 let blanks = new Uint32Array(0);
+let blankRuns: Uint32Array[] = [];
 
 /** Blanks a row from column `from` to its end. */
 export function blankRow({ _data: data, length }: Line, from: number, bg: number): void {
-  if (blanks.length !== length * CELL_WORDS || blanks[2] !== bg) {
-    if (blanks.length !== length * CELL_WORDS) blanks = new Uint32Array(length * CELL_WORDS);
+  const isShort = blanks.length < length * CELL_WORDS;
+  if (isShort) [blanks, blankRuns] = [new Uint32Array(length * CELL_WORDS), new Array(length + 1)];
+  if (isShort || blanks[2] !== bg) {
     for (let at = 0; at < blanks.length; at += CELL_WORDS) {
       blanks[at] = NARROW;
       blanks[at + 2] = bg;
     }
   }
-  if (from === 0) {
-    data.set(blanks);
-    return;
-  }
-  for (let at = from * CELL_WORDS; at < blanks.length; at += CELL_WORDS) {
-    data[at] = NARROW;
-    data[at + 1] = 0;
-    data[at + 2] = bg;
-  }
+  const count = length - from;
+  if (count <= 0) return;
+  blankRuns[count] ??= blanks.subarray(0, count * CELL_WORDS);
+  data.set(blankRuns[count], from * CELL_WORDS);
 }
 
 /** Replaces a row's contents. The cells must fit. */

@@ -8,8 +8,6 @@ import { PRIVATE_FILE, PRIVATE_FOLDER } from './replace.ts';
 
 /** Saves keep a log far below this, unless they fail or hang. */
 const MAX_BYTES = 128 * 1024 * 1024;
-/** Past this rate, a write for each read would slow the program down, so the reads of 2 ms are written together. */
-const FLOOD = { bytes: 256 * 1024, ms: 250 };
 const NO_FIELDS = Buffer.from('{}');
 
 interface Size {
@@ -53,7 +51,7 @@ export class OutputLog {
   private number: number;
   private bytes = 0;
   private fd: number | undefined;
-  private recent = { since: 0, bytes: 0 };
+  /** In a flood, a write for each read would slow the program down. */
   private readonly batch = new Batch((bytes) => this.write(framed(NO_FIELDS, [bytes])));
 
   /** `isOn`: the terminal's journal already says that a log follows it. */
@@ -71,7 +69,7 @@ export class OutputLog {
   add(step: Step): boolean {
     if (!this.isOn) return false;
     if (step instanceof Uint8Array) {
-      this.batch.add(step, this.isFlooding(step.length));
+      this.batch.add(step);
     } else {
       this.batch.flush();
       this.write(framed(Buffer.from(JSON.stringify({ size: step })), []));
@@ -104,13 +102,6 @@ export class OutputLog {
       this.bytes -= bytes;
     }
     await Promise.all(old.map(([number]) => rm(this.pathOf(number), { force: true })));
-  }
-
-  private isFlooding(bytes: number): boolean {
-    const now = performance.now();
-    if (now - this.recent.since > FLOOD.ms) this.recent = { since: now, bytes: 0 };
-    this.recent.bytes += bytes;
-    return this.recent.bytes > FLOOD.bytes;
   }
 
   private write(pieces: Uint8Array[]): void {
