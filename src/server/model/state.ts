@@ -251,8 +251,12 @@ export function surfacesByFocus(workspace: Workspace): Surface[] {
   return [focused, ...surfacesOf(workspace).filter((surface) => surface !== focused)];
 }
 
+/** Agents turn a spinner at the start of their titles, many times a second. */
+const SPINNER = /^[\u2800-\u28ff◐-◓◴-◷✢✳✶✻✽] +/;
+
 export const surfaceTitle = (surface: Surface): string =>
-  surface.customTitle ?? (isTerminal(surface) ? (surface.programTitle ?? surface.command) : surface.title);
+  surface.customTitle ??
+  (isTerminal(surface) ? (surface.programTitle?.replace(SPINNER, '') ?? surface.command) : surface.title);
 
 /** A review is about a terminal, and leaves the workspace that terminal's name. */
 export function workspaceTitle(workspace: Workspace): string {

@@ -111,6 +111,7 @@ export class Dispatcher {
 
   private run(connection: Connection, id: RequestId, method: Method, params: unknown): void {
     this.checkAllowed(connection, method);
+    if (!method.oneWay) this.core.terminals.steadyOutput.catchUp();
     const context = new RequestContext(this.core, connection, method.effect === 'focus');
     const outcome = (this.handlers[method.name as MethodName] as AnyHandler)(context, params);
     if (method.oneWay) return;

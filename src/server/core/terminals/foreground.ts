@@ -1,4 +1,5 @@
 import { processes } from '../../host/processes.ts';
+import { surfaceTitle } from '../../model/state.ts';
 import type { Hub } from '../hub.ts';
 import type { ShellTerminal } from '../shell/shell.ts';
 
@@ -26,10 +27,12 @@ export class ForegroundWatch {
   ) {}
 
   setTitle(title: string): void {
+    const { surface, hooks } = this.terminal;
+    const shown = surfaceTitle(surface);
     this.titleAge = 0;
-    this.terminal.surface.programTitle = title || null;
-    this.terminal.hooks.emit('title');
-    this.core.publish();
+    surface.programTitle = title || null;
+    hooks.emit('title');
+    if (surfaceTitle(surface) !== shown) this.core.publish();
   }
 
   checkSoon(): void {

@@ -1,4 +1,3 @@
-import { isAscii } from 'node:buffer';
 import { PrintedText } from '../../../vt/printed-text.ts';
 import type { VirtualTerminal } from '../../../vt/terminal.ts';
 import { Batch } from './batch.ts';
@@ -11,7 +10,7 @@ const PARSE_BUDGET_MS = 2;
 /** An OSC, DCS or APC that grows by less than this in this time will never be closed. A slow link does better. */
 const STUCK_STRING_MS = 2000;
 const STUCK_STRING_GROWTH = 1024;
-const ESC = 0x1b;
+const NEWLINE = 0x0a;
 /** CAN, which ends any sequence. */
 const CANCEL = Uint8Array.of(0x18);
 
@@ -27,7 +26,7 @@ interface Owner {
 export class OutputFeed {
   /** Gets all that is read, as it is. The bytes are valid during the call. */
   tap: ((bytes: Uint8Array) => void) | undefined;
-  /** Most lines of a large write of plain text go straight to history. What waits here counts as not yet read. */
+  /** Most lines of a large write go straight to history. What waits here counts as not yet read. */
   private readonly batch = new Batch((bytes) => this.parse(bytes));
   private catchUp: NodeJS.Immediate | undefined;
   private restTimer: NodeJS.Timeout | undefined;
@@ -46,12 +45,16 @@ export class OutputFeed {
     private readonly record?: (bytes: Uint8Array) => void,
   ) {}
 
+  /** Someone is given its text as it comes. */
+  get isFollowed(): boolean {
+    return this.tap !== undefined || this.printed !== undefined;
+  }
+
   /** What was read from the PTY. */
   receive(bytes: Uint8Array): void {
     this.record?.(bytes);
     this.tap?.(bytes);
-    const isFlood = bytes.length >= FLOOD_READ_BYTES || this.batch.isOpen;
-    this.batch.add(bytes, isFlood && !bytes.includes(ESC) && isAscii(bytes));
+    this.batch.add(bytes, bytes.length < FLOOD_READ_BYTES || bytes.includes(NEWLINE));
   }
 
   /** Text of our own. */

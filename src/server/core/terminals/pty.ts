@@ -93,6 +93,8 @@ export class Pty {
   readonly tty: string;
   readonly exited: Promise<void>;
   readonly held: HeldPty;
+  /** By `performance.now()`. */
+  writtenAt = Number.NEGATIVE_INFINITY;
 
   private readonly fd: number;
   /** Our own copy of the program's side. Without it, a program that redirects all three streams would be hung up. */
@@ -102,6 +104,7 @@ export class Pty {
   private running = true;
   private abandoned = false;
   private isPaused = false;
+  private isPolled = false;
   /** While another server may take over, nothing is read, and an exit waits here. */
   private frozen: { finish?: () => void } | undefined;
   private readonly exitWatch: ExitWatch | undefined;
@@ -162,6 +165,25 @@ export class Pty {
   write(bytes: Uint8Array): void {
     if (!this.reader.destroyed) this.writer.write(bytes);
     this.exitWatch?.checkSoon();
+    this.writtenAt = performance.now();
+    this.setPolled(false);
+  }
+
+  /** While it is polled, output waits in the kernel for `poll`. Any input ends that, since an answer may be due. */
+  setPolled(isPolled: boolean): void {
+    if (isPolled === this.isPolled) return;
+    this.isPolled = isPolled;
+    if (isPolled) this.reader.pause();
+    else if (!this.isPaused) this.resume();
+  }
+
+  poll(): void {
+    while (this.isPolled && !this.isPaused && !this.frozen && !this.reader.destroyed) {
+      const length = readOrNothing(this.fd);
+      if (length > 0) this.options.onData(tailBuffer.subarray(0, length));
+      // A short read has taken all, which spares the next one, and the cost of its error.
+      if (length < tailBuffer.length / 2) return;
+    }
   }
 
   /** Stops reading, which in time stops the program. What it has printed when it ends is still delivered. */
@@ -172,7 +194,7 @@ export class Pty {
 
   resume(): void {
     this.isPaused = false;
-    if (!this.reader.destroyed && !this.frozen) this.reader.resume();
+    if (!this.reader.destroyed && !this.frozen && !this.isPolled) this.reader.resume();
   }
 
   /** Leaves all further output in the kernel, for whoever reads next. */
@@ -204,6 +226,7 @@ export class Pty {
   }
 
   resize(cols: number, rows: number): void {
+    this.setPolled(false);
     if (!this.reader.destroyed) native.resize(this.fd, cols, rows, 0, 0);
   }
 

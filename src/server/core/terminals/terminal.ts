@@ -157,6 +157,7 @@ export class Terminal implements Device {
   /** For the server's end, or a handover. */
   freeze(): void {
     this.earlyInput.release();
+    this.pty?.poll();
     this.pty?.freeze();
   }
 
@@ -192,6 +193,8 @@ export class Terminal implements Device {
   /** True if the size changed. */
   resize(cols: number, rows: number): boolean {
     const { vt, pty } = this;
+    // What waits to be read was printed for the old size.
+    if (cols !== vt.screen.cols || rows !== vt.screen.rows) pty?.poll();
     const hasChanged = vt.resize(cols, rows, () => pty?.resize(vt.screen.cols, vt.screen.rows));
     if (hasChanged) this.hooks.emit('step', { cols, rows });
     return hasChanged;

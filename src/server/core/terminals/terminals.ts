@@ -7,6 +7,7 @@ import { type EnvironmentSources, paneEnvironment } from './environment.ts';
 import { HistoryCompressor } from './history-compressor.ts';
 import type { Program } from './program.ts';
 import type { Pty } from './pty.ts';
+import { SteadyOutput } from './steady-output.ts';
 import { Terminal } from './terminal.ts';
 import { Typing } from './typing.ts';
 
@@ -21,6 +22,7 @@ function sizeAt(spot: Spot): { cols: number; rows: number } {
 /** The live terminal of each surface in the model. */
 export class Terminals {
   readonly typing = new Typing();
+  readonly steadyOutput = new SteadyOutput();
   private readonly compressor = new HistoryCompressor();
   private readonly partMakers: ((terminal: Terminal) => unknown)[] = [];
   private readonly byId = new Map<string, Terminal>();
@@ -68,7 +70,10 @@ export class Terminals {
   /** A terminal with no program yet. It ends when its surface has left the model. */
   create(spot: Spot<TerminalSurface>): Terminal {
     const terminal = new Terminal(this.core, spot.surface, sizeAt(spot), (pty) => this.hangUp(pty));
-    terminal.hooks.on('read', (bytes) => this.typing.noteOutput(terminal, bytes));
+    terminal.hooks.on('read', (bytes) => {
+      this.typing.noteOutput(terminal, bytes);
+      this.steadyOutput.noteRead(terminal, bytes.length);
+    });
     for (const makePart of this.partMakers) makePart(terminal);
     terminal.onOutput(() => this.compressor.noteOutput(terminal));
     this.byId.set(spot.surface.id, terminal);

@@ -5,7 +5,7 @@ import { locateRepository, type RepositoryPaths } from '../../host/git/locate.ts
 import { dropOutdatedReports } from '../../model/reports.ts';
 import { Repository, type StatusListener } from './repository.ts';
 
-const REST_MS = { afterCommand: 100, whileBusy: 1000 };
+const REST_MS = { afterCommand: 100, whileBusy: 5000 };
 
 /** Knows which repository a terminal is in, if any, and passes the terminal's signs of life on to it. */
 class GitWatch {

@@ -34,3 +34,10 @@ test('a program keeps its title under the next server', async (t) => {
   await expect.poll(surface).toMatchObject({ current_directory: '/usr' });
   expect((await surface()).title).toBe('mine');
 });
+
+test("a spinner is left out of a tab's title, and stays in tmux's", async (t) => {
+  const { box, surface } = await started(t);
+  await type(box, `${SET_TITLE.replace('mine', '⠙ Fix it')}; cat\n`);
+  await expect.poll(surface).toMatchObject({ title: 'Fix it' });
+  expect(await box.ok('tmux', 'display', '-p', '#{pane_title}')).toBe('⠙ Fix it\n');
+});

@@ -76,6 +76,7 @@ export async function lookAt(terminal: Terminal, force: boolean, pasted?: string
   const missing = await missingAgent(terminal, force);
   if (missing) return { obstacle: missing };
   const { data, screen, input } = trackerOf(terminal);
+  terminal.pty?.poll();
   const { verdict, box, knowsBox } = await screen.look(pasted);
   const { bucket, kind } = verdict?.state ?? {};
   // The screen may be ahead of the state. Without a box to go by, hooks that say that the agent rests know better.
