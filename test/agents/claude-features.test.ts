@@ -86,7 +86,11 @@ test('the members of a team get panes of their own through the tmux shim', async
     const prompt = model.script(`Be ${name}.`, { text: `I am ${name}.`, until });
     return { tool: 'Agent', input: { name, description: `Member ${name}`, prompt } };
   });
-  void pane.prompt(pane.script(...members));
+  // Claude gives up on a lock that the first member holds while it starts.
+  const firstHasStarted = heldBack();
+  void pane.prompt(pane.script(members[0], { ...members[1], until: firstHasStarted.until }));
+  await expect.poll(() => model.heard('Be alpha.')).toHaveLength(1);
+  firstHasStarted.release();
   const tabs = async () => (await box.call('surface.list', { workspace_id: pane.workspace_id })).surfaces;
   const member = { agent: 'claude', agent_state: 'working' };
   await expect.poll(tabs).toMatchObject([{ agent: 'claude' }, member, member]);
