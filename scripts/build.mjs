@@ -67,9 +67,13 @@ async function compile(name, entry, options = {}) {
     footer: { js: '})' },
     supported: { 'dynamic-import': false },
   });
+  // One letter beyond ASCII, as in a pattern, would make V8 keep the whole text at two bytes a character.
+  const escaped = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const text = readFileSync(`dist/${name}-main.cjs`, 'utf8').replace(/[\x80-\uffff]/g, escaped);
+  writeFileSync(`dist/${name}-main.cjs`, text);
   // Without `--no-lazy`, only the outermost function would be compiled.
   setFlagsFromString('--no-lazy');
-  const compiled = new Script(readFileSync(`dist/${name}-main.cjs`, 'utf8'), { filename: `${name}-main.cjs` });
+  const compiled = new Script(text, { filename: `${name}-main.cjs` });
   setFlagsFromString('--lazy');
   writeFileSync(`dist/${name}-main.bytecode`, compiled.createCachedData());
 }
@@ -95,7 +99,7 @@ async function buildCommandLine() {
   await compile('cli', 'src/cli/main.ts');
   await compile('cli-everyday', 'src/cli/main.ts', { plugins: [everydayOnly] });
   const { everyday } = await importSource('src/cli/everyday.ts');
-  const firstWords = JSON.stringify(everyday.map(({ name }) => name));
+  const firstWords = JSON.stringify(everyday.flatMap(({ name, aliases = [] }) => [name, ...aliases]));
   const choice = `process.argv.length < 3 || ${firstWords}.includes(process.argv[2]) ? '/cli-everyday.cjs' : '/cli.cjs'`;
   await script('cli', LAUNCHER, {
     banner: { js: `const chosen = __dirname + (${choice});` },

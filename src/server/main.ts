@@ -24,6 +24,7 @@ function tellStarter(text: string): void {
 }
 
 async function start(): Promise<void> {
+  keepNurserySmall();
   recoverEnvironment();
   const handover = readHandover(words);
   const core = new Core(socketPath, log);
@@ -37,7 +38,6 @@ async function start(): Promise<void> {
     tellStarter(READY_LINE);
     if (!isOurs) process.exit(0);
   }
-  keepNurserySmall();
   restartAfterFaults(core, handover !== undefined);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, () => core.stop(signal, 'stopped'));
 }
