@@ -67,25 +67,47 @@ export class CommandLine {
       return attach(new Context(globals), { window: globals.window, createIfNone: !globals.window });
     }
 
-    const named = everyday.find(({ name }) => name === words[0]);
+    const steps = await this.parse(words);
+    if (!steps) return;
+    const context = await runSteps(steps, globals);
+    process.exitCode ??= context.exitCode;
+    // Output is already written, and closing the socket in good order would add a tenth to a script's call.
+    if (context.isConnected) process.exit();
+  }
+
+  /** Undefined if the words ask for help, which has then been shown. */
+  async parse(words: string[]): Promise<Step[] | undefined> {
+    const named = everyday.find(({ name, aliases }) => name === words[0] || aliases?.includes(words[0] as string));
     const found = named ? { command: named, rest: words.slice(1) } : (await loadAll()).findCommand(words);
-    if (!found) return words.includes('--help') || words.includes('-h') ? showHelp(words) : refuse(words);
+    if (!found)
+      return void (await (words.includes('--help') || words.includes('-h') ? showHelp(words) : refuse(words)));
     this.dialect = found.command.dialect ?? 'programa';
     const steps = this.dialect === 'tmux' ? parseChain(words) : [await parseCommand(found.command, found.rest)];
     const asksForHelp = steps.find(({ parsed }) => parsed.flags.has('help'));
-    if (asksForHelp) return printLine(await (await loadHelp()).commandHelp(asksForHelp.command));
-    await runSteps(steps, globals);
+    if (!asksForHelp) return steps;
+    printLine(await (await loadHelp()).commandHelp(asksForHelp.command));
   }
 }
 
-async function runSteps(steps: Step[], globals: Globals): Promise<void> {
+/** One line of a batch, whose own global flags are the defaults. */
+async function runLine(argv: string[], batch: Context): Promise<number> {
+  const { globals, words } = readGlobals(argv);
+  if (globals.socket || globals.L || globals.host) throw new UsageError('a line of a batch cannot name another server');
+  const steps = (await new CommandLine().parse(words)) ?? [];
+  const alone = steps.find(({ command }) => command.runsAlone);
+  if (alone) throw new UsageError(`${alone.command.name} cannot run in a batch`);
+  const given = Object.entries(globals).filter(([, value]) => value !== undefined);
+  return (await runSteps(steps, { ...batch.globals, ...Object.fromEntries(given) }, batch)).exitCode;
+}
+
+async function runSteps(steps: Step[], globals: Globals, batch?: Context): Promise<Context> {
   const flags = new Map(steps.flatMap(({ parsed }) => [...parsed.flags]));
   const common = readArgs('programa', commonFlags, { flags, operands: [], trailing: [] });
-  const context = new Context({
-    ...globals,
-    json: common.json ?? globals.json,
-    'id-format': common['id-format'] ?? globals['id-format'],
-  });
+  const context = new Context(
+    { ...globals, json: common.json ?? globals.json, 'id-format': common['id-format'] ?? globals['id-format'] },
+    batch,
+  );
+  context.runLine = (argv) => runLine(argv, context);
   if (globals.host) {
     const { SshEndpoint } = await import('../client/remote/ssh-endpoint.ts');
     context.endpoint = new SshEndpoint(globals.host, { socket: globals.socket, name: globals.L });
@@ -100,9 +122,7 @@ async function runSteps(steps: Step[], globals: Globals): Promise<void> {
     await command.run(args, context);
   }
   await context.finale?.();
-  process.exitCode ??= context.exitCode;
-  // Output is already written, and closing the socket in good order would add a tenth to a script's call.
-  if (context.isConnected) process.exit();
+  return context;
 }
 
 async function showHelp(words: string[]): Promise<void> {

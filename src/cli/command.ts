@@ -18,6 +18,8 @@ export interface Command<Table extends Params = Params> {
   forwardsFlags?: boolean;
   /** With `--host` it runs on this machine, where it can outlast a dropped connection. It must use no path. */
   staysLocal?: boolean;
+  /** It takes over standard input or output, so `batch` refuses it. */
+  runsAlone?: boolean;
   /** Flags by name, and operands in order. */
   params: Table;
   /** Prints through `context.out`. It succeeds unless it throws or sets `context.exitCode`. */

@@ -42,9 +42,16 @@ export class Context {
   chainTarget?: Target;
   /** Runs after the last command of the chain. */
   finale?: () => Promise<void>;
+  /** Runs another command line over this connection, and returns its exit code. */
+  runLine: (argv: string[]) => Promise<number> = () => Promise.reject(new Error('no command line is running'));
   private connection?: Promise<SocketClient>;
 
-  constructor(readonly globals: Globals) {
+  /** It shares the connection of a `parent`. */
+  constructor(
+    readonly globals: Globals,
+    parent?: Context,
+  ) {
+    this.connection = parent?.connection;
     this.socket = chooseSocket({ socket: globals.socket, name: globals.L });
     this.endpoint = localEndpoint(this.socket.path);
     this.out = new Output(globals.json ?? false, globals['id-format']);

@@ -4,12 +4,29 @@ import { remoteCaller } from './caller.ts';
 
 const FULL_PIPE_WAIT_MS = 1;
 
+declare global {
+  /** While set, it gets what is printed. A global, since each bundle has its own copy of this module. */
+  var programaPrinted: Record<1 | 2, Buffer[]> | undefined;
+}
+
+/** Runs the work, and returns what it printed in place of printing that. */
+export async function capture<Value>(
+  work: () => Promise<Value>,
+): Promise<{ value?: Value; error?: unknown; stdout: string; stderr: string }> {
+  const printed = { 1: [], 2: [] };
+  globalThis.programaPrinted = printed;
+  const outcome = await (async () => ({ value: await work() }))().catch((error: unknown) => ({ error }));
+  globalThis.programaPrinted = undefined;
+  return { ...outcome, stdout: Buffer.concat(printed[1]).toString(), stderr: Buffer.concat(printed[2]).toString() };
+}
+
 /**
  * Writes all of the text before it returns, so an exit never cuts it short.
  * `process.stdout` would not promise that, and takes milliseconds to set up.
  */
 function writeAll(descriptor: 1 | 2, text: string | Buffer): void {
   const bytes = typeof text === 'string' ? Buffer.from(text) : text;
+  if (globalThis.programaPrinted?.[descriptor].push(bytes)) return;
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);

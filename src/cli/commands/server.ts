@@ -28,6 +28,15 @@ export const server: Family = {
   title: 'Server',
   commands: [
     defineCommand({
+      name: 'batch',
+      summary: 'Run the commands on standard input, one to a line, over one connection',
+      details:
+        'Words are quoted as in a shell, but nothing is expanded. Each command gets one line of JSON as its result.',
+      example: 'batch < commands.txt',
+      runsAlone: true,
+      run: async (_, context) => (await import('../batch.ts')).runBatch(context),
+    }),
+    defineCommand({
       name: 'tree',
       summary: 'Show workspaces, panes and surfaces, with their refs',
       details: '"active" marks what has focus, and "here" where this command runs.',
@@ -93,6 +102,7 @@ export const server: Family = {
       summary: 'Serve the Model Context Protocol on stdin and stdout',
       details: 'The same as programa-mcp.',
       forwardsFlags: true,
+      runsAlone: true,
       staysLocal: true,
       params: { args: wordList("See 'programa mcp --help'") },
       async run({ args }, { globals }) {

@@ -123,6 +123,7 @@ const tmux = defineCommand({
   details: "'programa tmux list-commands' lists them.",
   example: "tmux list-panes -a -F '#{pane_id} #{pane_current_command}'",
   forwardsFlags: true,
+  runsAlone: true,
   params: { args: wordList("What would follow 'tmux'") },
   run: ({ args }, { globals }) =>
     (require(packagePath('dist', 'tmux.cjs')) as typeof TmuxBundle).runTmux(args, globals),

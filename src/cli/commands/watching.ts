@@ -112,6 +112,7 @@ export const watching: Family = {
       summary: 'Print events as they happen, one on each line',
       example: 'watch-events --workspace-lifecycle --output surface:2,surface:3',
       staysLocal: true,
+      runsAlone: true,
       params: {
         'agent-state': toggle('Agents that start work, get blocked or finish'),
         'workspace-lifecycle': toggle('Workspaces that open, close or are renamed'),
