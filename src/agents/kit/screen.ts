@@ -179,7 +179,7 @@ export function markedReply(mark: string, indent: number, end = '$'): RegExp {
 }
 
 /** For any other program: all that follows a line that was typed at its prompt. */
-const AFTER_PROMPT = /^[\w-]*[>❯›»] \S.*((?:\n(?![\w-]*[>❯›»](?: |$)).*)*)/gm;
+const AFTER_PROMPT = /$(?<=^[\w-]*[>❯›»] \S.*)((?:\n(?![\w-]*[>❯›»](?: |$)).*)*)/gm;
 
 export function replyIn(lines: string[], { reply = AFTER_PROMPT }: Conversation = {}): string | undefined {
   const found = [...lines.join('\n').matchAll(reply)].at(-1);

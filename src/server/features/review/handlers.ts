@@ -8,7 +8,6 @@ import { safeText } from '../../../vt/safe-text.ts';
 import { allIds, pairOf, windowIds } from '../../core/results/ids.ts';
 import type { Context, Handlers } from '../../core/socket/context.ts';
 import { openTab } from '../../core/surfaces/open.ts';
-import { withDeadline } from '../../host/deadline.ts';
 import { areaOf, arrange, hasRoomToSplit } from '../../model/arrange.ts';
 import { newTab } from '../../model/create.ts';
 import type { Target } from '../../model/find.ts';
@@ -26,8 +25,6 @@ import type { Reviews } from './reviews.ts';
 
 const PAGE_LINES = 5000;
 const MAX_VIEWED = 20_000;
-/** How long a message waits for a person's half-typed input to be sent or cleared. */
-const SEND_TIMEOUT_MS = 5000;
 
 /** The pane named, else the one opened from the terminal named, else the workspace's focused or first one. */
 function findReview({ find }: Context, reviews: Reviews, target: Target): Review {
@@ -65,16 +62,6 @@ function filesThatFit(files: DiffFile[], offset: number): number {
     return lines > PAGE_LINES;
   });
   return last < 0 ? files.length : last + 1;
-}
-
-/** Unlike a prompt's caller, a reviewer does not wait for the turn that follows. */
-function submit(submission: Submission, caller: AbortSignal, onEnter: () => void): Promise<void> {
-  return withDeadline(SEND_TIMEOUT_MS, caller, (signal) =>
-    submission.send(signal, onEnter).catch((error: unknown) => {
-      if (error !== signal.reason || caller.aborted) throw error;
-      throw submission.refusal('No comments were sent');
-    }),
-  );
 }
 
 /** After a refusal too, since that means that the pane is out of date. */
@@ -219,7 +206,7 @@ export const reviewHandlers = (reviews: Reviews) =>
         const text = commentsMessage(commentViews(sent), params.preamble.trim());
         const forget = (): void => review.setComments(review.surface.comments.filter((each) => !sent.includes(each)));
         const submission = new Submission(core.terminals.of(source.surface), text, { force: params.force });
-        if (sent.length > 0) await submit(submission, context.signal, forget);
+        if (sent.length > 0) await submission.sendSoon(context.signal, 'No comments were sent', forget);
         reviews.finish(review.surface, reviewed);
         return { sent_count: sent.length, ...ids };
       } finally {
