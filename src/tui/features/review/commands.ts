@@ -161,11 +161,12 @@ function clear(body: Review): void {
   body.pattern = '';
 }
 
-function land({ app }: Review): unknown {
-  return app.workspace.task
-    ? runActionById(app, 'task.land')
-    : app.notices.show('Only a task or a linked worktree can be landed');
-}
+const onTask = (keys: string, label: string, actionId: string): Command => ({
+  keys,
+  label: (_, { app }) => app.workspace.task && label,
+  run: ({ app }) =>
+    app.workspace.task ? runActionById(app, actionId) : app.notices.show('This is not a task or a linked worktree'),
+});
 
 /** Its key leads back to the whole task when it is shown already. */
 const showing = (keys: string, mode: ReviewMode, label: string): Command => ({
@@ -218,7 +219,7 @@ const COMMANDS: Command[] = [
     keys: 'x DC',
     run: ({ scroller: { item }, commenting }) => item.kind === 'comment' && commenting.remove(item.comment),
   },
-  { keys: 'L', label: (_, { app }) => app.workspace.task && 'Land', run: land },
+  onTask('L', 'Land', 'task.land'),
   { keys: 'c', label: inFile('Comment'), run: comment },
   { keys: 'v', label: onLine('Select a range'), run: toggleRange },
   { keys: 'C', label: 'Add an overall comment', run: commentOnWhole },
@@ -252,6 +253,7 @@ const COMMANDS: Command[] = [
   },
   { keys: 'r', label: 'Refresh', isFirst: true, run: (body) => body.refresh() },
   { keys: 'R', label: revertLabel, run: ({ app, surfaceId }, view) => offerRevert(app, surfaceId, view) },
+  onTask('D', 'Drop the task', 'task.drop'),
   { keys: 'q', label: 'Close', run: ({ app }) => close(app) },
 ];
 
