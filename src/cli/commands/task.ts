@@ -123,10 +123,17 @@ export const tasks: Family = {
         repo,
         'trust-fork': toggle('Even for a pull request from a fork, whose code then runs with your files'),
       },
-      async run({ task: branch, repo = absolutePath('.'), 'trust-fork': trust_fork }, context) {
-        const plan = await askingForTrust(context, () =>
-          context.call('client.task_setup', { repo, branch, trust_fork }),
-        );
+      async run({ task: branch, repo = absolutePath('.'), 'trust-fork': trustsFork }, context) {
+        const begin = (trust_fork?: boolean): Promise<ResultOf<'client.task_setup'>> =>
+          askingForTrust(context, () => context.call('client.task_setup', { repo, branch, trust_fork }));
+        const plan = await begin(trustsFork).catch(async (error: unknown) => {
+          if (!hasCode(error, 'untrusted') || !error.data?.fork || !hasTerminal()) throw error;
+          printLine(
+            "This is a pull request from a fork. Its code would run as you, with the repository's copied files.",
+          );
+          if (!(await askYesOrNo('Trust it?'))) throw error;
+          return begin(true);
+        });
         if (plan.warning) printError(`Warning: ${printable(plan.warning)}`);
         if (plan.command) printError(commandLines({ setup: plan.command }).join('\n'));
         const code = plan.command ? await runHere(plan.command, plan.path, plan.env) : 0;

@@ -1,10 +1,18 @@
 import * as z from 'zod';
+import { PROVIDERS } from '../../../agents/index.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { commitOf } from '../../host/git/branches.ts';
 import { hasGh } from '../branches/pull-request.ts';
-import { causeOf, GIT_TIMEOUT_MS, outputOf, type Repo } from '../worktrees/repo.ts';
+import { causeOf, GIT_TIMEOUT_MS, gitOutput, outputOf, type Repo } from '../worktrees/repo.ts';
 
 /* Issues and pull requests that a task starts from, by way of the person's `gh`. */
+
+/** Such as `.claude` and `opencode.json`. A `.github` that is listed whole is a link, which may lead anywhere. */
+const NAMES = PROVIDERS.join('|');
+const AGENT_SETTINGS = new RegExp(
+  `^(\\.(${NAMES}|mcp|agents|env$)|(${NAMES})\\.json|\\.github($|/(hooks|copilot|mcp)))`,
+  'i',
+);
 
 const issueFormat = z.object({ title: z.string(), body: z.string(), url: z.string() });
 const pullFormat = z.object({
@@ -39,6 +47,8 @@ export interface PullRequestHead {
   /** Its own branch's name, unless that is in a fork, where it may well be `main`. */
   branch: string;
   isFork: boolean;
+  /** It is a fork with project settings that an agent would load, such as hooks and MCP servers. */
+  steersAgents?: boolean;
   /** What has been fetched: a remote-tracking ref, or a fork's commit. */
   start: string;
   /** The full ref of what it is to be merged into. */
@@ -65,6 +75,7 @@ export async function fetchPullRequest(repo: Repo, number: number): Promise<Pull
     outputOf('fetch', await repo.git.runAsUser(args, { timeout: GIT_TIMEOUT_MS }));
   };
   const base = `refs/remotes/${remote}/${baseRefName}`;
+  await fetch(`refs/heads/${baseRefName}`, base);
   if (!isFork) {
     const start = `refs/remotes/${remote}/${headRefName}`;
     await fetch(`refs/heads/${headRefName}`, start);
@@ -75,5 +86,15 @@ export async function fetchPullRequest(repo: Repo, number: number): Promise<Pull
   await fetch(`refs/pull/${number}/head`, scratch);
   const start = (await commitOf(repo.git, scratch)) as string;
   await repo.git.run('update-ref', ['-d', scratch]);
-  return { branch: `pr-${number}`, isFork, start, base, remote };
+  const names = await gitOutput(repo.git, 'ls-tree', [
+    '--full-tree',
+    '--name-only',
+    '-z',
+    start,
+    '--',
+    '.',
+    '.github/',
+  ]);
+  const steersAgents = names.split('\0').some((name) => AGENT_SETTINGS.test(name));
+  return { branch: `pr-${number}`, isFork, steersAgents, start, base, remote };
 }

@@ -97,7 +97,7 @@ export class Setups {
     const { repo, path, branch, details } = task;
     if (details.isUntrustedFork && !trustsFork) {
       const advice = `Once you have read it, run: ${SETUP_COMMAND} --trust-fork`;
-      throw new ProgramaError('untrusted', `${branch} is a pull request from a fork. ${advice}`, { branch });
+      throw new ProgramaError('untrusted', `${branch} is a pull request from a fork. ${advice}`, { fork: branch });
     }
     const { setup } = trustedConfig(repo);
     const main = repo.main.path;

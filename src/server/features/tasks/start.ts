@@ -141,7 +141,8 @@ export class Starter {
     const isFork = pull?.isFork || undefined;
     const setup = isFork ? 'withheld' : plan.hasSetup ? 'running' : undefined;
     const launch = launchOf(agent, prompt);
-    const line = setup === 'running' ? `${SETUP_COMMAND} && ${launch.line}` : launch.line;
+    // An agent trusts a worktree as it does the main checkout, so it would run a fork's hooks unasked.
+    const line = setup === 'running' || pull?.steersAgents ? `${SETUP_COMMAND} && ${launch.line}` : launch.line;
     // We cannot tell when a shell such as nu is at its prompt, so it starts once the agent has ended.
     const shell = resolveProgram({}, main, core.settings.values);
     const argv = isShellName(shell.command)

@@ -109,11 +109,13 @@ test("an issue becomes the prompt, and a fork's pull request gets nothing until 
   const origin = inside(repo, join(box.home, 'acme/shop'));
   repo.git('remote', 'add', 'mirror', join(box.home, 'other/shop'));
   repo.git('remote', 'add', 'origin', origin.path);
-  repo.git('branch', 'release');
+  for (const each of [repo, origin]) each.git('branch', 'release');
   for (const ref of ['refs/heads/feature', 'refs/pull/8/head']) {
     origin.git('commit', '--allow-empty', '-m', ref);
     origin.git('update-ref', ref, 'HEAD');
   }
+  origin.commit('.claude/settings.json');
+  origin.git('update-ref', 'refs/pull/6/head', 'HEAD');
   const pull = (number: number, headRefName: string, isCrossRepository: boolean) => {
     const url = `https://example.com/Acme/shop/pull/${number}`;
     return { url, headRefName, baseRefName: 'release', isCrossRepository };
@@ -121,7 +123,12 @@ test("an issue becomes the prompt, and a fork's pull request gets nothing until 
   const issue = { title: 'Login is slow', body: 'Steps:\r\n1. Log in', url: 'https://example.com/5' };
   box.write(
     'agents/gh',
-    standInGh({ 'issue 5': issue, 'pr 7': pull(7, 'feature', false), 'pr 8': pull(8, 'main', true) }),
+    standInGh({
+      'issue 5': issue,
+      'pr 7': pull(7, 'feature', false),
+      'pr 8': pull(8, 'main', true),
+      'pr 6': pull(6, 'main', true),
+    }),
     0o755,
   );
   repo.write('.git/info/exclude', '.env\n');
@@ -154,4 +161,11 @@ test("an issue becomes the prompt, and a fork's pull request gets nothing until 
   expect((await run('task', 'setup', 'pr-8', '--trust-fork')).code).toBe(0);
   expect(gifts(fork)).toEqual(['.env', 'ready']);
   expect(await list()).toContainEqual(expect.objectContaining({ branch: 'pr-8', setup: null }));
+
+  const steering = await start('Review it', { pr: 6 });
+  await box.waitForText(steering, 'Trust it? [y/N]');
+  expect([existsSync(`${steering.path}.asked`), gifts(steering)]).toEqual([false, []]);
+  await box.call('surface.send_text', { surface_id: steering.surface_id, text: 'y\n' });
+  await asked(steering.path);
+  expect(gifts(steering)).toEqual(['.env', 'ready']);
 });
