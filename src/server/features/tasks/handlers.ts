@@ -53,11 +53,12 @@ export function taskHandlers(core: Core, worktrees: Worktrees, forecast: Forecas
     'task.list': async (_, params) => {
       const repos = params.repo ? [await Repo.open(params.repo)] : await reposWithTasks(core);
       const { items, nextOffset } = pageOf((await Promise.all(repos.map(tasksOf))).flat(), params);
-      const tasks = await forecast.withFresh(
-        items.map(({ path }) => path),
-        () => items.map((task) => ({ ...describe(core, task), ...standingOf(forecast.viewOf(task.path)) })),
-      );
-      return { tasks, nextOffset, warning: await forecast.warning() };
+      const paths = items.map(({ path }) => path);
+      return forecast.withFresh(paths, () => ({
+        tasks: items.map((task) => ({ ...describe(core, task), ...standingOf(forecast.viewOf(task.path)) })),
+        nextOffset,
+        warning: forecast.warning(paths),
+      }));
     },
 
     'task.trust': async (_, params) => {

@@ -37,7 +37,7 @@ export interface Chooser {
   choices: LandingChoice[];
   cursor: number;
   current: LandingChoice;
-  /** In the order that they were ticked. With none ticked, the one at the cursor. */
+  /** In the order that they were ticked. */
   chosen: LandingChoice[];
   ticked: string[];
   setCursor(index: number): void;
@@ -66,10 +66,10 @@ export function useChooser(offered: Offered): Chooser {
   const current = choices[cursor] as LandingChoice;
   const chosen = ticked.flatMap((id) => choices.filter(({ workspaceId }) => workspaceId === id));
   return {
-    ...{ choices, cursor, current, ticked, setCursor, chosen: chosen.length > 0 ? chosen : [current] },
+    ...{ choices, cursor, current, ticked, setCursor, chosen },
     toggle: ({ workspaceId: id }) =>
       setTicked(ticked.includes(id) ? ticked.filter((each) => each !== id) : [...ticked, id]),
-    toggleAll: () => setTicked(ticked.length === choices.length ? [] : choices.map(({ workspaceId }) => workspaceId)),
+    toggleAll: () => setTicked(ticked.length === choices.length ? [] : [...new Set([...ticked, ...choices.map(({ workspaceId }) => workspaceId)])]),
   };
 }
 
@@ -89,8 +89,9 @@ export function TaskList({ chooser, notesOf, onEnter }: TaskListProps): ReactNod
   const theme = useTheme();
   const room = usePopoverRoom();
   useKeys(({ name }) => {
-    if (name === 'Enter') onEnter();
-    else if (name === 'Space') chooser.toggle(current);
+    // With none ticked, a hasty Enter must not act on whichever task comes first.
+    if (name === 'Enter' && ticked.length > 0) onEnter();
+    else if (name === 'Space' || name === 'Enter') chooser.toggle(current);
     else if (name === 'a') chooser.toggleAll();
     else return false;
     return true;

@@ -31,12 +31,12 @@ export function DropDialog({ offered, onDrop, close }: Props): ReactNode {
   const chooser = useChooser(offered);
   const { chosen, choices } = chooser;
   useKeys(({ name }) => {
-    if (name === 'y') onDrop(chosen);
+    if (name === 'y' && chosen[0]) onDrop(chosen);
     else if (name === 'n') close();
     return name === 'y' || name === 'n';
   });
   const hints: KeyHint[] = [['Enter', 'drop'], ...(choices.length > 1 ? TICK_HINTS : []), ['Escape', 'cancel']];
-  const title = `Drop ${chosen.length === 1 ? chosen[0]?.name : counted(chosen.length, 'task')}?`;
+  const title = chosen[0] ? `Drop ${chosen[1] ? counted(chosen.length, 'task') : chosen[0].name}?` : 'Tick the tasks to drop';
   return (
     <Popover flush title={title} hints={hints}>
       <TaskList chooser={chooser} notesOf={notesOf} onEnter={() => onDrop(chosen)} />

@@ -116,7 +116,7 @@ export function LandDialog({ offered, onLand }: Props): ReactNode {
     ...(choices.length > 1 ? TICK_HINTS : []),
     ['Escape', 'cancel'],
   ];
-  const title = chosen.length === 1 ? `Land ${chosen[0]?.name}` : `Land ${counted(chosen.length, 'task')}, in a queue`;
+  const title = chosen[0] ? `Land ${chosen[1] ? `${counted(chosen.length, 'task')}, in a queue` : chosen[0].name}` : 'Tick the tasks to land';
   const keepsMessages = strategy === 'rebase' && !current.task?.uncommitted;
   return (
     <Popover flush title={title} status={strategy} hints={hints}>

@@ -24,7 +24,7 @@ import { type Place, type Snapshot, takeSnapshot, withObjects } from './snapshot
 import { canForecast, copiesOf, measureStanding, type Standing, tryMerge } from './standing.ts';
 import { nameOf } from './subject.ts';
 
-export const OLD_GIT =
+const OLD_GIT =
   'conflicts and squashed merges are not foreseen: git merge-tree --write-tree needs git 2.38 or later';
 
 interface Facts extends Standing {
@@ -42,6 +42,8 @@ interface Facts extends Standing {
 interface Entry {
   path: string;
   facts?: Facts;
+  /** Of the last look. */
+  failure?: string;
   /** Whether its snapshot conflicts with those of other tasks, by their commits. */
   clashes: Map<string, boolean>;
   /** The last look that was asked for, and the one that has not begun yet. */
@@ -63,7 +65,7 @@ export class Forecast {
   private readonly looks = pLimit(2);
   /** Servers may share a worktree. */
   private readonly scratchName: string;
-  private hasNewGit: Promise<boolean> | undefined;
+  private hasNewGit: boolean | undefined;
 
   constructor(
     private readonly core: Core,
@@ -99,8 +101,9 @@ export class Forecast {
     }
   }
 
-  async warning(): Promise<string | undefined> {
-    return (await this.hasNewGit) === false ? OLD_GIT : undefined;
+  /** Why what is known of these may be incomplete. */
+  warning(paths: string[]): string | undefined {
+    return this.hasNewGit === false ? OLD_GIT : paths.map((path) => this.entries.get(path)?.failure).find(Boolean);
   }
 
   /** The files in which it conflicts with its base. */
@@ -179,8 +182,10 @@ export class Forecast {
     const look = async (): Promise<void> => {
       entry.waiting = undefined;
       if (this.entries.get(entry.path) !== entry) return;
+      entry.failure = undefined;
       await this.look(entry, waiting.readsFiles).catch((error: unknown) => {
-        this.core.log.info('tasks', `${entry.path}: ${messageOf(error)}`);
+        entry.failure = `${entry.path} could not be measured: ${messageOf(error)}`;
+        this.core.log.info('tasks', entry.failure);
       });
     };
     entry.last = entry.last.then(() => this.looks(look));
@@ -203,10 +208,11 @@ export class Forecast {
     const base = await findBase(git, branch);
     if (!base) return this.show(entry, undefined);
     this.watch(entry, place, [base.ref, ...copiesOf(git, base)]);
-    this.hasNewGit ??= canForecast(git);
+    this.hasNewGit ??= await canForecast(git);
 
     const snapshot = readsFiles || !last ? await takeSnapshot(git, place, last?.snapshot) : last.snapshot;
-    const against = await gitOutput(git, 'for-each-ref', ['--format=%(objectname)', base.ref, ...copiesOf(git, base)]);
+    const copies = copiesOf(git, base);
+    const against = base.commit + (copies[0] ? await gitOutput(git, 'for-each-ref', ['--format=%(objectname)', ...copies]) : '');
     const isSame = snapshot === last?.snapshot && against === last.against && base.ref === last.base.ref;
     const standing = isSame
       ? last

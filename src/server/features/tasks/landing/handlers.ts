@@ -232,7 +232,7 @@ export function landingHandlers(core: Core, worktrees: Worktrees, jobs: Jobs, fo
           return name ? { workspaceId, name, path, task, isWorking: workingAgentIn(core, path) !== undefined } : [];
         }),
       );
-      return { choices, warning: await forecast.warning() };
+      return { choices, warning: forecast.warning([...names.keys()]) };
     },
 
     'client.landing_message': async ({ connection }, params) => ({
