@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Programa, Zellij } from './contenders.mjs';
 import { inboxRows } from './inbox.mjs';
 import { reviewRows } from './review.mjs';
+import { landingRows } from './landing.mjs';
 import { startRows } from './start.mjs';
 
 const quantile = (figures, share) => figures.toSorted((a, b) => a - b)[Math.floor(figures.length * share)];
@@ -259,6 +260,8 @@ export const scenarios = {
   },
 
   review: { only: oursOnly, run: reviewRows },
+
+  tasks: { only: oursOnly, run: (mux) => landingRows(mux, echoRows) },
 
   unruly: {
     only: oursOnly,

@@ -12,7 +12,7 @@ async function timed(work) {
 }
 
 /** Committed and packed, as after a clone, with an ignored `.env` that tasks are to get. */
-async function largeRepository(mux) {
+export async function largeRepository(mux) {
   const repo = `${mux.home}/repo`;
   const git = (args, input) => mux.run(['git', '-C', repo, ...args], input);
   const file = (path, text) => `M 100644 inline ${path}\ndata ${text.length}\n${text}\n`;
