@@ -32,7 +32,6 @@ export const server: Family = {
       summary: 'Run the commands on standard input, one to a line, over one connection',
       details:
         'Words are quoted as in a shell, but nothing is expanded. Each command gets one line of JSON as its result.',
-      example: 'batch < commands.txt',
       runsAlone: true,
       run: async (_, context) => (await import('../batch.ts')).runBatch(context),
     }),
