@@ -66,7 +66,9 @@ export async function landingRows(mux, echoRows) {
   }, 1500);
   const echo = await echoRows(mux, 'Echo while turns end').finally(() => clearInterval(timer));
   return {
-    "Rows right after a turn's end, 20 tasks of 50,000 files, median ms": times.toSorted((a, b) => a - b)[times.length >> 1],
+    "Rows right after a turn's end, 20 tasks of 50,000 files, median ms": times.toSorted((a, b) => a - b)[
+      times.length >> 1
+    ],
     'The slowest of those, ms': Math.max(...times),
     'Line counts right after all 20 turns end at once, ms': all,
     'Rows right after the base moves, ms': moved,

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Programa, Zellij } from './contenders.mjs';
 import { inboxRows } from './inbox.mjs';
-import { reviewRows } from './review.mjs';
 import { landingRows } from './landing.mjs';
+import { reviewRows } from './review.mjs';
 import { startRows } from './start.mjs';
 
 const quantile = (figures, share) => figures.toSorted((a, b) => a - b)[Math.floor(figures.length * share)];

@@ -69,7 +69,12 @@ export function useChooser(offered: Offered): Chooser {
     ...{ choices, cursor, current, ticked, setCursor, chosen },
     toggle: ({ workspaceId: id }) =>
       setTicked(ticked.includes(id) ? ticked.filter((each) => each !== id) : [...ticked, id]),
-    toggleAll: () => setTicked(ticked.length === choices.length ? [] : [...new Set([...ticked, ...choices.map(({ workspaceId }) => workspaceId)])]),
+    toggleAll: () =>
+      setTicked(
+        ticked.length === choices.length
+          ? []
+          : [...new Set([...ticked, ...choices.map(({ workspaceId }) => workspaceId)])],
+      ),
   };
 }
 

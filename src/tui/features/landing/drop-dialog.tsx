@@ -36,7 +36,9 @@ export function DropDialog({ offered, onDrop, close }: Props): ReactNode {
     return name === 'y' || name === 'n';
   });
   const hints: KeyHint[] = [['Enter', 'drop'], ...(choices.length > 1 ? TICK_HINTS : []), ['Escape', 'cancel']];
-  const title = chosen[0] ? `Drop ${chosen[1] ? counted(chosen.length, 'task') : chosen[0].name}?` : 'Tick the tasks to drop';
+  const title = chosen[0]
+    ? `Drop ${chosen[1] ? counted(chosen.length, 'task') : chosen[0].name}?`
+    : 'Tick the tasks to drop';
   return (
     <Popover flush title={title} hints={hints}>
       <TaskList chooser={chooser} notesOf={notesOf} onEnter={() => onDrop(chosen)} />

@@ -116,7 +116,9 @@ export function LandDialog({ offered, onLand }: Props): ReactNode {
     ...(choices.length > 1 ? TICK_HINTS : []),
     ['Escape', 'cancel'],
   ];
-  const title = chosen[0] ? `Land ${chosen[1] ? `${counted(chosen.length, 'task')}, in a queue` : chosen[0].name}` : 'Tick the tasks to land';
+  const title = chosen[0]
+    ? `Land ${chosen[1] ? `${counted(chosen.length, 'task')}, in a queue` : chosen[0].name}`
+    : 'Tick the tasks to land';
   const keepsMessages = strategy === 'rebase' && !current.task?.uncommitted;
   return (
     <Popover flush title={title} status={strategy} hints={hints}>

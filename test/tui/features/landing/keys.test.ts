@@ -44,13 +44,18 @@ test("rows follow a turn's end and a base's move, a queue shows its failure, and
   const rows = await box.connect();
   const { window_id } = await box.call('workspace.select', { workspace_id: a.workspace_id });
   const conflicts = async () =>
-    (await rows.call('client.landing_choices', { window_id, workspace_ids: [] })).choices.map(({ task }) => task.conflictsWith);
+    (await rows.call('client.landing_choices', { window_id, workspace_ids: [] })).choices.map(
+      ({ task }) => task.conflictsWith,
+    );
   await agent.report('working');
   b.write('file.txt', 'beta\n');
   await agent.report('idle');
   await expect.poll(async () => (await conflicts()).flat().sort()).toEqual(['alpha', 'beta']);
 
-  main.write('programa.json', '{ "tasks": { "check": "echo checking-$PROGRAMA_TASK; until [ -f ~/go ]; do sleep 0.1; done" } }');
+  main.write(
+    'programa.json',
+    '{ "tasks": { "check": "echo checking-$PROGRAMA_TASK; until [ -f ~/go ]; do sleep 0.1; done" } }',
+  );
   await openWith(host, 'G', 'Land alpha');
   host.press('a');
   await host.waitForText('Land 3 tasks');

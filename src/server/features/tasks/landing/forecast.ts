@@ -24,8 +24,7 @@ import { type Place, type Snapshot, takeSnapshot, withObjects } from './snapshot
 import { canForecast, copiesOf, measureStanding, type Standing, tryMerge } from './standing.ts';
 import { nameOf } from './subject.ts';
 
-const OLD_GIT =
-  'conflicts and squashed merges are not foreseen: git merge-tree --write-tree needs git 2.38 or later';
+const OLD_GIT = 'conflicts and squashed merges are not foreseen: git merge-tree --write-tree needs git 2.38 or later';
 
 interface Facts extends Standing {
   name: string;
@@ -212,7 +211,8 @@ export class Forecast {
 
     const snapshot = readsFiles || !last ? await takeSnapshot(git, place, last?.snapshot) : last.snapshot;
     const copies = copiesOf(git, base);
-    const against = base.commit + (copies[0] ? await gitOutput(git, 'for-each-ref', ['--format=%(objectname)', ...copies]) : '');
+    const against =
+      base.commit + (copies[0] ? await gitOutput(git, 'for-each-ref', ['--format=%(objectname)', ...copies]) : '');
     const isSame = snapshot === last?.snapshot && against === last.against && base.ref === last.base.ref;
     const standing = isSame
       ? last
