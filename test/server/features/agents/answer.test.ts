@@ -95,7 +95,9 @@ test("the notification command gets names and the question as data, but never a 
   await api.call('workspace.rename', { workspace_id: pane.workspace_id, title: "it's `id`" });
   await asksToRun(pane, 'echo "$(touch ran)"');
   expect(await told(pane)).toMatchObject({
-    ...{ AGENT: 'Claude Code', WORKSPACE: "it's `id`", QUESTION: 'Bash: echo "$(touch ran)"' },
+    ...{ AGENT: 'Claude Code', WORKSPACE: "it's `id`" },
+    // Its screen may be read before its hook has named the tool.
+    QUESTION: expect.stringMatching(/^(Bash: )?echo "\$\(touch ran\)"$/),
     ...{ QUESTION_ID: (await listed(pane)).question_id, CHOICES: "Yes\nYes, and don't ask again\nNo" },
   });
   expect(existsSync(join(api.box.home, 'ran'))).toBe(false);
