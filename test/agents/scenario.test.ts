@@ -12,7 +12,8 @@ import type { AgentPane } from './support/pane.ts';
 const driver = driverOf(process.env.AGENT);
 const { id, trust, permission, question, mcp } = driver;
 const hasHooks = !process.env.WITHOUT_HOOKS;
-const SUCCESS = { code: 0, stdout: 'idle\n', stderr: '' };
+const replied = (text: string) => ({ code: 0, stdout: `${text}\n`, stderr: '' });
+const SUCCESS = replied('That is done.');
 const READY = { bucket: null, box: 'empty' } as const;
 const DIALOG = { bucket: 'blocked', box: 'unseen' } as const;
 
@@ -79,7 +80,7 @@ test('a prompt of several lines arrives once, is Working until the model answers
   await pane.shows('working', { bucket: 'working', box: 'empty' });
   expect(hasReturned).toBe(false);
   release();
-  expect(await turn).toEqual(SUCCESS);
+  expect(await turn).toEqual(replied('All is well.'));
   await pane.reaches('done');
   await pane.shows('done', { bucket: 'idle', box: 'empty' });
   expect(model.heard(firstPrompt)).toMatchObject([{ prompt: expect.stringContaining(text) }]);
@@ -200,7 +201,7 @@ test('a second one takes a prompt while it is still starting, and each acts as i
   expect((await second.notifications()).join()).toContain('from-the-second');
   expect(await pane.notifications()).toEqual([]);
   release();
-  expect(await first).toEqual(SUCCESS);
+  expect(await first).toEqual(replied('At last.'));
   await box.call('workspace.close', { workspace_id: second.workspace_id });
 });
 
