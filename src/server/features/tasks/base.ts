@@ -16,6 +16,8 @@ export interface Base {
   commit: string;
   /** The remote branch that the task was started from, which `ref` stands for. */
   remote?: string;
+  /** The branch that the task was started from has gone, and `ref` is only a guess. */
+  lost?: string;
 }
 
 export async function isAncestor(git: Git, older: string, newer: string): Promise<boolean> {
@@ -28,7 +30,8 @@ export async function findBase(git: Git, branch: string | null): Promise<Base | 
     const commit = ref && ref !== LOCAL + branch && (await commitOf(git, ref));
     return ref && commit ? { ref, commit } : undefined;
   };
-  const recorded = await resolved(branch ? await recordedBase(git, branch) : undefined);
+  const named = branch ? await recordedBase(git, branch) : undefined;
+  const recorded = await resolved(named);
   if (recorded?.ref.startsWith(LOCAL)) return recorded;
   const prefix = git.remotes.map((name) => `refs/remotes/${name}/`).find((each) => recorded?.ref.startsWith(each));
   // A branch that was started from its own remote copy lands where any other would.
@@ -38,6 +41,7 @@ export async function findBase(git: Git, branch: string | null): Promise<Base | 
   }
   const defaults = await defaultBranches(git);
   const usual = defaults.includes(LOCAL + branch) ? undefined : await resolved(defaults[0]);
+  if (!recorded && named?.startsWith(LOCAL)) return usual && { ...usual, lost: named };
   // Landing a fix of an old release must not bring that release's other commits along.
   return recorded && !prefix && !(usual && (await isAncestor(git, recorded.commit, usual.commit))) ? recorded : usual;
 }

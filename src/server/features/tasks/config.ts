@@ -73,6 +73,10 @@ export function trustedConfig(repo: Repo): RepoConfig {
   return { ...commands, layout };
 }
 
+/** The person is asked for trust only if there is such a command to run. */
+export const trustedCommand = (repo: Repo, name: keyof RepoCommands): string | undefined =>
+  readConfig(repo)[name] && trustedConfig(repo)[name];
+
 /** `seen` is what the person was shown. Returns what is now trusted. */
 export function trust(repo: Repo, seen: RepoCommands | undefined): RepoCommands {
   const { layout, ...commands } = readConfig(repo);

@@ -14,14 +14,16 @@ async function declaredIn(git: Git): Promise<{ name: string; folder: string }[]>
 export async function checkOutSubmodules(main: string, path: string): Promise<void> {
   if (!existsSync(join(path, '.gitmodules'))) return;
   const git = await Git.open(path);
-  const run = async (...args: string[]): Promise<string> =>
-    outputOf('submodule', await git.runAsUser(['--literal-pathspecs', ...args], CHECKOUT));
   for (const { name, folder } of await declaredIn(git)) {
     const [source, target] = [join(main, folder), join(path, folder)];
+    const options = { ...CHECKOUT, env: { PROGRAMA_SOURCE: source } };
+    const run = async (...args: string[]): Promise<string> =>
+      outputOf('submodule', await git.runAsUser(['--literal-pathspecs', ...args], options));
     if (!existsSync(join(source, '.git')) || !existsSync(target) || existsSync(join(target, '.git'))) continue;
     const update = ['submodule', '--quiet', 'update', '--checkout', '--', folder];
     await run('submodule', '--quiet', 'init', '--', folder);
-    const fromMain = ['-c', 'protocol.file.allow=always', '-c', `submodule.${name}.url=${source}`];
+    // With `-c`, an equals sign in the name would end the key, and make it another setting.
+    const fromMain = ['-c', 'protocol.file.allow=always', `--config-env=submodule.${name}.url=PROGRAMA_SOURCE`];
     const hasCommit = await run(...fromMain, ...update).then(
       () => true,
       () => false,

@@ -138,7 +138,7 @@ test('submodules arrive as in the main checkout, with no need of their remotes',
     of.git('-c', 'protocol.file.allow=always', 'submodule', ...args);
   submodule(library, 'add', inner.path, 'inner');
   library.git('commit', '-m', 'Add inner');
-  for (const folder of ['lib/used', 'unused']) submodule(repo, 'add', library.path, folder);
+  for (const folder of ['lib/used', 'unused']) submodule(repo, 'add', '--name', `a=${folder}`, library.path, folder);
   repo.git('commit', '-m', 'Add libraries');
   submodule(repo, 'update', '--init', '--recursive');
   submodule(repo, 'deinit', 'unused');

@@ -9,7 +9,7 @@ import { deleteWorktree, planRemoval, protectionOf, type Removal, worktreeTurns 
 import { Repo, recordBase, recordedBase } from '../../worktrees/repo.ts';
 import { ownWorkspace, workingAgentIn } from '../../worktrees/workspaces.ts';
 import { LOCAL } from '../base.ts';
-import { trustedConfig } from '../config.ts';
+import { trustedCommand } from '../config.ts';
 import { variablesOf } from '../setup.ts';
 import { failure, type Job } from './jobs.ts';
 import type { Landed } from './land.ts';
@@ -23,7 +23,7 @@ export async function checkDroppable({ state }: Core, { main, path }: Subject): 
   if (protection) throw new ProgramaError('invalid_state', `${path} ${protection}`, { path });
   const open = ownWorkspace(state, path);
   if (open) checkClosable(open, true);
-  return trustedConfig(repo).teardown;
+  return trustedCommand(repo, 'teardown');
 }
 
 export function closeWorkspaceOf(core: Core, path: string): void {

@@ -1,3 +1,4 @@
+import { quote } from '../../../../base/quote.ts';
 import { ProgramaError } from '../../../../protocol/errors.ts';
 import type { Core } from '../../../core/core.ts';
 import { copyFolderParts } from '../../../host/disk/disk.ts';
@@ -42,7 +43,7 @@ export interface Landed {
 
 async function checkLandable({ git, base, baseName, name }: Opened): Promise<void> {
   if (!base.ref.startsWith(LOCAL)) {
-    const advice = `git config branch.${name}.programaBase refs/heads/NAME chooses one`;
+    const advice = `git config ${quote(`branch.${name}.programaBase`)} refs/heads/NAME chooses one`;
     throw new ProgramaError('invalid_state', `${name} started from ${baseName}, which is no local branch: ${advice}`);
   }
   const fork = base.remote && (await git.run('merge-base', ['HEAD', base.remote])).stdout;

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { isWithin } from '../../../../base/paths.ts';
+import { quote } from '../../../../base/quote.ts';
 import { ProgramaError } from '../../../../protocol/errors.ts';
 import type { Core } from '../../../core/core.ts';
 import { isMissing } from '../../../host/disk/disk.ts';
@@ -89,9 +90,13 @@ export async function openSubject(subject: Subject): Promise<Opened> {
   const worktree = repo.find({ path });
   const base = await findBase(repo.git, worktree.branch);
   const details = await taskDetails(path, (await gitDirectoryOf(repo, path)) ?? path);
-  if (base) return { ...subject, repo, worktree, details, git: repo.git, base, baseName: shortName(base.ref) };
-  const advice = `git config branch.${name}.programaBase refs/heads/NAME sets one`;
-  throw new ProgramaError('invalid_state', `${name} has no base: ${advice}`, { branch: name });
+  if (base && !base.lost) {
+    return { ...subject, repo, worktree, details, git: repo.git, base, baseName: shortName(base.ref) };
+  }
+  // It may hold commits of a base that was dropped, and those must not land unasked.
+  const why = base?.lost ? `has lost its base, ${shortName(base.lost)}` : 'has no base';
+  const advice = `git config ${quote(`branch.${name}.programaBase`)} ${quote(base?.ref ?? `${LOCAL}NAME`)} sets one`;
+  throw new ProgramaError('invalid_state', `${name} ${why}: ${advice}`, { branch: name });
 }
 
 /** Before the task's files are committed or changed, which also runs hooks that it may have brought. */

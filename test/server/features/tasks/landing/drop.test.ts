@@ -58,6 +58,9 @@ test('teardown runs in the task first, and if it fails the task stays unless for
   expect([code, stdout, existsSync(a.path)]).toEqual([1, 'OK dropped b: unlanded: 1 uncommitted file\n', true]);
   expect(stderr).toMatch(/teardown failed for a.*\nin use/);
   await expectGone(b);
+  const offered = async (verb: string) =>
+    (await box.exec('programa', ['__complete', 'fish', 'task', verb, ''], { cwd: repo })).stdout.trim();
+  expect([await offered('land'), await offered('drop'), await offered('restore')]).toEqual(['a', 'a', 'b']);
   await box.ok('task', 'drop', 'a', '--force', '--repo', repo);
   await expectGone(a);
   expect(readFileSync(join(box.home, 'log'), 'utf8')).toBe('a mine\nb mine\na mine\n');

@@ -207,6 +207,11 @@ test('any linked worktree lands, and tasks that were stacked on it follow its ba
   await task('upper', { upper: '' }, { base: 'lower' });
   await land(['lower']);
   expect(await listed('upper')).toMatchObject({ base: 'develop', conflicts_with: [] });
+
+  main.git('branch', '-m', 'develop', 'next');
+  expect((await failureOf(land(['upper']))).message).toContain('has lost its base, develop');
+  main.git('config', 'branch.upper.programaBase', 'refs/heads/next');
+  expect((await land(['upper'])).landed).toMatchObject([{ base: 'next' }]);
 });
 
 test('bad requests say why, and change nothing', async (t) => {
@@ -228,4 +233,6 @@ test('bad requests say why, and change nothing', async (t) => {
   main.write('programa.json', '{ "tasks": { "check": "true" } }');
   expect(await failureOf(land(['a']))).toMatchObject({ code: 'untrusted' });
   expect(main.git('for-each-ref')).toBe(before);
+  // A drop has no command to run, and so none to ask about.
+  await box.ok('task', 'drop', 'ahead', '--repo', repo);
 });
