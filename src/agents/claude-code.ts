@@ -84,7 +84,7 @@ export const claude = defineAgent({
     gists: [
       /^Bash command.*\n[\s\S]*?╌{3}\n([\s\S]*)\n╌{3}/,
       /^ *Ask · .*\n+([\s\S]*)/,
-      /^ *(Do you want to (?:make this edit|create|overwrite)[\s\S]*\?)$/m,
+      /(?:^|\n) *(Do you want to (?:make this edit|create|overwrite)[^╌]*\?)$/,
     ],
     pointers: '❯',
     takesNumbers: true,

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import type { HostTerminal } from '../support/host-terminal.ts';
 import { Desk } from './support/desk.ts';
 import { driverOf } from './support/drivers.ts';
@@ -16,15 +16,16 @@ const entryOf = async ({ surface_id }: AgentPane) => (await listed()).find((each
 const sizes = () => desk.box.ok('tmux', 'list-panes', '-a', '-F', '#{pane_width}x#{pane_height}');
 const filesOf = (round: string) => readdirSync(desk.repo).filter((name) => name.startsWith(round));
 
-beforeAll(async () => {
+afterAll(() => desk.dispose());
+
+test('ten agents of three kinds start', async () => {
   desk = new Desk();
   await desk.setUp([...new Set(TEN)]);
   await desk.start();
   for (const [index, driver] of TEN.entries()) panes.push(await desk.open(driver, { title: `task-${index}` }));
   await Promise.all(panes.map((pane) => pane.launch()));
   await Promise.all(panes.map((pane) => pane.reaches('idle')));
-}, 300_000);
-afterAll(() => desk.dispose());
+});
 
 /** Stops each agent at its dialog, has `answer` pick a choice by its label, and checks what each agent then did. */
 async function round(name: string, answer: (index: number, label: RegExp) => Promise<void>): Promise<void> {
@@ -54,7 +55,7 @@ const asked = (name: string, index: number) =>
 const showsPage = (host: HostTerminal, name: string, index: number) =>
   host.waitForText(new RegExp(`task-${index} +! Needs input.*▎[^\\n]*${asked(name, index)}`, 's'));
 
-test('ten agents of three kinds are answered from the inbox at one key each', async () => {
+test('they are answered from the inbox at one key each', async () => {
   let host: HostTerminal;
   await round('key', async (index) => {
     host ??= desk.box.spawnInPty('programa', ['inbox'], { cols: 140, rows: 45 });
@@ -64,18 +65,30 @@ test('ten agents of three kinds are answered from the inbox at one key each', as
   await host.dispose();
 });
 
-test('and at 48x30 by mouse alone, with no pane resized', async () => {
-  let host: HostTerminal;
+test('and at 48x30 by mouse alone, while only the workspace that the phone shows is resized', async () => {
+  const { box } = desk;
+  const onDesktop = await box.call('surface.current', {});
+  const type = (text: string) => box.call('surface.send_text', { surface_id: onDesktop.surface_id, text });
+  await type("signals=0; trap 'signals=$((signals + 1))' WINCH; echo set-$signals\n");
+  await box.waitForText(onDesktop, 'set-0');
+  const before = (await sizes()).split('\n');
+  const host = box.spawnInPty('programa', ['attach', '--own-view', '-t', 'work:task-0'], { cols: 48, rows: 30 });
+  await host.waitForText('Inbox');
+  host.click(host.find('Inbox'));
+  let isOnPage = false;
   await round('tap', async (index, label) => {
-    if (!host) {
-      host = desk.box.spawnInPty('programa', ['inbox'], { cols: 48, rows: 30 });
-      await host.waitForText(`task-${index}`);
+    if (!isOnPage) {
+      await host.waitForText(new RegExp(`Needs input 10\\s+\\S+ task-${index}`));
       host.click(host.find(`task-${index}`));
+      isOnPage = true;
     }
     await showsPage(host, 'tap', index);
     const y = host.rows.findIndex((row) => label.test(/^ +\d (.*)/.exec(row)?.[1] ?? ''));
     host.click({ x: 24, y });
   });
+  expect((await sizes()).split('\n')).toEqual(before.with(1, '48x29'));
+  await type('echo got-$signals\n');
+  await box.waitForText(onDesktop, 'got-0');
   await host.dispose();
 });
 

@@ -77,6 +77,19 @@ test('a long command is approved only after its end was in view, and one that ha
   expect(await host.exitCode).toBe(0);
 });
 
+test('a key that was meant for an agent that has just gone does not answer the one in its place', async (t) => {
+  const { box, panes } = await desk(t, 'gone', 'next');
+  await asksToRun(panes[0], 'make one');
+  await asksToRun(panes[1], 'make two');
+  const host = box.spawnInPty('programa', ['inbox'], { cols: 80, rows: 24 });
+  await host.waitForText(/▎Bash: make one/);
+  await box.call('surface.close', { ...panes[0].target, cascade: true });
+  await host.waitForText(/▎Bash: make two/);
+  host.press('y');
+  await host.waitForText('just changed');
+  expect(panes[1].agent.dialogKeys).toEqual([]);
+});
+
 test('on a phone it is a list, then a page, by mouse alone, and it resizes nothing', async (t) => {
   const { box, panes, sizes } = await desk(t, 'one', 'two');
   await asksToRun(panes[0], 'make one');

@@ -33,7 +33,10 @@ export interface Screen {
 export interface Conversation {
   /** The line above a dialog's words. With a group `own`, it is their first line. */
   top?: RegExp;
-  /** The first of these to match the dialog's words has what is asked as its group, such as the command. */
+  /**
+   * The first of these to match the dialog's words has what is asked as its group, such as the command. A group that
+   * begins where the words do is whole only if `top` is on the screen.
+   */
   gists?: RegExp[];
   /** The glyphs that point at a choice. */
   pointers?: string;
@@ -159,7 +162,8 @@ export function dialogOn(screen: Screen, style: Conversation = {}): Dialog | und
   const words = dedented(own.join('\n'));
   const found = style.gists?.map((pattern) => pattern.exec(words)?.[1]).find(Boolean);
   const gist = dedented(found ?? own.filter((line) => !RULE.test(line)).join('\n'));
-  const isCut = (!found && top < 0 && screen.isFull) || !!style.shortened?.test(gist);
+  const lacksStart = top < 0 && screen.isFull && (!found || words.startsWith(found));
+  const isCut = lacksStart || !!style.shortened?.test(gist);
   return { ...menu, words, gist, isCut };
 }
 

@@ -143,17 +143,17 @@ export function undoDiscard(root: string, id: string | undefined, keep: (text: s
     const tree = await WorkTree.open(root);
     const onDisk = await readOnDisk(tree, path);
     const text = replaced(onDisk.text, after, before, line);
+    const others = all.filter((each) => each !== record);
     if (text === undefined) {
+      // It goes to the back, or no earlier discard could be undone by key.
+      await notes.write(DISCARDS, [record, ...others]);
       const kept = before
         ? `. What was discarded is in paste buffer ${keep(Buffer.from(before, 'latin1').toString())}`
         : '';
       throw new ProgramaError('stale', changed(path).message + kept);
     }
     await write(tree, record, onDisk, text);
-    await notes.write(
-      DISCARDS,
-      all.filter((each) => each !== record),
-    );
+    await notes.write(DISCARDS, others);
     return path;
   });
 }

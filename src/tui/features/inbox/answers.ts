@@ -27,12 +27,13 @@ export class Answers {
     return question?.id ? question.id === sent?.questionId : group === 'blocked' && agent.since === sent?.since;
   };
 
-  noteShown(entry: InboxEntry | undefined): void {
+  /** `wasChosen` is false for an agent that has only taken the place of one that has gone. */
+  noteShown(entry: InboxEntry | undefined, wasChosen: boolean): void {
     const before = this.shown?.surfaceId === entry?.surfaceId ? this.shown : undefined;
     const questionId = entry?.question?.id;
     this.shown = before;
     if (!entry || !questionId || questionId === before?.questionId) return;
-    const replaces = before && this.sent.get(entry.surfaceId)?.questionId !== before.questionId;
+    const replaces = before ? this.sent.get(entry.surfaceId)?.questionId !== before.questionId : !wasChosen;
     this.shown = { surfaceId: entry.surfaceId, questionId, replacedAt: replaces ? performance.now() : -Infinity };
   }
 

@@ -52,8 +52,8 @@ export class Inbox {
   private chosen: { id?: string; index: number } = { index: 0 };
   private isOnPage = false;
   private previewId: string | undefined;
-  /** The question whose last line the person has had in view. */
-  private readId: string | null | undefined;
+  /** The question whose last line the person has had in view. A hook may yet bring more text for the same dialog. */
+  private read: InboxEntry['question'];
   private isLeaving = false;
 
   constructor(
@@ -135,6 +135,12 @@ export class Inbox {
     return this.isOnPage && isNarrow(this.app.session.host.size);
   }
 
+  private noteSelection(): void {
+    const { entries, selected, chosen } = this;
+    this.answers.noteShown(selected, !chosen.id || chosen.id === selected?.surfaceId);
+    if (selected) this.chosen = { id: selected.surfaceId, index: entries.indexOf(selected) };
+  }
+
   private select(entry: InboxEntry | undefined): void {
     if (entry) this.chosen = { id: entry.surfaceId, index: this.entries.indexOf(entry) };
     this.view.followsSelection = true;
@@ -183,6 +189,8 @@ export class Inbox {
     const { app, answers } = this;
     const { question } = entry;
     const index = choiceFor(key, entry);
+    // A key can come between a change and the frame that shows it.
+    this.noteSelection();
     if (answers.has(entry)) return;
     if (entry.group !== 'blocked') return app.notices.show('This agent asks nothing now');
     if (!question?.id) return app.notices.show('This one has to be answered in its pane. Enter goes there');
@@ -190,7 +198,8 @@ export class Inbox {
       return app.notices.show('The question has just changed, so it was not answered', 'error');
     if (index < 0) return app.notices.show(`Answer with a number from 1 to ${question.choices.length}`);
     if (question.choices[index]?.isTyped) return this.reply(entry);
-    if (this.readId !== question.id && index !== choiceMeaning('no', question.choices)) {
+    const isRead = this.read?.id === question.id && this.read.text === question.text;
+    if (!isRead && index !== choiceMeaning('no', question.choices)) {
       this.isOnPage = true;
       return app.notices.show('Read it to its end first');
     }
@@ -245,11 +254,10 @@ export class Inbox {
     const { size } = app.session.host;
     const whole = { rect: { x: 0, y: 0, ...size }, rows: [], clickThrough: true };
     if (!app.state.inbox) return [whole];
-    if (selected) this.chosen = { id: selected.surfaceId, index: entries.indexOf(selected) };
-    answers.noteShown(selected);
+    this.noteSelection();
     view.draw({ entries, selected, isOnPage: this.isOnPage, isAnswered: answers.has }, size, app.theme);
     const isInView = view.page ? view.showsTextEnd : selected && rowShowsQuestion(selected, size.width - 1);
-    if (isInView) this.readId = selected?.question?.id;
+    if (isInView) this.read = selected?.question;
 
     const previewId = view.liveRect && selected?.surfaceId;
     if (previewId !== this.previewId) {

@@ -31,7 +31,7 @@ export interface ListLine {
 }
 
 export const rowShowsQuestion = ({ question }: InboxEntry, width: number): boolean =>
-  wrapped(question?.text.slice(0, 4 * width) ?? '', width - MARGINS).length === 1;
+  !!question && question.text.length <= width && wrapped(question.text, width - MARGINS).length === 1;
 
 /** All of them if they fit. Else a permission shows its plain yes and no. */
 function choiceSpans(choices: ChoiceView[], room: number, theme: Theme): Span[] {

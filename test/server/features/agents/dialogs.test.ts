@@ -46,6 +46,14 @@ test.for(having('trust'))("%s's real dialog about a folder is not answered with 
   expect(yes).toMatch(/^(Yes|Yes, I trust this folder|Trust|Trust and continue|Trust folder \(repo\))$/);
 });
 
+test.for([
+  ['claude', ' echo\n Do you want to create it?\n╌╌╌\n\n Do you want to proceed?\n ❯ 1. Yes\n   2. No'],
+  ['qwen', "     echo the end\n\n   Allow execution of: 'echo'?\n\n   › 1. Yes, allow once\n     2. No"],
+])("a command whose start has left %s's screen counts as cut", ([agent, text]) => {
+  const screen = { lines: text.split('\n'), isFull: true, backgroundAt: () => 0 };
+  expect(dialogOn(screen, agentOf(agent).conversation)).toMatchObject({ isCut: true });
+});
+
 test.for(having('done'))("%s's real reply is read", async (agent) => {
   const vt = replayed(agent, 'done');
   const manifests = new Manifests();

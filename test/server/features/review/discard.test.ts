@@ -65,11 +65,13 @@ test('lines that changed meanwhile refuse a discard and an undo, and nothing is 
     await expect(discard(path, file, 1)).rejects.toMatchObject({ code: 'stale' });
     expect(read(name)).toBe(text);
   }
+  await discard(path, await shown('a'), 3);
   const id = await discard(path, await shown('new'), 1);
   expect(existsSync(join(path, 'new'))).toBe(false);
   write('new', 'another\n');
   await expect(undo(id)).rejects.toThrow('paste buffer buffer1');
   expect([read('new'), kept]).toEqual(['another\n', ['first\nsecond\n']]);
+  expect(await undo()).toBe('a');
 });
 
 test('converted line ends and a deleted program come back as they were', async (t) => {
