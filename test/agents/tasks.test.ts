@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFailed, onTestFinished, test } from 'vitest';
 import { Desk } from './support/desk.ts';
 import { driverOf } from './support/drivers.ts';
 
@@ -27,6 +27,8 @@ test('by keyboard alone, five tasks start, show a conflict, land or are dropped,
   const read = (path: string) => readFileSync(path, 'utf8');
   const git = async (...args: string[]) => (await box.exec('git', args, { cwd: repo })).stdout.trim();
   box.write('.claude/settings.json', '{"permissions": {"allow": ["Bash"], "defaultMode": "acceptEdits"}}');
+  // Else Claude Code offers to change that mode after its first turn.
+  box.write('.claude.json', read(join(box.home, '.claude.json')).replace('{', '{"hasSeenAutoDefaultNudge": true,'));
   const unasked = 'approval_policy = "never"\nsandbox_mode = "danger-full-access"\n';
   box.write('.codex/config.toml', unasked + read(join(box.home, '.codex/config.toml')));
   box.write('repo/programa.json', JSON.stringify({ tasks: { setup: 'test -f .env', check: 'test -s README.md' } }));
@@ -39,11 +41,16 @@ test('by keyboard alone, five tasks start, show a conflict, land or are dropped,
 
   await box.ok('new', '-d', '-s', 'shop', '-c', repo);
   const host = await box.open(['attach'], { cols: 130, rows: 38 });
+  let lastScreen = '';
+  onTestFinished(() => {
+    lastScreen = host.screen;
+  });
+  onTestFailed(() => console.log(lastScreen));
   const sidebar = () => host.rows.map((row) => row.slice(0, 27)).join('\n');
   const tasks = async () => (await box.call('task.list', { repo })).tasks;
   const answered = (words: string) => model.heard(words).some(({ results }) => results.length > 0);
   const allRest = () =>
-    expect.poll(async () => (await tasks()).every((task) => task.agent_state === 'idle')).toBe(true);
+    expect.poll(async () => (await tasks()).filter((task) => task.agent_state !== 'idle')).toEqual([]);
   await host.waitForText('C-b T starts a task');
 
   host.press('C-b', 'T');
@@ -67,7 +74,7 @@ test('by keyboard alone, five tasks start, show a conflict, land or are dropped,
   //SHOT 2-conflict
 
   host.press('C-b', 'G');
-  await host.waitForText('Land greet-french');
+  await host.waitForText('Tick the tasks to land');
   host.press('Space', 'Down', 'Space', 'Down', 'Space');
   await host.waitForText('Land 3 tasks, in a queue');
   //SHOT 3-queue
