@@ -93,6 +93,47 @@ test.for([
   await expectRestored(box, work, ['attach', '-t', 'work']);
 });
 
+test.for(['SIGTERM', 'SIGKILL'] as const)(
+  'the pane in view works while the others are restored, and a %s then loses none of them',
+  async (name, t) => {
+    const box = sandbox(t);
+    await box.start();
+    const ids: string[] = [];
+    for (let index = 0; index < 60; index++) {
+      const argv = ['sh', '-c', `echo text-$((${index} * 2)).; exec cat`];
+      ids.push((await box.call('workspace.create', { argv })).surface_id);
+    }
+    for (const [index, surface_id] of ids.entries()) await box.waitForText({ surface_id }, `text-${index * 2}.`);
+    const { server_pid } = await capabilities(box);
+    signal([server_pid], 'SIGTERM');
+    await ended(server_pid);
+
+    const slowDisk = `
+      const fs = require('fs'), read = fs.readFileSync;
+      fs.readFileSync = (path, options) => {
+        if (String(path).endsWith('.journal') && !fs.existsSync(process.env.HOME + '/hurry')) {
+          fs.appendFileSync(process.env.HOME + '/reads', process.pid + '\\n');
+          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);
+        }
+        return read(path, options);
+      };`;
+    box.env.NODE_OPTIONS = `--require ${box.write('slow-disk.cjs', slowDisk)}`;
+    const host = box.spawnInPty('programa', []);
+    await host.waitForText(/Restored from.*ready>/s);
+    host.type('echo typed-$((6 * 7))\r');
+    await host.waitForText('typed-42');
+    const reads = readIn(box, 'reads').trim().split('\n');
+    expect(reads.length).toBeLessThan(ids.length);
+    await host.dispose();
+    signal([Number(reads[0])], name);
+    box.write('hurry', '');
+    await ended(Number(reads[0]));
+
+    await box.open();
+    for (const [index, id] of ids.entries()) expect(await allText(box, id)).toContain(`text-${index * 2}.`);
+  },
+);
+
 test('programa run while the server is still saving waits for that, and restores all', async (t) => {
   const box = sandbox(t);
   const slowDisk = `

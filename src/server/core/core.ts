@@ -124,6 +124,7 @@ export class Core implements Hub {
   /** Ends every program. What was `closed` does not come back by itself; what was `stopped` does. */
   async stop(reason: string, ending: 'closed' | 'stopped'): Promise<void> {
     if (this.isStopping) return;
+    this.pendingRestore.finish();
     this.phase = 'stopping';
     this.log.info('server', `stopping: ${reason}`);
     this.standby.dismiss();
@@ -142,7 +143,7 @@ export class Core implements Hub {
   }
 
   private keepStandby(): void {
-    if (this.phase !== 'serving' || !this.standby.isOutdated) return;
+    if (this.phase !== 'serving' || this.pendingRestore.isUnderWay || !this.standby.isOutdated) return;
     this.saver.saveModel();
     this.standby.replace();
   }

@@ -63,7 +63,8 @@ export const snapshotHandlers = {
       throw new ProgramaError(fault?.isNewer ? 'version_mismatch' : 'not_found', message, { id });
     }
     core.pendingRestore.dismiss();
-    const { counts, surfaceId } = restore(core, id, saved);
+    const { counts, surfaceId, steps } = restore(core, id, saved);
+    Array.from(steps);
     return { id, restored: counts, surface_id: surfaceId };
   },
 

@@ -1,4 +1,5 @@
 import { abbreviateHome } from '../../../base/paths.ts';
+import { gather } from '../../../base/scheduling/gather.ts';
 import { trySetAside } from './replace.ts';
 import { type RestoreSources, restore } from './restore.ts';
 import { isWhole } from './snapshots.ts';
@@ -21,6 +22,7 @@ interface Found {
 export class PendingRestore {
   private found: Found | undefined;
   private hasLooked = false;
+  private steps: Generator<void> | undefined;
 
   constructor(private readonly core: RestoreSources) {}
 
@@ -28,13 +30,33 @@ export class PendingRestore {
     return this.look()?.saved;
   }
 
-  /** For a person who attaches to a server that has no window yet. */
+  /** Some terminals are still blank. */
+  get isUnderWay(): boolean {
+    return this.steps !== undefined;
+  }
+
+  /** For a person who attaches to a server that has no window yet. They see the first panes while the others load. */
   restore(): void {
     const { core } = this;
     const found = core.settings.values['app.restoreOnStart'] ? this.look() : undefined;
     if (!found) return;
     this.dismiss();
-    restore(core, found.id, found.saved);
+    this.steps = restore(core, found.id, found.saved).steps;
+    // A state with blank terminals must not be saved, or a crash would leave it as the latest.
+    core.saver.pause();
+    Promise.resolve(gather(this.steps, () => this.finish())).catch((error: unknown) =>
+      core.log.error('restore', error),
+    );
+  }
+
+  /** Loads at once the terminals that still wait. */
+  finish(): void {
+    const { core, steps } = this;
+    if (!steps) return;
+    this.steps = undefined;
+    Array.from(steps);
+    core.saver.thaw();
+    core.settle();
   }
 
   /** The first window has opened. */

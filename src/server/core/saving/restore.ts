@@ -90,8 +90,46 @@ function returnTab({ state, settings }: RestoreSources, spot: Spot, savedIds: Ma
   return split ?? moveSurface(state, spot, at);
 }
 
-/** `surfaceId` is the one to show a person first. */
-export function restore(core: RestoreSources, id: string, saved: SavedState): { counts: Counts; surfaceId: string } {
+interface Origin {
+  folder: string;
+  saved: SavedState;
+  /** By new id, for what had to be given one. */
+  savedIds: Map<string, string>;
+}
+
+function* fillTerminals(core: RestoreSources, spots: Spot[], { folder, saved, savedIds }: Origin): Generator<void> {
+  const historyLimit = core.settings.values['terminal.scrollbackLines'];
+  const damaged: string[] = [];
+  for (const { surface } of spots) {
+    // It may have been moved while it waited.
+    const place = core.find.spotOf(surface.id);
+    if (!place || !isTerminal(surface)) continue;
+    const spot = { ...place, surface };
+    const terminal = core.terminals.of(surface);
+    const path = loadText(terminal, folder, savedIds.get(surface.id) ?? surface.id, historyLimit);
+    if (path) damaged.push(abbreviateHome(path));
+    const line = divider(terminal, saved);
+    terminal.shell.endLostCommand();
+    terminal.feed.write(line);
+    core.terminals.fit(spot);
+    startShell(core, spot, terminal);
+    core.hooks.emit('restored', spot);
+    yield;
+  }
+  if (damaged.length > 0) {
+    core.notifier.announce('Some scrollback was not restored', `Cut short or unreadable: ${damaged.join(', ')}`);
+  }
+}
+
+export interface Restoring {
+  counts: Counts;
+  /** The one to show a person first. */
+  surfaceId: string;
+  /** Each gives one terminal its text and its shell, beginning with those in view. Until then it is blank. */
+  steps: Generator<void>;
+}
+
+export function restore(core: RestoreSources, id: string, saved: SavedState): Restoring {
   const folder = core.saver.snapshots.folderOf(id);
   const before = countsOf(core.state);
   const { state, terminals, hooks, find } = core;
@@ -113,31 +151,18 @@ export function restore(core: RestoreSources, id: string, saved: SavedState): { 
   const surfaceId = focusedSurface(selectedWorkspace(added.windows[0] as Window)).id;
   const spots = allSpots(added).map((spot) => (kindOf(id) === 'tab' ? returnTab(core, spot, savedIds) : spot));
   find.forget();
-  const historyLimit = core.settings.values['terminal.scrollbackLines'];
-  const damaged: string[] = [];
   for (const { surface, ...place } of spots) {
-    if (!isTerminal(surface)) continue;
-    const spot = { ...place, surface };
-    const terminal = terminals.create(spot);
-    core.saver.noteRestored(terminal);
-    const path = loadText(terminal, folder, savedIds.get(surface.id) ?? surface.id, historyLimit);
-    if (path) damaged.push(abbreviateHome(path));
-    const line = divider(terminal, saved);
-    terminal.shell.endLostCommand();
-    terminal.feed.write(line);
-    terminals.fit(spot);
-    startShell(core, spot, terminal);
-    hooks.emit('restored', spot);
+    if (isTerminal(surface)) core.saver.noteRestored(terminals.create({ ...place, surface }));
   }
   hooks.emit('loaded');
-  if (damaged.length > 0) {
-    core.notifier.announce('Some scrollback was not restored', `Cut short or unreadable: ${damaged.join(', ')}`);
-  }
   const { windows, workspaces } = countsOf(state);
   const counts = {
     windows: windows - before.windows,
     workspaces: workspaces - before.workspaces,
     panels: spots.length,
   };
-  return { counts, surfaceId };
+  const shown = find.currentWindow && selectedWorkspace(find.currentWindow);
+  const isShown = ({ workspace }: Spot): number => Number(workspace === shown);
+  const inOrder = spots.toSorted((a, b) => isShown(b) - isShown(a));
+  return { counts, surfaceId, steps: fillTerminals(core, inOrder, { folder, saved, savedIds }) };
 }

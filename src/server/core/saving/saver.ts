@@ -205,11 +205,16 @@ export class Saver {
     }
   }
 
-  /** Saves all, and then nothing more until `thaw`. It fails if anything could not be written. */
-  async freeze(ending: Ending, withText = this.keepsText, mayRetry = true): Promise<void> {
+  /** Saves nothing until `thaw`. */
+  pause(): void {
     this.isFrozen = true;
     clearTimeout(this.timer);
     this.timer = undefined;
+  }
+
+  /** Saves all, and then nothing more until `thaw`. It fails if anything could not be written. */
+  async freeze(ending: Ending, withText = this.keepsText, mayRetry = true): Promise<void> {
+    this.pause();
     if (!this.folder && this.core.state.windows.length === 0) return;
     this.noteDeletedFiles();
     // Begun first, since the terminals may be about to end.

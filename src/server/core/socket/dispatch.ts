@@ -111,6 +111,10 @@ export class Dispatcher {
 
   private run(connection: Connection, id: RequestId, method: Method, params: unknown): void {
     this.checkAllowed(connection, method);
+    // Only a person's screen can do with the first panes of a restore.
+    const isForScreen =
+      method.name.startsWith('client.') || (method.effect === 'read' && this.core.clients.on(connection));
+    if (!isForScreen) this.core.pendingRestore.finish();
     if (!method.oneWay) this.core.terminals.steadyOutput.catchUp();
     const context = new RequestContext(this.core, connection, method.effect === 'focus');
     const outcome = (this.handlers[method.name as MethodName] as AnyHandler)(context, params);
