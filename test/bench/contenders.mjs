@@ -68,8 +68,10 @@ class Contender {
     return readdirSync('/proc').filter((name) => /^\d+$/.test(name) && isOurs(name));
   }
 
+  commandOf = (pid) => readOrEmpty(`/proc/${pid}/comm`).trim();
+
   #sum(figureOf) {
-    const own = this.pids().filter((pid) => !WORKLOAD_COMMANDS.test(readOrEmpty(`/proc/${pid}/comm`).trim()));
+    const own = this.pids().filter((pid) => !WORKLOAD_COMMANDS.test(this.commandOf(pid)));
     return own.reduce((sum, pid) => sum + figureOf(pid), 0);
   }
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { busyAgentRows, madeUpTracks, recordedTracks } from './agents.mjs';
 import { Programa, Zellij } from './contenders.mjs';
 import { inboxRows } from './inbox.mjs';
 import { landingRows } from './landing.mjs';
@@ -61,6 +62,11 @@ function childrenCpuMs() {
 
 const oursOnly = ({ Kind }) => Kind === Programa;
 const notZellij = ({ Kind }) => Kind !== Zellij;
+
+const busyAgents = (label, count, tracksOf) => ({
+  only: notZellij,
+  run: (mux, workloads) => busyAgentRows(mux, echoRows, { label, count, tracks: tracksOf(workloads) }),
+});
 
 export const scenarios = {
   echo: { run: (mux) => echoRows(mux, 'Key echo') },
@@ -184,16 +190,40 @@ export const scenarios = {
     },
   },
 
-  spinners: {
+  'swarm-30': busyAgents('busy agents', 30, madeUpTracks),
+  'swarm-300': busyAgents('busy agents', 300, madeUpTracks),
+  'replay-30': busyAgents('recorded agents', 30, recordedTracks),
+  'replay-300': busyAgents('recorded agents', 300, recordedTracks),
+
+  batch: {
     only: notZellij,
+    async run(mux) {
+      mux.host.type('cat >/dev/null\r');
+      const send = mux.sendKeyCommand();
+      const work =
+        mux instanceof Programa
+          ? () => mux.run([mux.file, 'batch'], 'send-keys Space\n'.repeat(1000))
+          : () => mux.run(['sh', '-ec', 'for i in $(seq 1000); do "$@"; done', 'sh', ...send]);
+      return { '1,000 `send-keys`, ms': await timed(work) };
+    },
+  },
+
+  restore: {
+    only: oursOnly,
     async run(mux, workloads) {
-      const spin = `cat ${workloads.history()}; n=0; while :; do printf '\\rWorking %s' $((n += 1)); sleep 0.1; done`;
-      await repeated(30, () => mux.openHidden(spin));
-      await sleep(8000);
-      const before = mux.cpuMs();
-      await sleep(10_000);
-      const cpu = (mux.cpuMs() - before) / 10;
-      return { 'CPU with 30 spinners, ms/s': cpu, ...(await echoRows(mux, 'Echo beside 30 spinners')) };
+      await fillPanes(mux, workloads, 199);
+      await sleep(12_000);
+      mux.stop();
+      mux.host.close();
+      await sleep(500);
+      const firstMs = await mux.open([mux.file]);
+      const shells = () => mux.pids().filter((pid) => mux.commandOf(pid) === 'sh').length;
+      while (shells() < 200 && performance.now() - mux.host.openedAt < 30_000) await sleep(100);
+      if (shells() < 200) throw new Error(`only ${shells()} shells were restored`);
+      return {
+        'Restore 200 full panes: the first, ms': firstMs,
+        'Restore 200 full panes: all, ms': performance.now() - mux.host.openedAt,
+      };
     },
   },
 
