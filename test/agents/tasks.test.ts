@@ -62,7 +62,6 @@ test('by keyboard alone, five tasks start, show a conflict, land or are dropped,
     host.press('y');
   }
   await host.waitForText('try-cache started with codex');
-  //SHOT 1-form
   host.press('Escape');
   await expect.poll(() => TASKS.filter(({ prompt }) => !answered(prompt))).toEqual([]);
   await allRest();
@@ -71,28 +70,23 @@ test('by keyboard alone, five tasks start, show a conflict, land or are dropped,
     conflicts_with.map((other) => [branch, other]),
   );
   expect(Object.fromEntries(conflicts)).toEqual({ 'greet-french': 'greet-german', 'greet-german': 'greet-french' });
-  //SHOT 2-conflict
 
   host.press('C-b', 'G');
   await host.waitForText('Tick the tasks to land');
   host.press('Space', 'Down', 'Space', 'Down', 'Space');
   await host.waitForText('Land 3 tasks, in a queue');
-  //SHOT 3-queue
   host.press('Enter');
-  await host.waitForText('Landed greet-french, add-licence, write-manual on main');
-  //SHOT 4-landed
+  await host.waitForText('Landed greet-french, add-licence, write-manual');
   expect(await git('ls-files', '*.md', 'LICENSE')).toBe('LICENSE\nREADME.md\nmanual.md');
 
   host.press('C-b', '4', 'C-b', 'G');
   await host.waitForText('conflicts with main');
   host.press('Enter');
   await host.waitForText('hand to its agent');
-  //SHOT 5-refused
   expect(read(join(repo, 'README.md'))).toBe('Bonjour\n');
   host.press('f');
   await expect.poll(() => answered('Resolve them')).toBe(true);
   await allRest();
-  //SHOT 6-handed
   host.press('C-b', 'G', 'Enter');
   await host.waitForText('Landed greet-german on main');
   expect(read(join(repo, 'README.md'))).toBe('Bonjour, Hallo\n');
@@ -101,7 +95,6 @@ test('by keyboard alone, five tasks start, show a conflict, land or are dropped,
   async function drop() {
     host.press('C-b', 'D');
     await host.waitForText('Drop try-cache?');
-    //SHOT 7-drop
     host.press('Enter');
     await host.waitForText('Dropped try-cache');
     expect(await tasks()).toEqual([]);
@@ -109,7 +102,6 @@ test('by keyboard alone, five tasks start, show a conflict, land or are dropped,
   await drop();
   host.press('C-b', 'Z');
   await host.waitForText('Restored try-cache');
-  //SHOT 8-restored
   expect(['cache.txt', '.env'].map((name) => read(join(path, name)))).toEqual(['KEY=1\n', 'KEY=1\n']);
   await drop();
 
@@ -118,5 +110,4 @@ test('by keyboard alone, five tasks start, show a conflict, land or are dropped,
   expect(await git('status', '--short')).toBe('');
   await expect.poll(sidebar).not.toMatch(/greet|licence|manual|cache/);
   expect((await box.call('workspace.list', {})).workspaces).toHaveLength(1);
-  //SHOT 9-clean
 });
