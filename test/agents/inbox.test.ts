@@ -33,14 +33,20 @@ async function round(name: string, answer: (index: number, label: RegExp) => Pro
     pane.script(ROLES[index] === 'question' ? pane.driver.question.call : pane.driver.shell(`touch ${name}-${index}`)),
   );
   const turns = panes.map((pane, index) => pane.prompt(prompts[index]));
-  await expect.poll(async () => (await listed()).filter(({ question_id }) => question_id)).toHaveLength(10);
+  const notAsking = async () => {
+    const entries = await Promise.all(panes.map(entryOf));
+    const others = panes.filter((_, index) => !entries[index]?.question_id);
+    return Promise.all(others.map(async (pane) => [await entryOf(pane), pane.lastOutcome, await pane.screen()]));
+  };
+  await expect.poll(notAsking).toEqual([]);
   const before = await sizes();
   for (const { surface_id } of await listed()) {
     const index = panes.findIndex((pane) => pane.surface_id === surface_id);
     await answer(index, { allow: /^Yes/, deny: /^No/, question: /^Blue/ }[ROLES[index]]);
   }
   for (const [index, role] of ROLES.entries()) {
-    expect(await turns[index], `task-${index}`).toMatchObject(
+    const outcome = await turns[index];
+    expect(outcome, `task-${index}: ${outcome.stderr}${await panes[index].screen()}`).toMatchObject(
       role === 'deny' ? { code: 1 } : { stdout: 'That is done.\n' },
     );
     if (role === 'question') expect(desk.model.heard(prompts[index]).at(-1).results.join()).toContain('Blue');
@@ -78,7 +84,7 @@ test('and at 48x30 by mouse alone, while only the workspace that the phone shows
   let isOnPage = false;
   await round('tap', async (index, label) => {
     if (!isOnPage) {
-      await host.waitForText(new RegExp(`Needs input 10\\s+\\S+ task-${index}`));
+      await host.waitForText(new RegExp(`Needs input 10.*\\n.*task-${index}`));
       host.click(host.find(`task-${index}`));
       isOnPage = true;
     }
