@@ -23,8 +23,13 @@ test('ten agents of three kinds start', async () => {
   await desk.setUp([...new Set(TEN)]);
   await desk.start();
   for (const [index, driver] of TEN.entries()) panes.push(await desk.open(driver, { title: `task-${index}` }));
-  await Promise.all(panes.map((pane) => pane.launch()));
-  await Promise.all(panes.map((pane) => pane.reaches('idle')));
+  // While one Codex sets up its folder, another writes a warning across its own input box.
+  const firsts = panes.filter(({ driver }, index) => TEN.indexOf(driver) === index);
+  for (const group of [firsts, panes.filter((pane) => !firsts.includes(pane))]) {
+    await Promise.all(group.map((pane) => pane.launch()));
+    for (const pane of group) await pane.reaches('idle');
+    for (const pane of group) await expect.poll(pane.reading).toMatchObject({ box: 'empty' });
+  }
 });
 
 /** Stops each agent at its dialog, has `answer` pick a choice by its label, and checks what each agent then did. */

@@ -57,6 +57,8 @@ test('by keyboard alone, five tasks start, show a conflict, land or are dropped,
   for (const [index, { prompt }] of TASKS.entries()) {
     if (index === 2) host.press('Tab', 'Right', 'S-Tab');
     host.type(`${prompt}\r`);
+    // While one Codex sets up its folder, another writes a warning across its own input box.
+    if (index === 2) await expect.poll(() => answered(prompt)).toBe(true);
     if (index > 0) continue;
     await host.waitForText('Trust this repository?');
     host.press('y');

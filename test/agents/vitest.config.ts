@@ -12,7 +12,7 @@ const project = (name: string, file: string, env = {}) => ({
     ...{
       testTimeout: 240_000,
       hookTimeout: 120_000,
-      expect: { poll: { timeout: 50_000, interval: 100 } },
+      expect: { poll: { timeout: 120_000, interval: 100 } },
     },
   },
 });
