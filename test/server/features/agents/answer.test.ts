@@ -122,3 +122,19 @@ test.for([
   expect(await prompting).toMatchObject({ code: 0, stdout: printed });
   expect(await listed(pane)).toMatchObject({ last_reply: text ?? 'On the screen' });
 });
+
+test('a reply that is still being typed out when its turn ends is read whole', async (t) => {
+  const pane = await agentPane(api, t);
+  await pane.agent.show(claudeShows.box('An earlier reply'));
+  await pane.hook('done');
+  const prompting = api.box.run('prompt-agent', '--surface', pane.surface_id, 'Go');
+  await expect.poll(() => pane.agent.submitted).toEqual(['Go']);
+  await pane.hook('turn_start');
+  await pane.hook('done');
+  const reply = 'This comes one letter at a time, and takes a while';
+  for (let length = 1; length <= reply.length; length++) {
+    await pane.agent.show(claudeShows.box(reply.slice(0, length)));
+    await pane.print('');
+  }
+  expect(await prompting).toMatchObject({ code: 0, stdout: `${reply}\n` });
+});

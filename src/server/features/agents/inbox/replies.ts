@@ -12,7 +12,10 @@ import { until } from './until.ts';
 
 /** An agent's own report of a turn's end comes a moment before its hook, and that before the screen has the reply. */
 const HOOK_WAIT_MS = 1500;
-const DRAWING_MS = 150;
+/** Some agents go on typing out their reply after the turn. It is whole once it has stayed the same for this long. */
+const DRAWN_MS = 400;
+const MAX_DRAWING_MS = 5000;
+const LOOK_EVERY_MS = 100;
 const HISTORY_LINES = 300;
 
 /** Reads a turn's reply off the screen, if no hook has given it. */
@@ -47,18 +50,33 @@ export class ReplyWatch {
   }
 
   private async read(): Promise<void> {
-    const { agent, terminal, turnStartedAt } = this;
+    const { agent, turnStartedAt } = this;
     const { data } = agent;
+    const isMoot = (): boolean => !!this.current || turnStartedAt !== this.turnStartedAt;
     await until(HOOK_WAIT_MS, () => !data.hooks || !isActive(data.hooks));
-    if (await until(DRAWING_MS, () => this.current)) return;
-    const { box } = await agent.screen.look();
-    if (!terminal.pty || !(data.detected || box) || turnStartedAt !== this.turnStartedAt) return;
+    let text: string | undefined;
+    let changedAt = performance.now();
+    const isDrawn = async (): Promise<boolean> => {
+      if (isMoot()) return true;
+      const shown = await this.onScreen();
+      if (shown.text !== text || shown.isBusy) [text, changedAt] = [shown.text, performance.now()];
+      return performance.now() - changedAt >= DRAWN_MS;
+    };
+    await until(MAX_DRAWING_MS, isDrawn, LOOK_EVERY_MS);
+    if (!text || isMoot()) return;
+    data.reply = { text: keep(text, MAX_REPORT_LENGTH), at: nowInSeconds() };
+    this.core.publish();
+  }
+
+  private async onScreen(): Promise<{ text?: string; isBusy?: boolean }> {
+    const { agent, terminal } = this;
+    terminal.pty?.poll();
+    const { box, verdict } = await agent.screen.look();
+    if (!terminal.pty || !(agent.data.detected || box)) return {};
     const { history, screen } = terminal.vt;
     const earlier = screen.isAlternate ? [] : history.lines(history.endId - HISTORY_LINES).map(plainText);
     const lines = [...earlier, ...sampleOf(terminal.vt, null).lines.slice(0, box?.firstLine)];
-    const text = replyIn(lines.map(withoutFrame), conversationOf(data));
-    if (!text || this.current) return;
-    data.reply = { text: keep(text, MAX_REPORT_LENGTH), at: nowInSeconds() };
-    this.core.publish();
+    const text = replyIn(lines.map(withoutFrame), conversationOf(agent.data));
+    return { text, isBusy: verdict?.state?.bucket === 'working' };
   }
 }
