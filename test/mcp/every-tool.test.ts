@@ -66,6 +66,10 @@ test('every tool gives a real result that fits its output schema, and only focus
   await box.call('app.reload_config', {});
   await call('task_new', { repo: side.repo, branch: 'quiet', agent: 'quiet' });
   await call('task_list');
+  await call('task_sync', { repo: side.repo, branch: 'quiet' });
+  await call('task_drop', { repo: side.repo, branches: ['quiet'] });
+  await call('task_dropped');
+  await call('task_restore', { repo: side.repo, branch: 'quiet' });
   await call('usage_limits', { provider: 'claude' });
   await call('surface_refresh');
   await call('surface_action', { surface_id, action: 'set_color', color: 'teal' });

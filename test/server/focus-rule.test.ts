@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { publicMethods } from '../../src/protocol/methods/index.ts';
 import { askingProgram } from './features/agents/support.ts';
@@ -6,7 +8,7 @@ import { listenerIn } from './features/ports/support.ts';
 import { repository } from './host/git/support.ts';
 import { sharedServer } from './support.ts';
 
-const api = sharedServer();
+const api = sharedServer({ settings: { agents: { commands: { quiet: ['true', '{prompt}'] } } } });
 
 /** The current window, with something in the background at every level. `focused` is what the person sees. */
 async function buildScene(t) {
@@ -65,6 +67,17 @@ const inRepository = (name, more) => async () => {
   await api.call('worktree.create', { repo, branch: 'first' });
   return [{ repo, ...more }];
 };
+/** A task in the current window, with a change. `prepare` is given its repository and its workspace. */
+const withTask =
+  (more, prepare?) =>
+  async ({ focused: { workspace_id } }) => {
+    api.box.write('.gitconfig', '[user]\nname = Test\nemail = test@example.com\n');
+    const repo = repository(api.box, `repo${++repositories}`);
+    const made = await api.call('worktree.create', { repo: repo.path, branch: 'a', workspace_id });
+    writeFileSync(join(made.worktree.path, 'file.txt'), 'two\n');
+    await prepare?.(repo, made.workspace_id);
+    return [{ repo: repo.path, ...more }];
+  };
 const tabActions = ({ tab }) =>
   ['new_terminal_right', 'close_right', 'pin', 'unpin', 'mark_unread', 'mark_read'].map((action) =>
     surfaceOf(tab, { action }),
@@ -108,7 +121,7 @@ const SAMPLES = {
   'review.discard': inReview({ file_path: 'file.txt', line: 1 }),
   'review.undo_discard': async (scene) => {
     const [params] = await inReview({ file_path: 'file.txt', line: 1 })(scene);
-    return [{ ...params, ...(await api.call('review.discard', params)) }];
+    return [surfaceOf(params, await api.call('review.discard', params))];
   },
   'review.file.list': inReview(),
   'review.file.mark': inReview({ file_path: 'file.txt' }),
@@ -211,6 +224,28 @@ const SAMPLES = {
   'worktree.create': inRepository('create', { branch: 'second' }),
   'worktree.list': inRepository('list', {}),
   'worktree.remove': inRepository('remove', { branch: 'first' }),
+  'task.new': inRepository('new', { prompt: 'Do it', agent: 'quiet' }),
+  'task.list': withTask({}),
+  'task.trust': withTask({}, ({ write }) => write('programa.json', '{"tasks": {"check": "true"}}')),
+  'task.sync': withTask({ branch: 'a' }, ({ git }) => git('commit', '--allow-empty', '-m', 'More')),
+  'task.land': withTask({ branches: ['a'] }),
+  'task.pr': withTask({ branch: 'a' }, ({ git, path }) => {
+    api.box.write('bin/gh', `#!/bin/sh\necho '{"number":7,"url":"https://example.com/7","state":"OPEN"}'`, 0o755);
+    git('clone', '--bare', path, `${path}.git`);
+    git('remote', 'add', 'origin', `${path}.git`);
+  }),
+  'task.drop': withTask({ branches: ['a'] }),
+  'task.restore': withTask({ branch: 'a' }, ({ path }) => api.call('task.drop', { repo: path, branches: ['a'] })),
+  'task.dropped': onEach(),
+  'task.fix': withTask({ branch: 'a' }, async ({ git, write }, workspace_id) => {
+    write('file.txt', 'three\n');
+    git('commit', '-am', 'Conflict');
+    const argv = ['sh', '-c', "printf '\\033]7501;state=idle\\033\\\\'; exec cat"];
+    const agent = surfaceOf(await api.call('surface.create', { workspace_id, argv }));
+    await api.call('surface.wait', { ...agent, program_state: 'idle' });
+  }),
+  'task.progress': onEach(),
+  'task.cancel': onEach(),
   'workspace.current': onEach(),
   'workspace.equalize_splits': onEach(),
   'workspace.list': onEach(),

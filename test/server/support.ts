@@ -65,6 +65,7 @@ export function sharedServer(options: SandboxOptions = {}): Api {
   const api = new Api(undefined);
   beforeAll(async () => {
     api.box = new Sandbox({ shell: which('sh'), ...options });
+    api.box.env.PATH = `${api.box.home}/bin:${api.box.env.PATH}`;
     await api.box.ok('new', '-d', '-s', 'work');
   });
   afterAll(() => api.box.dispose());
