@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { AGENTS } from '../../../agents/index.ts';
 import type { ClientState } from '../../../protocol/client-events.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import type { Core } from '../../core/core.ts';
@@ -179,8 +180,10 @@ export class Ports {
   private show(found: Listener[]): void {
     const inTerminals = found.filter(({ origin }) => origin.terminal);
     this.listeners = [...inTerminals.filter(({ leftAt }) => !leftAt), ...leftRunning(found)];
+    // An agent such as Codex listens for its own ends, and a person has nothing to open there.
+    const inRows = inTerminals.filter(({ command }) => !AGENTS.some((agent) => agent.command === command));
     for (const origin of this.open.values()) {
-      const ports = inTerminals.flatMap((listener) => (listener.origin === origin ? listener.ports : []));
+      const ports = inRows.flatMap((listener) => (listener.origin === origin ? listener.ports : []));
       if (origin.terminal) origin.terminal.surface.reports.foundPorts = ports;
     }
     this.reconcile();

@@ -39,6 +39,16 @@ test.for([
   expect(isAlive(pid)).toBe(true);
 });
 
+test("an agent's own port is listed, and is not in its row", async (t) => {
+  const place = await home(t);
+  const { path, started } = listenerScript(api.box);
+  const argv = ['bash', '-c', 'exec -a codex node "$0"', path];
+  await api.call('surface.create', { surface_id: place.surface_id, argv });
+  const [own, other] = [await started(), await listenerIn(api.box, place)];
+  expect((await list()).workspaces[0].ports.map(({ pid }) => pid).sort()).toEqual([own.pid, other.pid].sort());
+  expect(await rowPorts(place)).toEqual([other.port]);
+});
+
 test('ports follow their tab, add to reported ones, and are left running when the tab closes', async (t) => {
   const [from, to] = [await home(t), await home(t)];
   await api.call('workspace.rename', { workspace_id: to.workspace_id, title: 'web' });
