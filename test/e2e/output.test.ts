@@ -100,7 +100,8 @@ const piece = fc.oneof(
 );
 const step = fc.record({
   output: fc.array(fc.array(piece, { minLength: 20, maxLength: 60 }), { minLength: 2, maxLength: 2 }),
-  size: fc.option(fc.tuple(fc.integer({ min: 40, max: 150 }), fc.integer({ min: 10, max: 40 })), { freq: 2 }),
+  // On a narrower screen, one pane hides the other.
+  size: fc.option(fc.tuple(fc.integer({ min: 60, max: 150 }), fc.integer({ min: 10, max: 40 })), { freq: 2 }),
   keys: fc.constantFrom([], ['C-b', '?'], ['C-b', 'z'], ['C-b', 'M-Left'], ['C-b', 'M-Right'], ['C-b', 'o']),
 });
 

@@ -42,7 +42,7 @@ test('the selected row turns grey while the host is not focused', async (t) => {
 test('a drag reorders, nests when pulled right, and takes the level of where it lands', async (t) => {
   const { box, host } = await withRows(t, ['api', 'web', 'docs']);
   host.drag(await placeOf(host, 'docs'), host.find('api'));
-  await host.waitForText(/docs.*api.*web/s);
+  await host.waitForText(/0 ❯ docs.*1 ❯ api.*2 ❯ web/s);
   host.drag(host.find('web'), beside(host.find('docs'), 6));
   await host.waitForText(/docs +▾.*1 {3}❯ web.*api/s);
   await choose(host, '▾');
