@@ -49,7 +49,7 @@ test('a drag reorders, nests when pulled right, and takes the level of where it 
   await host.waitForNoText('web');
   await choose(host, '▸1');
   host.drag(await placeOf(host, 'web'), host.find('api'));
-  await host.waitForText(/api.*1 ❯ web/s);
+  await host.waitForText(/1 ❯ api.*2 ❯ web/s);
   expect(await selectedRow(box)).toBe('api');
 });
 

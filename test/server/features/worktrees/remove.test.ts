@@ -249,11 +249,14 @@ test('on another volume, files are kept on that volume, and a removal that fails
   repo.write('.git/info/attributes', 'file.txt filter=meddle\n');
   repo.git('config', 'filter.meddle.clean', `mv ${gitDirectory} ${volume}/away; cat`);
   tree.write('file.txt', 'two\n');
-  await refuse('unavailable', repo, tree, { force: true });
-  expect(filesIn(tree.path)).toEqual(before);
-  expect(readdirSync(join(tree.path, '..'))).toEqual(['side']);
+  // Another git of the plan may stumble over that first.
+  for (let code = ''; code !== 'unavailable'; renameSync(join(volume, 'away'), gitDirectory)) {
+    ({ code } = await remove(repo, tree, { force: true }).catch((error) => error));
+    expect(code).toMatch(/^(unavailable|git_command_failed)$/);
+    expect(filesIn(tree.path)).toEqual(before);
+    expect(readdirSync(join(tree.path, '..'))).toEqual(['side']);
+  }
   repo.git('config', '--unset', 'filter.meddle.clean');
-  renameSync(join(volume, 'away'), gitDirectory);
 
   const { kept_path } = await remove(repo, tree, { force: true });
   expect(statSync(join(kept_path, 'files/new.txt')).dev).toBe(statSync(volume).dev);
