@@ -85,10 +85,10 @@ test('and at 48x30 by mouse alone, while only the workspace that the phone shows
   const before = (await sizes()).split('\n');
   const host = box.spawnInPty('programa', ['attach', '--own-view', '-t', 'work:task-0'], { cols: 48, rows: 30 });
   await host.waitForText('Inbox');
-  host.click(host.find('Inbox'));
   let isOnPage = false;
   await round('tap', async (index, label) => {
     if (!isOnPage) {
+      host.click(host.find('Inbox'));
       await host.waitForText(new RegExp(`Needs input 10.*\\n.*task-${index}`));
       host.click(host.find(`task-${index}`));
       isOnPage = true;
