@@ -35,6 +35,14 @@ beforeEach(async (t) => {
     failedStep = t.task.name;
     console.log(
       await pane.screen(),
+      await box.ok(
+        'tmux',
+        'display',
+        '-p',
+        '-t',
+        pane.surface_id,
+        'cursor #{cursor_x},#{cursor_y} shown=#{cursor_flag}',
+      ),
       await pane.reading(),
       pane.lastOutcome,
       desk.viewer.row(pane.workspace_id).agent,
