@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { WIDE_TAIL } from './cells.ts';
 import { type Chunk, linesIn } from './chunks.ts';
-import { matcherFor } from './find-text.ts';
-import { unpackCells, visibleText } from './packed.ts';
+import { unpackCells } from './packed.ts';
 import { joinRows } from './reflow.ts';
 import { type Position, type Selection, selectedText } from './selection.ts';
 import type { VirtualTerminal } from './terminal.ts';
@@ -56,18 +55,21 @@ export class HistorySnapshot {
     return linesIn(this.chunks, Math.max(from, this.outline.firstId), to);
   }
 
-  /** The nearest line past `from` that holds the pattern. It goes round at the end, and tries `from` itself last. */
-  async findLine(pattern: string, from: number, backward: boolean, signal?: AbortSignal): Promise<number | undefined> {
-    const matcher = matcherFor(pattern);
-    const holds = (packed: string): boolean => visibleText(packed).search(matcher) >= 0;
+  /**
+   * The nearest line past `from` that `nearestIn` picks from a run of lines. It goes round at the end, and tries `from`
+   * itself last.
+   */
+  async findLine(
+    from: number,
+    backward: boolean,
+    nearestIn: (lines: string[]) => Promise<number>,
+  ): Promise<number | undefined> {
     const { firstId, lastId } = this.outline;
     const split = backward ? from : from + 1;
     const pieces = [...this.pieces(split, lastId + 1), ...this.pieces(firstId, split)];
     for (const [start, end] of backward ? pieces.reverse() : pieces) {
-      const lines = this.lines(start, end);
-      const index = backward ? lines.findLastIndex(holds) : lines.findIndex(holds);
+      const index = await nearestIn(this.lines(start, end));
       if (index >= 0) return start + index;
-      await nextTurn(undefined, { signal });
     }
     return undefined;
   }

@@ -16,13 +16,35 @@ test('keys typed ahead apply in order: search, select, copy, leave and paste', a
 
 test('all of 100,000 lines can be searched, selected and copied', async (t) => {
   const { box, host } = await withRows(t, 100_000);
-  host.type('\x02[?row-77.\r');
+  host.type('\x02[?row-77\\.\r');
   await waitForCursorOn(host, 'row-77.');
   host.type('gjVGky');
   await host.waitFor('the copy', () => copies(host).length > 0);
   const wanted = Array.from({ length: 100_000 }, (_, index) => `row-${index + 1}.\n`).join('');
   expect(copies(host)[0] === wanted).toBe(true);
   expect((await box.call('buffer.get', {})).text === wanted).toBe(true);
+});
+
+test('/ and ? take a regular expression, and one that never ends holds up neither the server nor the client', async (t) => {
+  const { box, host } = await withRows(t, 200);
+  const other = await box.call('workspace.create', {});
+  await runCommand(host, "printf '%060d!\\n' 0; echo end", 'end');
+  host.type('\x02[?^row-(7|8){2}\\.$\r');
+  await waitForCursorOn(host, 'row-88.');
+  host.type('n');
+  await waitForCursorOn(host, 'row-87.');
+  host.type('\x12row-1.\r');
+  await waitForCursorOn(host, 'row-1.');
+
+  host.type('/(0+)+x, and more');
+  await box.call('surface.send_text', { surface_id: other.surface_id, text: 'echo alive-$((6 * 7))\n' });
+  await box.waitForText(other, 'alive-42');
+  await host.waitForText(/and more_ +Too slow/);
+  // This one matches before it comes to the zeros, which are then drawn.
+  host.type('\x15^row-199|(0+)+x\r');
+  await waitForCursorOn(host, 'row-199.');
+  host.type('n');
+  await host.waitForText(/COPY +Too slow/);
 });
 
 test('search is incremental, highlights every match, goes round, and can be cancelled', async (t) => {

@@ -31,9 +31,16 @@ export const historyMethods = [
   }),
   defineMethod({
     name: 'client.history_find',
-    description: 'Find the next line of a snapshot that holds some text, going round at the end.',
+    description:
+      'Find the next line of a snapshot that holds a text or matches a regular expression, going round at the end.',
     effect: 'read',
-    params: () => ({ ...ofSurface, pattern: z.string().min(1).max(4096), from: natural, backward: z.boolean() }),
+    params: () => ({
+      ...ofSurface,
+      pattern: z.string().min(1).max(4096),
+      regex: z.boolean().optional(),
+      from: natural,
+      backward: z.boolean(),
+    }),
     result: () => ({ line: natural.optional() }),
   }),
   defineMethod({

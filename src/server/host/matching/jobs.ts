@@ -1,6 +1,6 @@
-import { createContext, Script } from 'node:vm';
-import { errnoOf } from '../../../protocol/errors.ts';
+import { finishesWithin } from '../../../base/runtime/time-limit.ts';
 import { type Chunk, chunkText, linesIn } from '../../../vt/chunks.ts';
+import { nearestMatch, type Query } from '../../../vt/find-text.ts';
 import { plainText } from '../../../vt/packed.ts';
 import { joinLines, withoutTrailingSpaces } from '../../../vt/read.ts';
 import { type Located, locate, type Pattern } from './pattern.ts';
@@ -15,23 +15,6 @@ export interface Matches {
   matches: (string | null)[];
   /** The next pattern took most of the time. */
   isStuck: boolean;
-}
-
-const guarded = createContext({ work: undefined });
-const runWork = new Script('work()');
-
-/** False if it had to be stopped, which works even in the middle of a match. */
-function finishesWithin(timeout: number, work: () => void): boolean {
-  guarded.work = work;
-  try {
-    runWork.runInContext(guarded, { timeout });
-    return true;
-  } catch (error) {
-    if (errnoOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return false;
-    throw error;
-  } finally {
-    guarded.work = undefined;
-  }
 }
 
 /** Without the spaces that end lines, and with them, so that both `done$` and `Password: ` match. */
@@ -99,6 +82,15 @@ export const jobs = {
       });
     });
     return finished ? ids : undefined;
+  },
+
+  /** Undefined if time ran out. */
+  nearest(job: { lines: string[]; query: Query; backward: boolean }, budgetMs: number): number | undefined {
+    let index: number | undefined;
+    finishesWithin(budgetMs, () => {
+      index = nearestMatch(job.lines, job.query, job.backward);
+    });
+    return index;
   },
 
   /** The text of those of the lines that the chunks hold. */

@@ -86,7 +86,7 @@ function Badge({ view, title, problem, hints, position }: BadgeProps): ReactNode
 
 function wordsOf({ port, search, copyKeys }: CopyView): Pick<BadgeProps, 'title' | 'problem' | 'hints'> {
   const { keys, mark, pattern, isBlock } = port;
-  const problem = search.missing === undefined ? '' : 'No match';
+  const problem = search.missing?.why ?? '';
   if (!keys) return { title: '', problem, hints: [] };
   if (search.prompt) {
     const { before, after } = search.prompt.line;

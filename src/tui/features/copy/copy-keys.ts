@@ -16,8 +16,8 @@ const JUMP_KEYS: Record<string, Omit<Jump, 'character'>> = {
 
 /** The keys that do more than change the view. */
 const KEYS = {
-  vi: { copy: ['Enter', 'y', 'C-j'], leave: ['q', 'C-c'], searchDown: '/', searchUp: '?' },
-  emacs: { copy: ['M-w', 'C-w', 'Enter'], leave: ['q', 'C-c', 'Escape'], searchDown: 'C-s', searchUp: 'C-r' },
+  vi: { copy: ['Enter', 'y', 'C-j'], leave: ['q', 'C-c'] },
+  emacs: { copy: ['M-w', 'C-w', 'Enter'], leave: ['q', 'C-c', 'Escape'] },
 };
 
 /** Reads the keys of copy mode: counts, jumps that wait for a character, searches, and the table of commands. */
@@ -63,13 +63,14 @@ class CopyKeys {
   /** Does what a key does by default. */
   run(keys: ModeKeys, name: string, count: number): unknown {
     const { view, lastJump } = this;
-    const { copy, leave, searchDown, searchUp } = KEYS[keys];
+    const { copy, leave } = KEYS[keys];
     const command = COMMANDS[keys][name];
     const jumpKey = JUMP_KEYS[name];
     if (command) return view.change((port) => command(port, count));
     if (leave.includes(name)) return view.close();
     if (copy.includes(name)) return view.copySelection().then(() => view.close());
-    if (name === searchDown || name === searchUp) return view.search.begin(name === searchUp);
+    if (name === '/' || name === '?') return view.search.begin(name === '?', true);
+    if (name === 'C-s' || name === 'C-r') return view.search.begin(name === 'C-r');
     if (name === 'n' || name === 'N') return view.search.again(name === 'N', count);
     if (name === 'r') return view.refresh();
     if (name === ';' && lastJump) return this.jump(lastJump, count, true);

@@ -1,8 +1,8 @@
 import type { Point } from '../../../base/geometry.ts';
 import { type Cells, pushCell, sliceCells } from '../../../vt/cells.ts';
-import { matchesIn } from '../../../vt/find-text.ts';
 import { type Position, type Span, selectedSpans } from '../../../vt/selection.ts';
 import { applySgr, PLAIN, type Style } from '../../../vt/style.ts';
+import { matchesWithin } from './matches.ts';
 import { rowEnd } from './rows.ts';
 import type { Viewport } from './viewport.ts';
 
@@ -10,6 +10,9 @@ import type { Viewport } from './viewport.ts';
 const SELECTED = applySgr(PLAIN, '7');
 const MATCH = applySgr(PLAIN, '7;38;5;222;48;5;16');
 const CURRENT_MATCH = applySgr(PLAIN, '1;4;7;38;5;208;48;5;16');
+
+/** A pattern that takes longer over the lines in view goes without highlights. */
+const HIGHLIGHT_MS = 100;
 
 /** A view as cells, and what its badge says. */
 export interface Drawing {
@@ -24,13 +27,21 @@ export interface Drawing {
 type Highlight = [Span, Style];
 
 export function draw(view: Viewport): Drawing {
-  const { text, top, cursor, pattern, selection } = view;
+  const { text, top, cursor, pattern, selection, rows } = view;
   const { firstId, screenTop } = text.outline;
+  const lines = [...new Set(rows.map(({ line }) => line))];
+  const found = matchesWithin(
+    HIGHLIGHT_MS,
+    lines.map((line) => text.cells(line)),
+    pattern,
+  );
 
   function highlightsOf(line: number): Highlight[] {
     const cells = text.cells(line);
     const isCurrent = ([from, to]: Span): boolean => line === cursor.line && from <= cursor.cell && cursor.cell < to;
-    const matches = matchesIn(cells, pattern).map((span): Highlight => [span, isCurrent(span) ? CURRENT_MATCH : MATCH]);
+    const matches = (found?.[lines.indexOf(line)] ?? []).map(
+      (span): Highlight => [span, isCurrent(span) ? CURRENT_MATCH : MATCH],
+    );
     // Past the end of the text, one cell stands for the newline.
     const limit = selection?.block ? Number.POSITIVE_INFINITY : text.length(line) + 1;
     const selected = selection ? selectedSpans(selection, line, cells) : [];
@@ -51,7 +62,7 @@ export function draw(view: Viewport): Drawing {
   }
 
   return {
-    rows: view.rows.map(drawRow),
+    rows: rows.map(drawRow),
     cursor: view.keys && view.cursorPoint,
     linesBack: Math.max(0, screenTop.line - top.line),
     historyLines: screenTop.line - firstId,

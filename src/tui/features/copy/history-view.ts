@@ -1,5 +1,6 @@
 import type { Size } from '../../../base/geometry.ts';
 import { hasCode } from '../../../protocol/errors.ts';
+import { type Query, queryText } from '../../../vt/find-text.ts';
 import { announceCopy } from '../../core/actions/clipboard.ts';
 import type { App } from '../../core/app.ts';
 import { type Drawing, draw } from './draw.ts';
@@ -25,7 +26,7 @@ export class HistoryView {
 
   constructor(
     readonly app: App,
-    readonly owner: { lastPattern: string; forget(surfaceId: string): void },
+    readonly owner: { lastPattern: Query; forget(surfaceId: string): void },
     readonly surfaceId: string,
     text: PagedText,
     private size: Size,
@@ -102,8 +103,9 @@ export class HistoryView {
   }
 
   /** The server's answer to a search. */
-  async findLine(pattern: string, from: number, backward: boolean): Promise<number | undefined> {
-    const params = { surface_id: this.surfaceId, pattern, from, backward };
+  async findLine(query: Query, from: number, backward: boolean): Promise<number | undefined> {
+    const regex = typeof query !== 'string' || undefined;
+    const params = { surface_id: this.surfaceId, pattern: queryText(query), regex, from, backward };
     return (await this.guarded(this.app.call('client.history_find', params))).line;
   }
 

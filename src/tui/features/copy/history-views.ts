@@ -1,6 +1,6 @@
 import { clamp, type Size } from '../../../base/geometry.ts';
 import type { PaneView } from '../../../protocol/client-events.ts';
-import { matchesIn } from '../../../vt/find-text.ts';
+import { matchesIn, type Query } from '../../../vt/find-text.ts';
 import type { KeyEvent, PasteEvent, RawEvent } from '../../../vt/input/events.ts';
 import type { App } from '../../core/app.ts';
 import type { Cursor, Layer } from '../../core/compositor/compositor.ts';
@@ -19,7 +19,7 @@ const PAGE_KEYS: Record<string, number> = { PPage: -1, NPage: 1, 'S-PPage': -1, 
 /** This client's views of history, by surface. A view lasts while its tab is hidden. */
 export class HistoryViews {
   /** What `n` looks for in a view that has had no search of its own. */
-  lastPattern = '';
+  lastPattern: Query = '';
 
   private readonly views = new Map<string, CopyView>();
 

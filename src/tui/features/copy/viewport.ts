@@ -1,4 +1,5 @@
 import { clamp, type Point } from '../../../base/geometry.ts';
+import type { Query } from '../../../vt/find-text.ts';
 import { comparePositions, type Position, type Selection } from '../../../vt/selection.ts';
 import { lineEnd, type Motion, pathAround } from './motions.ts';
 import type { PagedText } from './paged-text.ts';
@@ -23,7 +24,7 @@ export class Viewport {
   /** Set in copy mode, which has a cursor and takes the keys. */
   keys: ModeKeys | undefined;
   /** Its matches are highlighted. */
-  pattern = '';
+  pattern: Query = '';
 
   /** The column that moving up and down aims for, across shorter rows. */
   private goalX: number | undefined;

@@ -85,7 +85,7 @@ function moveCommand(name: string, argument: string, count: number): ((view: Cop
       return argument && view.copyKeys.press('vi', { name: argument, text: argument });
     };
   }
-  if (search) return (view) => view.search.start(argument, search[1] === 'backward', count);
+  if (search) return (view) => view.search.start(argument, !search[2], search[1] === 'backward', count);
   if (name === 'press') return (view) => pressWord(view, argument);
   if (name === 'select-word') return (view) => view.change((port) => port.select('path'));
   if (name === 'rectangle-on' || name === 'rectangle-off')

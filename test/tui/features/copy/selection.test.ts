@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { clipboardTools } from '../../../../src/tui/core/actions/clipboard.ts';
 import { draw } from '../../../../src/tui/features/copy/draw.ts';
-import { matchesIn } from '../../../../src/vt/find-text.ts';
+import { matchesIn, nearestMatch, queryOf } from '../../../../src/vt/find-text.ts';
 import { unpackCells } from '../../../../src/vt/packed.ts';
 import { HistorySnapshot } from '../../../../src/vt/snapshot.ts';
 import { INVERSE } from '../../../../src/vt/style.ts';
@@ -71,6 +71,28 @@ test('a pattern is plain text, with smart case, and its matches are in cells', (
   expect(matchesIn(cells, '(\\[')).toEqual([]);
 });
 
+test.for([
+  ['e[0-9]+|warn', 'E12 warn e', ['E12', 'warn']],
+  ['E\\d', 'e1 E2', ['E2']],
+  ['a\\S+', 'Abc', ['Abc']],
+  ['[[:digit:][:upper:]]{2}', 'a1 B2', ['B2']],
+  ['\\<is\\>', 'this is', ['is']],
+  ['a\\-b\\:[x\\-z]', 'a-b:y a-b:-', ['a-b:-']],
+  ['^\\w+|\\w+$', 'one two three', ['one', 'three']],
+  ['end$', 'end end   ', ['end']],
+  ['x*', 'abc', []],
+  ['日.', '本日本', ['日本']],
+  ['items[0]', 'items[0] items0', ['items[0]', 'items0']],
+  ['main(', 'main main(', ['main(']],
+  ['"a": {.*', '{"a": {1}}', ['"a": {1}}']],
+] as const)('the regular expression %s in "%s"', ([regex, line, wanted]) => {
+  const packed = new HistorySnapshot(terminalWith(line)).lines(0, 1);
+  const cells = unpackCells(packed[0] as string);
+  const query = queryOf(regex, true);
+  expect(matchesIn(cells, query).map((span) => cells.glyphs.slice(...span).join(''))).toEqual(wanted);
+  expect(nearestMatch(packed, query, false)).toBe(wanted.length > 0 ? 0 : -1);
+});
+
 test('a snapshot outlasts trimming, clearing and resizing, and finds lines both ways round', async () => {
   const lines = Array.from({ length: 30_000 }, (_, index) => `line \x1b[1m${index}\x1b[m.`);
   const terminal = terminalWith(lines.join('\n'), { limit: 20_000 });
@@ -80,13 +102,15 @@ test('a snapshot outlasts trimming, clearing and resizing, and finds lines both 
   terminal.history.clear();
 
   expect(snapshot.outline).toMatchObject({ firstId: 9995, lastId: 29_999, screenTop: { line: 29_995, cell: 0 } });
-  expect(await snapshot.findLine('line 12345.', 29_999, true)).toBe(12_345);
-  expect(await snapshot.findLine('line 12345.', 20_000, false)).toBe(12_345);
-  expect(await snapshot.findLine('line 12345.', 12_345, true)).toBe(12_345);
-  expect(await snapshot.findLine('999.', 10_999, false)).toBe(11_999);
-  expect(await snapshot.findLine('999.', 9996, true)).toBe(29_999);
-  expect(await snapshot.findLine('line 9994.', 15_000, true)).toBeUndefined();
-  expect(await snapshot.findLine('other', 15_000, false)).toBeUndefined();
+  const findLine = (text: string, from: number, backward: boolean) =>
+    snapshot.findLine(from, backward, async (some) => nearestMatch(some, text, backward));
+  expect(await findLine('line 12345.', 29_999, true)).toBe(12_345);
+  expect(await findLine('line 12345.', 20_000, false)).toBe(12_345);
+  expect(await findLine('line 12345.', 12_345, true)).toBe(12_345);
+  expect(await findLine('999.', 10_999, false)).toBe(11_999);
+  expect(await findLine('999.', 9996, true)).toBe(29_999);
+  expect(await findLine('line 9994.', 15_000, true)).toBeUndefined();
+  expect(await findLine('other', 15_000, false)).toBeUndefined();
 });
 
 test('a snapshot knows where the screen starts in a line that began in history', () => {
