@@ -1,5 +1,6 @@
 // `npm run test:agents [-- --latest] [--capture] [vitest's arguments]`: installs the real agents, and tests them with no
-// network but loopback. --latest takes the newest versions. --capture rewrites the screens that the quick tests replay.
+// network but loopback. --latest takes the newest versions. --capture rewrites the screens and recordings that the
+// quick tests replay.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';

@@ -26,6 +26,7 @@ export default defineConfig({
         project(id, 'scenario.test.ts', { AGENT: id }),
         ...(needsInstall ? [project(`${id}-plain`, 'scenario.test.ts', { AGENT: id, WITHOUT_HOOKS: '1' })] : []),
       ]),
+      ...(process.env.AGENTS_CAPTURE ? [project('recordings', 'recordings.test.ts')] : []),
       project('together', 'together.test.ts'),
       project('inbox', 'inbox.test.ts'),
       project('tasks', 'tasks.test.ts'),

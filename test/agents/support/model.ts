@@ -2,7 +2,10 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as textOf } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Entry, PROTOCOLS, type Reply } from './protocols.ts';
+
+const MS_PER_WORD = 20;
 
 /** `until` holds the reply back, as a model that is thinking does. */
 export type Step = (Reply | { status: number; message: string }) & { until?: Promise<unknown> };
@@ -85,6 +88,7 @@ export class Model {
     for (const event of protocol.events(step, id)) {
       const name = event.type ? `event: ${event.type}\n` : '';
       response.write(`${name}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`);
+      if ('streams' in step) await sleep(MS_PER_WORD);
     }
     response.end();
   }

@@ -2,7 +2,8 @@
 
 /** What a request holds, oldest first: something that the user said, or the result of a tool. */
 export type Entry = { said: string } | { result: string };
-export type Reply = { text: string } | { tool: string; input: object; namespace?: string };
+/** A text that `streams` comes a word at a time, at the pace of a real model. */
+export type Reply = { text: string; streams?: boolean } | { tool: string; input: object; namespace?: string };
 
 export interface Protocol {
   path: RegExp;
@@ -18,6 +19,9 @@ const partsOf = (content) => (typeof content === 'string' ? [{ text: content }] 
 const said = (content): Entry[] => partsOf(content).flatMap(({ text }) => (text ? [{ said: text }] : []));
 const result = (value): Entry[] => [{ result: typeof value === 'string' ? value : JSON.stringify(value) }];
 
+const piecesOf = ({ text, streams }: { text: string; streams?: boolean }) =>
+  streams ? text.split(/(?<=\S)(?=\s)/) : [text];
+
 const message = (id: string, content: object[]) => ({
   ...{ id: `msg_${id}`, type: 'message', role: 'assistant', model: 'mock', content },
   usage: { input_tokens: 100, output_tokens: 10 },
@@ -32,12 +36,9 @@ const anthropic: Protocol = {
       .flatMap((part) => (part.type === 'tool_result' ? result(part.content) : said([part]))),
   tools: ({ tools = [] }) => tools.map(({ name }) => name),
   events(reply, id) {
-    const [content_block, delta] =
+    const [content_block, ...deltas] =
       'text' in reply
-        ? [
-            { type: 'text', text: '' },
-            { type: 'text_delta', text: reply.text },
-          ]
+        ? [{ type: 'text', text: '' }, ...piecesOf(reply).map((text) => ({ type: 'text_delta', text }))]
         : [
             { type: 'tool_use', id: `toolu_${id}`, name: reply.tool, input: {} },
             { type: 'input_json_delta', partial_json: JSON.stringify(reply.input) },
@@ -46,7 +47,7 @@ const anthropic: Protocol = {
     return [
       { type: 'message_start', message: message(id, []) },
       { type: 'content_block_start', index: 0, content_block },
-      { type: 'content_block_delta', index: 0, delta },
+      ...deltas.map((delta) => ({ type: 'content_block_delta', index: 0, delta })),
       { type: 'content_block_stop', index: 0 },
       { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: 10 } },
       { type: 'message_stop' },
@@ -70,6 +71,12 @@ const responses: Protocol = {
   tools: ({ tools = [] }) => tools.flatMap((tool) => tool.tools ?? tool).map(({ name, type }) => name ?? type),
   events: (reply, id) => [
     { type: 'response.created', response: { id } },
+    ...('text' in reply && reply.streams
+      ? [
+          { type: 'response.output_item.added', output_index: 0, item: responseItem({ text: '' }, id) },
+          ...piecesOf(reply).map((delta) => ({ type: 'response.output_text.delta', item_id: `msg_${id}`, delta })),
+        ]
+      : []),
     { type: 'response.output_item.done', output_index: 0, item: responseItem(reply, id) },
     {
       type: 'response.completed',
@@ -79,14 +86,14 @@ const responses: Protocol = {
   whole: (text, id) => ({ id, output: [responseItem({ text }, id)] }),
 };
 
-const candidate = (reply: Reply) => ({
+const candidate = (reply: Reply, isLast = true) => ({
   candidates: [
     {
       content: {
         role: 'model',
         parts: ['text' in reply ? { text: reply.text } : { functionCall: { name: reply.tool, args: reply.input } }],
       },
-      finishReason: 'STOP',
+      finishReason: isLast ? 'STOP' : undefined,
     },
   ],
   usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 },
@@ -100,7 +107,10 @@ const gemini: Protocol = {
       .flatMap(({ parts }) => parts)
       .flatMap((part) => (part.functionResponse ? result(part.functionResponse.response) : said([part]))),
   tools: ({ tools = [] }) => tools.flatMap((tool) => tool.functionDeclarations ?? []).map(({ name }) => name),
-  events: (reply) => [candidate(reply)],
+  events: (reply) =>
+    'text' in reply
+      ? piecesOf(reply).map((text, at, all) => candidate({ text }, at === all.length - 1))
+      : [candidate(reply)],
   whole: (text) => candidate({ text }),
 };
 
@@ -116,11 +126,12 @@ const chat: Protocol = {
   tools: ({ tools = [] }) => tools.map((tool) => tool.function?.name),
   events(reply, id) {
     const call = 'tool' in reply && { name: reply.tool, arguments: JSON.stringify(reply.input) };
-    const delta = call
-      ? { tool_calls: [{ index: 0, id: `call_${id}`, type: 'function', function: call }] }
-      : { content: reply.text };
+    const deltas =
+      'text' in reply
+        ? piecesOf(reply).map((content) => ({ content }))
+        : [{ tool_calls: [{ index: 0, id: `call_${id}`, type: 'function', function: call }] }];
     return [
-      completion(id, { delta: { role: 'assistant', ...delta }, finish_reason: null }),
+      ...deltas.map((delta) => completion(id, { delta: { role: 'assistant', ...delta }, finish_reason: null })),
       completion(id, { delta: {}, finish_reason: call ? 'tool_calls' : 'stop' }),
       '[DONE]',
     ];
