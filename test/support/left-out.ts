@@ -4,6 +4,7 @@ import type { Reporter, TestModule } from 'vitest/node';
 const PACKAGES: Record<string, [apt: string, brew?: string]> = {
   'fzf-tmux': ['fzf', 'fzf'],
   infocmp: ['ncurses-bin'],
+  nvim: ['neovim', 'neovim'],
   prlimit: ['util-linux'],
   ps: ['procps'],
   setsid: ['util-linux', 'util-linux'],
