@@ -9,6 +9,7 @@ import { agents } from './features/agents/index.ts';
 import { choosers } from './features/choosers/index.tsx';
 import { copyFeature } from './features/copy/index.ts';
 import { help } from './features/help/index.tsx';
+import { hintsFeature } from './features/hints/index.ts';
 import { inboxFeature } from './features/inbox/index.ts';
 import { dropTasks, landingFeature, landTasks } from './features/landing/index.tsx';
 import { markdown } from './features/markdown/index.tsx';
@@ -45,6 +46,8 @@ export function startFeatures(app: App): Feature[] {
     resume,
     review,
     markdown,
+    // Before copy, whose views its labels lie over.
+    hintsFeature(app, copy),
     // Before copy, so that a person's own bindings come before copy mode's keys.
     tmux,
     copy,

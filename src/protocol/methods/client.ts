@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { ClientPreferences, PanePreview } from '../client-events.ts';
 import type { Settings } from '../settings.ts';
 import { defineMethod } from './define.ts';
-import { columns, inWindow, rows, surfaceId, windowId, workspaceId } from './params.ts';
-import { text, windowIds } from './shapes.ts';
+import { columns, execText, inWindow, launch, rows, surfaceId, windowId, workspaceId } from './params.ts';
+import { allIds, text, windowIds } from './shapes.ts';
 
 const oneWay = { effect: 'write', oneWay: true } as const;
 const paneArea = { cols: columns, rows };
@@ -122,6 +122,14 @@ export const clientMethods = [
     effect: 'focus',
     params: () => ({ surface_id: surfaceId.optional(), workspace_id: workspaceId.optional() }),
     result: { ...windowIds, name: text },
+  }),
+  defineMethod({
+    name: 'client.edit_file',
+    description:
+      "Open a file in the person's editor, as a tab beside the terminal whose directory its path starts from.",
+    effect: 'focus',
+    params: () => ({ surface_id: surfaceId, path: execText, line: z.int().min(1).optional(), env: launch.env }),
+    result: allIds,
   }),
   defineMethod({
     name: 'client.hold_sizes',

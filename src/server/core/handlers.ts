@@ -8,6 +8,7 @@ import { popupHandlers } from './popups/handlers.ts';
 import { snapshotHandlers } from './saving/handlers.ts';
 import { shellHandlers } from './shell/handlers.ts';
 import { mergeHandlers } from './socket/context.ts';
+import { editFileHandlers } from './surfaces/edit-file.ts';
 import { surfaceHandlers } from './surfaces/handlers.ts';
 import { systemHandlers } from './system/handlers.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
@@ -21,6 +22,7 @@ export const coreHandlers = mergeHandlers(
   workspaceHandlers,
   paneHandlers,
   surfaceHandlers,
+  editFileHandlers,
   terminalHandlers,
   shellHandlers,
   watchHandlers,

@@ -1,3 +1,4 @@
+import { hasCode } from '../../../protocol/errors.ts';
 import type { App } from '../app.ts';
 
 const TOOL_TIMEOUT_MS = 5000;
@@ -39,4 +40,12 @@ export function announceCopy(app: App, text: string): void {
   const [count, noun] = lines > 1 ? [lines, 'line'] : [[...text.trimEnd()].length, 'character'];
   const forMs = NOTICE_MS + text.length * NOTICE_MS_PER_CHARACTER;
   app.notices.show(`Copied ${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`, 'info', forMs);
+}
+
+/** Copies a text that the client has made itself. A read-only client may fill no paste buffer. */
+export async function copyText(app: App, text: string): Promise<void> {
+  await app.call('buffer.set', { text }).catch((error: unknown) => {
+    if (!hasCode(error, 'invalid_state')) throw error;
+  });
+  announceCopy(app, text);
 }
