@@ -37,3 +37,6 @@ export const MAX_PASTE_BYTES = 32 * 1024 * 1024;
 
 export const pasteTooLongError = (): ProgramaError =>
   new ProgramaError('limit_reached', 'a paste or a paste buffer is at most 32 MiB', { max_bytes: MAX_PASTE_BYTES });
+
+/** Of an agent's question or reply, or a helper's report. The rest is cut off. */
+export const MAX_REPORT_LENGTH = 64 * 1024;

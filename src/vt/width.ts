@@ -111,3 +111,15 @@ export const unicodeProvider = {
   wcwidth: (codePoint: number): 0 | 1 | 2 => widthOfState(soloState(codePoint)) as 0 | 1 | 2,
   charProperties: nextState,
 };
+
+/** In cells. */
+export function textWidth(text: string): number {
+  let width = 0;
+  let before = 0;
+  for (const character of text) {
+    const state = nextState(character.codePointAt(0) as number, before);
+    width += widthOfState(state) - (hasJoined(state) ? widthOfState(before) : 0);
+    before = state;
+  }
+  return width;
+}

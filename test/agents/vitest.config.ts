@@ -26,7 +26,8 @@ export default defineConfig({
         project(id, 'scenario.test.ts', { AGENT: id }),
         ...(needsInstall ? [project(`${id}-plain`, 'scenario.test.ts', { AGENT: id, WITHOUT_HOOKS: '1' })] : []),
       ]),
-      ...(process.env.AGENTS_CAPTURE ? [project('recordings', 'recordings.test.ts')] : []),
+      // In an ordinary run, the quick tests that replay the recordings stand for these two.
+      ...(process.env.AGENTS_CAPTURE ? ['recordings', 'copying'].map((name) => project(name, `${name}.test.ts`)) : []),
       project('together', 'together.test.ts'),
       project('inbox', 'inbox.test.ts'),
       project('tasks', 'tasks.test.ts'),

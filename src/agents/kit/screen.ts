@@ -185,9 +185,14 @@ export function markedReply(mark: string, indent: number, end = '$'): RegExp {
 /** For any other program: all that follows a line that was typed at its prompt. */
 const AFTER_PROMPT = /$(?<=^[\w-]*[>❯›»] \S.*)((?:\n(?![\w-]*[>❯›»](?: |$)).*)*)/gm;
 
-export function replyIn(lines: string[], { reply = AFTER_PROMPT }: Conversation = {}): string | undefined {
+/** `tidy` is given the reply's rows as they are indented on the screen. */
+export function replyIn(
+  lines: string[],
+  { reply = AFTER_PROMPT }: Conversation = {},
+  tidy = dedented,
+): string | undefined {
   const found = [...lines.join('\n').matchAll(reply)].at(-1);
   if (!found?.[1]) return undefined;
   const markWidth = found[0].slice(0, found[0].indexOf(found[1])).replace(/^[\s\S]*\n|\p{M}/gu, '').length;
-  return dedented(' '.repeat(markWidth) + found[1]);
+  return tidy(' '.repeat(markWidth) + found[1]);
 }

@@ -5,8 +5,6 @@ import type { Claim, ProgramRecord, SurfaceAgent } from '../../model/agents.ts';
 /* Which source is believed about the agent in a surface. Times are Unix seconds. */
 
 export const STALE_SECONDS = 600;
-/** Of a question, a reply or a helper's report. */
-export const MAX_REPORT_LENGTH = 64 * 1024;
 
 export const nowInSeconds = (): number => Date.now() / 1000;
 

@@ -1,12 +1,13 @@
 import { providerOf } from '../../../agents/index.ts';
 import type { AgentState, HelperState } from '../../../protocol/agents.ts';
 import type { ParsedParamsOf } from '../../../protocol/methods/index.ts';
+import { MAX_REPORT_LENGTH } from '../../../protocol/request-limits.ts';
 import type { Core } from '../../core/core.ts';
 import { keep } from '../../core/results/one-line.ts';
 import type { Terminal } from '../../core/terminals/terminal.ts';
 import { withDeadline } from '../../host/deadline.ts';
 import type { AgentSession, Claim, Helper } from '../../model/agents.ts';
-import { MAX_REPORT_LENGTH, nowInSeconds, winningClaim } from './claims.ts';
+import { nowInSeconds, winningClaim } from './claims.ts';
 import { addHelper, hasRoomForHelper, isFinished, updateHelper } from './helpers.ts';
 import { type AgentTracker, trackerOf } from './tracker.ts';
 

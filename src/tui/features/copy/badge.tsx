@@ -28,11 +28,13 @@ const HINTS: Record<string, Hint[]> = {
   ],
   viSelection: [
     ['y', 'copy'],
+    ['Y', 'clean'],
     ['Esc', 'unselect'],
     ['v', 'block'],
   ],
   emacsSelection: [
     ['M-w', 'copy'],
+    ['Y', 'clean'],
     ['C-g', 'unselect'],
     ['R', 'block'],
   ],

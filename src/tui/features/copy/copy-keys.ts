@@ -1,4 +1,5 @@
 import type { KeyPress } from '../../core/ink/keys.ts';
+import { copyClean, copyReply } from './agent-text.ts';
 import { COMMANDS } from './commands.ts';
 import { HistoryView } from './history-view.ts';
 import { type Jump, jump } from './motions.ts';
@@ -69,6 +70,8 @@ class CopyKeys {
     if (command) return view.change((port) => command(port, count));
     if (leave.includes(name)) return view.close();
     if (copy.includes(name)) return view.copySelection().then(() => view.close());
+    if (name === 'Y') return copyClean(view);
+    if (name === 'a') return copyReply(view.app, view.surfaceId).then((hasCopied) => hasCopied && view.close());
     if (name === '/' || name === '?') return view.search.begin(name === '?', true);
     if (name === 'C-s' || name === 'C-r') return view.search.begin(name === 'C-r');
     if (name === 'n' || name === 'N') return view.search.again(name === 'N', count);

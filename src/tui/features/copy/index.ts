@@ -1,5 +1,6 @@
 import { type Action, type App, type Feature, inGroup } from '../../core/app.ts';
 import { showsTerminal } from '../../core/panes/pane-body.ts';
+import { copyClean, copyReply } from './agent-text.ts';
 import { historyBadgePlan } from './badge.tsx';
 import { pageRows } from './commands.ts';
 import { HistoryViews } from './history-views.ts';
@@ -40,6 +41,21 @@ const copyActions = (history: HistoryViews): Action[] =>
           history.of(app.session.focusedPane)?.search.begin(true);
           app.session.invalidate();
         }),
+    },
+    {
+      id: 'copy.clean',
+      title: "Copy the selection without an agent's wraps",
+      keywords: 'clean unwrap join gutter indent',
+      unavailable: ({ session }) => (history.of(session.focusedPane)?.port.mark ? undefined : 'Nothing is selected'),
+      run: ({ session }) => history.use(session.focusedPane, copyClean),
+    },
+    {
+      id: 'copy.reply',
+      title: "Copy the agent's last reply",
+      keys: ['y'],
+      keywords: 'answer message markdown clipboard',
+      unavailable: needsTerminal,
+      run: (app) => copyReply(app, app.session.focusedPane.selectedTabId),
     },
     {
       id: 'buffer.paste',

@@ -3,11 +3,12 @@ import { agentOf } from '../../../../agents/index.ts';
 import { type Conversation, type Dialog, dialogOn, type Screen, withoutFrame } from '../../../../agents/kit/screen.ts';
 import { Throttle } from '../../../../base/scheduling/throttle.ts';
 import type { QuestionView } from '../../../../protocol/agents.ts';
+import { MAX_REPORT_LENGTH } from '../../../../protocol/request-limits.ts';
 import type { VirtualTerminal } from '../../../../vt/terminal.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
 import type { Log } from '../../../host/log.ts';
 import type { SurfaceAgent } from '../../../model/agents.ts';
-import { agentIdOf, MAX_REPORT_LENGTH, nowInSeconds, passableText } from '../claims.ts';
+import { agentIdOf, nowInSeconds, passableText } from '../claims.ts';
 import { sampleOf, squeezed } from '../detection/sample.ts';
 import type { Tracked } from '../tracked.ts';
 

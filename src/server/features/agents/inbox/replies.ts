@@ -1,10 +1,12 @@
+import { cleanText } from '../../../../agents/kit/clean-text.ts';
 import { replyIn, withoutFrame } from '../../../../agents/kit/screen.ts';
+import { MAX_REPORT_LENGTH } from '../../../../protocol/request-limits.ts';
 import { plainText } from '../../../../vt/packed.ts';
 import type { Core } from '../../../core/core.ts';
 import { keep } from '../../../core/results/one-line.ts';
 import type { Terminal } from '../../../core/terminals/terminal.ts';
 import type { AgentStatus } from '../../../model/agents.ts';
-import { isActive, MAX_REPORT_LENGTH, nowInSeconds } from '../claims.ts';
+import { isActive, nowInSeconds } from '../claims.ts';
 import { sampleOf } from '../detection/sample.ts';
 import type { Tracked } from '../tracked.ts';
 import { conversationOf } from './questions.ts';
@@ -76,7 +78,9 @@ export class ReplyWatch {
     const { history, screen } = terminal.vt;
     const earlier = screen.isAlternate ? [] : history.lines(history.endId - HISTORY_LINES).map(plainText);
     const lines = [...earlier, ...sampleOf(terminal.vt, null).lines.slice(0, box?.firstLine)];
-    const text = replyIn(lines.map(withoutFrame), conversationOf(agent.data));
+    const text = replyIn(lines.map(withoutFrame), conversationOf(agent.data), (rows) =>
+      cleanText(rows, { cols: screen.cols }),
+    );
     return { text, isBusy: verdict?.state?.bucket === 'working' };
   }
 }
