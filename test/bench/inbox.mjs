@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Host } from './host.mjs';
 
 const AGENTS = 50;
+const TYPE_BELOW_TOASTS = 'clear; seq 30; cat >/dev/null\r';
 
 /** Redraws a line ten times a second, and finishes a turn every few seconds. bash waits without starting a process. */
 const busyAgent = (index) => `
@@ -17,11 +18,11 @@ export async function inboxRows(mux, echoRows) {
   for (let index = 0; index < AGENTS; index++)
     await mux.call('workspace.create', { argv: ['bash', '-c', busyAgent(index)] });
   await sleep(3000);
-  const alone = await echoRows(mux, `Echo with ${AGENTS} busy agents`);
+  const alone = await echoRows(mux, `Echo with ${AGENTS} busy agents`, TYPE_BELOW_TOASTS);
 
   const other = new Host([mux.file, 'inbox'], mux.env);
   await other.sees('Thinking');
-  const beside = await echoRows(mux, 'The same, with an inbox open elsewhere', '\x03clear; cat >/dev/null\r');
+  const beside = await echoRows(mux, 'The same, with an inbox open elsewhere', `\x03${TYPE_BELOW_TOASTS}`);
   other.close();
 
   mux.host.type('\x03clear\r');
