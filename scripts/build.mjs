@@ -160,6 +160,9 @@ await Promise.all([
   script('usage-reader', 'src/server/features/usage/reader.ts'),
   script('search-worker', 'src/server/host/matching/worker.ts'),
   script('highlighter', 'src/tui/features/review/highlighter.ts'),
+  // sharp finds its native library from its own folder.
+  script('image-decoder', 'src/tui/core/images/decoder-main.ts', { external: ['sharp'] }),
+  esModule('tui-images', 'src/tui/core/images/painter.ts'),
   precompiled('server', 'src/server/main.ts'),
   // Given `fetch`, Yoga reads its own inline WebAssembly through it, which loads a whole HTTP client.
   esModule('tui-app', 'src/tui/interface.ts', {}, { fetch: 'undefined' }),

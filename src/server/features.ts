@@ -7,6 +7,7 @@ import { Branches } from './features/branches/watch.ts';
 import { Checkpoints } from './features/checkpoints/checkpoints.ts';
 import { checkpointHandlers } from './features/checkpoints/handlers.ts';
 import { helperHandlers } from './features/helpers/handlers.ts';
+import { imageHandlers } from './features/images/handlers.ts';
 import { layoutHandlers } from './features/layouts/handlers.ts';
 import { Documents } from './features/markdown/documents.ts';
 import { markdownHandlers } from './features/markdown/handlers.ts';
@@ -51,6 +52,7 @@ export function startFeatures(core: Core): Required<Handlers> {
     checkpointHandlers(checkpoints),
     reviewHandlers(new Reviews(core, agents, branches, checkpoints)),
     markdownHandlers(new Documents(core)),
+    imageHandlers,
     portHandlers(new Ports(core, reaper)),
     worktreeHandlers(worktrees),
     storageHandlers(new Storage(core, worktrees)),

@@ -1,3 +1,4 @@
+import { isTile } from './images/tiles.ts';
 import { PLAIN, type Style } from './style.ts';
 
 /** The glyph of the cell that a wide character's right half covers. */
@@ -49,17 +50,21 @@ export function coverCells(row: Omit<Cells, 'fill'>, cells: Cells, x: number, le
   if (cells.glyphs[right - x] === WIDE_TAIL) glyphs[right - 1] = ' ';
 }
 
-/** The index of the first cell of each row, once the line is wrapped. A wide character is never cut. */
+/** The index of the first cell of each row, once the line is wrapped. A wide character is never cut, nor an image. */
 export function rowStarts({ glyphs }: Cells, cols: number): number[] {
   const starts = [0];
   for (let start = cols; start < glyphs.length; start += cols) {
+    if (isTile(glyphs[start] as string) && glyphs.slice(start - 1).every(isTile)) break;
     if (glyphs[start] === WIDE_TAIL && cols > 1) start--;
     starts.push(start);
   }
   return starts;
 }
 
+/** What lies beyond the edge of an image is left out. */
 export function wrapCells(line: Cells, cols: number): Cells[] {
   if (line.glyphs.length <= cols) return [line];
-  return rowStarts(line, cols).map((start, index, starts) => sliceCells(line, start, starts[index + 1]));
+  return rowStarts(line, cols).map((start, index, starts) =>
+    sliceCells(line, start, starts[index + 1] ?? start + cols),
+  );
 }

@@ -16,11 +16,14 @@ export const NAMED_COLORS = ['foreground', 'background', 'cursor'];
 
 export const isPaletteIndex = (name: string): boolean => /^(0|[1-9]\d{0,2})$/.test(name) && Number(name) < 256;
 
-/** Adds a report, which may be partial. A value that makes no sense is left out: some terminals report 0 pixels. */
+/** Some terminals report 0 pixels. */
+export const isRealCell = ({ width, height }: CellSize): boolean =>
+  [width, height].every((pixels) => pixels > 0 && pixels <= MAX_CELL_PIXELS);
+
+/** Adds a report, which may be partial. A value that makes no sense is left out. */
 export function withReport(host: Host, colors: Record<string, number> = {}, cell = host.cell): Host {
   const valid = Object.entries(colors).filter(
     ([name, rgb]) => (NAMED_COLORS.includes(name) || isPaletteIndex(name)) && rgb >= 0 && rgb <= 0xffffff,
   );
-  const isReal = [cell.width, cell.height].every((pixels) => pixels > 0 && pixels <= MAX_CELL_PIXELS);
-  return { colors: { ...host.colors, ...Object.fromEntries(valid) }, cell: isReal ? cell : host.cell };
+  return { colors: { ...host.colors, ...Object.fromEntries(valid) }, cell: isRealCell(cell) ? cell : host.cell };
 }

@@ -1,4 +1,5 @@
 import { type Cells, emptyCells, pushCell, WIDE_TAIL } from './cells.ts';
+import { withoutTileColors, withoutTiles } from './images/tiles.ts';
 import { applySgr, PLAIN, type Style, sameStyle, stepwiseSgr, styleChange } from './style.ts';
 
 /*
@@ -40,20 +41,26 @@ function withTabs(packed: string): string {
 }
 
 /** The text of one or more packed lines. */
-export const plainText = (packed: string): string => withTabs(packed.replace(MARKUP, ''));
+export const plainText = (packed: string): string => withTabs(withoutTiles(packed).replace(MARKUP, ''));
 
 /** The same as it looks, with spaces for tabs. */
-export const visibleText = (packed: string): string => packed.replace(MARKUP, '').replace(/[\t\x1d]/g, '');
+export const visibleText = (packed: string): string =>
+  withoutTiles(packed)
+    .replace(MARKUP, '')
+    .replace(/[\t\x1d]/g, '');
 
 /** The text with its colours, ready for a terminal. */
 export function styledText(packed: string): string {
   let look = PLAIN;
-  return withTabs(packed).replace(CELL_MARKS_AND_SGR, (_, params: string | undefined) => {
-    if (params === undefined) return '';
-    const before = look;
-    look = lookOf(params);
-    return stepwiseSgr(before, look);
-  });
+  return withTabs(withoutTiles(withoutTileColors(packed))).replace(
+    CELL_MARKS_AND_SGR,
+    (_, params: string | undefined) => {
+      if (params === undefined) return '';
+      const before = look;
+      look = lookOf(params);
+      return stepwiseSgr(before, look);
+    },
+  );
 }
 
 export function packCells({ glyphs, styles, fill }: Cells): string {

@@ -6,8 +6,8 @@ import type { Screen } from './xterm/screen.ts';
 
 /* The answers to a program's questions. None of them holds text that the program chose. */
 
-/** A VT220 with colour and clipboard writing. */
-const PRIMARY_ATTRIBUTES = '\x1b[?62;22;52c';
+/** A VT220 with sixel, colour and clipboard writing. */
+const PRIMARY_ATTRIBUTES = '\x1b[?62;4;22;52c';
 /** Vim takes 277 as the first version with SGR mouse reports. */
 const SECONDARY_ATTRIBUTES = '\x1b[>1;277;0c';
 const TERTIARY_ATTRIBUTES = '\x1bP!|00000000\x1b\\';
@@ -50,6 +50,12 @@ export function windowReport(operation: number, { rows, cols }: Screen, { width,
     21: '\x1b]l\x1b\\',
   };
   return reports[operation] ?? '';
+}
+
+/** XTSMGRAPHICS: the number of sixel colours, or the size for an image. Neither can be changed. */
+export function graphicsReport(item: number, { rows, cols }: Screen, { width, height }: CellSize): string {
+  const value = { 1: '0;256', 2: `0;${cols * width};${rows * height}` }[item];
+  return `\x1b[?${item};${value ?? '1;0'}S`;
 }
 
 const originRow = (screen: Screen): number => (screen.modes.get(ORIGIN) ? screen.margins.top : 0);

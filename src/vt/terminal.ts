@@ -2,13 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { copiedBy } from './clipboard.ts';
 import { History, type HistoryState } from './history.ts';
 import { type Host, UNKNOWN_HOST } from './host.ts';
+import { Images } from './images/images.ts';
 import { encodeInput } from './input/encode.ts';
 import type { InputModes } from './input/events.ts';
 import { KeyModes, type KeyModesState } from './key-modes.ts';
 import { Marks } from './marks.ts';
 import { Palette } from './palette.ts';
 import { joinRows, resizeScreen } from './reflow.ts';
-import { answerChecksums, answerQueries, sizeNotice, themeReport, windowReport } from './reports.ts';
+import { answerChecksums, answerQueries, graphicsReport, sizeNotice, themeReport, windowReport } from './reports.ts';
 import type { ScreenStatus } from './screen-status.ts';
 import { Titles, type TitlesState } from './titles.ts';
 import { FOCUS_EVENTS, REVERSE_VIDEO, SIZE_NOTICES, SYNCHRONIZED_OUTPUT, THEME_NOTICES } from './xterm/modes.ts';
@@ -21,6 +22,8 @@ export interface TerminalListener {
   title(title: string): void;
   bell(): void;
   clipboard?(base64: string): void;
+  /** The host has told of another size of cell, in pixels. */
+  cellResized?(): void;
   /** A hook or the emulator threw. The terminal carries on. */
   error?(error: unknown): void;
 }
@@ -68,6 +71,8 @@ export class VirtualTerminal {
   framesBegun = 0;
   /** Changed through `setHost`. */
   host = UNKNOWN_HOST;
+  /** Undefined until a program sends one. */
+  images: Images | undefined;
 
   private readonly keys: KeyModes;
   private readonly palette: Palette;
@@ -104,6 +109,13 @@ export class VirtualTerminal {
       const base64 = copiedBy(data);
       if (base64) listener.clipboard?.(base64);
     });
+    screen.onImage((protocol) => {
+      this.images ??= new Images(screen, () => this.host.cell);
+      return this.images.read(protocol);
+    });
+    screen.onCsi({ prefix: '?', final: 'S' }, ([item = 0]) =>
+      screen.reply(graphicsReport(item, screen, this.host.cell)),
+    );
     screen.onCsi({ final: 't' }, ([operation = 0, which = 0]) => {
       if (operation === PUSH_TITLE) this.titles.push(which);
       else if (operation === POP_TITLE) this.titles.pop(which);
@@ -143,7 +155,9 @@ export class VirtualTerminal {
   resize(cols: number, rows: number, onResized?: () => void): boolean {
     const size = [Math.max(MIN_COLS, cols), Math.max(1, rows)] as const;
     if (size[0] === this.screen.cols && size[1] === this.screen.rows) return false;
+    const colsBefore = this.screen.cols;
     resizeScreen(this.screen, this.history, ...size);
+    this.images?.canvas.widen(colsBefore);
     onResized?.();
     this.noticeSize();
     return true;
@@ -158,7 +172,10 @@ export class VirtualTerminal {
     if (screen.modes.get(THEME_NOTICES) && !isDeepStrictEqual(host.colors, before.colors)) {
       screen.reply(themeReport(this.palette.isDark));
     }
-    if (!isDeepStrictEqual(host.cell, before.cell)) this.noticeSize();
+    if (isDeepStrictEqual(host.cell, before.cell)) return;
+    // A server that has just taken over has heard from no client yet, which is no reason for programs to repaint.
+    if (host !== UNKNOWN_HOST) this.listener.cellResized?.();
+    this.noticeSize();
   }
 
   setFocused(focused: boolean): void {
@@ -202,7 +219,7 @@ export class VirtualTerminal {
     const { x: cursorX, y: cursorY, visible: cursorVisible, shape: cursorShape } = screen.cursor;
     const { cols, rows, isAlternate: alternate } = screen;
     const { mouse } = screen.modes;
-    screen.refresh(this.packedRows, this.palette.painter(screen.modes.get(REVERSE_VIDEO) === true));
+    screen.refresh(this.packedRows, this.painter());
     const status = { cols, rows, cursorX, cursorY, cursorVisible, cursorShape, alternate, mouse, keyFlags };
     this.lastPicture = { status, rows: this.packedRows };
     return this.lastPicture;
@@ -223,6 +240,15 @@ export class VirtualTerminal {
   dispose(): void {
     this.screen.xterm.dispose();
     this.history.clear();
+    this.images = undefined;
+  }
+
+  /** How to show a packed row. Undefined when rows are right as they are. */
+  private painter(): ((packed: string) => string) | undefined {
+    const { images } = this;
+    const recolor = this.palette.painter(this.screen.modes.get(REVERSE_VIDEO) === true);
+    if (!images) return recolor;
+    return (packed) => (recolor ? recolor(images.withTiles(packed)) : images.withTiles(packed));
   }
 
   private handleModeSet(mode: number): void {

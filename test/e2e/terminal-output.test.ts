@@ -41,7 +41,7 @@ test('queries are answered in order, with no client', async (t) => {
   const answers = await asking(box, 'ab\x1b[6n\x1b[>q\x1b[1;1;1;1;1;1*y\x1b]11;?\x07\x1b[?2026$p\x1b[c');
   await expect
     .poll(answers)
-    .toBe(`\x1b[1;3R\x1bP>|programa ${RELEASE}\x1b\\\x1b]11;rgb:0000/0000/0000\x07\x1b[?2026;2$y\x1b[?62;22;52c`);
+    .toBe(`\x1b[1;3R\x1bP>|programa ${RELEASE}\x1b\\\x1b]11;rgb:0000/0000/0000\x07\x1b[?2026;2$y\x1b[?62;4;22;52c`);
 });
 
 test('PROGRAMA_CONFORMANCE=1 lets a program read its screen', async (t) => {

@@ -5,10 +5,10 @@ import { open } from './support.ts';
 const hex = (text: string) => Buffer.from(text).toString('hex').toUpperCase();
 
 test.for([
-  ['DA1', '\x1b[c', '\x1b[?62;22;52c'],
+  ['DA1', '\x1b[c', '\x1b[?62;4;22;52c'],
   ['DA2', '\x1b[>c', '\x1b[>1;277;0c'],
   ['DA3', '\x1b[=c', '\x1bP!|00000000\x1b\\'],
-  ['an echo of our own answers', '\x1b[?62;22;52c\x1b[>1;277;0c\x1b[0n\x1b[?997;1n\x1b[8;5;20t', ''],
+  ['an echo of our own answers', '\x1b[?62;4;22;52c\x1b[>1;277;0c\x1b[0n\x1b[?997;1n\x1b[8;5;20t', ''],
   ['XTVERSION', '\x1b[>q', '\x1bP>|programa 9.9\x1b\\'],
   ['DSR', '\x1b[5n\x1b[2;3H\x1b[6n\x1b[?6n', '\x1b[0n\x1b[2;3R\x1b[?2;3R'],
   ['DSR at a pending wrap', `${'x'.repeat(20)}\x1b[6n`, '\x1b[1;20R'],

@@ -10,6 +10,7 @@ import { commandMethods } from './commands.ts';
 import type { Method } from './define.ts';
 import { historyMethods } from './history.ts';
 import { hookMethods } from './hook.ts';
+import { imageMethods } from './image.ts';
 import { interactionMethods } from './interaction.ts';
 import { landingMethods } from './landing.ts';
 import { layoutMethods } from './layout.ts';
@@ -63,6 +64,7 @@ const declarations = [
   ...checkpointMethods,
   ...reviewMethods,
   ...markdownMethods,
+  ...imageMethods,
   ...agentViewMethods,
   ...historyMethods,
   ...agentMethods,

@@ -1,4 +1,5 @@
 import { contains, intersection, type Point, type Rect, translated } from '../../base/geometry.ts';
+import { loadBundle } from '../../base/runtime/bundles.ts';
 import { collectOnlyWhenFull, keepNurserySmall } from '../../base/runtime/heap.ts';
 import {
   type ClientEvent,
@@ -12,7 +13,7 @@ import type { ParamsOf } from '../../protocol/methods/index.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { type Areas, areasOf } from './areas.ts';
-import { Compositor, type Cursor, type Layer } from './compositor/compositor.ts';
+import { Compositor, type Cursor, type Layer, type TilePainter } from './compositor/compositor.ts';
 import type { HostTerminal } from './host/terminal.ts';
 import { type Resumption, ServerLink } from './link/server-link.ts';
 import { Screens } from './screens.ts';
@@ -74,6 +75,7 @@ export class Session {
   /** All that the host has said of itself, which a new connection is told again. */
   private hostReport: ParamsOf<'client.report_host'> = {};
   private readonly earlyRequests: ClientEvent[] = [];
+  private painterLoading: Promise<void> | undefined;
   private layersAreStale = true;
   private paintQueued = false;
 
@@ -84,7 +86,9 @@ export class Session {
     private readonly loadClass: () => Promise<new (session: Session) => Interface>,
   ) {
     this.areas = areasOf(host.size, settings, preferences);
-    this.compositor = new Compositor(host.features);
+    this.compositor = new Compositor(host.features, () => {
+      this.painterLoading ??= this.loadPainter();
+    });
     this.ended = new Promise((resolve) => {
       this.end = (ending) => {
         this.hasEnded = true;
@@ -275,6 +279,15 @@ export class Session {
       for (const event of this.earlyRequests.splice(0)) this.ui.handleEvent(event);
       this.ui.handleInput(this.earlyInput.splice(0).flat());
     });
+  }
+
+  private async loadPainter(): Promise<void> {
+    const [{ ImagePainter }] = await Promise.all([
+      loadBundle<{ ImagePainter: new (session: Session) => TilePainter }>('tui-images'),
+      this.host.askAboutImages(),
+    ]);
+    this.compositor.painter = new ImagePainter(this);
+    this.redraw();
   }
 
   private paint(): void {

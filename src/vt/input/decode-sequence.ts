@@ -24,7 +24,7 @@ const TILDE_KEYS = new Map([
 /** rxvt puts the modifiers in the last byte. */
 const TILDE_MODS: Record<string, number> = { '~': 0, $: SHIFT, '^': CTRL, '@': CTRL | SHIFT };
 
-const REPLY = /^(?:[?>][\d;]*c|\??\d+;\d+\$y|\?\d*u|\?[\d;]+n|[468];\d+;\d+t|>4(?:;\d*)?m)$/;
+const REPLY = /^(?:[?>][\d;]*c|\??\d+;\d+\$y|\?\d*u|\?[\d;]+[nS]|[468];\d+;\d+t|>4(?:;\d*)?m)$/;
 const SGR_MOUSE = /^<(\d{1,3});(-?\d{1,6});(-?\d{1,6})([Mm])$/;
 const KEY_PARAMETERS = /^[\d:;]*$/;
 

@@ -8,7 +8,7 @@ import { CHARACTER_OFFSET, decodeMouse } from './mouse.ts';
 export const HOLD_MS = {
   /** Nearly always the Escape key, where any delay is felt. */
   escape: 20,
-  /** Alt with `[`, `]`, `O` or `P`, or else the start of a sequence. */
+  /** Alt with `[`, `]`, `O`, `P` or `_`, or else the start of a sequence. */
   ambiguous: 150,
   /** No key sends this much and stops, so only a slow link can be the cause. */
   underWay: 1000,
@@ -26,8 +26,8 @@ export interface Scanned {
 // The counts in these patterns bound what an unterminated sequence can hold.
 const CSI = /\[(?:(\[[A-E]|\d{1,2}\$|[ -?]{0,1024}[@-Z\\-~])|\[|[ -?]{0,1024})/y;
 const SS3 = /O[\d;]{0,5}([A-Za-z])?/y;
-const STRING_HEADER = /\]\d{1,5};|P(?:[>!]\||[01][$+]r)/y;
-const PARTIAL_STRING_HEADER = /(?:\]\d{0,5}|P(?:[>!]|[01][$+]?)?)$/y;
+const STRING_HEADER = /\]\d{1,5};|P(?:[>!]\||[01][$+]r)|_Gi=/y;
+const PARTIAL_STRING_HEADER = /(?:\]\d{0,5}|P(?:[>!]|[01][$+]?)?|_(?:Gi?)?)$/y;
 const STRING_BODY = /[ -\xff]{0,16384}(?:(\x07|\x1b\\)|\x1b$)?/y;
 
 /** The shortest forms only, with no surrogates. It also matches a character that is cut short. */
@@ -94,7 +94,7 @@ function scanSs3(input: string, at: number): Scanned {
   return event ? { event, length } : altIntroducer(input, at, !final && at + length === input.length);
 }
 
-/** An OSC or DCS. It must open as a reply does, or Alt+] and Alt+P would swallow what is typed next. */
+/** An OSC, DCS or APC. It must open as a reply does, or Alt with `]`, `P` or `_` would swallow what is typed next. */
 function scanString(input: string, at: number): Scanned {
   const header = matchAt(STRING_HEADER, input, at + 1)?.[0];
   if (!header) return altIntroducer(input, at, matchAt(PARTIAL_STRING_HEADER, input, at + 1) !== null);
@@ -108,7 +108,7 @@ function scanString(input: string, at: number): Scanned {
 function scanDoubleEscape(input: string, at: number): Scanned {
   const altEscape = { event: press('Escape', ALT), length: 2 };
   if (at + 2 === input.length) return { ...altEscape, holdMs: HOLD_MS.escape };
-  if (!'[O]P'.includes(input.charAt(at + 2))) return altEscape;
+  if (!'[O]P_'.includes(input.charAt(at + 2))) return altEscape;
 
   const { event, length, holdMs } = scanEscape(input, at + 1);
   if (holdMs !== undefined) return { ...altEscape, holdMs };
@@ -128,6 +128,7 @@ function scanEscape(input: string, at: number): Scanned {
       return scanSs3(input, at);
     case ']':
     case 'P':
+    case '_':
       return scanString(input, at);
     case '\x1b':
       return scanDoubleEscape(input, at);

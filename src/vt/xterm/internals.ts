@@ -99,6 +99,8 @@ interface StringParser {
 }
 
 interface ParseError {
+  position: number;
+  abort: boolean;
   code: number;
   currentState: number;
 }
@@ -115,7 +117,10 @@ export interface Parser {
   _dcsParser: StringParser;
   parse(codePoints: Uint32Array, length: number): Promise<boolean> | undefined;
   reset(): void;
-  setErrorHandler(handler: (error: ParseError) => ParseError): void;
+  _errorHandler: (error: ParseError) => ParseError;
+  setErrorHandler(handler: Parser['_errorHandler']): void;
+  registerDcsHandler(id: IFunctionIdentifier, handler: object): IDisposable;
+  registerOscHandler(code: number, handler: object): IDisposable;
   registerEscHandler(id: IFunctionIdentifier, handler: () => boolean | Promise<boolean>): IDisposable;
   precedingJoinState: number;
   setPrintHandler(handler: PrintHandler): void;
@@ -152,6 +157,8 @@ export interface InputHandler extends PublicHooks {
   charPosAbsolute: CsiHandler;
   screenAlignmentPattern(): boolean;
   tab(): boolean;
+  /** Moves down a row, and scrolls at the bottom margin. */
+  index(): boolean;
   saveCursor(): boolean;
   restoreCursor(): boolean;
   _moveCursor(columns: number, rows: number): void;

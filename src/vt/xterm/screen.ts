@@ -2,6 +2,7 @@ import xterm, { type IFunctionIdentifier, type Terminal } from '@xterm/headless'
 import { ByteSink } from '../byte-sink.ts';
 import { type Cells, emptyCells } from '../cells.ts';
 import type { History } from '../history.ts';
+import type { ImageProtocol } from '../images/image.ts';
 import type { Style } from '../style.ts';
 import { unicodeProvider } from '../width.ts';
 import { fixDefaultUnderlineColor, styleOf } from './attrs.ts';
@@ -10,6 +11,7 @@ import { moveCursorBackTo } from './cursor-line.ts';
 import { limitCounts, mendEdits } from './edits.ts';
 import { installFastCsi } from './fast-csi.ts';
 import { guardHooks } from './hooks.ts';
+import { hookImageSequences, type SequenceReader } from './image-sequences.ts';
 import { type Core, coreOf, PROTECTED, type ScreenBuffer } from './internals.ts';
 import { keepLinksInCells } from './links.ts';
 import { Modes, type ModesState } from './modes.ts';
@@ -62,7 +64,8 @@ export class Screen {
   readonly stream: Stream;
   /** Inside an OSC handler: what ended the sequence, and so should end its answer. */
   readonly oscTerminator: () => string;
-  private readonly core: Core;
+  /** For the functions of this folder. */
+  readonly core: Core;
   private dirtyFrom = 0;
   private dirtyTo = Number.POSITIVE_INFINITY;
 
@@ -156,6 +159,10 @@ export class Screen {
 
   onDcs(id: IFunctionIdentifier, handle: (data: string) => void): void {
     this.xterm.parser.registerDcsHandler(id, consuming(handle));
+  }
+
+  onImage(open: (protocol: ImageProtocol) => SequenceReader): void {
+    hookImageSequences(this.core, this.stream, open);
   }
 
   /** Hears of a full reset (RIS), just before it is carried out. */

@@ -1,9 +1,12 @@
 import type { IFunctionIdentifier } from '@xterm/headless';
+import type { ImageProtocol } from '../images/image.ts';
 import { type Core, GROUND, IN_STRING, type Parser } from './internals.ts';
-import { textOf } from './strings.ts';
+import { haltParser, textOf } from './strings.ts';
 
 /** Room for a megabyte of clipboard in base64. The rest of a longer sequence is dropped. */
 const MAX_SEQUENCE_LENGTH = 1_500_000;
+/** Scripts send an iTerm2 image as `base64` prints it, in lines. This is room for the largest. */
+const MAX_WRAPPED_IMAGE_LENGTH = 48_000_000;
 
 /** The sequences whose few bytes can cost a whole screen's work. */
 const COSTLY_CSI: IFunctionIdentifier[] = [
@@ -43,6 +46,9 @@ export interface StreamState {
 
 /** Feeds xterm's parser, within bounds of time and memory, and knows what is still half read. */
 export class Stream {
+  /** Set while an image is read. Its reader has its own limit. */
+  image: ImageProtocol | undefined;
+  private endHalt: (() => number | undefined) | undefined;
   private open: OpenSequence | undefined;
   private backlog: Uint32Array[] = [];
   private partialCharacter: Uint8Array = NO_BYTES;
@@ -60,11 +66,7 @@ export class Stream {
     this.parser = parser;
     this.stockParse = parser.parse.bind(parser);
     parser.parse = (codePoints, length) => this.feed(codePoints, length);
-    const stopIfLate = (): false | Promise<boolean> => {
-      const now = performance.now();
-      this.deadline ||= now + this.budgetMs;
-      return now > this.deadline && STOP;
-    };
+    const stopIfLate = (): false | Promise<boolean> => this.isLate() && STOP;
     for (const id of COSTLY_CSI) parser.registerCsiHandler(id, stopIfLate);
     for (const id of COSTLY_ESC) parser.registerEscHandler(id, stopIfLate);
   }
@@ -96,6 +98,11 @@ export class Stream {
       handler.parse(whole.subarray(start, end));
       this.checkTime();
     }
+  }
+
+  /** For the handler of a costly string: what follows that string waits, if this write has had its time. */
+  haltIfLate(): void {
+    if (this.isLate()) this.endHalt ??= haltParser(this.parser);
   }
 
   /** Forgets all that is half read or waiting. */
@@ -152,6 +159,12 @@ export class Stream {
     }
   }
 
+  private isLate(): boolean {
+    const now = performance.now();
+    this.deadline ||= now + this.budgetMs;
+    return now > this.deadline;
+  }
+
   /** Between the slices of a long write, from the end of the first. */
   private checkTime(): void {
     const now = performance.now();
@@ -162,7 +175,11 @@ export class Stream {
   /** Returns how many were parsed. A stop comes before a sequence's last character, with its parameters kept. */
   private parseSome(codePoints: Uint32Array, length: number): number {
     const { parser } = this;
-    const done = this.stockParse(codePoints, length) ? parser._parseStack.chunkPos : length;
+    let done = this.stockParse(codePoints, length) ? parser._parseStack.chunkPos : length;
+    if (this.endHalt) {
+      done = this.endHalt() ?? done;
+      this.endHalt = undefined;
+    }
     parser._parseStack.state = 0;
     if (parser.currentState === GROUND) this.open = undefined;
     else this.noteOpenSequence(codePoints, done);
@@ -176,13 +193,15 @@ export class Stream {
     const { open } = this;
     start = Math.max(0, start);
     open.length += end - start;
+    const mayHaveLines = this.image === 'iterm' && open.length <= MAX_WRAPPED_IMAGE_LENGTH;
     if (open.length <= MAX_SEQUENCE_LENGTH) {
       open.text += textOf(codePoints, start, end);
-    } else if (codePoints.subarray(start, end).includes(NEWLINE)) {
+    } else if (!mayHaveLines && codePoints.subarray(start, end).includes(NEWLINE)) {
       // An image or an oversized copy has no lines. This is text, behind a sequence that was never closed.
       this.endSequence();
     } else {
       open.text = open.text.slice(0, 2);
+      if (this.image) return;
       this.parser._oscParser.reset();
       this.parser._dcsParser.reset();
     }

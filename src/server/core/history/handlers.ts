@@ -45,7 +45,11 @@ export const historyHandlers = {
     return snapshot.outline;
   },
 
-  'client.history_lines': (context, params) => ({ lines: snapshotOf(context, params).lines(params.from, params.to) }),
+  'client.history_lines': (context, params) => {
+    const { images } = findTerminal(context, params).terminal.vt;
+    const lines = snapshotOf(context, params).lines(params.from, params.to);
+    return { lines: images ? lines.map((line) => images.withTiles(line)) : lines };
+  },
 
   'client.history_find': async (context, { pattern, regex = false, from, backward, ...target }) => {
     const nearestIn = lineFinder(queryOf(pattern, regex), backward, context.signal);

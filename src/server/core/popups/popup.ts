@@ -90,6 +90,7 @@ export class Popup {
       this.finish = resolve;
     });
     this.pty = new Pty({
+      cell: host.cell,
       file: program.file,
       args: program.args,
       env,
@@ -110,7 +111,7 @@ export class Popup {
   fit(): void {
     const { vt, pty } = this;
     const { width, height } = this.place.content;
-    if (vt.resize(width, height, () => pty?.resize(vt.screen.cols, vt.screen.rows)))
+    if (vt.resize(width, height, () => pty?.resize(vt.screen.cols, vt.screen.rows, vt.host.cell)))
       this.client.frames.markResized(this);
   }
 

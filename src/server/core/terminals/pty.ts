@@ -5,6 +5,7 @@ import { ReadStream } from 'node:tty';
 import { makeNonBlocking, readingInto } from '../../../client/socket-io.ts';
 import type { ExitCode } from '../../../protocol/exit-code.ts';
 import { FdWriter } from '../../../vt/fd-writer.ts';
+import type { CellSize } from '../../../vt/input/mouse.ts';
 import { processes } from '../../host/processes.ts';
 import { inheritable } from '../../host/run.ts';
 import { ExitWatch, type ProcessIdentity } from './adopted-exits.ts';
@@ -43,6 +44,8 @@ const KILL_AFTER_MS = 2000;
 /** The kernel holds far less than this. The bound is for a background job that never stops printing. */
 const MAX_TAIL_BYTES = 1024 * 1024;
 const SAME_USER = -1;
+/** The kernel has 16 bits for it. */
+const MAX_SIDE_PIXELS = 0xffff;
 
 const tailBuffer = Buffer.allocUnsafeSlow(4096);
 
@@ -59,6 +62,7 @@ interface PtyStart {
   cwd: string;
   cols: number;
   rows: number;
+  cell?: CellSize;
 }
 
 export interface PtyListener {
@@ -147,6 +151,8 @@ export class Pty {
     this.reader.on('end', () => this.readTail());
     // EIO: nobody has the terminal open any more.
     this.reader.on('error', () => this.closeDescriptor());
+    // node-pty starts a program with no size in pixels.
+    if ('cell' in options && options.cell) this.resize(options.cols, options.rows, options.cell);
     this.resume();
   }
 
@@ -225,9 +231,12 @@ export class Pty {
     while (this.slave !== undefined && readOrNothing(this.slave) > 0);
   }
 
-  resize(cols: number, rows: number): void {
+  /** Programs that show images divide the size in pixels by that in cells. */
+  resize(cols: number, rows: number, cell: CellSize): void {
     this.setPolled(false);
-    if (!this.reader.destroyed) native.resize(this.fd, cols, rows, 0, 0);
+    const pixels = [cols * cell.width, rows * cell.height] as const;
+    const [width, height] = Math.max(...pixels) <= MAX_SIDE_PIXELS ? pixels : [0, 0];
+    if (!this.reader.destroyed) native.resize(this.fd, cols, rows, width, height);
   }
 
   /** Hangs up, as closing a terminal window does, and kills a program that ignores it. No callback follows. */

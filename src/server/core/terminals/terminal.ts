@@ -81,6 +81,7 @@ export class Terminal implements Device {
       title: (title) => this.setTitle(title),
       bell: () => this.hooks.emit('bell'),
       clipboard: (base64) => this.hooks.emit('clipboard', base64),
+      cellResized: () => this.tellSize(),
       error: (error) => core.log.error('terminal', error),
     };
     this.vt = new VirtualTerminal(size, core.settings.values['terminal.scrollbackLines'], listener, OPTIONS);
@@ -99,7 +100,7 @@ export class Terminal implements Device {
     const { file, directory: cwd } = program;
     const integrated = this.core.settings.values['terminal.shellIntegration'] && withIntegration(program, paneEnv);
     const { args, env } = integrated || { args: program.args, env: paneEnv };
-    const pty = new Pty({ file, args, env, cwd, cols, rows, ...this.ptyListener() });
+    const pty = new Pty({ file, args, env, cwd, cols, rows, cell: this.vt.host.cell, ...this.ptyListener() });
     this.shell.reset(null);
     if (this.pty) this.hooks.emit('programGone');
     if (this.pty) this.hangUp(this.pty);
@@ -135,7 +136,7 @@ export class Terminal implements Device {
   adopt(held: HeldPty): void {
     this.pty = new Pty({ held, ...this.ptyListener() });
     // It may have changed size since it was saved.
-    this.pty.resize(this.vt.screen.cols, this.vt.screen.rows);
+    this.tellSize();
   }
 
   resume(): void {
@@ -150,8 +151,8 @@ export class Terminal implements Device {
     const { pty, vt } = this;
     if (!pty) return;
     this.shell.resyncState();
-    pty.resize(vt.screen.cols, vt.screen.rows - 1 || 2);
-    setTimeout(() => pty.resize(vt.screen.cols, vt.screen.rows), REDRAW_MS);
+    pty.resize(vt.screen.cols, vt.screen.rows - 1 || 2, vt.host.cell);
+    setTimeout(() => this.tellSize(), REDRAW_MS);
   }
 
   /** For the server's end, or a handover. */
@@ -195,7 +196,7 @@ export class Terminal implements Device {
     const { vt, pty } = this;
     // What waits to be read was printed for the old size.
     if (cols !== vt.screen.cols || rows !== vt.screen.rows) pty?.poll();
-    const hasChanged = vt.resize(cols, rows, () => pty?.resize(vt.screen.cols, vt.screen.rows));
+    const hasChanged = vt.resize(cols, rows, () => this.tellSize());
     if (hasChanged) this.hooks.emit('step', { cols, rows });
     return hasChanged;
   }
@@ -210,6 +211,11 @@ export class Terminal implements Device {
     this.foreground.dispose();
     this.vt.dispose();
     this.hooks.emit('disposed');
+  }
+
+  private tellSize(): void {
+    const { screen, host } = this.vt;
+    this.pty?.resize(screen.cols, screen.rows, host.cell);
   }
 
   private ptyListener(): PtyListener {

@@ -1,5 +1,6 @@
 import type { Point, Rect, Size } from '../../../base/geometry.ts';
 import { type Cells, coverCells, emptyCells } from '../../../vt/cells.ts';
+import { isTile } from '../../../vt/images/tiles.ts';
 import { PLAIN, type Style } from '../../../vt/style.ts';
 import type { HostFeatures } from '../host/features.ts';
 import { blankHostRow, type HostRow, paintRow } from './paint-row.ts';
@@ -22,6 +23,20 @@ export interface Cursor extends Point {
   hidden?: boolean;
 }
 
+/** Shows the images whose tiles are in the layers. */
+export interface TilePainter {
+  /** Whether what the host shows was drawn for another kind of host, or another size of cell. */
+  readonly isOutdated: boolean;
+  /** The host's screen is about to be cleared. */
+  clear(pen: Pen): void;
+  /** Changes a row before it is painted. The tiles that it leaves are blanks for pixels to be drawn over. */
+  prepareRow(row: HostRow, y: number): void;
+  /** Such a blank has been written. */
+  noteBlanked(x: number, y: number): void;
+  /** Follows the text of each paint. */
+  finish(pen: Pen): void;
+}
+
 const BLANK = emptyCells();
 const BEGIN_UPDATE = '\x1b[?2026h';
 const END_UPDATE = '\x1b[?2026l';
@@ -30,6 +45,8 @@ const SHOW_CURSOR = '\x1b[?25h';
 
 /** Lays layers into one grid, and gives the host only the cells that have changed. */
 export class Compositor {
+  /** Undefined until there has been an image to show. */
+  painter: TilePainter | undefined;
   private readonly pen: Pen;
   private size: Size = { width: 0, height: 0 };
   private layers: Layer[] = [];
@@ -39,7 +56,10 @@ export class Compositor {
   private cursorVisible: boolean | undefined;
   private cursorShape = 0;
 
-  constructor(features: HostFeatures) {
+  constructor(
+    features: HostFeatures,
+    private readonly needPainter: () => void,
+  ) {
     this.pen = new Pen(features);
   }
 
@@ -62,14 +82,20 @@ export class Compositor {
       if (layer.rows === rows && index < layer.rect.height) this.damaged.add(layer.rect.y + index);
   }
 
+  damageAll(): void {
+    for (let y = 0; y < this.size.height; y++) this.damaged.add(y);
+  }
+
   /** What to write to the host: empty if nothing has changed. */
   paint(cursor: Cursor | null): string {
-    const { pen } = this;
+    const { pen, painter } = this;
+    if (painter?.isOutdated) this.reset();
     const shown = this.shown ?? this.startAfresh();
     for (const y of this.damaged) {
       const row = shown[y];
-      if (row) paintRow(pen, y, this.compose(y), row);
+      if (row) paintRow(pen, y, this.compose(y), row, painter);
     }
+    painter?.finish(pen);
     // An echo is a glyph or two at the cursor. Wrapping it in an update would only make it longer.
     const isUpdate = pen.output.includes('\x1b');
     this.damaged.clear();
@@ -113,13 +139,10 @@ export class Compositor {
     this.scratch = blankHostRow(width);
     this.cursorVisible = undefined;
     if (this.cursorShape !== 0) this.cursorShape = -1;
+    this.painter?.clear(this.pen);
     this.pen.clearScreen();
     this.damageAll();
     return this.shown;
-  }
-
-  private damageAll(): void {
-    for (let y = 0; y < this.size.height; y++) this.damaged.add(y);
   }
 
   private compose(y: number): HostRow {
@@ -127,11 +150,15 @@ export class Compositor {
     glyphs.fill(' ');
     styles.fill(PLAIN);
     for (const { rect, rows, restyleBelow } of this.layers) {
-      if (restyleBelow) for (let x = 0; x < styles.length; x++) styles[x] = restyleBelow(styles[x] as Style);
+      for (let x = 0; restyleBelow && x < styles.length; x++) {
+        if (!isTile(glyphs[x] as string)) styles[x] = restyleBelow(styles[x] as Style);
+      }
       if (y < rect.y || y >= rect.y + rect.height) continue;
       const right = Math.min(glyphs.length, rect.x + rect.width);
       coverCells(this.scratch, rows[y - rect.y] ?? BLANK, rect.x, Math.max(0, rect.x), right);
     }
+    if (this.painter) this.painter.prepareRow(this.scratch, y);
+    else if (glyphs.some(isTile)) this.needPainter();
     return this.scratch;
   }
 }

@@ -1,4 +1,5 @@
 import { WIDE_TAIL } from '../../../vt/cells.ts';
+import { isTile } from '../../../vt/images/tiles.ts';
 import { PLAIN, type Style, sameStyle } from '../../../vt/style.ts';
 import { hasAgreedWidth } from '../../../vt/width.ts';
 import { type Pen, showsOnlyBackground } from './pen.ts';
@@ -28,7 +29,13 @@ function looksAlike(glyph: string, a: Style, b: Style): boolean {
 }
 
 /** Writes what turns `shown` into `wanted`, and updates `shown`. */
-export function paintRow(pen: Pen, y: number, wanted: HostRow, shown: HostRow): void {
+export function paintRow(
+  pen: Pen,
+  y: number,
+  wanted: HostRow,
+  shown: HostRow,
+  tiles?: { noteBlanked(x: number, y: number): void },
+): void {
   const { glyphs, styles } = wanted;
   const width = glyphs.length;
   const differs = (x: number): boolean =>
@@ -52,6 +59,7 @@ export function paintRow(pen: Pen, y: number, wanted: HostRow, shown: HostRow): 
 
     pen.moveTo(x, y);
     const end = glyph === ' ' ? writeBlanks(pen, wanted, x) : writeGlyph(pen, wanted, x, shown);
+    if (tiles && isTile(glyph)) tiles.noteBlanked(x, y);
     // Writing over the left half of a wide character leaves the right half in a state that terminals disagree on.
     if (end < width && shown.glyphs[end] === WIDE_TAIL) shown.glyphs[end] = UNKNOWN;
     for (; x < end; x++) {
@@ -89,6 +97,12 @@ function writeBlanks(pen: Pen, { glyphs, styles }: HostRow, x: number): number {
 function writeGlyph(pen: Pen, { glyphs, styles }: HostRow, x: number, shown: HostRow): number {
   const glyph = glyphs[x] as string;
   const end = glyphs[x + 1] === WIDE_TAIL ? x + 2 : x + 1;
+  if (isTile(glyph)) {
+    pen.useForBlanks(PLAIN);
+    pen.output += ' '.repeat(end - x);
+    pen.x = end;
+    return end;
+  }
   pen.use(styles[x] as Style);
   if (glyph.length === 1 && hasAgreedWidth(glyph.charCodeAt(0))) {
     pen.output += glyph;

@@ -1,3 +1,5 @@
+import type { Size } from '../../../base/geometry.ts';
+
 /** The number of colours, where 0 means none. */
 export type ColorDepth = 0 | 16 | 256 | 'true';
 
@@ -11,6 +13,15 @@ export interface HostFeatures {
   unicode: boolean;
   /** NO_COLOR is set. It applies to our own interface; programs decide for themselves. */
   plainInterface: boolean;
+}
+
+/** What the host has answered about images. */
+export interface HostGraphics {
+  kitty?: boolean;
+  sixel?: boolean;
+  sixelColors?: number;
+  /** In pixels. */
+  cell?: Size;
 }
 
 const MODERN = /kitty|ghostty|wezterm|foot|alacritty|contour|iterm|vscode|programa|rio|mintty|konsole|vte/i;

@@ -5,12 +5,21 @@ import { readingInto } from '../../../client/socket-io.ts';
 import type { ParamsOf } from '../../../protocol/methods/index.ts';
 import { MAX_PASTE_BYTES } from '../../../protocol/request-limits.ts';
 import { FdWriter } from '../../../vt/fd-writer.ts';
+import { isRealCell } from '../../../vt/host.ts';
 import { InputDecoder } from '../../../vt/input/decode.ts';
 import type { HostEvent, InputEvent } from '../../../vt/input/events.ts';
 import { safeText } from '../../../vt/safe-text.ts';
 import { linkSequence } from '../../../vt/style.ts';
-import { featuresOf, featuresOfName, type HostFeatures } from './features.ts';
-import { COLOR_QUERIES, END_QUERY, FEATURE_QUERIES, type HostReply, parseReply } from './replies.ts';
+import { featuresOf, featuresOfName, type HostFeatures, type HostGraphics } from './features.ts';
+import {
+  CELL_QUERY,
+  COLOR_QUERIES,
+  END_QUERY,
+  FEATURE_QUERIES,
+  type HostReply,
+  IMAGE_QUERIES,
+  parseReply,
+} from './replies.ts';
 
 export interface HostListener {
   input(events: InputEvent[]): void;
@@ -53,6 +62,7 @@ export class HostTerminal {
   readonly features: HostFeatures = featuresOf(process.env);
   /** `foreground`, `background`, `cursor` or a palette index → 0xRRGGBB, as far as it has answered. */
   readonly colors: Record<string, number> = {};
+  readonly graphics: HostGraphics = {};
   /** What it calls itself, if it has answered. */
   name = '';
 
@@ -159,6 +169,15 @@ export class HostTerminal {
     }
   }
 
+  /** Not before the first image, since some terminals print the query: the screen is to be painted afresh after it. */
+  async askAboutImages(): Promise<void> {
+    if (!this.features.links || this.phase !== 'inside') return;
+    this.ask(IMAGE_QUERIES + CELL_QUERY);
+    // A change of font comes as a change of size.
+    process.on('SIGWINCH', () => this.phase === 'inside' && this.ask(CELL_QUERY));
+    await this.answered();
+  }
+
   /** Waits for answers that are still on their way. The shell would take them for typing. */
   async answered(): Promise<void> {
     const { answers } = this;
@@ -233,8 +252,17 @@ export class HostTerminal {
       case 'color':
         this.colors[reply.name] = reply.rgb;
         break;
-      case 'cellPixels':
-        this.listener?.report({ cell_pixels: { width: reply.width, height: reply.height } });
+      case 'cellPixels': {
+        const cell = { width: reply.width, height: reply.height };
+        if (isRealCell(cell)) this.graphics.cell = cell;
+        this.listener?.report({ cell_pixels: cell });
+        break;
+      }
+      case 'kittyGraphics':
+        this.graphics.kitty = true;
+        break;
+      case 'sixelColors':
+        this.graphics.sixelColors = reply.count;
         break;
       case 'name': {
         this.name = reply.name;
@@ -250,6 +278,7 @@ export class HostTerminal {
         this.ask(COLOR_QUERIES);
         break;
       case 'end':
+        this.graphics.sixel = reply.hasSixel;
         if (this.features.links) this.useKeyboard('modifyOtherKeys');
         this.listener?.report({ colors: this.colors });
         this.answers.due = Math.max(0, this.answers.due - 1);

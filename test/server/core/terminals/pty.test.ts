@@ -59,7 +59,7 @@ test('input queued for a program that ends never reaches the next terminal, and 
     await first.pty.exited;
     const second = run(t, 'echo ready; read line; echo "got $line $(stty size)"');
     first.pty.write(Buffer.from('late\n'));
-    first.pty.resize(11, 11);
+    first.pty.resize(11, 11, { width: 8, height: 16 });
     await second.printed('ready');
     second.pty.write(Buffer.from('mine\n'));
     await second.printed('got mine 24 80');

@@ -62,7 +62,7 @@ function intended(layers: Layer[], { width }: Size, x: number, y: number): SeenC
 
 /** Paints after each step, and compares the cells that `matters` picks. */
 function play(host: xterm.Terminal, features: HostFeatures, script: Steps, matters = (_: string) => true) {
-  const compositor = new Compositor(features);
+  const compositor = new Compositor(features, () => {});
   let area = { width: host.cols, height: host.rows };
   let layers: { rect: Layer['rect']; rows: (Cells | undefined)[] }[] = [];
   compositor.setLayers(area, layers);
@@ -130,7 +130,7 @@ test.for<[string, xterm.IUnicodeVersionProvider['wcwidth']]>([
 );
 
 test('an echo is written as its one character, and more as one synchronized update', () => {
-  const compositor = new Compositor(MODERN);
+  const compositor = new Compositor(MODERN, () => {});
   const rows = [cellsOf([['a', PLAIN, 1]])];
   compositor.setLayers({ width: 20, height: 2 }, [{ rect: { x: 0, y: 0, width: 20, height: 2 }, rows }]);
   compositor.paint({ x: 1, y: 0, shape: 0 });
