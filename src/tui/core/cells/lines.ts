@@ -1,5 +1,6 @@
 import stringWidth from 'string-width';
 import { type Cells, emptyCells, pushCell, sliceCells, WIDE_TAIL } from '../../../vt/cells.ts';
+import { isTile } from '../../../vt/images/tiles.ts';
 import { safeText } from '../../../vt/safe-text.ts';
 import { PLAIN, type Style } from '../../../vt/style.ts';
 import { graphemesOf } from '../ink/to-cells.ts';
@@ -63,9 +64,10 @@ export function keepingEnd(cells: Cells, width: number, ellipsis: Cells): Cells 
   return joined(ellipsis, sliceCells(cells, from + Number(cells.glyphs[from] === WIDE_TAIL)));
 }
 
-/** The cells in a range get another style. */
+/** The cells in a range get another style, but for those of an image. */
 export function restyled(cells: Cells, change: (style: Style) => Style, from = 0, to = lengthOf(cells)): Cells {
-  return { ...cells, styles: cells.styles.map((style, x) => (x >= from && x < to ? change(style) : style)) };
+  const isChanged = (x: number): boolean => x >= from && x < to && !isTile(cells.glyphs[x] as string);
+  return { ...cells, styles: cells.styles.map((style, x) => (isChanged(x) ? change(style) : style)) };
 }
 
 /** Where the row that begins at `start` ends: at a break, else between words, else where it is full. */

@@ -1,4 +1,5 @@
 import type { Cells } from '../../../vt/cells.ts';
+import { isTile } from '../../../vt/images/tiles.ts';
 import { COLOR_16, COLOR_RGB, type Color, PLAIN, type Style } from '../../../vt/style.ts';
 import type { InkColor, Theme } from '../theme.ts';
 
@@ -23,5 +24,9 @@ export const styleOf = (color: InkColor, background?: InkColor, flags = 0): Styl
 
 /** A row as the host is to show it. */
 export function finished({ glyphs, styles }: Cells, { restyle }: Theme): Cells {
-  return { glyphs, styles: styles.map(restyle), fill: restyle(PLAIN) };
+  return {
+    glyphs,
+    styles: styles.map((style, x) => (isTile(glyphs[x] as string) ? style : restyle(style))),
+    fill: restyle(PLAIN),
+  };
 }

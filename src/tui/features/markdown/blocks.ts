@@ -2,6 +2,7 @@ import type { MarkedToken, Token, Tokens } from 'marked';
 import { type Cells, emptyCells, wrapCells } from '../../../vt/cells.ts';
 import { BOLD, ITALIC, PLAIN, type Style } from '../../../vt/style.ts';
 import { blanks, cellsOf, joined, lengthOf, padded, wrapWords } from '../../core/cells/lines.ts';
+import { imagePathsIn } from './images.ts';
 import { inlineCells } from './inline.ts';
 import { asCode, lex, type Source } from './lex.ts';
 import type { Look } from './look.ts';
@@ -23,6 +24,7 @@ interface Setting {
 /** What is nested deeper than this leaves room for is no longer indented. */
 const MIN_TEXT_WIDTH = 8;
 const TAB_WIDTH = 4;
+const MAX_IMAGE_ROWS = 24;
 const MAX_NESTING = 24;
 const TOO_DEEP = new RegExp(`^(?:[ \\t]*(?:>|[-+*] |\\d+[.)] )){${MAX_NESTING}}`, 'm');
 
@@ -126,7 +128,11 @@ function blockOf(token: MarkedToken, setting: Setting): Block | undefined {
     case 'paragraph':
     case 'text': {
       const cells = inlineCells(token.tokens ?? [token], style, look);
-      return (width) => wrapWords(cells, width);
+      const paths = imagePathsIn(token.tokens ?? []);
+      return (width) => [
+        ...wrapWords(cells, width),
+        ...paths.flatMap((path) => look.images?.rowsOf(path, { width, height: MAX_IMAGE_ROWS }) ?? []),
+      ];
     }
     default:
       return undefined;

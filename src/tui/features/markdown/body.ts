@@ -7,6 +7,7 @@ import { openLink } from '../../core/actions/open-link.ts';
 import { closeTabs } from '../../core/actions/tabs.ts';
 import type { App } from '../../core/app.ts';
 import { prompt } from '../../core/components/prompt.tsx';
+import { FileImages } from '../../core/images/file-images.ts';
 import type { KeyPress } from '../../core/ink/keys.ts';
 import { WHEEL_ROWS } from '../../core/input/pane-mouse.ts';
 import type { PaneBody } from '../../core/panes/pane-body.ts';
@@ -35,7 +36,10 @@ function stepOf(name: string, height: number): number | undefined {
 export class MarkdownBody implements PaneBody {
   private readonly page = new Page();
   private document: DocumentView | undefined;
-  private styled: { text: string; look: Look; blocks: Block[]; known: StyledBlocks } | undefined;
+  private styled:
+    | { text: string; look: Look; blocks: Block[]; known: StyledBlocks; imagesRevision: number }
+    | undefined;
+  private readonly images: FileImages;
   private origin: Point = { x: 0, y: 0 };
   private selection: [Point, Point] | undefined;
   private pattern = '';
@@ -44,20 +48,24 @@ export class MarkdownBody implements PaneBody {
   constructor(
     private readonly app: App,
     private readonly surfaceId: string,
-  ) {}
+  ) {
+    this.images = new FileImages(app.session, surfaceId);
+  }
 
   get isReady(): boolean {
     return !!this.styled;
   }
 
   draw(size: Size, focused: boolean): Cells[] {
-    const { page, document, pattern, selection } = this;
+    const { page, document, pattern, selection, images } = this;
     const { theme } = this.app;
     if (!document) return [];
-    if (this.styled?.text !== document.text || this.styled.look.theme !== theme) {
-      const look = lookOf(theme);
-      const known: StyledBlocks = this.styled?.look.theme === theme ? this.styled.known : new Map();
-      this.styled = { text: document.text, look, known, blocks: styleMarkdown(document.text, look, known) };
+    if (this.styled?.look.theme !== theme || this.styled.imagesRevision !== images.revision) this.styled = undefined;
+    if (this.styled?.text !== document.text) {
+      const look = { ...lookOf(theme), images };
+      const known: StyledBlocks = this.styled?.known ?? new Map();
+      const blocks = styleMarkdown(document.text, look, known);
+      this.styled = { text: document.text, look, known, blocks, imagesRevision: images.revision };
     }
     const area = textArea(size);
     this.origin = area;
@@ -124,5 +132,6 @@ export class MarkdownBody implements PaneBody {
     // It fails only if the tab has closed meanwhile.
     const answer = await session.server.call('client.document', { surface_id: this.surfaceId }).catch(() => undefined);
     this.document = answer?.document ?? this.document;
+    this.images.refresh();
   }
 }

@@ -1,11 +1,12 @@
 import { BOLD, type Style } from '../../../vt/style.ts';
 import { styleOf } from '../../core/cells/styles.ts';
+import type { FileImages } from '../../core/images/file-images.ts';
 import type { Theme } from '../../core/theme.ts';
 
 type Part = 'muted' | 'faint' | 'accent' | 'heading' | 'strong' | 'success' | 'danger' | 'warning' | 'selection';
 
 /** The theme as styles of cells. They are yet to pass through its `restyle`. */
-export type Look = Record<Part | 'inlineCode' | 'code' | 'codeLabel', Style> & { theme: Theme };
+export type Look = Record<Part | 'inlineCode' | 'code' | 'codeLabel', Style> & { theme: Theme; images?: FileImages };
 
 export const lookOf = (theme: Theme): Look => ({
   theme,

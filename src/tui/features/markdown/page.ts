@@ -1,6 +1,7 @@
 import type { Point } from '../../../base/geometry.ts';
 import { type Cells, emptyCells } from '../../../vt/cells.ts';
 import { matchesIn } from '../../../vt/find-text.ts';
+import { withoutTiles } from '../../../vt/images/tiles.ts';
 import type { Block } from './blocks.ts';
 
 /** Rows are wrapped this far past the view, so the length of an ordinary document is known from the start. */
@@ -69,14 +70,7 @@ export class Page {
   textBetween(ends: [Point, Point]): string {
     const lines = this.rows.flatMap(({ glyphs }, y) => {
       const range = this.covered(y, ends);
-      return range
-        ? [
-            glyphs
-              .slice(...range)
-              .join('')
-              .trimEnd(),
-          ]
-        : [];
+      return range ? [withoutTiles(glyphs.slice(...range).join('')).trimEnd()] : [];
     });
     return lines.join('\n');
   }

@@ -9,6 +9,7 @@ import { INVERSE } from '../../../vt/style.ts';
 import type { App } from '../../core/app.ts';
 import { blanks, cellsOf, joined, lengthOf, restyled, wrapWords } from '../../core/cells/lines.ts';
 import { finished, styleOf } from '../../core/cells/styles.ts';
+import { FileImages } from '../../core/images/file-images.ts';
 import type { KeyPress } from '../../core/ink/keys.ts';
 import { WHEEL_ROWS } from '../../core/input/pane-mouse.ts';
 import type { PaneBody } from '../../core/panes/pane-body.ts';
@@ -49,6 +50,7 @@ export class ReviewBody implements PaneBody {
   private files: File[] = [];
   private failure = '';
   private styler: Styler;
+  private readonly images: FileImages;
   /** What each row was when it was last drawn. */
   private shown: Row[] = [];
   /** The item that the button went down on, and whether letting go there opens it. */
@@ -60,6 +62,7 @@ export class ReviewBody implements PaneBody {
   ) {
     this.commenting = new Commenting(app, surfaceId);
     this.fileActions = new FileActions(app, surfaceId, this.scroller);
+    this.images = new FileImages(app.session, surfaceId);
     this.styler = this.newStyler(0);
   }
 
@@ -153,7 +156,7 @@ export class ReviewBody implements PaneBody {
   private newStyler(width: number): Styler {
     const { session, theme } = this.app;
     syntax ??= new Syntax(() => session.invalidate());
-    return new Styler(theme, width, syntax);
+    return new Styler(theme, width, syntax, this.images);
   }
 
   private updateOutline(view: ReviewView): void {
@@ -250,6 +253,7 @@ export class ReviewBody implements PaneBody {
       const { review } = await session.server.call('client.review', { surface_id: this.surfaceId });
       const files = review.diffId === this.view?.diffId ? this.files : await this.fetchFiles(review.diffId);
       if (files) [this.view, this.files] = [review, files];
+      this.images.refresh();
     } catch (error) {
       this.failure = messageOf(error);
     }

@@ -5,6 +5,7 @@ import { type Line, linesOf, markConflicts, sideBySide } from './lines.ts';
 /* What a review is made of. Each item takes one row or more, and is styled only when it comes into view. */
 
 const MAX_LISTED = 12;
+const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
 
 /** Its hunks are JSON until it comes into view: the collector would stop the client to visit a string for every line. */
 export type File = Omit<DiffFile, 'hunks'> & { hunks: string };
@@ -28,9 +29,11 @@ export type Item =
   /** `entry` is a row of the list of files, and `file` the head of its diff. */
   | { kind: 'entry' | 'file'; file: File; isViewed: boolean }
   | { kind: 'hunk' | 'note'; file: File; text: string }
+  | { kind: 'image'; file: File }
   | { kind: 'comment'; file?: File; comment: CommentView };
 
-export const takesCursor = ({ kind }: Item): boolean => ['line', 'entry', 'file', 'comment', 'link'].includes(kind);
+export const takesCursor = ({ kind }: Item): boolean =>
+  ['line', 'entry', 'file', 'comment', 'link', 'image'].includes(kind);
 
 /** `comments` are those on the whole, and on files that are not shown. */
 export function summaryItems(files: File[], viewed: Set<string>, comments: CommentView[]): Item[] {
@@ -56,6 +59,8 @@ function diffItems(file: File, isWide: boolean): Item[] {
   // A file that is all new or all gone would leave one column empty.
   const isSplit = isWide && (file.status === 'modified' || file.status === 'renamed');
   const items = file.notes.map((text): Item => ({ kind: 'note', file, text }));
+  if (IMAGE_NAME.test(file.path) && file.status !== 'deleted' && hunks.length === 0)
+    items.push({ kind: 'image', file });
   for (const [index, { newStart, heading }] of hunks.entries()) {
     if (newStart > 1) items.push({ kind: 'hunk', file, text: heading });
     const own = lines[index] as Line[];

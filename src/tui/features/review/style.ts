@@ -14,6 +14,7 @@ import {
   wrapWords,
 } from '../../core/cells/lines.ts';
 import { styleOf } from '../../core/cells/styles.ts';
+import type { FileImages } from '../../core/images/file-images.ts';
 import type { InkColor, Theme } from '../../core/theme.ts';
 import { lineRows, tint } from './code.ts';
 import type { File, Item, LineItem } from './items.ts';
@@ -26,6 +27,7 @@ export const GUTTER = MIN_DIGITS + 2;
 /** From this width on, a line has its old number as well as its new one, and the viewed mark has its word. */
 const WIDE = 76;
 const KEPT_ITEMS = 400;
+const MAX_IMAGE_ROWS = 16;
 const LETTERS = { added: 'A', deleted: 'D', modified: 'M', renamed: 'R', conflicted: 'U' };
 const VIEWED = 'Viewed ';
 /** At the end of a comment's first row, and of a file's head. */
@@ -35,17 +37,21 @@ const MARK_WIDTH = 3;
 export class Styler {
   private readonly styled = new Map<Item, Cells[]>();
   private readonly syntaxRevision: number;
+  private readonly imagesRevision: number;
 
   constructor(
     readonly theme: Theme,
     readonly width: number,
     private readonly syntax: Syntax,
+    private readonly images: FileImages,
   ) {
     this.syntaxRevision = syntax.revision;
+    this.imagesRevision = images.revision;
   }
 
   suits(theme: Theme, width: number): boolean {
-    return theme === this.theme && width === this.width && this.syntaxRevision === this.syntax.revision;
+    const isCurrent = this.syntaxRevision === this.syntax.revision && this.imagesRevision === this.images.revision;
+    return isCurrent && theme === this.theme && width === this.width;
   }
 
   rowsOf(item: Item): Cells[] {
@@ -103,6 +109,10 @@ export class Styler {
       case 'note': {
         const rows = wrapWords(cellsOf(item.text, { ...muted, flags: ITALIC }), width - 4);
         return rows.map((row) => joined(blanks(3), row));
+      }
+      case 'image': {
+        const rows = this.images.rowsOf(item.file.path, { width: width - 4, height: MAX_IMAGE_ROWS });
+        return rows.length > 0 ? rows.map((row) => joined(blanks(3), row)) : [blanks(3)];
       }
       case 'summary': {
         const { files, viewedCount } = item;
