@@ -160,8 +160,8 @@ await Promise.all([
   script('usage-reader', 'src/server/features/usage/reader.ts'),
   script('search-worker', 'src/server/host/matching/worker.ts'),
   script('highlighter', 'src/tui/features/review/highlighter.ts'),
-  // sharp finds its native library from its own folder.
-  script('image-decoder', 'src/tui/core/images/decoder-main.ts', { external: ['sharp'] }),
+  // sharp finds its native library from its own folder, and sixel does not run in strict mode.
+  script('image-decoder', 'src/tui/core/images/decoder-main.ts', { external: ['sharp', 'sixel'] }),
   esModule('tui-images', 'src/tui/core/images/painter.ts'),
   precompiled('server', 'src/server/main.ts'),
   // Given `fetch`, Yoga reads its own inline WebAssembly through it, which loads a whole HTTP client.

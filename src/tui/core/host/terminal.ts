@@ -1,5 +1,6 @@
 import { constants, openSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
+import { isDeepStrictEqual } from 'node:util';
 import type { Size } from '../../../base/geometry.ts';
 import { readingInto } from '../../../client/socket-io.ts';
 import type { ParamsOf } from '../../../protocol/methods/index.ts';
@@ -11,6 +12,7 @@ import type { HostEvent, InputEvent } from '../../../vt/input/events.ts';
 import { safeText } from '../../../vt/safe-text.ts';
 import { linkSequence } from '../../../vt/style.ts';
 import { featuresOf, featuresOfName, type HostFeatures, type HostGraphics } from './features.ts';
+import { cellFromKernel } from './kernel-cell.ts';
 import {
   CELL_QUERY,
   COLOR_QUERIES,
@@ -75,6 +77,7 @@ export class HostTerminal {
   private keyboard: keyof typeof KEYBOARDS | undefined;
   private keyFlags = BASE_KEY_FLAGS;
   private hasMouse = false;
+  private asksKernel = false;
   private isLent = false;
   private title = '';
   private hasShapedCursor = false;
@@ -174,8 +177,10 @@ export class HostTerminal {
     if (!this.features.links || this.phase !== 'inside') return;
     this.ask(IMAGE_QUERIES + CELL_QUERY);
     // A change of font comes as a change of size.
-    process.on('SIGWINCH', () => this.phase === 'inside' && this.ask(CELL_QUERY));
+    process.on('SIGWINCH', () => void this.measureCell());
     await this.answered();
+    this.asksKernel = !!this.graphics.sixel && !this.graphics.cell;
+    if (this.asksKernel) await this.measureCell();
   }
 
   /** Waits for answers that are still on their way. The shell would take them for typing. */
@@ -193,6 +198,17 @@ export class HostTerminal {
     if (this.phase === 'closed') return;
     this.leave(lastWords);
     this.phase = 'closed';
+  }
+
+  private async measureCell(): Promise<void> {
+    if (this.phase !== 'inside') return;
+    if (!this.asksKernel) return this.ask(CELL_QUERY);
+    const { size } = this;
+    const cell = await cellFromKernel();
+    // Another measurement is then on its way.
+    if (!isDeepStrictEqual(size, this.size) || isDeepStrictEqual(cell, this.graphics.cell)) return;
+    this.graphics.cell = cell;
+    this.listener?.resize();
   }
 
   private takeBack(): void {
