@@ -1,6 +1,6 @@
 import { columnOfTile, isTileCode, keyOfColors, tileCode, tileStyle } from '../images/tiles.ts';
 import { attrsOf } from './attrs.ts';
-import { CELL_WORDS, CODE_POINT, type Core, NARROW } from './internals.ts';
+import { CELL_WORDS, CODE_POINT, type Core, NARROW, WIDE } from './internals.ts';
 
 export interface DrawOptions {
   /**
@@ -31,6 +31,15 @@ function setCell(data: Uint32Array, x: number, content: number, fg: number, bg: 
   data[x * CELL_WORDS + 2] = bg;
 }
 
+/** Of one that has a half in this cell, the other half must go too. */
+function blankWideCharacter(data: Uint32Array, x: number): void {
+  for (const head of [x - 1, x]) {
+    if (!((data[head * CELL_WORDS] ?? 0) & WIDE)) continue;
+    setCell(data, head, NARROW, 0, 0);
+    setCell(data, head + 1, NARROW, 0, 0);
+  }
+}
+
 /** Writes a placement's tiles from the cursor on. Those beyond the right edge are left out. */
 export function drawTiles(
   { _inputHandler: handler, _bufferService: screen }: Core,
@@ -49,6 +58,7 @@ export function drawTiles(
     const data = buffer.lines.get(y)._data;
     for (let x = left; x < right; x++) {
       if (isUnderText && isText(data[x * CELL_WORDS] as number)) continue;
+      blankWideCharacter(data, x);
       setCell(data, x, NARROW | tileCode(x - left, row), fg, bg);
     }
     handler._dirtyRowTracker.markDirty(y);
