@@ -15,7 +15,8 @@ test.for(STRINGS)('%j with no end holds little, and gives way to lines of text',
   expect(heard).toMatchObject({ titles: [], copies: [], replies: '' });
 });
 
-test.for(STRINGS)('%j that ends after too much is dropped whole', (opener) => {
+// An image has limits of its own.
+test.for(STRINGS.filter((opener) => opener !== '\x1bPq'))('%j that ends after too much is dropped whole', (opener) => {
   const { ask, text, heard } = open();
   ask(opener);
   for (let count = 0; count < 40; count++) ask(READ);

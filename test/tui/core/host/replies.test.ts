@@ -9,7 +9,10 @@ test.for<[string, object | undefined]>([
   ['\x1bP>|kitty(0.40.1)\x1b\\', { kind: 'name', name: 'kitty(0.40.1)' }],
   ['\x1b[?0u', { kind: 'kittyKeyboard' }],
   ['\x1b[?997;2n', { kind: 'themeChanged' }],
-  ['\x1b[?62;4;22c', { kind: 'end' }],
+  ['\x1b[?62;4;22c', { kind: 'end', hasSixel: true }],
+  ['\x1b[?64;42c', { kind: 'end', hasSixel: false }],
+  ['\x1b_Gi=1;OK\x1b\\', { kind: 'kittyGraphics' }],
+  ['\x1b[?1;0;16S', { kind: 'sixelColors', count: 16 }],
   ['\x1b]11;?\x07', undefined],
 ])('%j is %j', ([sequence, reply]) => {
   expect(parseReply(sequence)).toEqual(reply);
