@@ -226,8 +226,10 @@ export class HostTerminal {
   private leave(lastWords: string): void {
     const keys = this.keyboard ? KEYBOARDS[this.keyboard].off : '';
     const modes = keys + (this.hasMouse ? MOUSE_OFF : '') + (this.hasShapedCursor ? DEFAULT_CURSOR : '') + LEAVE;
-    // The rest of a frame may be dropped in the middle of a sequence, which CAN ends, or of a link.
-    const cancel = this.output.takeQueued().length > 0 ? `\x18${this.features.links ? linkSequence('') : ''}` : '';
+    // The rest of a frame may be dropped in the middle of a sequence, which CAN ends, or of a link. kitty reads an
+    // image up to ST.
+    const end = this.graphics.kitty ? '\x18\x1b\\' : '\x18';
+    const cancel = this.output.takeQueued().length > 0 ? `${end}${this.features.links ? linkSequence('') : ''}` : '';
     try {
       writeSync(1, (this.phase === 'inside' ? cancel + modes : '') + lastWords);
       this.input.setRawMode(false);
