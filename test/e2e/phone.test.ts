@@ -139,3 +139,17 @@ test('a view of its own holds against scripts, and through bound commands, a res
     stderr: expect.stringContaining('only attaches'),
   });
 });
+
+test('a terminal with another size of cell is no news to a workspace until that is shown', async (t) => {
+  const { box, desktop, left, docs } = await desk(t);
+  await detach(desktop);
+  const other = box.spawnInPty('programa', ['attach'], DESKTOP);
+  other.emulator.parser.registerCsiHandler({ final: 't' }, ([asked]) => {
+    if (asked === 16) other.type('\x1b[6;20;10t');
+    return true;
+  });
+  await expect.poll(() => left.sizes()).toHaveLength(1);
+  expect(await docs.sizes()).toEqual([]);
+  await choose(other, 'docs');
+  await expect.poll(() => docs.sizes()).toHaveLength(1);
+});

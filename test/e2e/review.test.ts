@@ -189,6 +189,7 @@ test('at 48x30 by mouse alone: comment, discard, mark as viewed, and no toast hi
   expect(readFileSync(path, 'utf8')).toContain('return first');
   await click('U undo');
   await click('Put the hunk back');
+  await host.waitForText('return second');
   await click('○');
   await host.waitForText('1 viewed');
   expect(host.screen).not.toContain('2000');

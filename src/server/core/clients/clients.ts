@@ -6,6 +6,7 @@ import {
   focusedSurface,
   type Surface,
   sharedView,
+  surfacesOf,
   type ViewOf,
   type Window,
   type Workspace,
@@ -168,8 +169,13 @@ export class Clients {
     // Programs repaint when they hear of other colours or cells, so a phone does not speak for a desktop.
     const described = this.attached.filter(({ host }) => host);
     this.host = (described.find(({ area }) => !isNarrow(area)) ?? described[0])?.host ?? this.host;
+    const { host } = this;
+    const shown = new Set(this.attached.flatMap(({ workspace }) => surfacesOf(workspace)));
     for (const { vt, surface } of terminals.all()) {
-      vt.setHost(this.host);
+      // Another size of cell is a resize, and so waits until the workspace is shown.
+      const keepsCell = vt.host.cell !== host.cell && !shown.has(surface);
+      if (!keepsCell) vt.setHost(host);
+      else if (vt.host.colors !== host.colors) vt.setHost({ ...host, cell: vt.host.cell });
       vt.setFocused(focused.has(surface));
     }
     this.core.publish();
