@@ -168,6 +168,7 @@ await Promise.all([
   esModule('tui-app', 'src/tui/interface.ts', {}, { fetch: 'undefined' }),
   precompiled('tui', 'src/tui/main.ts'),
   precompiled('tmux', 'src/cli/tmux/main.ts'),
+  precompiled('tmux-dialect', 'src/server/features/tmux/dialect/main.ts'),
   esModule('cli-help', 'src/cli/help.ts'),
   esModule('cli-completion', 'src/cli/completion/main.ts'),
   esModule('setup', 'src/setup/main.ts'),

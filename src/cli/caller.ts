@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import type { AttachRequest } from '../protocol/attach-request.ts';
 
@@ -23,9 +22,3 @@ export function actFor(caller: RemoteCaller): void {
 
 /** All of the caller's stdin. */
 export const readInput = async (): Promise<Buffer> => remoteCaller()?.readInput() ?? readFileSync(0);
-
-/** For what is to be pasted. Bytes that are not UTF-8 would reach the program changed. */
-export function exactText(bytes: Buffer): string {
-  if (!isUtf8(bytes)) throw new Error('the text is not UTF-8. Convert it first, as with iconv');
-  return bytes.toString();
-}

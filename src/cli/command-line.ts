@@ -1,3 +1,4 @@
+import { findTmuxCommand, splitChain } from '../protocol/tmux/words.ts';
 import { packagePath } from '../base/paths.ts';
 import { loadBundle } from '../base/runtime/bundles.ts';
 import { REMOTE_COMMAND } from '../client/remote/wire.ts';
@@ -13,7 +14,7 @@ import { commonFlags, type Globals, readGlobals } from './globals.ts';
 import type * as Help from './help.ts';
 import { type ParsedWords, readArgs } from './params.ts';
 import { printLine } from './stdio.ts';
-import { findTmuxCommand, parseTmuxWords, splitChain } from './tmux/parse.ts';
+import { parseTmuxWords } from './tmux/parse.ts';
 
 const loadAll = (): Promise<typeof import('./all-commands.ts')> => import('./all-commands.ts');
 

@@ -1,7 +1,6 @@
-import { messageOf, ProgramaError } from '../protocol/errors.ts';
+import { messageOf, ProgramaError, UsageError } from '../protocol/errors.ts';
 
-/** The command line itself is wrong. */
-export class UsageError extends Error {}
+export { UsageError };
 
 export type Dialect = 'programa' | 'tmux';
 

@@ -10,6 +10,8 @@ export interface AttachRequest {
   readOnly?: boolean;
   /** Select workspaces for this client alone. `startOn` is the UUID of the first to show. */
   ownView?: { startOn?: string };
+  /** The session of tmux's group, in that window. */
+  viewId?: string;
   /** Show only the inbox, until the person goes to an agent from there. */
   inbox?: boolean;
   /** tmux's `-E`: do not apply `update-environment`. */

@@ -266,6 +266,35 @@ export interface StorageView {
   progress: StorageProgress | null;
 }
 
+/** A run of text in one of tmux's styles. A colour is `#rrggbb`, or a number of the terminal's 256. */
+export interface StyledText {
+  text: string;
+  fg?: string | number;
+  bg?: string | number;
+  bold?: boolean;
+  dim?: boolean;
+  italics?: boolean;
+  underscore?: boolean;
+  reverse?: boolean;
+}
+
+/** The parts of tmux's status line that the person has set. */
+export interface StatusLineView {
+  left?: StyledText[];
+  right?: StyledText[];
+  /** By workspace id. */
+  labels: Record<string, StyledText[]>;
+}
+
+/** The options of tmux that a client follows, and that no setting stands for. */
+export interface TmuxOptionsView {
+  prefix2: string;
+  keyTable: string;
+  repeatMs: number;
+  /** `status off`. */
+  hidesStatus: boolean;
+}
+
 /** All that a client draws, other than terminals' cells. */
 export interface ClientState {
   window: WindowView;
@@ -285,6 +314,10 @@ export interface ClientState {
   /** The terminal whose screen is sent in place of the panes'. */
   previewId?: string;
   storage: StorageView;
+  /** The session of tmux's group that the client is attached to. */
+  viewId?: string;
+  statusLine?: StatusLineView;
+  tmux?: TmuxOptionsView;
   settings: Settings;
   settingsWarnings: string[];
   /** Action id → the line of its binding in the settings file. */

@@ -1,15 +1,7 @@
-import * as z from 'zod';
+import type { Point } from '../base/geometry.ts';
 
-/** What a command can ask of an attached client. The answer may carry a text. */
-export const clientRequest = () =>
-  z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('message'), text: z.string(), durationMs: z.int().min(1).optional() }),
-    z.object({ kind: z.literal('action'), id: z.string() }),
-    /** Answered with what was typed, or with no text if it was cancelled. */
-    z.object({ kind: z.literal('prompt'), title: z.string(), initial: z.string() }),
-    /** Answered with a text only for yes. */
-    z.object({ kind: z.literal('confirm'), question: z.string() }),
-  ]);
+/** A line of `display-menu`. Null is a separator. */
+export type MenuLine = { label: string; key?: string; disabled: boolean } | null;
 
 /** One of tmux's `send-keys -X` commands, or `enter`. Answered with a text, which is empty, only if it filled a buffer. */
 export interface CopyRequest {
@@ -23,7 +15,19 @@ export interface CopyRequest {
   count: number;
 }
 
-export type ClientRequest = z.output<ReturnType<typeof clientRequest>> | CopyRequest;
+/** What a command can ask of an attached client. The answer may carry a text. */
+export type ClientRequest =
+  | { kind: 'message'; text: string; durationMs?: number; isError?: boolean }
+  | { kind: 'action'; id: string }
+  /** Its next key is looked up in this key table. */
+  | { kind: 'table'; name: string }
+  /** Answered with what was typed, or with no text if it was cancelled. */
+  | { kind: 'prompt'; title: string; initial: string }
+  /** Answered with a text only for yes. */
+  | { kind: 'confirm'; question: string }
+  /** Answered with the index of the chosen line. `at` is its top left corner in the pane area. */
+  | { kind: 'menu'; title: string; lines: MenuLine[]; at?: Point }
+  | CopyRequest;
 
 export interface ClientAnswer {
   text?: string;

@@ -54,6 +54,9 @@ export class ProgramaError extends Error {
   }
 }
 
+/** The command line itself is wrong. */
+export class UsageError extends Error {}
+
 export const cancelledError = (): ProgramaError => new ProgramaError('cancelled', 'the request was cancelled');
 
 export function messageOf(error: unknown): string {

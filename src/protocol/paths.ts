@@ -60,6 +60,7 @@ export function makeSocketFolder(path: string): void {
 
 export const configFolder = (): string => join(homedir(), '.config', 'programa');
 export const settingsPath = (): string => join(configFolder(), 'settings.json');
+export const tmuxConfigPath = (): string => join(configFolder(), 'tmux.conf');
 export const manifestFolder = (): string => join(configFolder(), 'agent-detection');
 export const dataFolder = (): string => join(homedir(), '.programa');
 export const claudeFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');

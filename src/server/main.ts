@@ -30,6 +30,7 @@ async function start(): Promise<void> {
   const core = new Core(socketPath, log);
   const dispatcher = new Dispatcher(core, startFeatures(core));
   core.connections.onLine = dispatcher.dispatch.bind(dispatcher);
+  core.call = dispatcher.call.bind(dispatcher);
   if (handover) {
     await takeOver(core, handover);
   } else {

@@ -88,10 +88,11 @@ export async function runClient(
       create_in: request.createIfNone ? (server.remote?.home ?? workingDirectory()) : undefined,
       detach_others: request.detachOthers,
       start_on: request.ownView?.startOn,
+      view_id: request.viewId,
     });
     void stayAttached(session, endpoint, server, (client, window_id) => {
       reportEnvironment(client, request);
-      return attach(client, { window_id, start_on: session.state.selectedWorkspaceId });
+      return attach(client, { window_id, start_on: session.state.selectedWorkspaceId, view_id: session.state.viewId });
     });
     const { message, code } = await session.ended;
     await host.answered();

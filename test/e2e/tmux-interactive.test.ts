@@ -76,7 +76,8 @@ test('the prefix, the mode keys and bound keys change on a running client', asyn
     [['lsk', '%'], 'unknown key: %'],
     [['bind', 'Foo', 'display'], 'unknown key: Foo'],
     [['bind', 'x', 'foo'], 'unknown command: foo'],
-    [['bind', '-T', 'mine', 'x', 'display'], 'unsupported key table: mine'],
+    [['bind', '-n', 'MouseDrag1Border', 'display'], 'unsupported key: MouseDrag1Border'],
+    [['bind', 'x', 'clock-mode'], 'unsupported command: clock-mode'],
     [['set', '-g', 'prefix', 'Foo'], 'bad key: Foo'],
   ] as const;
   for (const [words, text] of failures) expect((await box.run('tmux', ...words)).stderr).toBe(`${text}\n`);

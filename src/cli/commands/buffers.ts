@@ -1,6 +1,7 @@
+import { exactText } from '../../base/files/exact-text.ts';
 import { readFileSync } from 'node:fs';
 import { sendAhead } from '../../client/long-text.ts';
-import { exactText, readInput } from '../caller.ts';
+import { readInput } from '../caller.ts';
 import { defineCommand, type Family } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { counted, row, rowsOr } from '../output.ts';

@@ -1,3 +1,4 @@
+import { sessionName } from '../../protocol/tmux/target.ts';
 import { packagePath, workingDirectory } from '../../base/paths.ts';
 import { isServerAbsent } from '../../client/client.ts';
 import { endHeldPrograms, hasHeldPrograms } from '../../client/held-programs.ts';
@@ -13,7 +14,7 @@ import { offering, path, text, toggle, variables, wordList } from '../params.ts'
 import { hasTerminal } from '../stdio.ts';
 import type * as TmuxBundle from '../tmux/main.ts';
 import { tmuxCount } from '../tmux/parse.ts';
-import { findTarget, sessionName } from '../tmux/target.ts';
+import { findTarget } from '../tmux/target.ts';
 import { dryRun } from './flags.ts';
 
 const t = offering('window', text('session', 'The session: a name, the start of one, a pattern or an id'));

@@ -1,5 +1,7 @@
+import { exactText } from '../../base/files/exact-text.ts';
+import { rowOrDefault } from '../../protocol/tmux/words.ts';
 import { sendAhead } from '../../client/long-text.ts';
-import { exactText, readInput } from '../caller.ts';
+import { readInput } from '../caller.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import type { Context, Target, TargetFlags } from '../context.ts';
 import { UsageError } from '../errors.ts';
@@ -22,8 +24,6 @@ async function resolveTarget(args: TargetFlags & { t?: string }, context: Contex
   return { surface_id: (await findTarget(context, args.t, 'pane')).surface.id };
 }
 
-/** As in tmux, a row that is no number means the default. */
-export const rowOrDefault = (word: string): string | undefined => (/^-$|^-?\d+$/.test(word) ? word : undefined);
 const rowNumber = (help: string): ReturnType<typeof text> => valued('row', help, rowOrDefault);
 
 function send(name: string, summary: string, example: string, target: typeof onSurface | typeof onPanel): Command {

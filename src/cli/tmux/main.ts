@@ -1,24 +1,33 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { exactText } from '../../base/files/exact-text.ts';
+import { expandHome, workingDirectory } from '../../base/paths.ts';
+import { isServerAbsent, type SocketClient } from '../../client/client.ts';
+import { sendAhead } from '../../client/long-text.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { isHandle } from '../../protocol/handles.ts';
-import { FROM_CLIENT } from '../../protocol/tmux/keys.ts';
-import { socketInTmuxVariable } from '../../protocol/tmux/shim.ts';
+import { COMMAND_NAMES } from '../../protocol/tmux/command-names.ts';
+import { type CallerEvent, fileError } from '../../protocol/tmux/files.ts';
+import { socketInTmuxVariable, TMUX_VERSION } from '../../protocol/tmux/shim.ts';
+import { commandsMatching, splitChain } from '../../protocol/tmux/words.ts';
+import { attach } from '../attach.ts';
+import { readInput } from '../caller.ts';
 import { Context } from '../context.ts';
 import { UsageError } from '../errors.ts';
 import { type Globals, readGlobals } from '../globals.ts';
 import { text, toggle } from '../params.ts';
-import { printError, printLine } from '../stdio.ts';
-import { commandNamed } from './commands/index.ts';
-import { TMUX_VERSION } from './format/variables.ts';
-import { scanFlags, splitChain } from './parse.ts';
+import { hasTerminal, print, printError, printLine } from '../stdio.ts';
+import { relayControlMode } from './control.ts';
+import { scanFlags } from './parse.ts';
 import { handOverIfForeign } from './shim.ts';
-import { Tmux } from './tmux.ts';
 
-const USAGE = 'usage: tmux [-2luvNV] [-f file] [-L socket-name] [-S socket-path] [-T features] [command [flags]]';
+/* The dialect runs in the server. This hands it the words, and does what only the caller's process can. */
+
+const USAGE = 'usage: tmux [-2CluvNV] [-f file] [-L socket-name] [-S socket-path] [-T features] [command [flags]]';
+const STARTS_SERVER = ['new-session', 'start-server', 'list-commands'];
 
 /** Those that describe a terminal or ask for logs change nothing here. */
 const FLAGS = Object.fromEntries([
-  ...[...'2luvNVh'].map((letter) => [letter, toggle('')]),
+  ...[...'2CluvNVh'].map((letter) => [letter, toggle('')]),
   ...[...'fLST'].map((letter) => [letter, text('value', '')]),
 ]);
 
@@ -39,13 +48,26 @@ function callerOf(context: Context): string | undefined {
   return own && isHandle('surface', own) ? own : undefined;
 }
 
-async function runFromClient(globals: Globals): Promise<number> {
-  const context = new Context(globals);
-  const tmux = new Tmux(context, callerOf(context), commandNamed);
-  tmux.isFromClient = true;
-  await context.call('client.borrow_view');
-  await tmux.runScript(readFileSync(0, 'utf8'));
-  return tmux.exitCode;
+async function serve(server: SocketClient, request: Exclude<CallerEvent, { event: 'tmux.print' }>): Promise<string> {
+  const { path } = request;
+  if (request.event === 'tmux.write') {
+    (request.append ? appendFileSync : writeFileSync)(path, request.text);
+    return '';
+  }
+  const bytes = path === '-' ? await readInput() : readFileSync(path);
+  const decoder = request.isScript && (await import('../../base/files/text-file.ts'));
+  return sendAhead(server, decoder ? decoder.decodeFile(bytes).text : exactText(bytes));
+}
+
+function handleEvent(server: SocketClient, event: CallerEvent): void {
+  if (event.event === 'tmux.print') {
+    (event.isError ? printError : print)(event.text);
+    return;
+  }
+  serve(server, event).then(
+    (text) => server.tell('tmux.answer', { text }),
+    (error: unknown) => server.tell('tmux.answer', { error: messageOf(fileError(error, event.path)) }),
+  );
 }
 
 async function run(argv: string[], globals: Globals): Promise<number> {
@@ -58,24 +80,35 @@ async function run(argv: string[], globals: Globals): Promise<number> {
   const context = new Context(
     named ? { ...globals, socket: flags.get('S')?.at(-1), L: flags.get('L')?.at(-1) } : globals,
   );
-  const tmux = new Tmux(context, callerOf(context), commandNamed);
-  const steps = tmux.parse(operands.length ? splitChain(operands) : [['new-session']]);
-  if (!flags.has('N') && steps.some(({ command }) => command.startsServer)) await context.connectOrStart();
-  const files = flags.get('f');
-  // As in tmux, -f counts only for a new server, and its faults stop nothing.
-  if (files && context.isConnected && !(await tmux.snapshot()).sessions.length) {
-    await tmux.run(tmux.parse([['source-file', '-q', '--', ...files]])).catch((error: unknown) => tmux.fail(error));
-    Object.assign(tmux, { exitCode: 0, current: undefined });
-  }
-  await tmux.run(steps);
-  await context.finale?.();
-  return tmux.exitCode;
+  const words = operands.length ? operands : ['new-session'];
+  const names = splitChain(words).flatMap(([word = '']) => commandsMatching(COMMAND_NAMES, word).map(({ name }) => name));
+  const starts = !flags.has('N') && names.some((name) => STARTS_SERVER.includes(name));
+  const server = await (starts ? context.connectOrStart() : context.connect()).catch((error: unknown) => {
+    throw isServerAbsent(error) && names[0] === 'attach-session' ? new Error('no sessions') : error;
+  });
+  const invocation = {
+    argv: words,
+    cwd: expandHome(workingDirectory()),
+    path: process.env.PATH,
+    caller: callerOf(context),
+    window_id: globals.window,
+    files: flags.get('f'),
+  };
+  if (flags.has('C')) return relayControlMode(server, invocation, flags.get('C')?.length !== 1);
+  server.onEvent = (event) => handleEvent(server, event as CallerEvent);
+  // Setting up `process.stdout` takes milliseconds, and only a new session asks for the size.
+  const { columns: cols = 0, rows = 0 } = starts ? process.stdout : {};
+  const terminal = hasTerminal() ? { cols, rows } : undefined;
+  const result = await context.call('tmux.run', { ...invocation, terminal, is_nested: !!process.env.TMUX });
+  if (result.has_stopped) await server.ended;
+  if (result.attach) await attach(context, result.attach);
+  return result.exit_code;
 }
 
 /** `programa tmux …`. */
 export async function runTmux(argv: string[], globals = readGlobals([]).globals): Promise<never> {
   try {
-    process.exit(await (argv[0] === FROM_CLIENT ? runFromClient(globals) : run(argv, globals)));
+    process.exit(await run(argv, globals));
   } catch (error) {
     printError(messageOf(error));
     process.exit(1);

@@ -27,6 +27,7 @@ export const clientMethods = [
       create_in: text.optional().describe('If there is no window, open one in this directory'),
       read_only: z.boolean().default(false),
       own_view: z.boolean().default(false).describe('Select workspaces for this client alone'),
+      view_id: text.optional().describe("The session of tmux's group to attach to"),
       start_on: text.optional().describe('With own_view: the UUID of the workspace to show, if it is still there'),
       detach_others: z.boolean().default(false),
       inbox_only: z.boolean().default(false).describe('Until it closes the inbox, it shows and sizes no pane'),
@@ -48,11 +49,6 @@ export const clientMethods = [
     name: 'client.restore',
     description: "Bring back the last server's work, if this one has had no window yet.",
     effect: 'write',
-  }),
-  defineMethod({
-    name: 'client.borrow_view',
-    description: "Have this connection's requests go by the selected workspace of the client last used.",
-    effect: 'read',
   }),
   defineMethod({
     name: 'client.switch',

@@ -1,21 +1,13 @@
 import * as z from 'zod';
-import { clientRequest } from '../client-requests.ts';
 import { type Binding, type TmuxBinding, tmuxBindingRow } from '../settings.ts';
 import { defineMethod } from './define.ts';
-import { execText, onSurface } from './params.ts';
-import { flag, text } from './shapes.ts';
+import { onSurface } from './params.ts';
+import { text } from './shapes.ts';
 
 const answer = () => ({ text: text.optional() });
 
 /** How tmux commands reach the person at a client, and how that person's keys run tmux commands. */
 export const interactionMethods = [
-  defineMethod({
-    name: 'client.ask',
-    description: 'Have the client that is nearest to the target show or ask something, and wait for its answer.',
-    effect: 'write',
-    params: () => ({ ...onSurface, request: clientRequest() }),
-    result: answer,
-  }),
   defineMethod({
     name: 'client.answer',
     description: "Answer a request's event.",
@@ -29,13 +21,6 @@ export const interactionMethods = [
     effect: 'write',
     params: () => ({ ...onSurface, command: text, argument: text.optional(), count: z.int().min(1).default(1) }),
     result: answer,
-  }),
-  defineMethod({
-    name: 'client.run_tmux',
-    description: "Run tmux commands on the server's machine, as if from this client's focused pane.",
-    effect: 'write',
-    params: { command: execText },
-    result: { failed: flag, stdout: text, stderr: text },
   }),
   defineMethod({
     name: 'client.bind_keys',

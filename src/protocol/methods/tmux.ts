@@ -1,6 +1,7 @@
+import { type AttachRequest } from '../attach-request.ts';
 import * as z from 'zod';
 import { LAYOUT_NAMES } from '../layout-names.ts';
-import type { Cell, TmuxSnapshot } from '../tmux/snapshot.ts';
+import type { Cell } from '../tmux/snapshot.ts';
 import { defineMethod } from './define.ts';
 import { columns, execText, launch, rows, surfaceId, title, variableName, windowId, workspaceId } from './params.ts';
 import { allIds, flag, text } from './shapes.ts';
@@ -36,24 +37,70 @@ function cell(): z.ZodType<Cell> {
   return self;
 }
 
-/** What the tmux dialect needs beyond the public methods. Internal: `programa tmux` is the interface. */
+/** The words of a command line, and who has given them. */
+const invocation = () => ({
+  argv: z.array(text),
+  cwd: text,
+  path: text.optional(),
+  caller: surfaceId.optional(),
+  window_id: windowId.optional(),
+  files: z.array(text).optional().describe("Read in place of the person's own, if the server has no session yet"),
+});
+
+/** How the tmux dialect is reached, and what it needs beyond the public methods. Internal: `programa tmux` is the interface. */
 export const tmuxMethods = [
   defineMethod({
-    name: 'tmux.snapshot',
-    description: 'Get all that targets and formats can ask about.',
-    effect: 'read',
+    name: 'tmux.run',
+    description: 'Run a command line. What it prints, and the files that it needs, come as events.',
+    effect: 'write',
+    displayOnly: true,
     params: () => ({
-      caller: surfaceId.optional(),
-      live: z.boolean().default(false).describe("Ask the system for each terminal's program and directory"),
+      ...invocation(),
+      terminal: z.object({ cols: z.int(), rows: z.int() }).optional(),
+      is_nested: z.boolean().default(false).describe('TMUX is set'),
     }),
-    result: () => ({ snapshot: z.custom<TmuxSnapshot>() }),
+    result: () => ({ exit_code: z.int(), attach: z.custom<AttachRequest>().optional(), has_stopped: flag }),
+  }),
+  defineMethod({
+    name: 'tmux.answer',
+    description: 'Answer an event that asks for a file to be read or written.',
+    effect: 'read',
+    params: () => ({ text: text.default(''), error: text.optional() }),
+  }),
+  defineMethod({
+    name: 'tmux.control',
+    description: "From here on the connection speaks tmux's control mode. The last bytes are a NUL and the exit code.",
+    effect: 'write',
+    params: invocation,
+    oneWay: true,
+  }),
+  defineMethod({
+    name: 'client.run_tmux',
+    description: "Run tmux commands, as if from this client's focused pane.",
+    effect: 'write',
+    displayOnly: true,
+    params: () => ({
+      command: execText,
+      is_typed: z.boolean().default(false).describe('It is not bound to a key'),
+      mouse: z.object({ surface_id: surfaceId, x: z.int(), y: z.int() }).optional(),
+    }),
+    result: { failed: flag, stdout: text, stderr: text, passes_mouse: flag },
+  }),
+  defineMethod({
+    name: 'client.key_table',
+    description: 'Say in which key table the next key will be looked up.',
+    effect: 'read',
+    params: { name: text },
+    oneWay: true,
   }),
   defineMethod({
     name: 'tmux.set_options',
     description: 'Set options, or unset them with null. A surface names the session, window or pane; none is global.',
     effect: 'write',
+    displayOnly: true,
     params: () => ({
       scope: z.enum(['server', 'session', 'window', 'pane']),
+      view_id: text.optional(),
       values: z.record(z.string().min(1).max(1024), execText.nullable()),
     }),
   }),
@@ -150,22 +197,9 @@ export const tmuxMethods = [
     params: { surface_id: surfaceId },
   }),
   defineMethod({
-    name: 'tmux.copy_buffer',
-    description: 'Put a paste buffer on the clipboard of the clients that show a surface.',
-    effect: 'write',
-    params: { surface_id: surfaceId, name: text },
-  }),
-  defineMethod({
     name: 'tmux.pipe',
     description: "End a terminal's pipe, and connect it to this shell command if one is given.",
     effect: 'write',
     params: () => ({ surface_id: surfaceId, command: execText.optional(), cwd: execText, input: flag, output: flag }),
-  }),
-  defineMethod({
-    name: 'tmux.wait_for',
-    description: 'Wait for a channel or signal it; or take its lock, or give that back.',
-    effect: 'write',
-    displayOnly: true,
-    params: () => ({ channel: text.max(1024), action: z.enum(['wait', 'signal', 'lock', 'unlock']) }),
   }),
 ] as const;

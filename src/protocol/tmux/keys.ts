@@ -3,10 +3,15 @@ import type { TmuxBinding } from '../settings.ts';
 
 /* Keys that are bound to tmux commands. Each is named by its table and key, like `prefix |` or `root M-h`. */
 
+/** Those that always exist. */
 export const KEY_TABLES = ['prefix', 'root', 'copy-mode', 'copy-mode-vi'];
 
-/** In place of all arguments of `programa tmux`: the commands of a key or the palette come on standard input. */
-export const FROM_CLIENT = '--from-client';
+/** What the mouse does over a pane. The rest of the screen, and drags, belong to our interface. */
+export const MOUSE_KEY = /^(C-)?(M-)?(S-)?((MouseDown|DoubleClick|TripleClick)[123]|Wheel(Up|Down))Pane$/;
+
+/** False for the keys of tmux that never happen here. */
+export const isBindable = (key: string): boolean =>
+  MOUSE_KEY.test(key) || !/^([CMS]-)*(Mouse\w+|Wheel\w+|(Second|Double|Triple)Click\w+|Any)$/i.test(key);
 
 export function splitBindingName(name: string): [table: string, key: string] {
   const space = name.indexOf(' ');
@@ -79,7 +84,7 @@ export const TMUX_EQUIVALENTS: readonly Equivalent[] = [
   ...numbers,
 ];
 
-/** The action that does what a command asks, with no process to start. New terminals inherit the directory anyway. */
+/** The action that does what a command asks, without asking the server. New terminals inherit the directory anyway. */
 export function actionIdFor(command: string): string | undefined {
   const plain = command.replace(/ -c (["']?)#\{pane_current_path\}\1/, '').trim();
   return TMUX_EQUIVALENTS.find(([, , ...commands]) => commands.includes(plain))?.[0];

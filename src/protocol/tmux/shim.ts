@@ -1,6 +1,8 @@
 import { packagePath } from '../../base/paths.ts';
 import { numberOf } from './snapshot.ts';
 
+export const TMUX_VERSION = '3.6a';
+
 export const shimFolder = (): string => packagePath('bin', 'tmux-shim');
 
 /** Of this or another install of programa. */

@@ -14,6 +14,7 @@ import { Notifier } from './notifications/notifier.ts';
 import { PendingRestore } from './saving/pending-restore.ts';
 import { Saver } from './saving/saver.ts';
 import { SettingsStore } from './settings/store.ts';
+import type { InnerCall } from './socket/connection.ts';
 import { Connections } from './socket/connections.ts';
 import { Listener } from './socket/listener.ts';
 import { Standby } from './takeover/standby.ts';
@@ -50,6 +51,9 @@ export class Core implements Hub {
   ]);
   /** In a restart it is `handingOver` while it could still keep serving, and then `retired`. */
   phase: 'serving' | 'handingOver' | 'retired' | 'stopping' = 'serving';
+
+  /** Calls a method from within the server. The dispatcher provides it. */
+  call!: InnerCall;
 
   private readonly finishers: (() => Promise<unknown>)[] = [];
   private unusedTimer: NodeJS.Timeout | undefined;
@@ -109,6 +113,7 @@ export class Core implements Hub {
     this.events.treeChanged();
     this.saver.noteChange();
     this.clients.stateChanged();
+    this.hooks.emit('published');
   }
 
   /** The server neither ends nor hands over until this has settled. */

@@ -14,6 +14,8 @@ export interface Hooks {
   edited: [];
   /** The terminals match the model again. */
   settled: [];
+  /** Something has changed that clients are told of. */
+  published: [];
   /** Saved windows are about to get new shells. The argument holds only those windows. */
   restoring: [State];
   /** One of their terminals has its new shell. */

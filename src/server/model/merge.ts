@@ -7,7 +7,7 @@ import { allPanes, allSpots, allWorkspaces, emptyState, type Identity, type Stat
 
 function objectsOf(state: State): Record<ObjectKind, Identity[]> {
   return {
-    window: state.windows,
+    window: state.windows.flatMap((window) => [window, ...(window.tmux?.views ?? [])]),
     workspace: allWorkspaces(state).map(({ workspace }) => workspace),
     pane: allPanes(state).map(({ pane }) => pane),
     surface: allSpots(state).map(({ surface }) => surface),

@@ -121,6 +121,17 @@ export interface TmuxGlobals {
 export interface TmuxData {
   options?: OptionValues;
   environment?: Variable[];
+  /** On a window: the name of its group of sessions, and the sessions in that besides the window itself. */
+  group?: string;
+  views?: NamedView[];
+}
+
+/** A selection in a window that tmux commands see as a session. Its ref is counted with those of windows. */
+export interface NamedView extends Identity, View {
+  name: string;
+  /** Unix time, in milliseconds. */
+  createdAt: number;
+  tmux?: Pick<TmuxData, 'options'>;
 }
 
 export interface Pane extends Identity {

@@ -1,6 +1,6 @@
 import { effectiveOption } from '../../protocol/tmux/options.ts';
 import type { Variable } from '../../protocol/tmux/snapshot.ts';
-import type { InPane, Spot, State, TmuxData, TmuxGlobals } from './state.ts';
+import type { InPane, NamedView, Spot, State, TmuxData, TmuxGlobals, Window } from './state.ts';
 import { isTerminal, selectedSurface } from './state.ts';
 
 /* What tmux commands have stored. Each part is made on first use. */
@@ -19,6 +19,14 @@ export function tmuxData(owner: { tmux?: TmuxData }): TmuxData {
 export function tmuxOption(state: State, name: string, { window, workspace, surface }: Partial<Spot> = {}): string {
   const own = { session: window?.tmux?.options, window: workspace?.tmux?.options, pane: surface?.tmux?.options };
   return effectiveOption(name, tmuxGlobals(state).options, own) ?? '';
+}
+
+/** When the view's workspace has gone, it goes back to the one before. */
+export function namedViewOf(window: Window, id: string | undefined): NamedView | undefined {
+  const view = window.tmux?.views?.find((each) => each.id === id);
+  const exists = (wanted: string | null): wanted is string => window.workspaces.some((each) => each.id === wanted);
+  if (!view || exists(view.selectedId)) return view;
+  return Object.assign(view, { selectedId: exists(view.previousId) ? view.previousId : window.selectedId, previousId: null });
 }
 
 export const SYNCHRONIZE = 'synchronize-panes';

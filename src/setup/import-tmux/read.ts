@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { readTextFile } from '../../base/files/text-file.ts';
 import { expandHome } from '../../base/paths.ts';
-import { quoteWord, readScript } from '../../cli/tmux/script.ts';
+import { quoteWord, readScript } from '../../server/features/tmux/dialect/script.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { type Translation, translate } from './translate.ts';
 

@@ -1,8 +1,9 @@
-import { type Args, parseArgs } from '../../cli/tmux/args.ts';
-import { bindingName, boundCommand, isBindable } from '../../cli/tmux/binding.ts';
-import { commandNamed } from '../../cli/tmux/commands/index.ts';
+import { parseChain } from '../../server/features/tmux/dialect/parse.ts';
+import { type Args, parseArgs } from '../../server/features/tmux/dialect/args.ts';
+import { bindingName, boundCommand } from '../../server/features/tmux/dialect/binding.ts';
+import { commandNamed } from '../../server/features/tmux/dialect/commands/index.ts';
 import type { SettingKey, TmuxBinding } from '../../protocol/settings.ts';
-import { KEY_TABLES, readBinding, splitBindingName } from '../../protocol/tmux/keys.ts';
+import { isBindable, KEY_TABLES, readBinding, splitBindingName } from '../../protocol/tmux/keys.ts';
 import { checkedBindingName } from '../../server/core/settings/keys.ts';
 import { checkedValue } from '../../server/core/settings/parse.ts';
 
@@ -47,7 +48,7 @@ function setOption(args: Args, into: Translation): void {
 }
 
 async function bindKey(args: Args, into: Translation): Promise<void> {
-  const binding = await boundCommand(args, commandNamed);
+  const binding = boundCommand(args, (chain) => parseChain(chain, commandNamed, {}));
   const { command } = readBinding(binding);
   if (/^source-file .*tmux\.conf/.test(command)) throw new Error('settings apply as soon as you save them');
   if (/switch-client -T|key-table/.test(command)) throw new Error('it needs a key table of its own');

@@ -1,7 +1,8 @@
+import { splitChain } from '../../../src/protocol/tmux/words.ts';
 import { expect, test } from 'vitest';
 import { readArgs, text, toggle, wordList } from '../../../src/cli/params.ts';
-import { parseTmuxWords, splitChain } from '../../../src/cli/tmux/parse.ts';
-import { findByName } from '../../../src/cli/tmux/target.ts';
+import { parseTmuxWords } from '../../../src/cli/tmux/parse.ts';
+import { findByName } from '../../../src/protocol/tmux/target.ts';
 import { matchesGlob } from '../../../src/protocol/tmux/glob.ts';
 
 const params = { d: toggle(''), P: toggle(''), t: text('t', ''), surface: text('s', ''), keys: wordList('') };

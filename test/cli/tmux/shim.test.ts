@@ -41,12 +41,12 @@ test("a pane's commands act on that pane, or on what they selected, and never fo
 test('from a pane, the server cannot be killed or attached to, and unsupported things fail by name', async (t) => {
   const box = await withShim(t);
   const script =
-    'tmux kill-server; tmux link-window; tmux select-pane -m; tmux -C; tmux new -s in </dev/tty >/dev/tty; tmux ls -F "#S"';
+    'tmux kill-server; tmux link-window; tmux select-pane -e; tmux -D; tmux new -s in </dev/tty >/dev/tty; tmux ls -F "#S"';
   expect((await runInPane(box, script)).split('\n')).toEqual([
     expect.stringMatching(/^kill-server would end this pane/),
     'unsupported command: link-window',
-    'command select-pane: unknown flag -m',
-    'tmux: unknown flag -C',
+    'command select-pane: unknown flag -e',
+    'tmux: unknown flag -D',
     expect.stringMatching(/^usage: tmux/),
     expect.stringMatching(/^sessions should be nested with care/),
     'work',

@@ -1,7 +1,8 @@
+import { namedViewOf } from '../../model/tmux.ts';
 import type { Size } from '../../../base/geometry.ts';
 import { type ClientEvent, type ClientState, isNarrow } from '../../../protocol/client-events.ts';
 import type { Host } from '../../../vt/host.ts';
-import type { Surface, View, ViewOf, Window, Workspace } from '../../model/state.ts';
+import type { NamedView, Surface, View, ViewOf, Window, Workspace } from '../../model/state.ts';
 import {
   focusedPane,
   focusedSurface,
@@ -54,6 +55,7 @@ export interface ClientOptions {
   readOnly: boolean;
   /** It selects workspaces for itself alone. */
   ownView: boolean;
+  viewId?: string;
   inboxOnly: boolean;
   sshAuthSock: string | undefined;
 }
@@ -100,6 +102,10 @@ export class AttachedClient {
   inputTarget: Terminal | undefined;
   popup: Popup | undefined;
   cover: Cover | undefined;
+  /** The session of a group that it is attached to, if that is not the window itself. */
+  viewId: string | undefined;
+  /** What it shows of tmux's status line. */
+  describeStatus: (() => ClientState['statusLine']) | undefined;
   /** Set by `client.resume`, which follows the attach. */
   inputTally: InputTally | undefined;
 
@@ -117,7 +123,9 @@ export class AttachedClient {
     options: ClientOptions,
   ) {
     ({ cols: this.cols, rows: this.rows, readOnly: this.onlyWatches, sshAuthSock: this.sshAuthSock } = options);
-    this.viewOf = options.ownView ? ownViews() : sharedView;
+    const unnamed = options.ownView ? ownViews() : sharedView;
+    this.viewOf = (window) => namedViewOf(window, this.viewId) ?? unnamed(window);
+    this.viewId = options.viewId;
     this.isInboxOnly = options.inboxOnly;
     this.frames = new FrameSender(connection);
     this.requests = new Requests(connection);
@@ -126,6 +134,10 @@ export class AttachedClient {
 
   get workspace(): Workspace {
     return selectedWorkspace(this.window, this.viewOf(this.window));
+  }
+
+  get namedView(): NamedView | undefined {
+    return namedViewOf(this.window, this.viewId);
   }
 
   get area(): Size {
@@ -161,7 +173,8 @@ export class AttachedClient {
 
   private sendView(): void {
     const { window, workspace, area } = this;
-    const own = { popup: this.popup?.view, previewId: this.cover?.previewId, ...this.cover?.state() };
+    const tmux = { viewId: this.namedView?.id, statusLine: this.describeStatus?.() };
+    const own = { popup: this.popup?.view, previewId: this.cover?.previewId, ...tmux, ...this.cover?.state() };
     const state = { ...clientState(this.core, { window, workspace }, area), ...own };
     const { workspaces } = state;
     const before = this.sent;

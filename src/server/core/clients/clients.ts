@@ -39,7 +39,6 @@ export class Clients {
 
   /** The one last used comes first. */
   private attached: AttachedClient[] = [];
-  private readonly borrowedViews = new WeakMap<Connection, ViewOf>();
   private stateTimer: NodeJS.Timeout | undefined;
   private stateSentAt = 0;
 
@@ -73,12 +72,7 @@ export class Clients {
 
   /** The selection that a connection's requests go by. */
   viewOn(connection: Connection): ViewOf {
-    return this.on(connection)?.viewOf ?? this.borrowedViews.get(connection) ?? sharedView;
-  }
-
-  /** For a command that is bound to a key: it goes by the selection of the client last used. */
-  lendView(connection: Connection): void {
-    this.borrowedViews.set(connection, this.attached[0]?.viewOf ?? sharedView);
+    return this.on(connection)?.viewOf ?? sharedView;
   }
 
   /** A client with its own view starts on `workspace`, if one is given. */

@@ -66,7 +66,8 @@ export const clientHandlers = {
     if (params.detach_others) for (const other of clients.of(window)) clients.dismiss(other, 'detached');
     const { read_only: readOnly, own_view: ownView, inbox_only: inboxOnly, ssh_auth_sock: sshAuthSock } = params;
     const start = window.workspaces.find(({ id }) => id === params.start_on);
-    clients.attach(connection, window, { cols, rows, readOnly, ownView, inboxOnly, sshAuthSock }, start);
+    const options = { cols, rows, readOnly, ownView, inboxOnly, sshAuthSock, viewId: params.view_id };
+    clients.attach(connection, window, options, start);
     return windowIds(window);
   },
 
@@ -81,14 +82,9 @@ export const clientHandlers = {
     return { inputs_received: tally.count, is_new: isNew };
   },
 
-  'client.borrow_view': ({ core, connection }) => {
-    core.clients.lendView(connection);
-    return {};
-  },
-
   'client.switch': (context, target) => {
     const window = context.find.window(target);
-    context.core.clients.show(clientOf(context), window);
+    context.core.clients.show(Object.assign(clientOf(context), { viewId: undefined }), window);
     return windowIds(window);
   },
 

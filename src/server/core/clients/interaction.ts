@@ -1,6 +1,5 @@
 import { packagePath } from '../../../base/paths.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
-import { FROM_CLIENT } from '../../../protocol/tmux/keys.ts';
 import { runProgram } from '../../host/run.ts';
 import { addWindow, newWorkspace, windowName } from '../../model/create.ts';
 import { insertWorkspace } from '../../model/insert.ts';
@@ -18,13 +17,8 @@ import { clientOf, findPerson, personFor, writingClientOf } from './handlers.ts'
 import { clientSettings } from './view.ts';
 
 const MAX_BINDINGS = 2000;
-const MAX_OUTPUT_BYTES = 1024 * 1024;
-const NO_TIMEOUT = 0;
 
 export const interactionHandlers = {
-  'client.ask': (context, { request, ...target }) =>
-    personFor(context, context.find.window(target)).requests.ask(request),
-
   'client.answer': (context, { id, text, error }) => {
     clientOf(context).requests.answer(id, { text, error });
     return {};
@@ -33,25 +27,6 @@ export const interactionHandlers = {
   'client.copy_mode': (context, { command, argument, count, ...target }) => {
     const person = findPerson(context, context.find.window(target));
     return runCopyCommand(context.core, findTerminal(context, target).terminal, person, { command, argument, count });
-  },
-
-  'client.run_tmux': async (context, { command }) => {
-    const { core, find } = context;
-    const client = writingClientOf(context);
-    // So that a command which means "the client" finds this one.
-    if (core.clients.activate(client)) core.settle();
-    const spot = find.surface({ window_id: client.window.id });
-    const { directory: cwd } = resolveProgram({}, core.terminals.directoryOf(spot.surface), core.settings.values);
-    const args = [packagePath('bin', 'programa'), 'tmux', FROM_CLIENT];
-    const { exitCode, stdout, stderr } = await runProgram(process.execPath, args, {
-      cwd,
-      env: paneEnvironment(core, spot, cwd, undefined),
-      extendEnv: false,
-      input: Buffer.from(command),
-      timeout: NO_TIMEOUT,
-      maxBuffer: MAX_OUTPUT_BYTES,
-    });
-    return { failed: exitCode !== 0, stdout, stderr };
   },
 
   'client.bind_keys': ({ core, state, find }, { bindings }) => {

@@ -65,6 +65,12 @@ export function clientState(core: Hub, at: InWorkspace, area: Size): ClientState
       latestId: notifications[0]?.id ?? null,
     },
     settings: clientSettings(core, window, workspace),
+    tmux: {
+      prefix2: tmuxOption(state, 'prefix2', at),
+      keyTable: tmuxOption(state, 'key-table', at),
+      repeatMs: Number(tmuxOption(state, 'repeat-time', at)),
+      hidesStatus: tmuxOption(state, 'status', at) === 'off',
+    },
     settingsWarnings: settings.warnings,
     bindingLines: settings.bindingLines,
   });
@@ -80,6 +86,7 @@ export function clientSettings(
   const modeKeys = own?.['mode-keys'] ?? tmuxGlobals(state).options.window['mode-keys'];
   return {
     ...values,
+    'app.mouse': tmuxOption(state, 'mouse', { window }) === 'on',
     'shortcuts.prefix': tmuxOption(state, 'prefix', { window }),
     'shortcuts.tmuxBindings': { ...values['shortcuts.tmuxBindings'], ...state.tmuxBindings },
     'terminal.modeKeys': modeKeys === 'vi' || modeKeys === 'emacs' ? modeKeys : values['terminal.modeKeys'],

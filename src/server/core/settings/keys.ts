@@ -1,6 +1,6 @@
 import { PREFIX } from '../../../protocol/prefix.ts';
 import type { Binding } from '../../../protocol/settings.ts';
-import { KEY_TABLES, splitBindingName } from '../../../protocol/tmux/keys.ts';
+import { isBindable, MOUSE_KEY, splitBindingName } from '../../../protocol/tmux/keys.ts';
 import { formatKey, parseKeyChord, parseTmuxKey } from '../../../vt/input/key-names.ts';
 
 /** The one name that clients know a key by, whether it is written `C-a`, `^A` or `ctrl+a`. Throws if it is no key. */
@@ -11,12 +11,12 @@ export function keyName(written: string): string {
   return formatKey(key);
 }
 
-/** A table and a key, with the key under its one name. Throws if either is unknown. */
+/** A table and a key, with the key under its one name. Throws if there is no such key. */
 export function checkedBindingName(name: string): string {
+  if (!/^\S+ ./s.test(name)) throw new Error('expected a table and a key, like "prefix g"');
   const [table, key] = splitBindingName(name);
-  if (!KEY_TABLES.includes(table))
-    throw new Error(`expected a table and a key, like "prefix g". The tables are ${KEY_TABLES.join(', ')}`);
-  return `${table} ${keyName(key)}`;
+  if (!isBindable(key)) throw new Error(`unsupported key: ${key}`);
+  return `${table} ${MOUSE_KEY.test(key) ? key : keyName(key)}`;
 }
 
 /** No program could be used without these. */

@@ -1,3 +1,5 @@
+import { type ViewOf } from '../../model/state.ts';
+import { type MethodName, type ParamsOf, type ResultOf } from '../../../protocol/methods/index.ts';
 import type { Socket } from 'node:net';
 import { adopt, readingInto, writeText } from '../../../client/socket-io.ts';
 import { cancelledError, type ProgramaError } from '../../../protocol/errors.ts';
@@ -50,10 +52,22 @@ export interface RunningRequest {
   controller: AbortController;
 }
 
+/** On whose behalf a feature calls a method. */
+export interface Origin {
+  connection?: Connection;
+  /** Default: the connection's selection. */
+  viewOf?: ViewOf;
+  signal?: AbortSignal;
+}
+
+export type InnerCall = <Name extends MethodName>(origin: Origin, name: Name, params: ParamsOf<Name>) => Promise<ResultOf<Name>>;
+
 /** One caller: its frames in and out, and the requests that it is waiting for. */
 export class Connection {
   /** Called when a backlog has been written. */
   onDrain: () => void = () => {};
+  /** While set, it gets what the caller sends, in place of the dispatcher. The bytes are valid during the call. */
+  onBytes: ((bytes: Buffer) => void) | undefined;
   readonly heldText = new HeldText();
 
   private readonly socket: Socket;
@@ -63,6 +77,7 @@ export class Connection {
   private waitingIsCopied = false;
   private readonly closeListeners: (() => void)[] = [];
   private probeTimer: NodeJS.Timeout | undefined;
+  private hasRead = false;
   private paused = false;
   private inputEnded = false;
 
@@ -70,6 +85,7 @@ export class Connection {
     accepted: Socket,
     private readonly onLine: (line: Buffer) => void,
     private readonly onGone: () => void = () => {},
+    onFirstBytes?: (bytes: Buffer) => void,
   ) {
     const onExceeded = (): void => this.fail(null, tooLongError());
     const lines = new LineSplitter((line) => this.waiting.push(line), { bytes: MAX_REQUEST_BYTES, onExceeded });
@@ -77,6 +93,9 @@ export class Connection {
     const socket = adopt(
       accepted,
       readingInto((bytes) => {
+        if (!this.hasRead) onFirstBytes?.(bytes);
+        this.hasRead = true;
+        if (this.onBytes) return this.onBytes(bytes);
         lines.push(bytes);
         this.waitingIsCopied = false;
         this.work();
@@ -96,6 +115,10 @@ export class Connection {
 
   get isBacklogged(): boolean {
     return this.socket.writableNeedDrain;
+  }
+
+  get unreadBytes(): number {
+    return this.socket.writableLength;
   }
 
   get runningMethods(): Method[] {

@@ -14,6 +14,8 @@ const GOODBYE_MS = 500;
 /** The callers. For a restart, it sets aside those that the next server can take as they are. */
 export class Connections {
   onLine: (connection: Connection, line: Buffer) => void = () => {};
+  /** Lets a feature claim a caller that speaks another protocol, by setting its `onBytes`. */
+  onFirstBytes: (connection: Connection, bytes: Buffer) => void = () => {};
   private readonly open = new Set<Connection>();
   private parked: Socket[] | undefined;
 
@@ -28,13 +30,14 @@ export class Connections {
       this.parked.push(socket.on('error', () => {}));
       return;
     }
-    const connection = new Connection(
+    const connection: Connection = new Connection(
       socket,
       (line) => this.onLine(connection, line),
       () => {
         this.open.delete(connection);
         this.onClose();
       },
+      (bytes) => this.onFirstBytes(connection, bytes),
     );
     this.open.add(connection);
   }

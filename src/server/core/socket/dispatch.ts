@@ -1,14 +1,16 @@
+import { type JsonObject } from '../../../base/files/json-value.ts';
+import { Socket } from 'node:net';
 import { gather } from '../../../base/scheduling/gather.ts';
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import { type RequestId, TYPED_BYTE } from '../../../protocol/frames.ts';
 import type { Method } from '../../../protocol/methods/define.ts';
-import { type MethodName, methods } from '../../../protocol/methods/index.ts';
+import { type MethodName, methods, type ParamsOf, type ResultOf } from '../../../protocol/methods/index.ts';
 import type { Finder } from '../../model/find.ts';
 import { Focus } from '../../model/focus.ts';
 import { type State, sharedView } from '../../model/state.ts';
 import { deliverCharacter } from '../clients/input.ts';
 import type { Core } from '../core.ts';
-import type { Connection } from './connection.ts';
+import { Connection, type Origin } from './connection.ts';
 import type { Context, Handlers } from './context.ts';
 import { callOf, idOf, parseFrame, parseParams } from './request.ts';
 
@@ -62,8 +64,9 @@ class RequestContext implements Context {
     readonly core: Core,
     readonly connection: Connection,
     mayFocus: boolean,
+    viewOf = core.clients.viewOn(connection),
+    private readonly givenSignal?: AbortSignal,
   ) {
-    const viewOf = core.clients.viewOn(connection);
     this.state = core.state;
     this.find = viewOf === sharedView ? core.find : core.find.through(viewOf);
     this.focus = mayFocus ? new Focus(core.state, viewOf) : undefined;
@@ -76,13 +79,15 @@ class RequestContext implements Context {
   }
 
   get signal(): AbortSignal {
-    return this.controller.signal;
+    return this.givenSignal ?? this.controller.signal;
   }
 }
 
 /** Turns a line into a call of its handler, and the outcome into a reply. */
 export class Dispatcher {
   private readonly methods = new Map(methods.map((method) => [method.name, method]));
+  /** Stands in where the server acts for no caller. */
+  private nobody: Connection | undefined;
 
   constructor(
     private readonly core: Core,
@@ -109,6 +114,28 @@ export class Dispatcher {
     }
   }
 
+  /** As `dispatch`, for a feature. Nothing else runs meanwhile, unless the method waits. */
+  async call<Name extends MethodName>(origin: Origin, name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
+    const method = this.methods.get(name) as Method;
+    this.nobody ??= new Connection(new Socket(), () => {});
+    const { connection = this.nobody, viewOf, signal } = origin;
+    this.checkAllowed(connection, method);
+    const context = new RequestContext(this.core, connection, method.effect === 'focus', viewOf, signal);
+    const outcome = (this.handlers[name] as AnyHandler)(context, parseParams(method, params as JsonObject));
+    const result = outcome instanceof Promise ? await outcome : outcome;
+    this.follow(method, context);
+    return result as ResultOf<Name>;
+  }
+
+  /** Brings the rest of the server in line with what a method has done. */
+  private follow(method: Method, { connection, focus }: RequestContext): void {
+    const client = focus && this.core.clients.on(connection);
+    // Only now, so that it sizes the workspace that it has come to, and not the one that it has left.
+    if (client) this.core.clients.activate(client);
+    if (method.displayOnly) this.core.publish();
+    else if (method.effect !== 'read') this.core.settle();
+  }
+
   private run(connection: Connection, id: RequestId, method: Method, params: unknown): void {
     this.checkAllowed(connection, method);
     // Only a person's screen can do with the first panes of a restore.
@@ -122,10 +149,7 @@ export class Dispatcher {
 
     const succeed = (result: unknown): void => {
       const client = this.core.clients.on(connection);
-      // Only now, so that it sizes the workspace that it has come to, and not the one that it has left.
-      if (client && context.focus) this.core.clients.activate(client);
-      if (method.displayOnly) this.core.publish();
-      else if (method.effect !== 'read') this.core.settle();
+      this.follow(method, context);
       // A client must see the new state before the reply, or the keys that it held back would go to the old pane.
       client?.sendState();
       if (!UPKEEP.test(method.name)) this.core.standby.noteService();

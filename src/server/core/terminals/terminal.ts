@@ -60,8 +60,6 @@ export class Terminal implements Device {
   lastOutputTurn = 0;
   /** When a person last typed here, by `performance.now()`. */
   typedAt = Number.NEGATIVE_INFINITY;
-  /** Its tab stays even if its program ends. */
-  isHeldOpen = false;
   /** While this is set, input is put here and not sent. */
   heldInput: Uint8Array[] | undefined;
 
@@ -239,7 +237,7 @@ export class Terminal implements Device {
     this.pty = undefined;
     surface.exitCode = code;
     const spot = core.find.spotOf(surface.id);
-    const leaving = spot && !this.isHeldOpen && !staysOpen(core.state, spot) && spot;
+    const leaving = spot && !staysOpen(core.state, spot) && spot;
     if (leaving) this.hooks.emit('leaving', leaving, causeOfExit(this, code, bySignal));
     this.shell.reset(knownCode(code));
     this.hooks.emit('exit');

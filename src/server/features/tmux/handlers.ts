@@ -1,14 +1,16 @@
+import { clientOf, writingClientOf } from '../../core/clients/handlers.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
 import { keyName } from '../../core/settings/keys.ts';
 import { findTerminal, type Handlers } from '../../core/socket/context.ts';
 import { paneEnvironment } from '../../core/terminals/environment.ts';
-import { tmuxData, tmuxGlobals } from '../../model/tmux.ts';
+import { namedViewOf, tmuxData, tmuxGlobals } from '../../model/tmux.ts';
 import { tmuxArrangingHandlers } from './arranging.ts';
 import { tmuxOpeningHandlers } from './opening.ts';
-import { findForegrounds, takeSnapshot, windowName } from './snapshot.ts';
+import { windowName } from './snapshot.ts';
 import type { TmuxSupport } from './tmux.ts';
 
 function prefixName(written: string): string {
+  if (/^none$/i.test(written)) return 'None';
   try {
     return keyName(written);
   } catch {
@@ -23,16 +25,27 @@ export const tmuxHandlers = (tmux: TmuxSupport) =>
     ...tmuxOpeningHandlers,
     ...tmuxArrangingHandlers(tmux),
 
-    'tmux.snapshot': async ({ core, find }, { caller, live }) => ({
-      snapshot: takeSnapshot(core, tmux, caller, find.viewOf, live ? await findForegrounds(core) : new Map()),
-    }),
+    'tmux.run': (context, params) => tmux.dialect.runCommandLine(context, params),
+    'tmux.answer': ({ connection }, { text, error }) => {
+      tmux.dialect.answer(connection, text, error);
+      return {};
+    },
+    'tmux.control': ({ connection }, params) => {
+      tmux.dialect.startControl(connection, params);
+      return {};
+    },
+    'client.run_tmux': (context, params) => tmux.dialect.runForClient(writingClientOf(context), params, context.signal),
+    'client.key_table': (context, { name }) => {
+      tmux.dialect.noteKeyTable(clientOf(context), name);
+      return {};
+    },
 
-    'tmux.set_options': ({ state, find }, { scope, values, surface_id }) => {
-      if (values.prefix && values.prefix !== 'None') values.prefix = prefixName(values.prefix);
+    'tmux.set_options': ({ core, state, find }, { scope, values, surface_id, view_id }) => {
+      for (const name of ['prefix', 'prefix2']) if (values[name]) values[name] = prefixName(values[name]);
       let options = tmuxGlobals(state).options[scope === 'pane' ? 'window' : scope];
       if (surface_id && scope !== 'server') {
         const { window, workspace, surface } = find.surface({ surface_id });
-        const data = tmuxData({ session: window, window: workspace, pane: surface }[scope]);
+        const data = tmuxData({ session: namedViewOf(window, view_id) ?? window, window: workspace, pane: surface }[scope]);
         options = data.options ??= {};
         // That option is whether the workspace has a title of its own.
         const renames = values['automatic-rename'];
@@ -42,6 +55,8 @@ export const tmuxHandlers = (tmux: TmuxSupport) =>
         if (value === null) delete options[name];
         else options[name] = value;
       }
+      // Plugins set their own options by the hundred, and nothing in the model follows those.
+      if (Object.keys(values).some((name) => !name.startsWith('@'))) core.settle();
       return {};
     },
 
@@ -60,12 +75,6 @@ export const tmuxHandlers = (tmux: TmuxSupport) =>
       return {};
     },
 
-    'tmux.copy_buffer': ({ core, find }, params) => {
-      const { text } = core.buffers.get(params.name);
-      core.clients.copy(find.surface(params).surface, Buffer.from(text).toString('base64'));
-      return {};
-    },
-
     'tmux.pipe': ({ core, find }, { command, ...params }) => {
       const spot = find.terminal(params);
       const terminal = core.terminals.of(spot.surface);
@@ -76,11 +85,6 @@ export const tmuxHandlers = (tmux: TmuxSupport) =>
           command,
           env: paneEnvironment(core, spot, params.cwd, undefined),
         });
-      return {};
-    },
-
-    'tmux.wait_for': async ({ signal }, { channel, action }) => {
-      await tmux.channels[action](channel, signal);
       return {};
     },
   }) satisfies Handlers;

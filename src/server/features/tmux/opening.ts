@@ -17,28 +17,6 @@ function withPath<Params extends LaunchParams & { path?: string }>({ core }: Con
     : params;
 }
 
-const HOLD_MS = 1000;
-
-/**
- * In tmux, all of `new-window false ; set remain-on-exit on` runs before the program can end. Ours takes several
- * calls, so a new tab stays until its maker has finished, or for a second.
- */
-function held({ core, connection }: Context, { spot }: Opened): ReturnType<typeof allIds> {
-  const terminal = core.terminals.of(asTerminal(spot.surface));
-  terminal.isHeldOpen = true;
-  const release = (): void => {
-    clearTimeout(timer);
-    const now = terminal.isHeldOpen && core.find.spotOf(spot.surface.id);
-    terminal.isHeldOpen = false;
-    if (!now || staysOpen(core.state, now)) return;
-    removeSurface(core.state, now);
-    core.settle();
-  };
-  const timer = setTimeout(release, HOLD_MS);
-  connection.onClose(release);
-  return allIds(spot);
-}
-
 function join({ core, state, find }: Context, source: Spot, params: Parameters<typeof planTmuxSplit>[2]): Spot {
   const at = find.pane(params);
   const frees = source.workspace === at.workspace && source.pane.surfaces.length === 1;
@@ -56,7 +34,7 @@ export const tmuxOpeningHandlers = {
     const { window } = opened.spot;
     tmuxData(window).environment = Object.entries(params.env ?? {}).map(([name, value]) => ({ name, value }));
     if (clients.all().length === 0) clients.awaitingId = window.id;
-    return held(context, opened);
+    return allIds(opened.spot);
   },
 
   'tmux.new_window': (context, params) => {
@@ -67,7 +45,7 @@ export const tmuxOpeningHandlers = {
       return window;
     });
     takeSlot(context.state, opened.spot, params);
-    return held(context, opened);
+    return allIds(opened.spot);
   },
 
   'tmux.split': (context, params) => {
@@ -79,11 +57,11 @@ export const tmuxOpeningHandlers = {
       beside.workspace.zoomed = false;
       return insertSplit(state, plan, surface);
     };
-    return held(context, openTerminal(core, withPath(context, params), beside.surface, insert));
+    return allIds(openTerminal(core, withPath(context, params), beside.surface, insert).spot);
   },
 
   'tmux.respawn': (context, params) => {
-    held(context, respawn(context.core, context.find.terminal(params), withPath(context, params)));
+    respawn(context.core, context.find.terminal(params), withPath(context, params));
     return {};
   },
 } satisfies Handlers;

@@ -1,3 +1,10 @@
+import { fetchForegrounds, takeSnapshot } from './snapshot.ts';
+import { withMastersCovered } from '../../host/run.ts';
+import { panePath } from '../../core/terminals/environment.ts';
+import { tmuxConfigPath } from '../../../protocol/paths.ts';
+import { packagePath } from '../../../base/paths.ts';
+import { existsSync } from 'node:fs';
+import { spawn } from 'node:child_process';
 import { isNarrow } from '../../../protocol/client-events.ts';
 import type { LayoutName } from '../../../protocol/layout-names.ts';
 import type { Settings } from '../../../protocol/settings.ts';
@@ -5,9 +12,9 @@ import type { OptionValues } from '../../../protocol/tmux/options.ts';
 import type { AttachedClient } from '../../core/clients/attached-client.ts';
 import type { Core } from '../../core/core.ts';
 import type { Layout } from '../../model/layout.ts';
-import { focusedSurface, type Spot, selectedWorkspace, type ViewOf, type Window } from '../../model/state.ts';
+import { allSpots, focusedSurface, type Spot, selectedWorkspace, type ViewOf, type Window } from '../../model/state.ts';
 import { tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
-import { Channels } from './channels.ts';
+import type { Beginning, Dialect, startDialect } from './dialect/main.ts';
 import { namedLayout } from './layout.ts';
 import { renumber } from './numbering.ts';
 import { Pipes } from './pipes.ts';
@@ -25,9 +32,12 @@ function optionsFrom(settings: Settings): OptionValues {
   };
 }
 
-/** What the tmux dialect keeps in the server, besides the model. */
+/** Its client starts with a message whose type, a number of four bytes, is one of those that say who it is. */
+const isFromRealTmux = (bytes: Buffer): boolean =>
+  bytes.length >= 4 && bytes.readUInt32LE(0) >= 100 && bytes.readUInt32LE(0) <= 112;
+
+/** The part of the tmux feature that every server has. */
 export class TmuxSupport {
-  readonly channels = new Channels();
   readonly pipes: Pipes;
   /**
    * Named layouts that no client has shown yet. They are made again at the size of the first that does: tmuxp builds a
@@ -35,14 +45,52 @@ export class TmuxSupport {
    */
   readonly provisionalLayouts = new WeakMap<Layout, LayoutName>();
   private readonly workspaceCounts = new WeakMap<Window, number>();
-  private readonly clientNames = new WeakMap<AttachedClient, string>();
-  private clientCount = 0;
+  private loaded: Dialect | undefined;
+  private hasLooked = false;
+  private beginning: Beginning = 'new';
   /** The last selection that a tmux command made in a window, and the pane that the command ran in. */
   private readonly selections = new WeakMap<Window, { callerId: string; selectedId: string }>();
 
   constructor(private readonly core: Core) {
     this.pipes = new Pipes(core.log);
     core.hooks.on('started', () => this.reconcile()).on('edited', () => this.reconcile());
+    core.hooks.on('settled', () => this.loadIfUsed());
+    core.hooks.once('restoring', () => {
+      this.beginning = 'restored';
+    });
+    core.hooks.once('loaded', () => {
+      if (this.beginning === 'new') this.beginning = 'taken over';
+    });
+    core.connections.onFirstBytes = (connection, bytes) => {
+      if (isFromRealTmux(bytes)) this.dialect.serveRealTmux(connection);
+    };
+  }
+
+  /** A bundle of its own, so that a server which runs no tmux command pays nothing for it. */
+  get dialect(): Dialect {
+    const { core, pipes } = this;
+    this.loaded ??= (require(packagePath('dist', 'tmux-dialect.cjs')) as { startDialect: typeof startDialect }).startDialect({
+      core,
+      snapshot: (viewOf) => takeSnapshot(core, pipes, viewOf),
+      fetchForegrounds: () => fetchForegrounds(core),
+      currentOf: (caller, viewOf) => this.currentOf(caller, viewOf),
+      panePath: (path) => panePath(core.settings.values, path),
+      spawn: (command, options, stdio) =>
+        spawn('/bin/sh', ['-c', command], { ...options, detached: true, stdio: withMastersCovered(stdio) }),
+    });
+    return this.loaded;
+  }
+
+  /** Once there is a window. Saved options may hold hooks or a status line, which need the dialect. */
+  private loadIfUsed(): void {
+    const { state } = this.core;
+    if (this.hasLooked || state.windows.length === 0) return;
+    this.hasLooked = true;
+    const { server, session, window } = tmuxGlobals(state).options;
+    const owners = allSpots(state).flatMap((spot) => [spot.window, spot.workspace, spot.surface]);
+    const sets = [server, session, window, ...owners.map(({ tmux }) => tmux?.options ?? {})];
+    const hasData = sets.some((set) => Object.keys(set).length > 0) || owners.some(({ tmux }) => tmux?.group);
+    if (hasData || existsSync(tmuxConfigPath())) this.dialect.begin(this.beginning);
   }
 
   private reconcile(): void {
@@ -66,11 +114,6 @@ export class TmuxSupport {
     workspace.layout = namedLayout(this.core, { window, workspace }, name) ?? workspace.layout;
   }
 
-  nameOf(client: AttachedClient): string {
-    if (!this.clientNames.has(client)) this.clientNames.set(client, `client-${++this.clientCount}`);
-    return this.clientNames.get(client) as string;
-  }
-
   noteSelection(caller: string, { window, surface }: Spot): void {
     const callerId = this.core.find.spotOf(caller)?.surface.id;
     if (callerId) this.selections.set(window, { callerId, selectedId: surface.id });
@@ -80,7 +123,7 @@ export class TmuxSupport {
    * Where a command from this pane acts. A script that splits and then types means the new pane, as in tmux. But an
    * agent's commands must not follow a person around, so it is the caller's own pane once anyone else has moved focus.
    */
-  currentOf(caller: string, viewOf: ViewOf): string | undefined {
+  private currentOf(caller: string, viewOf: ViewOf): string | undefined {
     const spot = this.core.find.spotOf(caller);
     if (!spot) return undefined;
     const { callerId, selectedId } = this.selections.get(spot.window) ?? {};
