@@ -70,6 +70,8 @@ export interface Keys {
   hintFor(actionId: string): string;
   /** True if it was used. */
   pressInPopup(key: KeyPress): boolean;
+  /** The next key is looked up in this key table of tmux's. */
+  enterTable(name: string): void;
   /** Forgets a chord that was begun. */
   disarm(): void;
 }
@@ -143,8 +145,8 @@ export const inGroup = (group: Action['group'], actions: ActionSpec[]): Action[]
 
 export const actionsOf = (features: readonly Feature[]): Action[] => features.flatMap(({ actions }) => actions ?? []);
 
-export const keymapOf = (actions: Action[], settings: Settings): Keymap<App> =>
-  new Keymap(actions, settings['shortcuts.prefix'], settings['shortcuts.bindings'], settings['shortcuts.tmuxBindings']);
+export const keymapOf = (actions: Action[], settings: Settings, rootTable?: string): Keymap<App> =>
+  new Keymap(actions, settings['shortcuts.prefix'], settings['shortcuts.bindings'], settings['shortcuts.tmuxBindings'], rootTable);
 
 /** The answer of the first feature that has one. */
 export function firstOf<Answer>(app: App, ask: (feature: Feature) => Answer | undefined): Answer | undefined {

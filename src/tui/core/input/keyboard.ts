@@ -15,6 +15,8 @@ const REPEAT_MS = 500;
 /** Someone who knows the key has pressed it by then, and never sees the choices. */
 const PAUSE_MS = 600;
 
+const tableOf = (lead: string | undefined): string | undefined => /^\[(.+)\]$/.exec(lead ?? '')?.[1];
+
 /** Decides who gets a key: a drag, a popup, a binding, or the focused program. */
 export class Keyboard implements Keys {
   pending: Chord = [];
@@ -32,11 +34,12 @@ export class Keyboard implements Keys {
   ) {}
 
   get keymap(): Keymap<App> {
-    const { settings } = this.app.state;
-    const { known } = this;
+    const { settings, tmux } = this.app.state;
+    const rootTable = tmux?.keyTable ?? 'root';
+    const known = this.known?.keymap.rootTable === rootTable ? this.known : undefined;
     if (known?.settings === settings) return known.keymap;
     const isSame = known && isDeepStrictEqual(known.settings, settings);
-    const keymap = isSame ? known.keymap : keymapOf(actionsOf(this.app.features), settings);
+    const keymap = isSame ? known.keymap : keymapOf(actionsOf(this.app.features), settings, rootTable);
     this.known = { settings, keymap };
     return keymap;
   }
@@ -83,12 +86,19 @@ export class Keyboard implements Keys {
     return closes;
   }
 
+  enterTable(name: string): void {
+    this.disarm();
+    const lead = this.keymap.leadOf(name);
+    if (lead.length > 0) this.arm(lead, false);
+  }
+
   disarm(): void {
     this.repeat = undefined;
     if (this.pending.length === 0) return;
     clearTimeout(this.pauseTimer);
     this.pending = [];
     this.hasPaused = false;
+    this.reportTable();
     this.app.session.invalidate();
   }
 
@@ -113,25 +123,30 @@ export class Keyboard implements Keys {
     this.disarm();
     const isRepeat = repeat && performance.now() < repeat.until && keymap.actionFor([...repeat.lead, name])?.repeats;
     const lead = isRepeat ? repeat.lead : pending;
+    if (lead.length === 0 && name !== keymap.prefix && name === app.state.tmux?.prefix2) return this.takeBound(keymap.prefix);
     if (lead.length === 0 && !keymap.begins(name)) return false;
 
     const chord = [...lead, name];
     const action = keymap.actionFor(chord);
+    const repeatMs = app.state.tmux?.repeatMs ?? REPEAT_MS;
     if (action) {
-      const again = { lead, until: performance.now() + REPEAT_MS };
+      const again = { lead, until: performance.now() + repeatMs };
       if (action.repeats && lead.length > 0) this.repeat = again;
       // What was typed before goes first.
       app.paneInput.flush();
       app.attempt(async () => {
         await runAction(app, action);
         // Keys that waited for a slow command were still pressed in time.
-        again.until = performance.now() + REPEAT_MS;
+        again.until = performance.now() + repeatMs;
       });
     } else if (lead.length === 0 || keymap.following(chord).length > 0) {
       this.arm(chord, hasPaused);
     } else if (lead.length === 1 && lead[0] === name) {
       // The prefix twice sends it.
       return false;
+    } else if (tableOf(lead[0])) {
+      // As in tmux, the root table gets a turn, but the program does not.
+      this.takeBound(name);
     }
     return true;
   }
@@ -140,11 +155,19 @@ export class Keyboard implements Keys {
     const { session } = this.app;
     this.pending = chord;
     this.hasPaused = hasPaused;
+    this.reportTable();
     this.pauseTimer = setTimeout(() => {
       this.hasPaused = true;
       session.invalidate();
     }, PAUSE_MS);
     session.invalidate();
+  }
+
+  /** For a status line that shows `#{client_prefix}`. */
+  private reportTable(): void {
+    const { state, session } = this.app;
+    const [first = ''] = this.pending;
+    if (state.statusLine) session.server.tell('client.key_table', { name: first && (tableOf(first) ?? 'prefix') });
   }
 
   private toBody(event: KeyEvent | PasteEvent | RawEvent): boolean {

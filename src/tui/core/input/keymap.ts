@@ -1,6 +1,6 @@
 import { PREFIX } from '../../../protocol/prefix.ts';
 import type { Binding, TmuxBinding } from '../../../protocol/settings.ts';
-import { actionIdFor, readBinding, splitBindingName } from '../../../protocol/tmux/keys.ts';
+import { actionIdFor, MOUSE_KEY, readBinding, splitBindingName } from '../../../protocol/tmux/keys.ts';
 import type { ActionOn } from './action.ts';
 
 /** Keys pressed one after another, from the very first: `['C-b', '%']`. */
@@ -32,6 +32,8 @@ export class Keymap<App extends { runCommand(command: string): unknown }> {
     readonly prefix: string,
     bindings: Record<string, Binding>,
     tmuxBindings: Record<string, TmuxBinding> = {},
+    /** tmux's `key-table`: the one whose keys need nothing before them. */
+    readonly rootTable = 'root',
   ) {
     const rebound = new Set<string>();
     for (const [id, binding] of Object.entries(bindings)) {
@@ -66,6 +68,12 @@ export class Keymap<App extends { runCommand(command: string): unknown }> {
     return [...this.firstKeys].some((key) => key.length === 1 || key === 'Space');
   }
 
+  /** What stands before the keys of one of tmux's tables. A table of the person's own has a name that no key has. */
+  leadOf(table: string): Chord {
+    if (table === 'prefix') return [this.prefix];
+    return table === this.rootTable ? [] : [`[${table}]`];
+  }
+
   begins(key: string): boolean {
     return this.firstKeys.has(key);
   }
@@ -82,8 +90,8 @@ export class Keymap<App extends { runCommand(command: string): unknown }> {
   /** As in tmux, it takes the key from whatever had it, and an action that it stands for keeps its other keys. */
   private bindCommand(name: string, binding: TmuxBinding): void {
     const [table, key] = splitBindingName(name);
-    if (table !== 'prefix' && (table !== 'root' || key === this.prefix)) return;
-    const chord = table === 'root' ? [key] : [this.prefix, key];
+    if (table.startsWith('copy-mode') || MOUSE_KEY.test(key) || (table !== 'prefix' && key === this.prefix)) return;
+    const chord = [...this.leadOf(table), key];
     this.bound = this.bound.filter((other) => !clashes(other.chord, chord));
     if (binding === null) return;
     const { command, repeat } = readBinding(binding);

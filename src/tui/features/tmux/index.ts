@@ -1,10 +1,13 @@
-import type { ClientEvent } from '../../../protocol/client-events.ts';
+import type { ParamsOf } from '../../../protocol/methods/index.ts';
+import { mouseInPane } from '../../core/input/pane-mouse.ts';
+import { mouseKeyOf } from './mouse-keys.ts';
+import type { ClientEvent, PaneView } from '../../../protocol/client-events.ts';
 import { COMMAND_NAMES } from '../../../protocol/tmux/command-names.ts';
 import { actionIdFor, readBinding } from '../../../protocol/tmux/keys.ts';
-import type { KeyEvent, PasteEvent, RawEvent } from '../../../vt/input/events.ts';
+import type { KeyEvent, MouseEvent, PasteEvent, RawEvent } from '../../../vt/input/events.ts';
 import { parseTmuxKey } from '../../../vt/input/key-names.ts';
 import { announceCopy } from '../../core/actions/clipboard.ts';
-import { type App, type Feature, runActionById } from '../../core/app.ts';
+import { type App, type Captor, type Feature, runActionById } from '../../core/app.ts';
 import { openPicker } from '../../core/components/picker.tsx';
 import type { PickerItem } from '../../core/components/picker-source.ts';
 import { keyPressOf } from '../../core/ink/keys.ts';
@@ -17,32 +20,37 @@ const MAX_HOLD_MS = 2000;
 const OUTPUT_WIDTH = 140;
 const LOCAL_COPY_COMMAND = /^send(?:-keys)? -X ([a-z-]+)$/;
 
+const copyTable = (keys: string): string => (keys === 'vi' ? 'copy-mode-vi' : 'copy-mode');
+
 /** Runs the tmux commands that a person binds or types, and serves what commands ask of this client. */
 class TmuxCommands {
   private readonly holds = new Set<() => void>();
+  /** The press that `send-keys -M` has passed on. */
+  private passed: MouseEvent | undefined;
 
   constructor(
     private readonly app: App,
     private readonly history: HistoryViews,
   ) {}
 
-  /** For a bound key. A command that an action or the client itself can do starts no process. */
+  /** For a bound key. A command that an action or the client itself can do needs no answer from the server. */
   runBound(command: string): unknown {
     const { app } = this;
     const actionId = actionIdFor(command);
     if (actionId) return runActionById(app, actionId);
     const prefix = command === 'send-prefix' && parseTmuxKey(app.keyboard.prefix);
     if (prefix) return app.paneInput.send(app.session.focusedPane.selectedTabId, prefix);
-    return this.run(command);
+    return this.run({ command });
   }
 
   /** Runs it on the server's machine, and shows what it prints. */
-  async run(command: string): Promise<void> {
+  async run(params: ParamsOf<'client.run_tmux'>, passMouse?: () => void): Promise<void> {
     const { app } = this;
-    const running = app.session.server.call('client.run_tmux', { command });
+    const running = app.session.server.call('client.run_tmux', params);
     this.holdInputFor(running);
-    const { failed, stdout, stderr } = await running;
-    if (stdout.trim()) this.showOutput(command, stdout);
+    const { failed, stdout, stderr, passes_mouse } = await running;
+    if (passes_mouse) passMouse?.();
+    if (stdout.trim()) this.showOutput(params.command, stdout);
     if (stderr.trim()) app.notices.show(stderr.trim(), failed ? 'error' : 'info');
   }
 
@@ -51,7 +59,7 @@ class TmuxCommands {
     const { app } = this;
     const view = this.history.of(app.session.focusedPane);
     if (!view?.port.keys || event.type === 'raw') return false;
-    const table = view.port.keys === 'vi' ? 'copy-mode-vi' : 'copy-mode';
+    const table = copyTable(view.port.keys);
     const binding = app.state.settings['shortcuts.tmuxBindings'][`${table} ${keyPressOf(event).name}`];
     if (binding === undefined || view.copyKeys.awaitsText) return false;
     const count = view.copyKeys.takeCount();
@@ -63,10 +71,31 @@ class TmuxCommands {
     return true;
   }
 
+  /** Undefined unless the person has bound that press. */
+  pressMouse(pane: PaneView, event: MouseEvent, clicks: number): Captor | undefined {
+    const { app } = this;
+    const key = event !== this.passed && mouseKeyOf(event, clicks);
+    if (!key) return undefined;
+    const view = this.history.of(pane);
+    const table = view ? copyTable(view.port.keys ?? app.state.settings['terminal.modeKeys']) : app.keyboard.keymap.rootTable;
+    const binding = app.state.settings['shortcuts.tmuxBindings'][`${table} ${key}`];
+    if (!binding) return undefined;
+    const { x, y } = app.session.onHost(pane.content);
+    const mouse = { surface_id: pane.selectedTabId, x: event.x - x, y: event.y - y };
+    let captor: Captor | undefined;
+    const pass = (): void => {
+      this.passed = event;
+      captor = mouseInPane(app, pane, event, clicks);
+      app.paneInput.flush();
+    };
+    app.attempt(() => this.run({ command: readBinding(binding).command, mouse }, pass));
+    return (next) => captor?.(next);
+  }
+
   handleEvent(event: ClientEvent): void {
     const needsKeys =
       event.event === 'client.request'
-        ? event.request.kind !== 'copy' && event.request.kind !== 'message'
+        ? !['copy', 'message', 'table'].includes(event.request.kind)
         : event.event === 'client.state' && event.state.popup;
     if (event.event === 'client.request') void answerRequest(this.history, event.id, event.request);
     if (needsKeys) for (const release of this.holds) release();
@@ -126,7 +155,8 @@ export function tmuxFeature(app: App, { copy }: { copy: { history: HistoryViews 
   return {
     runCommand: (command) => commands.runBound(command),
     takeKey: (event) => commands.pressInCopyMode(event),
+    takeMouse: (pane, event, clicks) => commands.pressMouse(pane, event, clicks),
     onEvent: (event) => commands.handleEvent(event),
-    amendPalette: (found, query) => withTmuxCommand(found, query, (command) => commands.run(command)),
+    amendPalette: (found, query) => withTmuxCommand(found, query, (command) => commands.run({ command, is_typed: true })),
   };
 }

@@ -1,6 +1,7 @@
+import { type MenuEntry, openMenu } from '../../core/components/menu.tsx';
 import type { ClientAnswer, ClientRequest, CopyRequest } from '../../../protocol/client-requests.ts';
 import { messageOf } from '../../../protocol/errors.ts';
-import { runActionById } from '../../core/app.ts';
+import { type App, runActionById } from '../../core/app.ts';
 import { confirm } from '../../core/components/confirm.tsx';
 import { prompt } from '../../core/components/prompt.tsx';
 import type { Popup } from '../../core/popups/popups.ts';
@@ -13,6 +14,14 @@ function answerOf(open: (answer: (text: string) => void) => Popup): Promise<stri
     // A question closes first, and answers in the same turn.
     open(resolve).onClose = () => setImmediate(() => resolve(undefined));
   });
+}
+
+function showMenu(app: App, { title, lines, at }: ClientRequest & { kind: 'menu' }, answer: (text: string) => void): Popup {
+  const { x, y } = app.session.areas.panes;
+  const items = lines.map((line, index): MenuEntry =>
+    line ? { label: line.label, hint: line.key, disabled: line.disabled, run: () => answer(String(index)) } : 'separator',
+  );
+  return openMenu(app, { title: title || undefined, items, at: at && { x: x + at.x, y: y + at.y } });
 }
 
 async function runInCopyMode(history: HistoryViews, request: CopyRequest): Promise<string | undefined> {
@@ -33,11 +42,16 @@ async function serve(history: HistoryViews, request: ClientRequest): Promise<str
   const { app } = history;
   switch (request.kind) {
     case 'message':
-      app.notices.show(request.text, 'info', request.durationMs);
+      app.notices.show(request.text, request.isError ? 'error' : 'info', request.durationMs);
       return undefined;
     case 'action':
       app.attempt(() => runActionById(app, request.id));
       return undefined;
+    case 'table':
+      app.keyboard.enterTable(request.name);
+      return undefined;
+    case 'menu':
+      return answerOf((answer) => showMenu(app, request, answer));
     case 'prompt':
       return answerOf((onSubmit) => prompt(app, { ...request, verb: 'run', onSubmit }));
     case 'confirm':
