@@ -33,10 +33,11 @@ export function sidebarWidth({ width }: Size, preferences: ClientPreferences): n
 
 export const hasRoomForSidebar = ({ width }: Size): boolean => width >= MIN_WIDTH_FOR_SIDEBAR;
 
-export function areasOf(host: Size, settings: Settings, preferences: ClientPreferences): Areas {
+/** `isBare` is tmux's `status off`. */
+export function areasOf(host: Size, settings: Settings, preferences: ClientPreferences, isBare = false): Areas {
   const { width, height } = host;
-  const left = hasRoomForSidebar(host) && !preferences.sidebarHidden ? sidebarWidth(host, preferences) : 0;
-  const bottom = left === 0 && height >= MIN_HEIGHT_FOR_BAR && !settings['app.minimalMode'] ? 1 : 0;
+  const left = hasRoomForSidebar(host) && !preferences.sidebarHidden && !isBare ? sidebarWidth(host, preferences) : 0;
+  const bottom = left === 0 && height >= MIN_HEIGHT_FOR_BAR && !settings['app.minimalMode'] && !isBare ? 1 : 0;
   const panes = { x: left, y: 0, width: width - left, height: height - bottom };
   return {
     sidebar: left ? { x: 0, y: 0, width: left, height } : undefined,

@@ -206,7 +206,7 @@ export class Session {
 
   private shareOutScreen(): void {
     const before = this.areas.windowSize;
-    this.areas = areasOf(this.host.size, this.settings, this.preferences);
+    this.areas = areasOf(this.host.size, this.settings, this.preferences, this.latest?.tmux?.hidesStatus);
     const { width, height } = this.areas.windowSize;
     if (width !== before.width || height !== before.height)
       this.server.tell('client.resize', { cols: width, rows: height });

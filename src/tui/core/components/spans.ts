@@ -18,6 +18,11 @@ export interface Span {
   background?: InkColor;
   bold?: boolean;
   italic?: boolean;
+  underline?: boolean;
+  dimColor?: boolean;
+  inverse?: boolean;
+  /** The person has chosen its colours, which are not adjusted. */
+  isExact?: boolean;
   /** A web address, which a click opens. */
   link?: string;
   hit?: SpanHit;
@@ -121,7 +126,7 @@ export function spread(left: Span[], right: Span[], width: number, theme: Theme,
 const rgbOf = (color: string): number => Number.parseInt(color.slice(1), 16);
 
 export function legibleSpan(span: Span, background: InkColor, theme: Theme): Span {
-  return span.isFaded ? span : { ...span, color: legible(span.color, span.background ?? background, theme) };
+  return span.isFaded || span.isExact ? span : { ...span, color: legible(span.color, span.background ?? background, theme) };
 }
 
 /** Colours that people and scripts choose can vanish on a background. This brings one toward black or white until it shows. */

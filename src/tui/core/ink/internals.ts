@@ -20,7 +20,15 @@ export function installCanvas(): void {
 
 export const inColor = (text: string, color: string | undefined): string => colorize(text, color, 'foreground');
 
-type Run = Pick<TextProps, 'color' | 'bold' | 'italic'> & { text: string; background?: string };
+const ATTRIBUTES = [
+  ['bold', 'bold'],
+  ['italic', 'italic'],
+  ['underline', 'underline'],
+  ['dimColor', 'dim'],
+  ['inverse', 'inverse'],
+] as const;
+
+type Run = Pick<TextProps, 'color' | 'bold' | 'italic' | 'underline' | 'dimColor' | 'inverse'> & { text: string; background?: string };
 
 /**
  * A line that is already cut to its box. Ink remembers every text that it measures and never forgets one, while a client
@@ -30,8 +38,7 @@ export function FittedLine({ runs, background }: { runs: Run[]; background?: str
   const inherited = useContext(backgroundContext);
   const painted = runs.map((run) => {
     const text = colorize(inColor(run.text, run.color), run.background ?? background ?? inherited, 'background');
-    const weighted = run.bold ? chalk.bold(text) : text;
-    return run.italic ? chalk.italic(weighted) : weighted;
+    return ATTRIBUTES.reduce((styled, [name, style]) => (run[name] ? chalk[style](styled) : styled), text);
   });
   return createElement(Transform, { transform: () => painted.join('') }, ' ');
 }

@@ -63,8 +63,8 @@ export function SidebarHeader({ sidebar, width, buttons, hidden, name }: EndProp
   );
 }
 
-export function SidebarFooter(props: EndProps & { helpKeys: string }): ReactNode {
-  const { sidebar, width, buttons, hidden, helpKeys } = props;
+export function SidebarFooter(props: EndProps & { helpKeys: string; status: Span[][] }): ReactNode {
+  const { sidebar, width, buttons, hidden, helpKeys, status } = props;
   const app = useApp();
   const theme = useTheme();
   const hover = useHover();
@@ -77,6 +77,9 @@ export function SidebarFooter(props: EndProps & { helpKeys: string }): ReactNode
   return (
     <Hit flexDirection="column" onWheel={(step) => sidebar.wheel(step)}>
       {hidden && <MoreLine sidebar={sidebar} hidden={hidden} step={1} width={width} />}
+      {status.map((line, index) => (
+        <SpanLine key={index} spans={line} width={width} background={theme.panel} />
+      ))}
       <SpanLine spans={spans} width={width} background={theme.panel} hover={hover} />
     </Hit>
   );

@@ -7,11 +7,11 @@ import { barPlans } from './workspace-bar.tsx';
 
 const RESIZE_CELLS = 4;
 
-/** On a narrow screen it has no place of its own, and opens over the panes. */
+/** On a narrow screen, or with tmux's `status off`, it has no place of its own, and opens over the panes. */
 function toggle(app: App, sidebar: SidebarState): void {
   const { session } = app;
   if (sidebar.hasKeys) sidebar.leave();
-  else if (hasRoomForSidebar(session.host.size))
+  else if (hasRoomForSidebar(session.host.size) && !app.state.tmux?.hidesStatus)
     session.setPreferences({ sidebarHidden: !session.preferences.sidebarHidden });
   else enterSidebar(app, sidebar);
 }

@@ -1,3 +1,5 @@
+import type { Span } from '../../core/components/spans.ts';
+import { statusLines } from './status-line.ts';
 import type { Rect } from '../../../base/geometry.ts';
 import type { App } from '../../core/app.ts';
 import { hintLines } from './keys.tsx';
@@ -30,6 +32,8 @@ export interface SidebarLayout {
   headerHeight: number;
   footerHeight: number;
   listHeight: number;
+  /** The lines of tmux's status line, which are part of the footer. */
+  status: Span[][];
   rows: PlacedRow[];
 }
 
@@ -46,12 +50,13 @@ function layOutAs(app: App, sidebar: SidebarState, listed: ListedRow[], density:
     return { ...row, top, bottom };
   });
   const header = height >= 4 ? 1 : 0;
-  const footer = height < 2 ? 0 : sidebar.hasKeys ? hintLines(shape.width).length : 1;
+  const status = sidebar.hasKeys ? [] : statusLines(app, shape.width, height);
+  const footer = height < 2 ? 0 : sidebar.hasKeys ? hintLines(shape.width).length : 1 + status.length;
   const room = height - header - footer;
   const justFits = density === 'line' && bottom <= room && bottom > room - 2;
   const margin = height >= MIN_HEIGHT_FOR_MARGINS && !justFits ? 1 : 0;
   const heights = { height, headerHeight: header + margin, footerHeight: footer + margin };
-  return { ...shape, ...heights, gap, margin, listHeight: Math.max(1, room - 2 * margin), rows };
+  return { ...shape, ...heights, gap, margin, status, listHeight: Math.max(1, room - 2 * margin), rows };
 }
 
 /** The roomiest layout in which every row fits, or else a line for each. */

@@ -67,7 +67,7 @@ function rowPlan(
   if (elapsed) chrome.redrawInAMinute();
   return {
     key: rowKey(id),
-    content: rowElement(app, { sidebar, workspace, nested, elapsed, ...look }),
+    content: rowElement(app, { sidebar, workspace, nested, elapsed, label: state.statusLine?.labels[id], ...look }),
     urgentKey: JSON.stringify([look, rect.height, workspace.depth, workspace.folded]),
     ...fixedAt(rect),
   };
@@ -118,7 +118,7 @@ export function sidebarPlans(app: App, sidebar: SidebarState): RegionPlan[] {
     { key: 'sidebar-header', content: <SidebarHeader {...header} />, ...fixedAt(at(0, headerHeight)) },
     {
       key: 'sidebar-footer',
-      content: <SidebarFooter {...footer} helpKeys={keyboard.hintFor('help.keys')} />,
+      content: <SidebarFooter {...footer} status={layout.status} helpKeys={keyboard.hintFor('help.keys')} />,
       ...fixedAt(at(height - footerHeight, footerHeight)),
     },
     {

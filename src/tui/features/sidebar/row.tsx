@@ -1,6 +1,7 @@
+import { statusSpans } from './status-line.ts';
 import { type ReactNode, useState } from 'react';
 import type { AgentState } from '../../../protocol/agents.ts';
-import type { LocationView, WorkspaceView } from '../../../protocol/client-events.ts';
+import type { LocationView, StyledText, WorkspaceView } from '../../../protocol/client-events.ts';
 import { closeWorkspaces, openWorkspaceMenu, rowActions } from '../../core/actions/workspace-menu.ts';
 import { type App, useApp, useTheme } from '../../core/app.ts';
 import { logoOf } from '../../core/components/agent-look.ts';
@@ -41,6 +42,8 @@ export interface SidebarRowProps extends ListedRow, RowLook {
   sidebar: SidebarState;
   /** Since its status line changed. Empty if it has none. */
   elapsed: string;
+  /** tmux's `window-status-format`, which stands in for the number and the title. */
+  label?: StyledText[];
 }
 
 /** What the mouse does to a workspace, in the sidebar and in the bar. */
@@ -134,21 +137,21 @@ export function linesBelow(
 }
 
 function titleLine(app: App, props: SidebarRowProps, hovered: boolean, theme: Theme): Span[] {
-  const { sidebar, workspace, numberWidth, selection, elapsed, density } = props;
+  const { sidebar, workspace, numberWidth, selection, elapsed, density, label } = props;
   const { glyphs } = theme;
   const width = props.width - 2;
   const background = backgroundOf(props, hovered, theme);
   const line = (left: Span[], right: Span[], cells: number): Span[] =>
     spread(readable(left, background, theme), readable(right, background, theme), cells, theme, background);
   const head: Span[] = [
-    { text: `${String(workspace.number).padStart(numberWidth)} `, color: selection ? undefined : theme.muted },
+    { text: `${String(label ? '' : workspace.number).padStart(numberWidth)} `, color: selection ? undefined : theme.muted },
     gap(indentOf(workspace, props)),
     logoOf(workspace.agent, theme) ?? {
       text: glyphs.terminal,
       color: workspace.color ?? (selection === 'active' ? theme.accent : theme.muted),
     },
     gap(),
-    { text: workspace.title, bold: selection !== undefined || workspace.unread },
+    ...(label ? statusSpans(label) : [{ text: workspace.title, bold: selection !== undefined || workspace.unread }]),
   ];
   const openMenu = ({ rect }: Pointer): void =>
     openWorkspaceMenu(app, sidebar.latest(workspace), { x: rect.x, y: rect.y + 1 });

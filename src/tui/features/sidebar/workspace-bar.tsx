@@ -1,6 +1,7 @@
+import { statusSpans } from './status-line.ts';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../../protocol/agents.ts';
-import type { WorkspaceView } from '../../../protocol/client-events.ts';
+import type { StatusLineView, WorkspaceView } from '../../../protocol/client-events.ts';
 import { type App, type StatusButton, useApp, useTheme } from '../../core/app.ts';
 import { logoOf, needsInput, stateMark } from '../../core/components/agent-look.ts';
 import { markedState } from '../../core/components/row-status.ts';
@@ -18,6 +19,8 @@ const TITLE_WIDTHS = [24, 16, 12, 9];
 const WINDOW_NAME_WIDTH = 13;
 /** The room for ` +12 `. */
 const MORE_WIDTH = 5;
+/** The most that tmux's `status-left` and `status-right` take of the width. */
+const STATUS_SHARES = { left: 0.25, right: 0.45 };
 
 /** The fields that the bar shows, so that others can change without a redraw. */
 export type BarEntry = Pick<WorkspaceView, 'id' | 'number' | 'title' | 'color' | 'unread' | 'unreadCount'> & {
@@ -35,6 +38,7 @@ export interface WorkspaceBarProps {
   hostFocused: boolean;
   buttons: StatusButton[];
   helpKeys: string;
+  status?: StatusLineView;
 }
 
 interface Item {
@@ -54,11 +58,14 @@ function itemSpans({ entry, titleWidth }: Item, props: WorkspaceBarProps, hovere
   const title = { text: ` ${entry.title}`, bold: selected, color: entry.color ?? (isBright ? undefined : theme.muted) };
   const readable = (span: Span): Span => legibleSpan(span, background, theme);
   const logo = logoOf(entry.agent, theme);
+  const label = titleWidth > 0 && props.status?.labels[entry.id];
   const spans = [
     selected ? { text: theme.glyphs.pointer, color: props.hostFocused ? theme.accent : theme.muted } : gap(),
-    readable({ text: String(entry.number), color: isBright ? undefined : theme.muted }),
+    ...(label
+      ? fitted(statusSpans(label), titleWidth + 3, theme, background)
+      : [readable({ text: String(entry.number), color: isBright ? undefined : theme.muted })]),
     ...(logo ? [gap(), readable(logo)] : []),
-    ...(titleWidth > 0 ? fitted([readable(title)], titleWidth + 1, theme, background) : []),
+    ...(titleWidth > 0 && !label ? fitted([readable(title)], titleWidth + 1, theme, background) : []),
     ...stateMark(entry.agent, theme),
     ...(isNews(entry.agent?.state) ? [] : unreadBadge(entry, theme).map(readable)),
     gap(),
@@ -111,7 +118,11 @@ export function WorkspaceBar(props: WorkspaceBarProps): ReactNode {
   const hover = useHover();
   const { glyphs } = theme;
   const opener = button(glyphs.sidebar, actionHit(app, 'sidebar.toggle'), hover, theme);
-  const name = fitted([windowButton(app, props.windowName)], WINDOW_NAME_WIDTH, theme, theme.panel);
+  const status = (side: 'left' | 'right'): Span[] =>
+    fitted(statusSpans(props.status?.[side]), Math.floor(width * STATUS_SHARES[side]), theme, theme.panel);
+  const name = props.status?.left
+    ? [gap(), ...status('left')]
+    : fitted([windowButton(app, props.windowName)], WINDOW_NAME_WIDTH, theme, theme.panel);
   const left =
     width >= 60
       ? [{ ...opener, text: opener.text.trimEnd() }, ...name, gap()]
@@ -120,6 +131,7 @@ export function WorkspaceBar(props: WorkspaceBarProps): ReactNode {
         : [];
   const help = helpButton(app, helpKeys, hover, theme);
   const right = [
+    ...status('right'),
     ...buttonSpans(app, props.buttons, width, hover, theme),
     ...(width >= 16 ? [width >= 100 || !helpKeys ? help : { ...help, text: ` ${helpKeys} ` }] : []),
   ];
@@ -165,6 +177,6 @@ export function barPlans(app: App, sidebar: SidebarState): RegionPlan[] {
     hostFocused: chrome.hostFocused,
     helpKeys: keyboard.hintFor('help.keys'),
   };
-  const content = <WorkspaceBar {...look} sidebar={sidebar} entries={entries} buttons={buttonsAt(app, 'bar')} />;
+  const content = <WorkspaceBar {...look} status={state.statusLine} sidebar={sidebar} entries={entries} buttons={buttonsAt(app, 'bar')} />;
   return [{ key: 'bar', content, urgentKey: JSON.stringify([look, entries.map(({ id }) => id)]), ...fixedAt(bar) }];
 }
