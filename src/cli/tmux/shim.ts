@@ -34,7 +34,7 @@ function foreignServer(argv: string[]): string[] | undefined {
  */
 export function handOverIfForeign(argv: string[]): string[] {
   const flags = foreignServer(argv);
-  // Real tmux would wait for ever on a socket of ours, which has a log.
+  // A socket of ours has a log, and real tmux could not attach there.
   if (flags?.[1] && existsSync(logPath(resolve(flags[1])))) return flags;
   const folders = (process.env.PATH ?? '').split(':').filter((folder) => !isShimFolder(folder));
   const real = flags && findExecutable('tmux', folders.join(':'), '/');

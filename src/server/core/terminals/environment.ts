@@ -1,3 +1,4 @@
+import { findRealTmux } from '../../host/real-tmux.ts';
 import { AGENTS } from '../../../agents/index.ts';
 import { findExecutable, isWrapperFolder } from '../../../base/files/executables.ts';
 import { packagePath } from '../../../base/paths.ts';
@@ -20,6 +21,7 @@ const FOREIGN_NAMES = new Set([
     'TMUX',
     'TMUX_PANE',
     'PROGRAMA_TMUX_SHIM',
+    'PROGRAMA_REAL_TMUX',
     'STY',
     'WINDOW',
     'ZELLIJ',
@@ -126,6 +128,7 @@ export function paneEnvironment(
     ...(core.settings.values['app.tmuxShim'] && {
       TMUX: tmuxVariable(core.socketPath, process.pid, window),
       PROGRAMA_TMUX_SHIM: shimFolder(),
+      PROGRAMA_REAL_TMUX: findRealTmux(inherited.PATH ?? '') ?? '',
       TMUX_PANE: `%${numberOf(surface)}`,
     }),
   };

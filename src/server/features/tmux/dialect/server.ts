@@ -1,3 +1,4 @@
+import { findRealTmux } from '../../../host/real-tmux.ts';
 import type { ChildProcess } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { shimFolder, tmuxVariable } from '../../../../protocol/tmux/shim.ts';
@@ -156,6 +157,7 @@ export class TmuxServer {
     return {
       ...variables,
       PATH: `${shimFolder()}:${path}`,
+      PROGRAMA_REAL_TMUX: findRealTmux(path),
       PROGRAMA_SOCKET_PATH: socketPath,
       PROGRAMA_SURFACE_ID: from.surfaceId,
       PROGRAMA_WORKSPACE_ID: undefined,

@@ -1,0 +1,1 @@
+require('../../dist/tmux.cjs').runShim(process.argv.slice(2));
