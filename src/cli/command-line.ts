@@ -1,3 +1,5 @@
+import { isHandle } from '../protocol/handles.ts';
+import { workspaceNamed } from './workspace-names.ts';
 import { findTmuxCommand, splitChain } from '../protocol/tmux/words.ts';
 import { packagePath } from '../base/paths.ts';
 import { loadBundle } from '../base/runtime/bundles.ts';
@@ -44,11 +46,14 @@ async function parseCommand(command: Command, words: string[]): Promise<Step> {
 export class CommandLine {
   /** How a failure is to be worded. */
   dialect: Dialect = 'programa';
+  wantsJson = false;
 
   async run(argv: string[]): Promise<void> {
     if (argv[0] === '__complete') return showCompletions(argv.slice(1));
     if (argv[0] === REMOTE_COMMAND) return (await import('./remote/serve.ts')).serveRemote((sent) => this.run(sent));
     const { globals, words } = readGlobals(argv);
+    // Before the command's own flags are parsed, since those may be what is wrong.
+    this.wantsJson = !!globals.json || words.slice(0, words.includes('--') ? words.indexOf('--') : undefined).includes('--json');
     // The command line comes as it was typed, and we are that host.
     if (remoteCaller()) globals.host = undefined;
     if (globals.host && !globals.help && words[0] !== 'help') {
@@ -70,6 +75,7 @@ export class CommandLine {
 
     const steps = await this.parse(words);
     if (!steps) return;
+    this.wantsJson = !!globals.json || steps.some(({ parsed }) => parsed.flags.has('json'));
     const context = await runSteps(steps, globals);
     process.exitCode ??= context.exitCode;
     // Output is already written, and closing the socket in good order would add a tenth to a script's call.
@@ -120,10 +126,19 @@ async function runSteps(steps: Step[], globals: Globals, batch?: Context): Promi
   });
   for (const [index, { command, args }] of calls.entries()) {
     context.isFollowed = index < calls.length - 1;
+    await lookUpWorkspaces(command, args, context);
     await command.run(args, context);
   }
   await context.finale?.();
   return context;
+}
+
+async function lookUpWorkspaces({ params }: Command, args: Record<string, unknown>, context: Context): Promise<void> {
+  for (const [name, { offer }] of Object.entries(params)) {
+    const word = args[name];
+    if (offer !== 'workspace' || typeof word !== 'string' || isHandle('workspace', word)) continue;
+    args[name] = await workspaceNamed(context, word, args.window as string | undefined);
+  }
 }
 
 async function showHelp(words: string[]): Promise<void> {

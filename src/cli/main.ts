@@ -4,6 +4,6 @@ import { printError } from './stdio.ts';
 
 const commandLine = new CommandLine();
 commandLine.run(process.argv.slice(2)).catch((error: unknown) => {
-  printError(describeFailure(error, commandLine.dialect));
+  printError(describeFailure(error, commandLine.wantsJson ? 'json' : commandLine.dialect));
   process.exit(1);
 });

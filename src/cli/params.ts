@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { expandHome } from '../base/paths.ts';
-import { isHandle, type ObjectKind } from '../protocol/handles.ts';
+import { isHandle, kindOfRef, type ObjectKind } from '../protocol/handles.ts';
 import { UsageError } from './errors.ts';
 
 /** What shell completion offers for a value: these words, paths, or the names that a running server has. */
@@ -98,7 +98,8 @@ export function boolean(help: string): Param<boolean | undefined> {
 
 export function handle(kind: ObjectKind, help: string): Param<string | undefined> {
   const param = valued('id', help, (word, label) => {
-    if (isHandle(kind, word)) return word;
+    // Any other word for a workspace is its number or title, which is looked up before the command runs.
+    if (isHandle(kind, word) || (kind === 'workspace' && word && !kindOfRef(word))) return word;
     throw new UsageError(`${label} must be a UUID or a ref such as ${kind}:1, not '${word}'`);
   });
   return offering(kind, param);
