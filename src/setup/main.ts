@@ -8,8 +8,8 @@ export async function doctor(socket: SocketChoice): Promise<Report> {
   return (await import('./doctor/doctor.ts')).runDoctor({ socket, env: process.env });
 }
 
-export async function importTmux(file: string | undefined, isDryRun: boolean): Promise<Report> {
-  return (await import('./import-tmux/main.ts')).runImport(file, isDryRun);
+export async function importTmux(file: string | undefined, isDryRun: boolean, isAgreed: boolean): Promise<Report> {
+  return (await import('./import-tmux/main.ts')).runImport(file, isDryRun, isAgreed);
 }
 
 export function integrations(): Promise<typeof Integrations> {

@@ -21,8 +21,8 @@ bind S { setw synchronize-panes
   display "it's on" }
 bind -T copy-mode-vi v send -X begin-selection
 unbind '"'
-set -g status-style bg=red
-bind -n WheelUpPane copy-mode
+set -g pane-border-style bg=red
+bind -n MouseDrag1Border copy-mode
 bind t clock-mode
 if 'touch ran' 'set -g prefix C-z'
 %if "#{TMUX}"
@@ -33,6 +33,9 @@ set -g prefix C-y
 set -g history-limit lots
 source-file more.conf
 run '~/.tmux/plugins/tpm/tpm'
+bind L if true lock
+bind -T copy-mode f send -X fly
+set -g status-right '#(date)'
 `;
 
 const BINDINGS = {
@@ -56,15 +59,20 @@ test.for([
   box.write('.tmux.conf', saved(CONFIG));
   box.write('more.conf', 'bind g popup -E lazygit\nsource ~/.tmux.conf\n');
   box.write(FILE, '// mine\n{"shortcuts": {"tmuxBindings": {\n  "prefix y": "last-pane" // too\n}}}\n');
-  const { left_out } = JSON.parse(await box.ok('--json', 'import-tmux'));
+  const { left_out, commands } = JSON.parse(await box.ok('--json', 'import-tmux'));
+  expect(commands).toEqual([
+    'if-shell "touch ran" "set -g prefix C-z"',
+    '%if "#{TMUX}"\nset -g prefix C-x\n%else\nset -g prefix C-y\n%endif',
+    'run-shell \\~/.tmux/plugins/tpm/tpm',
+    'set-option -g status-right "#(date)"',
+  ]);
   expect(left_out.map(({ line, reason }) => `${line} ${reason}`)).toEqual([
     '15 programa draws its own interface',
-    '16 unsupported key: WheelUpPane',
+    '16 unsupported key: MouseDrag1Border',
     '17 unsupported command: clock-mode',
-    '18 conditions are not run',
-    '19 conditions are not run, so nothing up to %endif is taken',
     expect.stringMatching(/^24 .*number/),
-    '26 plugins are not loaded',
+    '27 unsupported command: lock-server',
+    '28 unsupported copy mode command: fly',
   ]);
   const text = settingsText(box);
   expect(text).toMatch(/^\/\/ mine\n.*"last-pane",? \/\/ too\n/s);
@@ -73,6 +81,7 @@ test.for([
   expect(values).toEqual({
     ...defaultSettings(),
     'shortcuts.prefix': 'C-a',
+    'shortcuts.bindings': expect.any(Object),
     'terminal.modeKeys': 'vi',
     'app.firstWorkspaceNumber': 1,
     'terminal.scrollbackLines': 50_000,
@@ -83,15 +92,29 @@ test.for([
   expect(settingsText(box)).toBe(text);
 });
 
-test('an action is named if the bindings leave it no key', async (t) => {
+test('an action of ours that loses its key gets another, and one of tmux is named', async (t) => {
   const box = sandbox(t);
-  box.write('.tmux.conf', 'set -g prefix C-a\nbind v splitw -h\nunbind %\nbind z last-pane\n');
+  box.write('.tmux.conf', 'set -g prefix C-a\nbind v splitw -h\nunbind %\nbind z last-pane\nbind o last-pane\n');
   box.write(FILE, JSON.stringify({ shortcuts: { bindings: { 'pane.zoom': 'F5' } } }));
-  expect(JSON.parse(await box.ok('--json', 'import-tmux', '--dry-run')).lost_keys).toEqual([
-    { action: 'review.open', title: expect.stringContaining('Review'), was: 'C-a v' },
-  ]);
-  expect(await box.ok('import-tmux')).toMatch(/Left with no key.*\n {2}review\.open .*\(was C-a v\)\n/);
+  expect(await box.ok('import-tmux')).toMatch(/Left with no key.*\n {2}pane\.next .*\(was C-a o\)\n\n/);
+  expect(JSON.parse(settingsText(box)).shortcuts.bindings).toEqual({ 'pane.zoom': 'F5', 'review.open': 'M-v' });
   expect(await box.ok('import-tmux')).not.toContain('no key');
+});
+
+test('commands are shown, saved once the person agrees, and run by the next server', async (t) => {
+  const box = sandbox(t);
+  const own = box.write('.config/programa/tmux.conf', 'set -ag @order own\n');
+  box.write('.tmux.conf', 'if true "set -ag @order if,"\nsource conf.d/*\n');
+  box.write('conf.d/a', 'set -ag @order sourced,\n');
+  expect(await box.ok('import-tmux')).toMatch(/ {2}if-shell true .*--yes/s);
+  expect(readFileSync(own, 'utf8')).toBe('set -ag @order own\n');
+  const host = box.spawnInPty('programa', ['import-tmux']);
+  await host.waitForText(/if-shell true.*Take these over/s);
+  host.type('y\r');
+  expect(await host.exitCode).toBe(0);
+  expect(await box.ok('import-tmux', '--yes')).not.toContain('if-shell');
+  await box.start();
+  await expect.poll(() => box.ok('tmux', 'display', '-p', '#{@order}')).toBe('if,sourced,own\n');
 });
 
 test('a dry run, a broken config and broken settings change nothing', async (t) => {

@@ -18,7 +18,7 @@ export interface Report {
 
 interface SetupBundle {
   doctor(socket: SocketChoice): Promise<Report>;
-  importTmux(file: string | undefined, isDryRun: boolean): Promise<Report>;
+  importTmux(file: string | undefined, isDryRun: boolean, isAgreed: boolean): Promise<Report>;
   skills(action: SkillsAction, inProject: boolean): Promise<Report>;
 }
 
@@ -57,14 +57,15 @@ export const setup: Family = {
     }),
     defineCommand({
       name: 'import-tmux',
-      summary: 'Turn the keys and the main options of a .tmux.conf into settings, and list what is left out',
-      details: 'It runs nothing in the file, and keeps the comments in your settings.',
+      summary: 'Take over the keys, options, hooks and plugins of a .tmux.conf, and list what is left out',
+      details: 'It runs nothing itself, asks before it saves commands for the server to run, and keeps the comments in your settings.',
       example: 'import-tmux --dry-run',
       params: {
         file: operand(path('file', 'Default: ~/.tmux.conf and ~/.config/tmux/tmux.conf')),
         'dry-run': toggle('Only say what would change'),
+        yes: toggle('Take over the commands without asking'),
       },
-      run: (args, context) => report(context, ({ importTmux }) => importTmux(args.file, args['dry-run'] ?? false)),
+      run: (args, context) => report(context, ({ importTmux }) => importTmux(args.file, args['dry-run'] ?? false, args.yes ?? false)),
     }),
     skillsCommand('install', 'Install the skills that teach coding agents to use programa'),
     skillsCommand('list', 'List those skills, and whether they are installed'),

@@ -1,3 +1,5 @@
+import { askYesOrNo, hasTerminal, printError } from '../../cli/stdio.ts';
+import { hasCommands, saveCommands } from './config-file.ts';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -5,7 +7,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { MAX_SETTINGS_BYTES, replaceFile } from '../../base/files/text-file.ts';
 import type { Report } from '../../cli/commands/setup.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { settingsPath } from '../../protocol/paths.ts';
+import { settingsPath, tmuxConfigPath } from '../../protocol/paths.ts';
 import { defaultSettings, type SettingKey, type Settings } from '../../protocol/settings.ts';
 import { parseSettings } from '../../server/core/settings/parse.ts';
 import { readSettingsFile, withSetting } from '../../server/core/settings/store.ts';
@@ -19,7 +21,7 @@ const MAX_SHOWN_LENGTH = 100;
 
 interface Change {
   key: SettingKey;
-  /** Of a binding: its table and key. */
+  /** Of a binding: its table and key, or its action. */
   entry?: string;
   value: unknown;
   was: unknown;
@@ -54,8 +56,9 @@ function describe({ files, leftOut }: Reading, changes: Change[], lost: LostKey[
   };
   const heading = `${isDryRun ? 'Would change' : 'Changed'} ${settingsPath()}:`;
   const lines = changes.length ? [heading, ...changes.map(lineOf)] : [`Nothing to change in ${settingsPath()}.`];
-  if (lost.length) lines.push('', 'Left with no key (use the palette, or give each one in shortcuts.bindings):');
-  for (const { action, title, was } of lost) lines.push(`  ${action}  ${title}  (was ${was})`);
+  const keyless = lost.filter(({ key }) => !key);
+  if (keyless.length) lines.push('', 'Left with no key (use the palette, or give each one in shortcuts.bindings):');
+  for (const { action, title, was } of keyless) lines.push(`  ${action}  ${title}  (was ${was})`);
   for (const file of files) {
     const own = leftOut.filter((item) => item.file === file);
     lines.push('', own.length ? `Left out of ${file}:` : `Nothing was left out of ${file}.`);
@@ -64,9 +67,26 @@ function describe({ files, leftOut }: Reading, changes: Change[], lost: LostKey[
   return lines.join('\n');
 }
 
-export async function runImport(file: string | undefined, isDryRun: boolean): Promise<Report> {
-  const reading: Reading = { files: [], leftOut: [], settings: new Map(), bindings: new Map() };
-  for (const path of file ? [file] : usualFiles()) await readConfig(path, reading);
+/** They are shown whole, and saved only once the person has agreed to them. Gives what is left to say. */
+async function offerCommands(commands: string[], isDryRun: boolean, isAgreed: boolean): Promise<string> {
+  if (hasCommands(commands)) return '';
+  const path = tmuxConfigPath();
+  const listed = commands.flatMap((text) => text.split('\n')).map((line) => `  ${safeText(line)}`);
+  const list = [`To run from ${path} each time that the server starts:`, ...(listed.length ? listed : ['  nothing'])].join('\n');
+  if (isDryRun) return list;
+  const asks = !isAgreed && hasTerminal();
+  if (asks) printError(list);
+  const agrees = asks ? await askYesOrNo('Take these over?') : isAgreed;
+  if (agrees) saveCommands(commands);
+  const outcome = agrees
+    ? `Saved. For a server that is running: programa tmux source-file ${path}`
+    : 'These commands were not taken over. To agree to them, pass --yes.';
+  return asks ? outcome : `${list}\n${outcome}`;
+}
+
+export async function runImport(file: string | undefined, isDryRun: boolean, isAgreed: boolean): Promise<Report> {
+  const reading: Reading = { files: [], leftOut: [], settings: new Map(), bindings: new Map(), commands: [] };
+  for (const path of file ? [file] : usualFiles()) readConfig(path, reading);
   let changes: Change[];
   let lost: LostKey[];
   try {
@@ -76,6 +96,8 @@ export async function runImport(file: string | undefined, isDryRun: boolean): Pr
     dropPrefixHabits(reading, prefix);
     changes = changesFrom(reading, now);
     lost = lostKeys({ ...now, 'shortcuts.prefix': prefix }, Object.fromEntries(reading.bindings));
+    for (const { action, key } of lost)
+      if (key) changes.push({ key: 'shortcuts.bindings', entry: action, value: key, was: now['shortcuts.bindings'][action] });
     // Each goes in at the top, so the last goes in first.
     const edited = changes.reduceRight((each, { key, entry, value }) => withSetting(each, key, value, entry), text);
     if (Buffer.byteLength(edited) > MAX_SETTINGS_BYTES)
@@ -84,6 +106,9 @@ export async function runImport(file: string | undefined, isDryRun: boolean): Pr
   } catch (error) {
     throw new Error(`${settingsPath()} was not changed: ${messageOf(error)}`);
   }
-  const result = { files: reading.files, dry_run: isDryRun, changes, lost_keys: lost, left_out: reading.leftOut };
-  return { result, text: describe(reading, changes, lost, isDryRun), failed: false };
+  const { files, commands, leftOut } = reading;
+  const offer = await offerCommands(commands, isDryRun, isAgreed);
+  const taken = { changes, commands, commands_saved: hasCommands(commands) };
+  const result = { files, dry_run: isDryRun, ...taken, lost_keys: lost, left_out: leftOut };
+  return { result, text: `${describe(reading, changes, lost, isDryRun)}\n\n${offer}`.trimEnd(), failed: false };
 }

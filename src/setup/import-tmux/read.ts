@@ -1,3 +1,4 @@
+import { filesMatching } from '../../server/features/tmux/dialect/files.ts';
 import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { readTextFile } from '../../base/files/text-file.ts';
@@ -46,25 +47,24 @@ function conditionalSpans(lines: string[]): [number, number][] {
 }
 
 /** Reads a file and those that it sources, and runs none of it. Throws if that file cannot be read or parsed. */
-export async function readConfig(file: string, into: Reading): Promise<void> {
+export function readConfig(file: string, into: Reading): void {
   const text = textOf(file);
   if (into.files.some((known) => realpathSync(known) === realpathSync(file))) return;
-  const script = await readScript(text, { file });
+  const script = readScript(text, { file });
   into.files.push(file);
   const lines = text.split('\n');
   const spans = conditionalSpans(lines);
   const entries = [
-    ...spans.map(([line]) => ({ line, words: undefined })),
+    ...spans.map(([line, last]) => ({ line, last, words: undefined })),
     ...script
       .filter(({ line }) => !spans.some(([first, last]) => line >= first && line <= last))
-      .flatMap(({ line, chain }) => chain.map((words) => ({ line, words }))),
+      .flatMap(({ line, chain }) => chain.map((words) => ({ line, last: line, words }))),
   ];
-  for (const { line, words } of entries.sort((a, b) => a.line - b.line)) {
+  for (const { line, last, words } of entries.sort((a, b) => a.line - b.line)) {
     try {
-      if (!words) throw new Error('conditions are not run, so nothing up to %endif is taken');
-      if (/^source(-file)?$/.test(words[0] as string)) await readSourced(words.slice(1), file, into);
-      // An assignment has done its work once the file is parsed.
-      else if (!/^\s*(%hidden\s+)?\w+=/.test(lines[line - 1] as string)) await translate(words, into);
+      if (!words) into.commands.push(lines.slice(line - 1, last).join('\n'));
+      else if (/^source(-file)?$/.test(words[0] as string)) readSourced(words.slice(1), file, into);
+      else translate(words, into);
     } catch (error) {
       const command = words?.map(quoteWord).join(' ') ?? (lines[line - 1] as string).trim();
       into.leftOut.push({ file, line, command, reason: messageOf(error) });
@@ -72,9 +72,11 @@ export async function readConfig(file: string, into: Reading): Promise<void> {
   }
 }
 
-async function readSourced(words: string[], from: string, into: Reading): Promise<void> {
+function readSourced(words: string[], from: string, into: Reading): void {
   for (const path of words.filter((word) => !word.startsWith('-'))) {
-    if (/[*?]|#\{/.test(path)) throw new Error('name those files to import them');
-    await readConfig(resolve(dirname(from), expandHome(path)), into);
+    const file = resolve(dirname(from), expandHome(path));
+    // Which files those are is known only when it runs.
+    if (path.includes('#{')) translate(['source-file', '-Fq', path.replaceAll('#{d:current_file}', resolve(dirname(from)))], into);
+    else for (const match of /[*?[]/.test(path) ? filesMatching(file) : [file]) readConfig(match, into);
   }
 }

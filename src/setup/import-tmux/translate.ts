@@ -1,9 +1,14 @@
-import { parseChain } from '../../server/features/tmux/dialect/parse.ts';
-import { type Args, parseArgs } from '../../server/features/tmux/dialect/args.ts';
+import { readName } from '../../server/features/tmux/dialect/commands/options.ts';
+import { hasEffect } from '../../server/features/tmux/dialect/effects.ts';
+import { HOOKS } from '../../server/features/tmux/dialect/hooks.ts';
+import { readScript } from '../../server/features/tmux/dialect/script.ts';
+import { copyCommand } from '../../tui/features/tmux/copy-commands.ts';
+import { type Parse, parseChain, type Step, storedText } from '../../server/features/tmux/dialect/parse.ts';
+import { type Args } from '../../server/features/tmux/dialect/args.ts';
 import { bindingName, boundCommand } from '../../server/features/tmux/dialect/binding.ts';
 import { commandNamed } from '../../server/features/tmux/dialect/commands/index.ts';
 import type { SettingKey, TmuxBinding } from '../../protocol/settings.ts';
-import { isBindable, KEY_TABLES, readBinding, splitBindingName } from '../../protocol/tmux/keys.ts';
+import { isBindable, readBinding, splitBindingName } from '../../protocol/tmux/keys.ts';
 import { checkedBindingName } from '../../server/core/settings/keys.ts';
 import { checkedValue } from '../../server/core/settings/parse.ts';
 
@@ -11,6 +16,8 @@ import { checkedValue } from '../../server/core/settings/parse.ts';
 export interface Translation {
   settings: Map<SettingKey, unknown>;
   bindings: Map<string, TmuxBinding>;
+  /** What no setting stands for, but works when the server runs it. */
+  commands: string[];
 }
 
 const asNumber = (value: string): unknown => (/^\d+$/.test(value) ? Number(value) : value);
@@ -22,55 +29,69 @@ const SETTINGS = new Map<string, [SettingKey, (value: string) => unknown]>([
   ['history-limit', ['terminal.scrollbackLines', asNumber]],
 ]);
 
-const PLUGINS = 'plugins are not loaded';
-
 const WHY_NOT_OPTION: [RegExp, string][] = [
-  [/^@/, PLUGINS],
-  [/^mouse$/, 'the mouse is on, unless app.mouse is false'],
-  [/^default-(shell|command)$/, 'see the setting terminal.shell'],
   [/^(default-terminal|terminal-|escape-time|focus-events|extended-keys|set-clipboard|xterm-keys)/, 'not needed'],
   [/status|style|colou?r|border|-[fb]g$/, 'programa draws its own interface'],
 ];
 
-const WHY_NOT_COMMAND: Record<string, string> = {
-  'run-shell': 'nothing is run',
-  'if-shell': 'conditions are not run',
-};
+const RUN_BY_SERVER = ['run-shell', 'if-shell', 'set-environment', 'source-file'];
 
-function setOption(args: Args, into: Translation): void {
-  const [name = '', value] = args.operands;
+const parse: Parse = (chain) => parseChain(chain, commandNamed, {});
+
+function setOption(step: Step, into: Translation): void {
+  const [word = '', value] = step.args.operands;
+  const { name } = readName(word);
   const [key, convert] = SETTINGS.get(name) ?? [];
-  if (!key || !convert)
-    throw new Error(WHY_NOT_OPTION.find(([names]) => names.test(name))?.[1] ?? 'there is no such setting');
-  if (value === undefined || [...'aFuUt'].some((flag) => args.has(flag)))
-    throw new Error('only a plain value is taken');
-  into.settings.set(key, checkedValue(key, convert(value)));
+  if (key && convert && value !== undefined && ![...'aFuUt'].some((flag) => step.args.has(flag))) {
+    into.settings.set(key, checkedValue(key, convert(value)));
+    return;
+  }
+  // They would count only for the panes that tmux commands open.
+  if (/^default-(shell|command)$/.test(name)) throw new Error('see the setting terminal.shell');
+  if (!hasEffect(name)) throw new Error(WHY_NOT_OPTION.find(([names]) => names.test(name))?.[1] ?? 'it has no effect here');
+  if (HOOKS.has(name)) checkCommands(value ?? '');
+  into.commands.push(storedText([step]));
 }
 
-async function bindKey(args: Args, into: Translation): Promise<void> {
-  const binding = boundCommand(args, (chain) => parseChain(chain, commandNamed, {}));
+/** Throws unless all of them can work, down to those that they would run in turn. */
+function checkCommands(text: string): void {
+  const steps = parse(readScript(text).flatMap(({ chain }) => chain));
+  storedText(steps);
+  for (const { command, args } of steps) {
+    const [first = '', ...rest] = args.operands;
+    if (command.name === 'if-shell') rest.forEach(checkCommands);
+    if (command.name === 'confirm-before') checkCommands(first);
+    if (command.name === 'send-keys' && args.has('X') && !copyCommand(first, '', 1))
+      throw new Error(`unsupported copy mode command: ${first}`);
+  }
+}
+
+function bindKey(args: Args, into: Translation): void {
+  const name = checkedBindingName(bindingName(args));
+  const binding = boundCommand(args, parse);
   const { command } = readBinding(binding);
   if (/^source-file .*tmux\.conf/.test(command)) throw new Error('settings apply as soon as you save them');
-  if (/switch-client -T|key-table/.test(command)) throw new Error('it needs a key table of its own');
-  into.bindings.set(checkedBindingName(bindingName(args)), binding);
+  checkCommands(command);
+  into.bindings.set(name, binding);
 }
 
 function unbindKey(args: Args, into: Translation): void {
   const name = bindingName(args);
-  const [table, key] = splitBindingName(name);
   if (args.has('a')) throw new Error("programa's own keys stay");
-  if (!KEY_TABLES.includes(table) || !isBindable(key)) throw new Error('nothing is bound to it');
+  if (!isBindable(splitBindingName(name)[1])) throw new Error('nothing is bound to it');
   into.bindings.set(checkedBindingName(name), null);
 }
 
 /** Takes in one command, or throws the reason for leaving it out. */
-export async function translate([word = '', ...words]: string[], into: Translation): Promise<void> {
-  const command = commandNamed(word);
-  const { name } = command;
-  if (name === 'set-option' || name === 'set-window-option') setOption(parseArgs(command, words), into);
-  else if (name === 'bind-key') await bindKey(parseArgs(command, words), into);
-  else if (name === 'unbind-key') unbindKey(parseArgs(command, words), into);
-  else throw new Error(/tpm/.test(words.join()) ? PLUGINS : (WHY_NOT_COMMAND[name] ?? 'it is no option or binding'));
+export function translate(words: string[], into: Translation): void {
+  for (const step of parse([words])) {
+    const { name } = step.command;
+    if (/^set-(option|window-option|hook)$/.test(name)) setOption(step, into);
+    else if (name === 'bind-key') bindKey(step.args, into);
+    else if (name === 'unbind-key') unbindKey(step.args, into);
+    else if (RUN_BY_SERVER.includes(name)) into.commands.push(storedText([step]));
+    else throw new Error('it is no option, binding or hook');
+  }
 }
 
 /** The usual two lines after a change of prefix ask for what happens anyway. */
