@@ -1,7 +1,7 @@
+import { commandsMatching } from '../protocol/tmux/words.ts';
 import type { Command } from './command.ts';
 import { families } from './commands/index.ts';
 import { looksLikePath, openPath } from './commands/workspaces.ts';
-import { commandsMatching } from '../protocol/tmux/words.ts';
 
 export { families };
 

@@ -1,10 +1,9 @@
-import { isHandle } from '../protocol/handles.ts';
-import { workspaceNamed } from './workspace-names.ts';
-import { findTmuxCommand, splitChain } from '../protocol/tmux/words.ts';
 import { packagePath } from '../base/paths.ts';
 import { loadBundle } from '../base/runtime/bundles.ts';
 import { REMOTE_COMMAND } from '../client/remote/wire.ts';
+import { isHandle } from '../protocol/handles.ts';
 import { RELEASE } from '../protocol/release.ts';
+import { findTmuxCommand, splitChain } from '../protocol/tmux/words.ts';
 import { attach } from './attach.ts';
 import { remoteCaller } from './caller.ts';
 import type { Command } from './command.ts';
@@ -17,6 +16,7 @@ import type * as Help from './help.ts';
 import { type ParsedWords, readArgs } from './params.ts';
 import { printLine } from './stdio.ts';
 import { parseTmuxWords } from './tmux/parse.ts';
+import { workspaceNamed } from './workspace-names.ts';
 
 const loadAll = (): Promise<typeof import('./all-commands.ts')> => import('./all-commands.ts');
 
@@ -53,7 +53,8 @@ export class CommandLine {
     if (argv[0] === REMOTE_COMMAND) return (await import('./remote/serve.ts')).serveRemote((sent) => this.run(sent));
     const { globals, words } = readGlobals(argv);
     // Before the command's own flags are parsed, since those may be what is wrong.
-    this.wantsJson = !!globals.json || words.slice(0, words.includes('--') ? words.indexOf('--') : undefined).includes('--json');
+    this.wantsJson =
+      !!globals.json || words.slice(0, words.includes('--') ? words.indexOf('--') : undefined).includes('--json');
     // The command line comes as it was typed, and we are that host.
     if (remoteCaller()) globals.host = undefined;
     if (globals.host && !globals.help && words[0] !== 'help') {

@@ -10,9 +10,13 @@ export async function workspaceNamed(context: Context, word: string, window = co
   const all = await tree({ all_windows: true });
   const { surface_id, workspace_id } = context.caller() ?? {};
   const holdsCaller = all.find(({ workspaces }) =>
-    workspaces.some(({ id, panes }) => id === workspace_id || panes.some(({ surfaces }) => surfaces.some((tab) => tab.id === surface_id))),
+    workspaces.some(
+      ({ id, panes }) =>
+        id === workspace_id || panes.some(({ surfaces }) => surfaces.some((tab) => tab.id === surface_id)),
+    ),
   );
-  const near = (window ? (await tree({ window_id: window }))[0] : (holdsCaller ?? all.find(({ key }) => key)))?.workspaces ?? [];
+  const near =
+    (window ? (await tree({ window_id: window }))[0] : (holdsCaller ?? all.find(({ key }) => key)))?.workspaces ?? [];
   const everywhere = window ? [] : all.flatMap(({ workspaces }) => workspaces);
   const titled = (workspaces: typeof near): typeof near => workspaces.filter(({ title }) => title === word);
   const numbered = near.filter(({ number }) => String(number) === word);

@@ -139,6 +139,7 @@ export class Programa extends Contender {
     return [this.file];
   }
 
+  tmuxCommand = (...args) => [this.file, 'tmux', ...args];
   attachCommand = () => [this.file, 'attach'];
   sendKeyCommand = () => [this.file, 'send-keys', 'Space'];
   openBeside = (command) => this.call('surface.split', { direction: 'right', argv: ['sh', '-c', command] });
@@ -156,6 +157,7 @@ export class Tmux extends Contender {
     return this.#tmux();
   }
 
+  tmuxCommand = this.#tmux;
   attachCommand = () => this.#tmux('attach');
   sendKeyCommand = () => this.#tmux('send-keys', 'Space');
   openBeside = (command) => this.run(this.#tmux('split-window', '-h', '-d', command));

@@ -6,6 +6,7 @@ import { inboxRows } from './inbox.mjs';
 import { landingRows } from './landing.mjs';
 import { reviewRows } from './review.mjs';
 import { startRows } from './start.mjs';
+import { boundKeyRows, controlModeRows } from './tmux.mjs';
 
 const quantile = (figures, share) => figures.toSorted((a, b) => a - b)[Math.floor(figures.length * share)];
 
@@ -288,6 +289,10 @@ export const scenarios = {
       return { 'Search 30 full panes, ms': quantile(times, 0.5), 'CPU for one search, ms': (cpuMs() - before) / 5 };
     },
   },
+
+  binding: { only: ({ Kind }) => Kind !== Zellij, run: boundKeyRows },
+
+  control: { only: ({ Kind }) => Kind !== Zellij, run: controlModeRows },
 
   review: { only: oursOnly, run: reviewRows },
 

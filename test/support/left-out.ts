@@ -2,6 +2,7 @@ import type { Reporter, TestModule } from 'vitest/node';
 
 /** The packages of programs that are not named after theirs: in Debian, and in Homebrew unless macOS has the program. */
 const PACKAGES: Record<string, [apt: string, brew?: string]> = {
+  '/usr/share/tmux-plugin-manager/tpm': ['tmux-plugin-manager'],
   'fzf-tmux': ['fzf', 'fzf'],
   infocmp: ['ncurses-bin'],
   nvim: ['neovim', 'neovim'],

@@ -1,5 +1,5 @@
-import { exactText } from '../../base/files/exact-text.ts';
 import { readFileSync } from 'node:fs';
+import { exactText } from '../../base/files/exact-text.ts';
 import { sendAhead } from '../../client/long-text.ts';
 import { readInput } from '../caller.ts';
 import { defineCommand, type Family } from '../command.ts';

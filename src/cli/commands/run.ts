@@ -58,7 +58,7 @@ export const running: Family = {
           if (!(error instanceof ProgramaError) || typeof error.data?.output !== 'string') throw error;
           if (context.out.wantsJson) context.out.json(error.data);
           else print(error.data.output);
-          printError(describeFailure(error, context.globals.json ? 'json' : 'programa'));
+          printError(describeFailure(error, context.out.wantsJson ? 'json' : 'programa'));
           context.exitCode = error.code === 'timeout' ? TIMED_OUT : 1;
         }
       },

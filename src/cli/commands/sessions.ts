@@ -1,4 +1,3 @@
-import { sessionName } from '../../protocol/tmux/target.ts';
 import { packagePath, workingDirectory } from '../../base/paths.ts';
 import { isServerAbsent } from '../../client/client.ts';
 import { endHeldPrograms, hasHeldPrograms } from '../../client/held-programs.ts';
@@ -6,6 +5,7 @@ import { ownInstallation } from '../../client/older-server.ts';
 import type { AttachRequest } from '../../protocol/attach-request.ts';
 import { hasCode } from '../../protocol/errors.ts';
 import type { WindowShape } from '../../protocol/methods/shapes.ts';
+import { sessionName } from '../../protocol/tmux/target.ts';
 import { attach, ONLY_ATTACHES, prepareToAttach, requireTerminal } from '../attach.ts';
 import { defineCommand, type Family } from '../command.ts';
 import type { Context } from '../context.ts';

@@ -58,14 +58,16 @@ export const setup: Family = {
     defineCommand({
       name: 'import-tmux',
       summary: 'Take over the keys, options, hooks and plugins of a .tmux.conf, and list what is left out',
-      details: 'It runs nothing itself, asks before it saves commands for the server to run, and keeps the comments in your settings.',
+      details:
+        'It runs nothing itself, asks before it saves commands for the server to run, and keeps the comments in your settings.',
       example: 'import-tmux --dry-run',
       params: {
         file: operand(path('file', 'Default: ~/.tmux.conf and ~/.config/tmux/tmux.conf')),
         'dry-run': toggle('Only say what would change'),
         yes: toggle('Take over the commands without asking'),
       },
-      run: (args, context) => report(context, ({ importTmux }) => importTmux(args.file, args['dry-run'] ?? false, args.yes ?? false)),
+      run: (args, context) =>
+        report(context, ({ importTmux }) => importTmux(args.file, args['dry-run'] ?? false, args.yes ?? false)),
     }),
     skillsCommand('install', 'Install the skills that teach coding agents to use programa'),
     skillsCommand('list', 'List those skills, and whether they are installed'),

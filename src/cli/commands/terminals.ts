@@ -1,6 +1,6 @@
 import { exactText } from '../../base/files/exact-text.ts';
-import { rowOrDefault } from '../../protocol/tmux/words.ts';
 import { sendAhead } from '../../client/long-text.ts';
+import { rowOrDefault } from '../../protocol/tmux/words.ts';
 import { readInput } from '../caller.ts';
 import { type Command, defineCommand, type Family } from '../command.ts';
 import type { Context, Target, TargetFlags } from '../context.ts';

@@ -29,7 +29,9 @@ export function relayControlMode(
   }
   // Only once the server has answered does it read commands in place of requests. An empty line detaches.
   socket.once('data', () => {
-    stdin.on('data', (bytes: Buffer) => socket.write(isInTerminal ? bytes.map((byte) => (byte === 13 ? 10 : byte)) : bytes));
+    stdin.on('data', (bytes: Buffer) =>
+      socket.write(isInTerminal ? bytes.map((byte) => (byte === 13 ? 10 : byte)) : bytes),
+    );
     stdin.on('end', () => socket.write('\n\n'));
   });
   let ending: string | undefined;

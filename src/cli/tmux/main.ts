@@ -81,7 +81,9 @@ async function run(argv: string[], globals: Globals): Promise<number> {
     named ? { ...globals, socket: flags.get('S')?.at(-1), L: flags.get('L')?.at(-1) } : globals,
   );
   const words = operands.length ? operands : ['new-session'];
-  const names = splitChain(words).flatMap(([word = '']) => commandsMatching(COMMAND_NAMES, word).map(({ name }) => name));
+  const names = splitChain(words).flatMap(([word = '']) =>
+    commandsMatching(COMMAND_NAMES, word).map(({ name }) => name),
+  );
   const starts = !flags.has('N') && names.some((name) => STARTS_SERVER.includes(name));
   const server = await (starts ? context.connectOrStart() : context.connect()).catch((error: unknown) => {
     throw isServerAbsent(error) && names[0] === 'attach-session' ? new Error('no sessions') : error;

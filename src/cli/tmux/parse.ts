@@ -1,5 +1,5 @@
-import { wholeNumber } from '../../protocol/tmux/words.ts';
 import { COMMAND_NAMES } from '../../protocol/tmux/command-names.ts';
+import { wholeNumber } from '../../protocol/tmux/words.ts';
 import { UsageError } from '../errors.ts';
 import { flagLabel, flagsOf, operandsOf, type Param, type Params, type ParsedWords, valued } from '../params.ts';
 

@@ -1,5 +1,5 @@
-import { type AttachRequest } from '../attach-request.ts';
 import * as z from 'zod';
+import type { AttachRequest } from '../attach-request.ts';
 import { LAYOUT_NAMES } from '../layout-names.ts';
 import type { Cell } from '../tmux/snapshot.ts';
 import { defineMethod } from './define.ts';

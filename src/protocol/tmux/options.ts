@@ -37,7 +37,9 @@ export const OPTIONS: Record<OptionScope, Record<string, OptionRow>> = {
     backspace: text('C-?'),
     'buffer-limit': number(50),
     'codepoint-widths': array(),
-    'command-alias': array('split-pane=split-window,splitp=split-window,choose-window=choose-tree -w,choose-session=choose-tree -s'),
+    'command-alias': array(
+      'split-pane=split-window,splitp=split-window,choose-window=choose-tree -w,choose-session=choose-tree -s',
+    ),
     'copy-command': text(),
     'default-client-command': text('new-session'),
     'default-terminal': text('xterm-256color'),

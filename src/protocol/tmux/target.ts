@@ -230,9 +230,7 @@ class Finder {
     }
     const pane = /^\d+$/.test(word)
       ? window.panes.find(({ index }) => index === Number(word))
-      : (byOffset(window.panes, from.pane, word) ??
-        paneBeside(window, word) ??
-        paneAtEdge(window, word));
+      : (byOffset(window.panes, from.pane, word) ?? paneBeside(window, word) ?? paneAtEdge(window, word));
     return inPane(session, window, isLast(word) ? previousOf(window.panes, word) : pane);
   }
 }
@@ -256,10 +254,20 @@ function paneAtEdge(window: Window, word: string): Pane | undefined {
   const panes = window.panes as Framed[];
   const along = (ends: number[], low: string, high: string): number =>
     word.includes(low) ? 0 : word.includes(high) ? Math.max(...ends) - 1 : Math.floor(Math.max(...ends) / 2);
-  const x = along(panes.map(({ frame }) => frame.x + frame.width), 'left', 'right');
-  const y = along(panes.map(({ frame }) => frame.y + frame.height), 'top', 'bottom');
+  const x = along(
+    panes.map(({ frame }) => frame.x + frame.width),
+    'left',
+    'right',
+  );
+  const y = along(
+    panes.map(({ frame }) => frame.y + frame.height),
+    'top',
+    'bottom',
+  );
   // A divider belongs to the pane on its left.
-  return panes.find(({ frame }) => x >= frame.x && x <= frame.x + frame.width && y >= frame.y && y < frame.y + frame.height);
+  return panes.find(
+    ({ frame }) => x >= frame.x && x <= frame.x + frame.width && y >= frame.y && y < frame.y + frame.height,
+  );
 }
 
 /** The one item that has this name, else the one whose name starts with it, else the one that it matches as a glob. */

@@ -16,7 +16,9 @@ function isKnown(file: string): boolean {
     const descriptor = openSync(file, 'r');
     readSync(descriptor, head);
     closeSync(descriptor);
-    return head.toString() !== '#!' && KNOWN.test(execFileSync(file, ['-V'], { encoding: 'utf8', timeout: TIMEOUT_MS }));
+    return (
+      head.toString() !== '#!' && KNOWN.test(execFileSync(file, ['-V'], { encoding: 'utf8', timeout: TIMEOUT_MS }))
+    );
   } catch {
     return false;
   }

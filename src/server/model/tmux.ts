@@ -26,7 +26,10 @@ export function namedViewOf(window: Window, id: string | undefined): NamedView |
   const view = window.tmux?.views?.find((each) => each.id === id);
   const exists = (wanted: string | null): wanted is string => window.workspaces.some((each) => each.id === wanted);
   if (!view || exists(view.selectedId)) return view;
-  return Object.assign(view, { selectedId: exists(view.previousId) ? view.previousId : window.selectedId, previousId: null });
+  return Object.assign(view, {
+    selectedId: exists(view.previousId) ? view.previousId : window.selectedId,
+    previousId: null,
+  });
 }
 
 export const SYNCHRONIZE = 'synchronize-panes';

@@ -19,4 +19,5 @@ function textWith(commands: string[]): string {
 
 export const hasCommands = (commands: string[]): boolean => textWith(commands) === currentText();
 
-export const saveCommands = (commands: string[]): void => replaceFile(tmuxConfigPath(), Buffer.from(textWith(commands)));
+export const saveCommands = (commands: string[]): void =>
+  replaceFile(tmuxConfigPath(), Buffer.from(textWith(commands)));

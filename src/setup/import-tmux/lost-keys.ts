@@ -1,5 +1,5 @@
-import { TMUX_EQUIVALENTS } from '../../protocol/tmux/keys.ts';
 import type { Settings } from '../../protocol/settings.ts';
+import { TMUX_EQUIVALENTS } from '../../protocol/tmux/keys.ts';
 import { keymapOf } from '../../tui/core/app.ts';
 import { allActions } from '../../tui/features.ts';
 
@@ -31,7 +31,9 @@ export function lostKeys(settings: Settings, added: Settings['shortcuts.tmuxBind
     const chord = before.chordOf(id);
     if (!chord || after.chordOf(id)) return [];
     const withMeta = SPARE_KEYS.filter((spare) => spare === `M-${chord.at(-1)?.toLowerCase()}`);
-    const key = TMUX_EQUIVALENTS.some(([known]) => known === id) ? undefined : [...withMeta, ...SPARE_KEYS].find(isFree);
+    const key = TMUX_EQUIVALENTS.some(([known]) => known === id)
+      ? undefined
+      : [...withMeta, ...SPARE_KEYS].find(isFree);
     if (key) given.add(key);
     return [{ action: id, title, was: chord.join(' '), key }];
   });

@@ -1,17 +1,17 @@
-import { askYesOrNo, hasTerminal, printError } from '../../cli/stdio.ts';
-import { hasCommands, saveCommands } from './config-file.ts';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { MAX_SETTINGS_BYTES, replaceFile } from '../../base/files/text-file.ts';
 import type { Report } from '../../cli/commands/setup.ts';
+import { askYesOrNo, hasTerminal, printError } from '../../cli/stdio.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { settingsPath, tmuxConfigPath } from '../../protocol/paths.ts';
 import { defaultSettings, type SettingKey, type Settings } from '../../protocol/settings.ts';
 import { parseSettings } from '../../server/core/settings/parse.ts';
 import { readSettingsFile, withSetting } from '../../server/core/settings/store.ts';
 import { safeText } from '../../vt/safe-text.ts';
+import { hasCommands, saveCommands } from './config-file.ts';
 import { type LostKey, lostKeys } from './lost-keys.ts';
 import { type Reading, readConfig } from './read.ts';
 import { dropPrefixHabits } from './translate.ts';
@@ -72,7 +72,10 @@ async function offerCommands(commands: string[], isDryRun: boolean, isAgreed: bo
   if (hasCommands(commands)) return '';
   const path = tmuxConfigPath();
   const listed = commands.flatMap((text) => text.split('\n')).map((line) => `  ${safeText(line)}`);
-  const list = [`To run from ${path} each time that the server starts:`, ...(listed.length ? listed : ['  nothing'])].join('\n');
+  const list = [
+    `To run from ${path} each time that the server starts:`,
+    ...(listed.length ? listed : ['  nothing']),
+  ].join('\n');
   if (isDryRun) return list;
   const asks = !isAgreed && hasTerminal();
   if (asks) printError(list);
@@ -97,7 +100,8 @@ export async function runImport(file: string | undefined, isDryRun: boolean, isA
     changes = changesFrom(reading, now);
     lost = lostKeys({ ...now, 'shortcuts.prefix': prefix }, Object.fromEntries(reading.bindings));
     for (const { action, key } of lost)
-      if (key) changes.push({ key: 'shortcuts.bindings', entry: action, value: key, was: now['shortcuts.bindings'][action] });
+      if (key)
+        changes.push({ key: 'shortcuts.bindings', entry: action, value: key, was: now['shortcuts.bindings'][action] });
     // Each goes in at the top, so the last goes in first.
     const edited = changes.reduceRight((each, { key, entry, value }) => withSetting(each, key, value, entry), text);
     if (Buffer.byteLength(edited) > MAX_SETTINGS_BYTES)

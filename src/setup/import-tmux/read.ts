@@ -1,10 +1,10 @@
-import { filesMatching } from '../../server/features/tmux/dialect/files.ts';
 import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { readTextFile } from '../../base/files/text-file.ts';
 import { expandHome } from '../../base/paths.ts';
-import { quoteWord, readScript } from '../../server/features/tmux/dialect/script.ts';
 import { messageOf } from '../../protocol/errors.ts';
+import { filesMatching } from '../../server/features/tmux/dialect/files.ts';
+import { quoteWord, readScript } from '../../server/features/tmux/dialect/script.ts';
 import { type Translation, translate } from './translate.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -76,7 +76,8 @@ function readSourced(words: string[], from: string, into: Reading): void {
   for (const path of words.filter((word) => !word.startsWith('-'))) {
     const file = resolve(dirname(from), expandHome(path));
     // Which files those are is known only when it runs.
-    if (path.includes('#{')) translate(['source-file', '-Fq', path.replaceAll('#{d:current_file}', resolve(dirname(from)))], into);
+    if (path.includes('#{'))
+      translate(['source-file', '-Fq', path.replaceAll('#{d:current_file}', resolve(dirname(from)))], into);
     else for (const match of /[*?[]/.test(path) ? filesMatching(file) : [file]) readConfig(match, into);
   }
 }

@@ -1,16 +1,16 @@
-import { readName } from '../../server/features/tmux/dialect/commands/options.ts';
-import { hasEffect } from '../../server/features/tmux/dialect/effects.ts';
-import { HOOKS } from '../../server/features/tmux/dialect/hooks.ts';
-import { readScript } from '../../server/features/tmux/dialect/script.ts';
-import { copyCommand } from '../../tui/features/tmux/copy-commands.ts';
-import { type Parse, parseChain, type Step, storedText } from '../../server/features/tmux/dialect/parse.ts';
-import { type Args } from '../../server/features/tmux/dialect/args.ts';
-import { bindingName, boundCommand } from '../../server/features/tmux/dialect/binding.ts';
-import { commandNamed } from '../../server/features/tmux/dialect/commands/index.ts';
 import type { SettingKey, TmuxBinding } from '../../protocol/settings.ts';
 import { isBindable, readBinding, splitBindingName } from '../../protocol/tmux/keys.ts';
 import { checkedBindingName } from '../../server/core/settings/keys.ts';
 import { checkedValue } from '../../server/core/settings/parse.ts';
+import type { Args } from '../../server/features/tmux/dialect/args.ts';
+import { bindingName, boundCommand } from '../../server/features/tmux/dialect/binding.ts';
+import { commandNamed } from '../../server/features/tmux/dialect/commands/index.ts';
+import { readName } from '../../server/features/tmux/dialect/commands/options.ts';
+import { hasEffect } from '../../server/features/tmux/dialect/effects.ts';
+import { HOOKS } from '../../server/features/tmux/dialect/hooks.ts';
+import { type Parse, parseChain, type Step, storedText } from '../../server/features/tmux/dialect/parse.ts';
+import { readScript } from '../../server/features/tmux/dialect/script.ts';
+import { copyCommand } from '../../tui/features/tmux/copy-commands.ts';
 
 /** What the commands of a `.tmux.conf` come to. A later one wins. */
 export interface Translation {
@@ -48,7 +48,8 @@ function setOption(step: Step, into: Translation): void {
   }
   // They would count only for the panes that tmux commands open.
   if (/^default-(shell|command)$/.test(name)) throw new Error('see the setting terminal.shell');
-  if (!hasEffect(name)) throw new Error(WHY_NOT_OPTION.find(([names]) => names.test(name))?.[1] ?? 'it has no effect here');
+  if (!hasEffect(name))
+    throw new Error(WHY_NOT_OPTION.find(([names]) => names.test(name))?.[1] ?? 'it has no effect here');
   if (HOOKS.has(name)) checkCommands(value ?? '');
   into.commands.push(storedText([step]));
 }

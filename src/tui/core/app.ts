@@ -146,7 +146,13 @@ export const inGroup = (group: Action['group'], actions: ActionSpec[]): Action[]
 export const actionsOf = (features: readonly Feature[]): Action[] => features.flatMap(({ actions }) => actions ?? []);
 
 export const keymapOf = (actions: Action[], settings: Settings, rootTable?: string): Keymap<App> =>
-  new Keymap(actions, settings['shortcuts.prefix'], settings['shortcuts.bindings'], settings['shortcuts.tmuxBindings'], rootTable);
+  new Keymap(
+    actions,
+    settings['shortcuts.prefix'],
+    settings['shortcuts.bindings'],
+    settings['shortcuts.tmuxBindings'],
+    rootTable,
+  );
 
 /** The answer of the first feature that has one. */
 export function firstOf<Answer>(app: App, ask: (feature: Feature) => Answer | undefined): Answer | undefined {

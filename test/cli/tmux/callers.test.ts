@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { needs, which } from '../../support/sandbox.ts';
+import { needs, sandbox, which } from '../../support/sandbox.ts';
 import { runInPane, SHIM, withShim } from './support.ts';
 
 /* Programs that drive tmux, run unchanged through the shim. */
@@ -60,6 +60,60 @@ test('tmuxp loads a project, switches to it, and freezes it again', async (t) =>
     ['logs', 4],
     ['spare', 1],
   ]);
+});
+
+const TMUXINATOR_PROJECT = `
+name: shop
+root: ~/shop
+pre_window: n=20
+startup_window: logs
+windows:
+  - editor:
+      layout: main-vertical
+      panes:
+        - echo "editing in $(basename $PWD)"
+        - echo "pane-$((n + 1))"
+  - logs: echo "log-$((n + 2))"
+`;
+
+test('tmuxinator starts a project, switches to it, and stops it', async (t) => {
+  needs(t, 'tmuxinator');
+  const box = await withShim(t);
+  box.write('shop/.keep', '');
+  box.write('.tmuxinator/shop.yml', TMUXINATOR_PROJECT);
+  const host = await box.open(['attach'], { cols: 160, rows: 40 });
+  const start = 'tmuxinator start shop --suppress-tmux-version-warning=true; echo "exit $?"';
+  expect(await runInPane(box, start)).toBe('exit 0\n');
+  await host.waitForText('log-22');
+  host.press('C-b', 'p');
+  await host.waitForText('editing in shop');
+  await host.waitForText('pane-21');
+  expect(await runInPane(box, "tmuxinator stop shop --suppress-tmux-version-warning=true; tmux ls -F '#S'")).toBe(
+    'work\n',
+  );
+});
+
+const TPM = '/usr/share/tmux-plugin-manager/tpm';
+
+test('tmux-plugin-manager loads a plugin that binds a key, and one that fills the status line', async (t) => {
+  needs(t, TPM);
+  const box = sandbox(t);
+  box.write(
+    '.tmux.conf',
+    `set -g @plugin me/keys\nset -g @plugin me/status\nset -g status-right 'cpu #{cpu}'\nrun ${TPM}\n`,
+  );
+  box.write(
+    '.tmux/plugins/keys/keys.tmux',
+    '#!/bin/sh\ntmux bind-key y run-shell "tmux display pressed-in-#S"\n',
+    0o755,
+  );
+  const fill = `tmux set -gq status-right "$(tmux show -gqv status-right | sed 's/#{cpu}/#(echo 42)%%/')"`;
+  box.write('.tmux/plugins/status/status.tmux', `#!/usr/bin/env bash\n${fill}\n`, 0o755);
+  await box.ok('import-tmux', '--yes');
+  const host = await box.open(['new', '-s', 'work']);
+  await host.waitForText('cpu 42%');
+  host.press('C-b', 'y');
+  await host.waitForText('pressed-in-work');
 });
 
 test('fzf-tmux opens a pane, takes a choice there, and closes it', async (t) => {

@@ -86,3 +86,22 @@ test('-f is read when the server starts, and the commands of run-shell reach tha
   expect(await ok('tmux -f conf new -d -P -F #I')).toBe('3');
   expect(await ok('tmux run', "tmux display -p '##I'")).toBe('3');
 });
+
+test('hooks and groups outlive a restart, which does not run tmux.conf again', async (t) => {
+  const box = sandbox(t);
+  const { ok } = commandsIn(box);
+  box.write('.config/programa/tmux.conf', 'set -ag @runs x\nset-hook -g window-renamed "set -gF @name #W"\n');
+  await ok('tmux new -d -s work ; new -d -s view -t work');
+  await ok('restart-server');
+  await ok('rename-workspace again');
+  await expect.poll(() => ok('tmux ls -F #S:#{@runs}:#{@name}')).toBe('view:x:again\nwork:x:again');
+});
+
+test('an option with no effect says so to a person, and not to a script', async (t) => {
+  const { box } = await started(t);
+  const words = ['tmux', 'set', '-g', 'status-position', 'top', ';', 'set', '-g', 'status-left', 'x'];
+  expect(await box.run(...words)).toMatchObject({ code: 0, stderr: '' });
+  const host = box.spawnInPty('programa', words);
+  expect(await host.exitCode).toBe(0);
+  await host.waitForText(/^status-position has no effect in programa\s*$/);
+});

@@ -23,7 +23,9 @@ const REAL_CONFIG = 'new-session -d -s first\nkill-session -t first\n';
 
 /**
  * `tmux` also prints the command, its errors and its exit code. `newer` runs a line only against tmux 3.6 or later.
- * Debian's tmux can miss that a program has ended until another child does, so `until_format` runs one.
+ * Debian's tmux can miss that a program has ended until another child does, so `until_format` runs one. `heard` runs a
+ * command, and prints what hooks have added to `@log`. `control_end` prints a control client's lines, without their times,
+ * serial numbers and clients' names.
  */
 const prelude = (program: string, isNewer: boolean): string => `
 quiet() { ${program} "$@"; }
@@ -38,6 +40,30 @@ newer() { ${isNewer ? '"$@"' : ':'}; }
 until_true() { tries=0; until eval "$1"; do tries=$((tries + 1)); [ $tries -lt 200 ] || exit 9; sleep 0.1; done; }
 until_shown() { until_true "quiet capture-pane -p -t '$1' | grep -q -e '$2'"; }
 until_format() { until_true "[ \\"\\$(quiet run true \\; display -p -t '$1' '$2')\\" = '$3' ]"; }
+heard() {
+  quiet set -g @log ''
+  tmux "$@"
+  until_true '[ -n "$(quiet run true \\; show -gv @log)" ]'
+  quiet show -gv @log
+}
+control_start() {
+  mkfifo control.in
+  quiet -C "$@" >control.out <control.in &
+  exec 3>control.in
+  until_true 'grep -q ^%end control.out'
+}
+control() {
+  for line; do
+    before=$(grep -c ^%begin control.out)
+    printf '%s\\n' "$line" >&3
+    until_true '[ $(grep -c ^%begin control.out) -gt $before ]'
+  done
+}
+control_end() {
+  grep -q ^%exit control.out || echo >&3
+  until_true 'grep -q ^%exit control.out'
+  sed -E 's/^(%(begin|end|error)) [0-9]+ [0-9]+/\\1/; s/ client-[0-9]+/ client/; s/^(%extended-output %1) [0-9]+/\\1/' control.out
+}
 `;
 
 async function transcript(program: (box: Sandbox) => string, body: string, isNewer: boolean): Promise<string> {

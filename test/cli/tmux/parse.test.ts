@@ -1,9 +1,9 @@
-import { splitChain } from '../../../src/protocol/tmux/words.ts';
 import { expect, test } from 'vitest';
 import { readArgs, text, toggle, wordList } from '../../../src/cli/params.ts';
 import { parseTmuxWords } from '../../../src/cli/tmux/parse.ts';
-import { findByName } from '../../../src/protocol/tmux/target.ts';
 import { matchesGlob } from '../../../src/protocol/tmux/glob.ts';
+import { findByName } from '../../../src/protocol/tmux/target.ts';
+import { splitChain } from '../../../src/protocol/tmux/words.ts';
 
 const params = { d: toggle(''), P: toggle(''), t: text('t', ''), surface: text('s', ''), keys: wordList('') };
 const read = (line: string) => readArgs('demo', params, parseTmuxWords('demo', params, line.split(' ')));

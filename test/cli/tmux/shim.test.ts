@@ -54,6 +54,25 @@ test('from a pane, the server cannot be killed or attached to, and unsupported t
   ]);
 });
 
+test('real tmux is answered, where a login shell has put it before the shim', async (t) => {
+  needs(t, 'tmux');
+  const box = await withShim(t);
+  const script = `tmux=${which('tmux')}
+    $tmux display -p '#S #D é'; $tmux has -t none; echo "exit $?"
+    echo piped | $tmux loadb - \\; saveb ~/saved; cat ~/saved
+    $tmux source ~/none; $tmux attach; $tmux -C ls </dev/null 2>&1 | grep -c 'cannot use -C'`;
+  expect((await runInPane(box, script)).split('\n')).toEqual([
+    ...['work %1 é', "can't find session: none", 'exit 1', 'piped', 'No such file or directory: ~/none'],
+    ...['sessions should be nested with care: use switch-client', '1', ''],
+  ]);
+});
+
+test('the command of run-shell outlives the window that it was called from', async (t) => {
+  const box = await withShim(t);
+  await box.ok('tmux', 'neww', "tmux run-shell 'tmux kill-window -t @2; tmux rename-window -t @1 survived'");
+  await expect.poll(() => box.ok('tmux', 'lsw', '-F', '#W')).toBe('survived\n');
+});
+
 test('a call for another server goes to real tmux', async (t) => {
   needs(t, 'tmux');
   const box = await withShim(t);

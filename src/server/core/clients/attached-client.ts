@@ -1,4 +1,3 @@
-import { namedViewOf } from '../../model/tmux.ts';
 import type { Size } from '../../../base/geometry.ts';
 import { type ClientEvent, type ClientState, isNarrow } from '../../../protocol/client-events.ts';
 import type { Host } from '../../../vt/host.ts';
@@ -11,6 +10,7 @@ import {
   selectedWorkspace,
   sharedView,
 } from '../../model/state.ts';
+import { namedViewOf } from '../../model/tmux.ts';
 import { openWaitingCopyMode } from '../history/copy-mode.ts';
 import type { Hub } from '../hub.ts';
 import type { Popup } from '../popups/popup.ts';

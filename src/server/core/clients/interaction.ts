@@ -1,6 +1,4 @@
-import { packagePath } from '../../../base/paths.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
-import { runProgram } from '../../host/run.ts';
 import { addWindow, newWorkspace, windowName } from '../../model/create.ts';
 import { insertWorkspace } from '../../model/insert.ts';
 import { familyOf } from '../../model/nesting.ts';
@@ -11,9 +9,7 @@ import { windowIds } from '../results/ids.ts';
 import { checkedBindingName } from '../settings/keys.ts';
 import { findTerminal, type Handlers } from '../socket/context.ts';
 import { runningIn } from '../surfaces/ending.ts';
-import { paneEnvironment } from '../terminals/environment.ts';
-import { resolveProgram } from '../terminals/program.ts';
-import { clientOf, findPerson, personFor, writingClientOf } from './handlers.ts';
+import { clientOf, findPerson, writingClientOf } from './handlers.ts';
 import { clientSettings } from './view.ts';
 
 const MAX_BINDINGS = 2000;

@@ -1,5 +1,3 @@
-import { type ViewOf } from '../../model/state.ts';
-import { type MethodName, type ParamsOf, type ResultOf } from '../../../protocol/methods/index.ts';
 import type { Socket } from 'node:net';
 import { adopt, readingInto, writeText } from '../../../client/socket-io.ts';
 import { cancelledError, type ProgramaError } from '../../../protocol/errors.ts';
@@ -11,7 +9,9 @@ import {
   type RequestId,
 } from '../../../protocol/frames.ts';
 import type { Method } from '../../../protocol/methods/define.ts';
+import type { MethodName, ParamsOf, ResultOf } from '../../../protocol/methods/index.ts';
 import { MAX_PASTE_BYTES, pasteTooLongError, tooLongError } from '../../../protocol/request-limits.ts';
+import type { ViewOf } from '../../model/state.ts';
 
 /** The pieces so far of a caller's text that is too long for one request. */
 class HeldText {
@@ -60,7 +60,11 @@ export interface Origin {
   signal?: AbortSignal;
 }
 
-export type InnerCall = <Name extends MethodName>(origin: Origin, name: Name, params: ParamsOf<Name>) => Promise<ResultOf<Name>>;
+export type InnerCall = <Name extends MethodName>(
+  origin: Origin,
+  name: Name,
+  params: ParamsOf<Name>,
+) => Promise<ResultOf<Name>>;
 
 /** One caller: its frames in and out, and the requests that it is waiting for. */
 export class Connection {

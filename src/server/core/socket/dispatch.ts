@@ -1,5 +1,5 @@
-import { type JsonObject } from '../../../base/files/json-value.ts';
 import { Socket } from 'node:net';
+import type { JsonObject } from '../../../base/files/json-value.ts';
 import { gather } from '../../../base/scheduling/gather.ts';
 import { messageOf, ProgramaError } from '../../../protocol/errors.ts';
 import { type RequestId, TYPED_BYTE } from '../../../protocol/frames.ts';

@@ -1,4 +1,3 @@
-import { findRealTmux } from '../../host/real-tmux.ts';
 import { AGENTS } from '../../../agents/index.ts';
 import { findExecutable, isWrapperFolder } from '../../../base/files/executables.ts';
 import { packagePath } from '../../../base/paths.ts';
@@ -6,6 +5,7 @@ import { RELEASE } from '../../../protocol/release.ts';
 import { isWrapped, type Settings } from '../../../protocol/settings.ts';
 import { isShimFolder, shimFolder, tmuxVariable } from '../../../protocol/tmux/shim.ts';
 import { numberOf, toEnvironment } from '../../../protocol/tmux/snapshot.ts';
+import { findRealTmux } from '../../host/real-tmux.ts';
 import type { Spot, WorkspaceTask } from '../../model/state.ts';
 import { globalEnvironment } from '../../model/tmux.ts';
 import type { ClientEnvironments } from '../clients/environments.ts';

@@ -1,5 +1,5 @@
-import { clientOf, writingClientOf } from '../../core/clients/handlers.ts';
 import { ProgramaError } from '../../../protocol/errors.ts';
+import { clientOf, writingClientOf } from '../../core/clients/handlers.ts';
 import { keyName } from '../../core/settings/keys.ts';
 import { findTerminal, type Handlers } from '../../core/socket/context.ts';
 import { paneEnvironment } from '../../core/terminals/environment.ts';
@@ -45,7 +45,9 @@ export const tmuxHandlers = (tmux: TmuxSupport) =>
       let options = tmuxGlobals(state).options[scope === 'pane' ? 'window' : scope];
       if (surface_id && scope !== 'server') {
         const { window, workspace, surface } = find.surface({ surface_id });
-        const data = tmuxData({ session: namedViewOf(window, view_id) ?? window, window: workspace, pane: surface }[scope]);
+        const data = tmuxData(
+          { session: namedViewOf(window, view_id) ?? window, window: workspace, pane: surface }[scope],
+        );
         options = data.options ??= {};
         // That option is whether the workspace has a title of its own.
         const renames = values['automatic-rename'];

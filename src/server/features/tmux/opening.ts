@@ -1,13 +1,12 @@
 import { allIds } from '../../core/results/ids.ts';
 import type { Context, Handlers } from '../../core/socket/context.ts';
-import type { LaunchParams, Opened } from '../../core/surfaces/open.ts';
+import type { LaunchParams } from '../../core/surfaces/open.ts';
 import { openInNewWorkspace, openTerminal, openWindow, respawn } from '../../core/surfaces/open.ts';
 import { panePath } from '../../core/terminals/environment.ts';
-import { asTerminal } from '../../model/find.ts';
 import { insertSplit, insertWorkspace } from '../../model/insert.ts';
 import { removeSurface } from '../../model/remove.ts';
 import type { Spot } from '../../model/state.ts';
-import { staysOpen, tmuxData } from '../../model/tmux.ts';
+import { tmuxData } from '../../model/tmux.ts';
 import { planTmuxSplit } from './layout.ts';
 import { checkSlot, takeSlot } from './numbering.ts';
 

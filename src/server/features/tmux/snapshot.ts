@@ -8,7 +8,14 @@ import type { Foreground } from '../../host/process-table.ts';
 import { processes } from '../../host/processes.ts';
 import { areaOf, arrange, type PanePlace, placePanes } from '../../model/arrange.ts';
 import type { InWorkspace, NamedView, Surface, View, ViewOf, Window, Workspace } from '../../model/state.ts';
-import { exitCodeOf, focusedSurface, isTerminal, selectedWorkspace, sharedView, surfaceTitle } from '../../model/state.ts';
+import {
+  exitCodeOf,
+  focusedSurface,
+  isTerminal,
+  selectedWorkspace,
+  sharedView,
+  surfaceTitle,
+} from '../../model/state.ts';
 import { globalEnvironment, namedViewOf, tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
 import { cellsOf } from './layout.ts';
 import type { Pipes } from './pipes.ts';
@@ -114,7 +121,13 @@ function describeWindow(core: Core, pipes: Pipes, at: InWorkspace, view: View): 
   };
 }
 
-function describeSession(core: Core, pipes: Pipes, window: Window, own: Window | NamedView, viewOf: ViewOf): TmuxSession {
+function describeSession(
+  core: Core,
+  pipes: Pipes,
+  window: Window,
+  own: Window | NamedView,
+  viewOf: ViewOf,
+): TmuxSession {
   const { id, ref, name, createdAt = 0 } = own;
   return {
     id,
@@ -153,7 +166,9 @@ export function takeSnapshot(core: Core, pipes: Pipes, viewOf: ViewOf): TmuxSnap
   });
   // As in tmux, a session counts as used when it is made.
   const recent =
-    sessions.toSorted((a, b) => numberOf(b) - numberOf(a)).find((session) => numberOf(session) > clients.lastWindowAtUse) ??
+    sessions
+      .toSorted((a, b) => numberOf(b) - numberOf(a))
+      .find((session) => numberOf(session) > clients.lastWindowAtUse) ??
     sessions.find(({ id }) => id === clients.all()[0]?.namedView?.id) ??
     sessions.find(({ id }) => id === find.currentWindow?.id);
   if (recent) recent.key = true;

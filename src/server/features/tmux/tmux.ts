@@ -1,16 +1,15 @@
-import { fetchForegrounds, takeSnapshot } from './snapshot.ts';
-import { withMastersCovered } from '../../host/run.ts';
-import { panePath } from '../../core/terminals/environment.ts';
-import { tmuxConfigPath } from '../../../protocol/paths.ts';
-import { packagePath } from '../../../base/paths.ts';
-import { existsSync } from 'node:fs';
 import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { packagePath } from '../../../base/paths.ts';
 import { isNarrow } from '../../../protocol/client-events.ts';
 import type { LayoutName } from '../../../protocol/layout-names.ts';
+import { tmuxConfigPath } from '../../../protocol/paths.ts';
 import type { Settings } from '../../../protocol/settings.ts';
 import type { OptionValues } from '../../../protocol/tmux/options.ts';
 import type { AttachedClient } from '../../core/clients/attached-client.ts';
 import type { Core } from '../../core/core.ts';
+import { panePath } from '../../core/terminals/environment.ts';
+import { withMastersCovered } from '../../host/run.ts';
 import type { Layout } from '../../model/layout.ts';
 import { allSpots, focusedSurface, type Spot, selectedWorkspace, type ViewOf, type Window } from '../../model/state.ts';
 import { tmuxGlobals, tmuxOption } from '../../model/tmux.ts';
@@ -18,6 +17,7 @@ import type { Beginning, Dialect, startDialect } from './dialect/main.ts';
 import { namedLayout } from './layout.ts';
 import { renumber } from './numbering.ts';
 import { Pipes } from './pipes.ts';
+import { fetchForegrounds, takeSnapshot } from './snapshot.ts';
 
 /** The options whose defaults are settings of ours. */
 function optionsFrom(settings: Settings): OptionValues {
@@ -69,7 +69,9 @@ export class TmuxSupport {
   /** A bundle of its own, so that a server which runs no tmux command pays nothing for it. */
   get dialect(): Dialect {
     const { core, pipes } = this;
-    this.loaded ??= (require(packagePath('dist', 'tmux-dialect.cjs')) as { startDialect: typeof startDialect }).startDialect({
+    this.loaded ??= (
+      require(packagePath('dist', 'tmux-dialect.cjs')) as { startDialect: typeof startDialect }
+    ).startDialect({
       core,
       snapshot: (viewOf) => takeSnapshot(core, pipes, viewOf),
       fetchForegrounds: () => fetchForegrounds(core),

@@ -126,7 +126,9 @@ export function spread(left: Span[], right: Span[], width: number, theme: Theme,
 const rgbOf = (color: string): number => Number.parseInt(color.slice(1), 16);
 
 export function legibleSpan(span: Span, background: InkColor, theme: Theme): Span {
-  return span.isFaded || span.isExact ? span : { ...span, color: legible(span.color, span.background ?? background, theme) };
+  return span.isFaded || span.isExact
+    ? span
+    : { ...span, color: legible(span.color, span.background ?? background, theme) };
 }
 
 /** Colours that people and scripts choose can vanish on a background. This brings one toward black or white until it shows. */

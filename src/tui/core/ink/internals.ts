@@ -28,7 +28,10 @@ const ATTRIBUTES = [
   ['inverse', 'inverse'],
 ] as const;
 
-type Run = Pick<TextProps, 'color' | 'bold' | 'italic' | 'underline' | 'dimColor' | 'inverse'> & { text: string; background?: string };
+type Run = Pick<TextProps, 'color' | 'bold' | 'italic' | 'underline' | 'dimColor' | 'inverse'> & {
+  text: string;
+  background?: string;
+};
 
 /**
  * A line that is already cut to its box. Ink remembers every text that it measures and never forgets one, while a client

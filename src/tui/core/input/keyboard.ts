@@ -123,7 +123,8 @@ export class Keyboard implements Keys {
     this.disarm();
     const isRepeat = repeat && performance.now() < repeat.until && keymap.actionFor([...repeat.lead, name])?.repeats;
     const lead = isRepeat ? repeat.lead : pending;
-    if (lead.length === 0 && name !== keymap.prefix && name === app.state.tmux?.prefix2) return this.takeBound(keymap.prefix);
+    if (lead.length === 0 && name !== keymap.prefix && name === app.state.tmux?.prefix2)
+      return this.takeBound(keymap.prefix);
     if (lead.length === 0 && !keymap.begins(name)) return false;
 
     const chord = [...lead, name];

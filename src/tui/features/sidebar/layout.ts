@@ -1,10 +1,10 @@
-import type { Span } from '../../core/components/spans.ts';
-import { statusLines } from './status-line.ts';
 import type { Rect } from '../../../base/geometry.ts';
 import type { App } from '../../core/app.ts';
+import type { Span } from '../../core/components/spans.ts';
 import { hintLines } from './keys.tsx';
 import { linesBelow } from './row.tsx';
 import { DENSITIES, type Density, gapOf, type SidebarState } from './state.ts';
+import { statusLines } from './status-line.ts';
 import type { ListedRow } from './tree.ts';
 
 /** A lower sidebar has no lines to spare for saying how many rows are out of sight. */

@@ -1,4 +1,3 @@
-import { statusSpans } from './status-line.ts';
 import { type ReactNode, useState } from 'react';
 import type { AgentState } from '../../../protocol/agents.ts';
 import type { LocationView, StyledText, WorkspaceView } from '../../../protocol/client-events.ts';
@@ -13,6 +12,7 @@ import { Hit, type HitHandlers, type Pointer } from '../../core/ink/hit.tsx';
 import type { InkColor, Theme } from '../../core/theme.ts';
 import { dragRow } from './row-drag.ts';
 import { type Density, gapOf, type SidebarState } from './state.ts';
+import { statusSpans } from './status-line.ts';
 import { markOf, summaryLine, taskFacts } from './summary.ts';
 import type { ListedRow } from './tree.ts';
 
@@ -144,7 +144,10 @@ function titleLine(app: App, props: SidebarRowProps, hovered: boolean, theme: Th
   const line = (left: Span[], right: Span[], cells: number): Span[] =>
     spread(readable(left, background, theme), readable(right, background, theme), cells, theme, background);
   const head: Span[] = [
-    { text: `${String(label ? '' : workspace.number).padStart(numberWidth)} `, color: selection ? undefined : theme.muted },
+    {
+      text: `${String(label ? '' : workspace.number).padStart(numberWidth)} `,
+      color: selection ? undefined : theme.muted,
+    },
     gap(indentOf(workspace, props)),
     logoOf(workspace.agent, theme) ?? {
       text: glyphs.terminal,

@@ -1,4 +1,3 @@
-import { statusSpans } from './status-line.ts';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../../protocol/agents.ts';
 import type { StatusLineView, WorkspaceView } from '../../../protocol/client-events.ts';
@@ -13,6 +12,7 @@ import type { Theme } from '../../core/theme.ts';
 import { buttonSpans, buttonsAt, helpButton, windowButton } from './buttons.ts';
 import { isNews, unreadBadge, workspaceHandlers } from './row.tsx';
 import type { SidebarState } from './state.ts';
+import { statusSpans } from './status-line.ts';
 
 /** Titles are cut to the first of these at which all fit. */
 const TITLE_WIDTHS = [24, 16, 12, 9];
@@ -177,6 +177,14 @@ export function barPlans(app: App, sidebar: SidebarState): RegionPlan[] {
     hostFocused: chrome.hostFocused,
     helpKeys: keyboard.hintFor('help.keys'),
   };
-  const content = <WorkspaceBar {...look} status={state.statusLine} sidebar={sidebar} entries={entries} buttons={buttonsAt(app, 'bar')} />;
+  const content = (
+    <WorkspaceBar
+      {...look}
+      status={state.statusLine}
+      sidebar={sidebar}
+      entries={entries}
+      buttons={buttonsAt(app, 'bar')}
+    />
+  );
   return [{ key: 'bar', content, urgentKey: JSON.stringify([look, entries.map(({ id }) => id)]), ...fixedAt(bar) }];
 }

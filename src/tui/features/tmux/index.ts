@@ -1,7 +1,5 @@
-import type { ParamsOf } from '../../../protocol/methods/index.ts';
-import { mouseInPane } from '../../core/input/pane-mouse.ts';
-import { mouseKeyOf } from './mouse-keys.ts';
 import type { ClientEvent, PaneView } from '../../../protocol/client-events.ts';
+import type { ParamsOf } from '../../../protocol/methods/index.ts';
 import { COMMAND_NAMES } from '../../../protocol/tmux/command-names.ts';
 import { actionIdFor, readBinding } from '../../../protocol/tmux/keys.ts';
 import type { KeyEvent, MouseEvent, PasteEvent, RawEvent } from '../../../vt/input/events.ts';
@@ -11,8 +9,10 @@ import { type App, type Captor, type Feature, runActionById } from '../../core/a
 import { openPicker } from '../../core/components/picker.tsx';
 import type { PickerItem } from '../../core/components/picker-source.ts';
 import { keyPressOf } from '../../core/ink/keys.ts';
+import { mouseInPane } from '../../core/input/pane-mouse.ts';
 import type { HistoryViews } from '../copy/history-views.ts';
 import { copyCommand } from './copy-commands.ts';
+import { mouseKeyOf } from './mouse-keys.ts';
 import { answerRequest } from './requests.ts';
 
 /** What is typed after a command waits for it, so that it reaches the pane that it made, but no longer than this. */
@@ -77,7 +77,9 @@ class TmuxCommands {
     const key = event !== this.passed && mouseKeyOf(event, clicks);
     if (!key) return undefined;
     const view = this.history.of(pane);
-    const table = view ? copyTable(view.port.keys ?? app.state.settings['terminal.modeKeys']) : app.keyboard.keymap.rootTable;
+    const table = view
+      ? copyTable(view.port.keys ?? app.state.settings['terminal.modeKeys'])
+      : app.keyboard.keymap.rootTable;
     const binding = app.state.settings['shortcuts.tmuxBindings'][`${table} ${key}`];
     if (!binding) return undefined;
     const { x, y } = app.session.onHost(pane.content);
@@ -157,6 +159,7 @@ export function tmuxFeature(app: App, { copy }: { copy: { history: HistoryViews 
     takeKey: (event) => commands.pressInCopyMode(event),
     takeMouse: (pane, event, clicks) => commands.pressMouse(pane, event, clicks),
     onEvent: (event) => commands.handleEvent(event),
-    amendPalette: (found, query) => withTmuxCommand(found, query, (command) => commands.run({ command, is_typed: true })),
+    amendPalette: (found, query) =>
+      withTmuxCommand(found, query, (command) => commands.run({ command, is_typed: true })),
   };
 }

@@ -1,8 +1,8 @@
-import { type MenuEntry, openMenu } from '../../core/components/menu.tsx';
 import type { ClientAnswer, ClientRequest, CopyRequest } from '../../../protocol/client-requests.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import { type App, runActionById } from '../../core/app.ts';
 import { confirm } from '../../core/components/confirm.tsx';
+import { type MenuEntry, openMenu } from '../../core/components/menu.tsx';
 import { prompt } from '../../core/components/prompt.tsx';
 import type { Popup } from '../../core/popups/popups.ts';
 import type { HistoryViews } from '../copy/history-views.ts';
@@ -16,10 +16,17 @@ function answerOf(open: (answer: (text: string) => void) => Popup): Promise<stri
   });
 }
 
-function showMenu(app: App, { title, lines, at }: ClientRequest & { kind: 'menu' }, answer: (text: string) => void): Popup {
+function showMenu(
+  app: App,
+  { title, lines, at }: ClientRequest & { kind: 'menu' },
+  answer: (text: string) => void,
+): Popup {
   const { x, y } = app.session.areas.panes;
-  const items = lines.map((line, index): MenuEntry =>
-    line ? { label: line.label, hint: line.key, disabled: line.disabled, run: () => answer(String(index)) } : 'separator',
+  const items = lines.map(
+    (line, index): MenuEntry =>
+      line
+        ? { label: line.label, hint: line.key, disabled: line.disabled, run: () => answer(String(index)) }
+        : 'separator',
   );
   return openMenu(app, { title: title || undefined, items, at: at && { x: x + at.x, y: y + at.y } });
 }

@@ -19,10 +19,12 @@ export class Alerts {
     const { core, events } = server;
     const listen = (terminal: Terminal): void => {
       const later = (alert: Alert): (() => void) => {
-        let timer: NodeJS.Timeout | undefined;
+        let isDue = false;
         return () => {
-          timer ??= setTimeout(() => {
-            timer = undefined;
+          if (isDue) return;
+          isDue = true;
+          setTimeout(() => {
+            isDue = false;
             const spot = core.find.spotOf(terminal.surface.id);
             if (spot) this.raise(spot, alert);
           }, INTERVAL_MS);
@@ -51,7 +53,9 @@ export class Alerts {
     this.selectedIds = new Set(selectedIds);
     if (!this.hearsOutput && this.silences.size + alerts.size === 0) return;
     const places = allWorkspaces(core.state);
-    const secondsById = new Map(places.map((at) => [at.workspace.id, Number(tmuxOption(core.state, 'monitor-silence', at))]));
+    const secondsById = new Map(
+      places.map((at) => [at.workspace.id, Number(tmuxOption(core.state, 'monitor-silence', at))]),
+    );
     for (const id of alerts.keys()) if (!secondsById.has(id)) alerts.delete(id);
     for (const [id, { seconds, timer }] of this.silences) {
       if (secondsById.get(id) === seconds) continue;
@@ -61,7 +65,10 @@ export class Alerts {
     for (const [id, seconds] of secondsById) {
       if (!seconds || this.silences.has(id)) continue;
       const raise = (): void => this.raise(core.find.workspace({ workspace_id: id }), 'silence');
-      this.silences.set(id, { seconds, timer: setTimeout(() => core.isStopping || raise(), Math.min(seconds * 1000, MAX_TIMER_MS)) });
+      this.silences.set(id, {
+        seconds,
+        timer: setTimeout(() => core.isStopping || raise(), Math.min(seconds * 1000, MAX_TIMER_MS)),
+      });
     }
   }
 
@@ -83,7 +90,11 @@ export class Alerts {
     }
     if (!['any', isCurrent ? 'current' : 'other'].includes(option(`${alert}-action`))) return;
     const session = server.snapshot().sessions.find(({ id }) => id === window.id);
-    server.events.emit('notice', { name: `alert-${alert}`, session, window: session?.workspaces.find(({ id }) => id === workspace.id) });
+    server.events.emit('notice', {
+      name: `alert-${alert}`,
+      session,
+      window: session?.workspaces.find(({ id }) => id === workspace.id),
+    });
     if (option(`visual-${alert}`) === 'off') return;
     const text = `${alert.replace(/^./, (first) => first.toUpperCase())} in ${isCurrent ? 'current window' : `window ${workspace.number}`}`;
     for (const client of people) server.tell(text, false, client);

@@ -37,7 +37,8 @@ export interface Caller {
   endBlock?(hasFailed: boolean): void;
 }
 
-export const decode = (bytes: Buffer, isScript: boolean): string => (isScript ? decodeFile(bytes).text : exactText(bytes));
+export const decode = (bytes: Buffer, isScript: boolean): string =>
+  isScript ? decodeFile(bytes).text : exactText(bytes);
 
 /** For a caller with no process of its own to open files. */
 export const serverFiles: Pick<Caller, 'read' | 'write'> = {
@@ -53,7 +54,9 @@ export const serverFiles: Pick<Caller, 'read' | 'write'> = {
     }
   },
   write: (path, text, append) =>
-    writeFile(path, text, { flag: append ? 'a' : 'w' }).catch((error: unknown) => Promise.reject(fileError(error, path))),
+    writeFile(path, text, { flag: append ? 'a' : 'w' }).catch((error: unknown) =>
+      Promise.reject(fileError(error, path)),
+    ),
 };
 
 /** For hooks and for `-b`: nobody waits for the output, so it is shown to a person. */

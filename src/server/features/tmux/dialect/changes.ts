@@ -26,7 +26,9 @@ export function summarize(server: TmuxServer): Summary {
     leader: clients[0]?.attached && clients[0].name,
     buffers: new Map(core.buffers.all().map((buffer) => [buffer.name, buffer])),
   };
-  const focusedIds = clients.map(({ attached }) => attached?.hostFocused && attached.workspace && focusedSurface(attached.workspace).id);
+  const focusedIds = clients.map(
+    ({ attached }) => attached?.hostFocused && attached.workspace && focusedSurface(attached.workspace).id,
+  );
   for (const { name, sessionId, cols, rows, attached } of clients)
     summary.clients.set(name, { sessionId, size: attached && `${cols}x${rows}`, isFocused: attached?.hostFocused });
   for (const { id, ref, name, workspaces } of server.snapshot().sessions) {
@@ -37,7 +39,13 @@ export function summarize(server: TmuxServer): Summary {
       const shape = { layout: `${layoutString(layout)}${zoomed}`, size: `${layout.width}x${layout.height}` };
       summary.windows.set(id, { id, ref, title, ...shape, paneCount: panes.length, activeId });
       for (const { id, ref, title, terminal } of panes.flatMap(({ surfaces }) => surfaces))
-        summary.surfaces.set(id, { id, ref, title, isInMode: !!terminal?.isInMode, isFocused: focusedIds.includes(id) });
+        summary.surfaces.set(id, {
+          id,
+          ref,
+          title,
+          isInMode: !!terminal?.isInMode,
+          isFocused: focusedIds.includes(id),
+        });
     }
   }
   return summary;
@@ -107,7 +115,8 @@ function* ofClients(before: Summary, now: Summary): Iterable<Notice> {
 /** In the order in which tmux tells of them. */
 export function* changesBetween(before: Summary, now: Summary): Iterable<Notice> {
   for (const changes of [ofSessions, ofWindows, ofPanes, ofClients]) yield* changes(before, now);
-  for (const buffer of before.buffers.keys()) if (!now.buffers.has(buffer)) yield { name: 'paste-buffer-deleted', buffer };
+  for (const buffer of before.buffers.keys())
+    if (!now.buffers.has(buffer)) yield { name: 'paste-buffer-deleted', buffer };
   for (const [buffer, content] of now.buffers)
     if (before.buffers.get(buffer) !== content) yield { name: 'paste-buffer-changed', buffer };
 }

@@ -113,7 +113,10 @@ export class ControlClient implements Control {
 
   private beginBlock(isHook: boolean): void {
     this.endBlock(false);
-    this.block = { guard: `${Math.floor(Date.now() / 1000)} ${++this.blockCount} ${Number(this.hasBegun && !isHook)}`, text: '' };
+    this.block = {
+      guard: `${Math.floor(Date.now() / 1000)} ${++this.blockCount} ${Number(this.hasBegun && !isHook)}`,
+      text: '',
+    };
   }
 
   private endBlock(hasFailed: boolean): void {
@@ -155,7 +158,9 @@ export class ControlClient implements Control {
       // A window is announced before its output.
       this.flush();
       const id = `%${numberOf(surface)}`;
-      connection.sendPieces([outputLine(pauseAfter === undefined ? `%output ${id} ` : `%extended-output ${id} ${age} : `, bytes)]);
+      connection.sendPieces([
+        outputLine(pauseAfter === undefined ? `%output ${id} ` : `%extended-output ${id} ${age} : `, bytes),
+      ]);
     }
   }
 

@@ -38,7 +38,13 @@ export function itemsOf(name: string, values: OptionValues): string[] {
 
 /** Those of the nearest level that has any. */
 export function hookCommands(name: string, { options }: TmuxSnapshot, place: Place | undefined): string[] {
-  const levels = [place?.session.options, options.session, place?.surface.options, place?.window.options, options.window];
+  const levels = [
+    place?.session.options,
+    options.session,
+    place?.surface.options,
+    place?.window.options,
+    options.window,
+  ];
   return levels.map((values) => itemsOf(name, values ?? {})).find(({ length }) => length > 0) ?? [];
 }
 

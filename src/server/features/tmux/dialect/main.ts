@@ -28,7 +28,12 @@ const MAX_CLIENT_OUTPUT = 1024 * 1024;
 
 type Invocation = ParsedParamsOf<'tmux.control'>;
 
-const originOf = ({ cwd, path, caller, window_id }: Invocation) => ({ cwd, path, surfaceId: caller, windowId: window_id });
+const originOf = ({ cwd, path, caller, window_id }: Invocation) => ({
+  cwd,
+  path,
+  surfaceId: caller,
+  windowId: window_id,
+});
 
 /** The ways in which commands arrive. */
 export class Dialect {
@@ -90,7 +95,10 @@ export class Dialect {
     }
   }
 
-  async runCommandLine({ connection, signal }: Context, params: ParsedParamsOf<'tmux.run'>): Promise<ResultOf<'tmux.run'>> {
+  async runCommandLine(
+    { connection, signal }: Context,
+    params: ParsedParamsOf<'tmux.run'>,
+  ): Promise<ResultOf<'tmux.run'>> {
     const send = (event: CallerEvent): void => connection.send(event);
     const ask = (event: CallerEvent): Promise<string> =>
       new Promise((resolve, reject) => {

@@ -67,7 +67,10 @@ export function notification(notice: Notice, control: Control, tmux: Tmux): stri
       return notice.client === control.name ? undefined : `%client-detached ${notice.client}`;
     case 'client-session-changed': {
       const start = notice.client === control.name ? '%session-changed' : `%client-session-changed ${notice.client}`;
-      return ofSession(tmux.server.clients.find(({ name }) => name === notice.client)?.sessionId, `${start} #{session_id} #S`);
+      return ofSession(
+        tmux.server.clients.find(({ name }) => name === notice.client)?.sessionId,
+        `${start} #{session_id} #S`,
+      );
     }
     default:
       return undefined;

@@ -1,4 +1,4 @@
-import { optionRow, type OptionValues } from '../../../../protocol/tmux/options.ts';
+import { type OptionValues, optionRow } from '../../../../protocol/tmux/options.ts';
 import { type Args, grammarOf, parseArgs, type Syntax } from './args.ts';
 import { itemsOf } from './hooks.ts';
 import { quoteWord, readScript } from './script.ts';
@@ -44,7 +44,9 @@ export function parseChain<Command extends Syntax>(
 export function argumentsText({ command, args }: Step): string {
   const { takesValue } = grammarOf(command);
   const letters = [...args.flags.keys()].sort();
-  const switches = letters.map((letter) => (takesValue.get(letter) ? '' : letter.repeat(args.all(letter).length))).join('');
+  const switches = letters
+    .map((letter) => (takesValue.get(letter) ? '' : letter.repeat(args.all(letter).length)))
+    .join('');
   const valued = letters.flatMap((letter) =>
     takesValue.get(letter) ? args.all(letter).map((value) => `-${letter} ${quoteWord(value)}`) : [],
   );

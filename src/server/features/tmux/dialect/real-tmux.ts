@@ -89,7 +89,8 @@ export class RealTmuxClient {
     const [first = 0, second = 0] = [0, 4].map((at) => (body.length >= at + 4 ? body.readInt32LE(at) : 0));
     if (type === MESSAGE.flags || type === MESSAGE.longFlags) this.isControl = (first & CONTROL_MODE) !== 0;
     else if (type === MESSAGE.directory) this.cwd = stringsIn(body)[0] ?? this.cwd;
-    else if (type === MESSAGE.variable) this.env.set(...((stringsIn(body)[0] ?? '').split(/=(.*)/s) as [string, string]));
+    else if (type === MESSAGE.variable)
+      this.env.set(...((stringsIn(body)[0] ?? '').split(/=(.*)/s) as [string, string]));
     else if (type === MESSAGE.command) void this.serve(stringsIn(body.subarray(4)));
     else if (type === MESSAGE.shell) this.refuse('-c');
     else if (transfer?.stream !== first) return;
@@ -160,6 +161,9 @@ export class RealTmuxClient {
 
   private send(type: number, numbers: number[], data: Buffer = Buffer.alloc(0)): void {
     const length = HEADER_BYTES + 4 * numbers.length + data.length;
-    this.connection.sendPieces([Buffer.from(Int32Array.of(type, length, PROTOCOL_VERSION, -1, ...numbers).buffer), data]);
+    this.connection.sendPieces([
+      Buffer.from(Int32Array.of(type, length, PROTOCOL_VERSION, -1, ...numbers).buffer),
+      data,
+    ]);
   }
 }

@@ -134,8 +134,7 @@ export function readScript(text: string, options: ScriptOptions = {}): ScriptLin
   /** For each open `%if`: whether its branch is the chosen one, is yet to come, or has passed. */
   const branches: ('chosen' | 'waiting' | 'passed')[] = [];
   const isActive = (): boolean => branches.every((branch) => branch === 'chosen');
-  const decide = (format = ''): 'chosen' | 'waiting' =>
-    (options.holds?.(format)) ? 'chosen' : 'waiting';
+  const decide = (format = ''): 'chosen' | 'waiting' => (options.holds?.(format) ? 'chosen' : 'waiting');
 
   const withAssignment = (words: string[]): string[][] => {
     const isHidden = words[0] === '%hidden';

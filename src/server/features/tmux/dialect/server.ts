@@ -1,10 +1,10 @@
-import { findRealTmux } from '../../../host/real-tmux.ts';
 import type { ChildProcess } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { shimFolder, tmuxVariable } from '../../../../protocol/tmux/shim.ts';
 import { toEnvironment } from '../../../../protocol/tmux/snapshot.ts';
 import type { AttachedClient } from '../../../core/clients/attached-client.ts';
 import type { Core } from '../../../core/core.ts';
+import { findRealTmux } from '../../../host/real-tmux.ts';
 import { sharedView, type ViewOf } from '../../../model/state.ts';
 import type { TmuxSession, TmuxSnapshot } from '../tree.ts';
 import { Channels } from './channels.ts';
@@ -149,7 +149,10 @@ export class TmuxServer {
   }
 
   /** Whatever the settings say, the `tmux` of a command that we run is ours, and reaches this server. */
-  environmentFor(session: TmuxSession | undefined, from: { path?: string; surfaceId?: string } = {}): NodeJS.ProcessEnv {
+  environmentFor(
+    session: TmuxSession | undefined,
+    from: { path?: string; surfaceId?: string } = {},
+  ): NodeJS.ProcessEnv {
     const { socketPath, state } = this.core;
     const variables = toEnvironment([...this.snapshot().environment, ...(session?.environment ?? [])]);
     const isPathSet = state.tmux?.environment.some(({ name }) => name === 'PATH');

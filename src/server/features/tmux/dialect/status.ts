@@ -90,13 +90,16 @@ export class StatusLines {
     const side = (name: string): StyledText[] | undefined => {
       const format = own(name);
       const width = Math.min(Number(own(`${name}-length`)) || MAX_WIDTH, MAX_WIDTH);
-      return format === undefined ? undefined : styledText(expand(format, here), styleOf(base, [`${name}-style`], here), width);
+      return format === undefined
+        ? undefined
+        : styledText(expand(format, here), styleOf(base, [`${name}-style`], here), width);
     };
 
     const labels: StatusLineView['labels'] = {};
     for (const window of session.workspaces) {
       const place = inWindow(session, window) as Place;
-      const format = (window.selected && own('window-status-current-format', place)) || own('window-status-format', place);
+      const format =
+        (window.selected && own('window-status-current-format', place)) || own('window-status-format', place);
       if (!format) continue;
       const alerts = server.alerts.get(window.id);
       const styles = [

@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { homedir } from 'node:os';
-import { isUsable } from '../../../../base/files/executables.ts';
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isUsable } from '../../../../base/files/executables.ts';
 import { expandHome } from '../../../../base/paths.ts';
 import type { AttachRequest } from '../../../../protocol/attach-request.ts';
 import { messageOf } from '../../../../protocol/errors.ts';
@@ -190,7 +190,8 @@ export class Tmux {
   }
 
   findClient(name: string | undefined, session?: TmuxSession): TmuxClient {
-    const client = name === undefined ? this.clientNear(session) : this.server.clients.find((each) => each.name === name);
+    const client =
+      name === undefined ? this.clientNear(session) : this.server.clients.find((each) => each.name === name);
     if (!client) throw new Error(name === undefined ? 'no current client' : `can't find client: ${name}`);
     return client;
   }
@@ -313,7 +314,8 @@ export class Tmux {
     const { current, extra, isHook } = this;
     Object.assign(this, { current: mark, extra: { ...variables, hook: name }, isHook: true });
     try {
-      for (const text of hookCommands(name, this.snapshot, this.findIfAny(undefined, 'pane'))) await this.runScript(text);
+      for (const text of hookCommands(name, this.snapshot, this.findIfAny(undefined, 'pane')))
+        await this.runScript(text);
     } catch (error) {
       if (error instanceof Fatal && this.depth > 0) throw error;
       this.fail(error);

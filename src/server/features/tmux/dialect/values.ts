@@ -1,6 +1,6 @@
+import { wholeNumber } from '../../../../protocol/tmux/words.ts';
 import type { Place } from '../tree.ts';
 import type { Args } from './args.ts';
-import { wholeNumber } from '../../../../protocol/tmux/words.ts';
 import type { Tmux } from './tmux.ts';
 
 /* Flags that several commands read in the same way. */
@@ -46,20 +46,18 @@ export function newProgram(
   const given = givenProgram(args, tmux, near);
   const program = { ...given, cwd: given.cwd ?? tmux.path('.') };
   if (program.argv) return program;
-  const command = program.initial_command ?? ((tmux.option('default-command', within)) || undefined);
+  const command = program.initial_command ?? (tmux.option('default-command', within) || undefined);
   const shell = tmux.option('default-shell', within);
-  if (shell === tmux.snapshot.options.settings['default-shell'])
-    return { ...program, initial_command: command };
+  if (shell === tmux.snapshot.options.settings['default-shell']) return { ...program, initial_command: command };
   return { ...program, initial_command: undefined, argv: command ? [shell, '-c', command] : [shell] };
 }
 
 /** For `-P`. */
 export function printMade(args: Args, tmux: Tmux, surfaceId: string, defaultFormat = '#S:#I.#P'): void {
-  if (args.has('P'))
-    tmux.printLine(tmux.expand(args.get('F') ?? defaultFormat, tmux.find(surfaceId, 'pane')));
+  if (args.has('P')) tmux.printLine(tmux.expand(args.get('F') ?? defaultFormat, tmux.find(surfaceId, 'pane')));
 }
 
 /** The title of `-n`. */
 export function givenName(args: Args, tmux: Tmux, near: Place | undefined): string | undefined {
-  return (tmux.expand(args.get('n') ?? '', near)).trim() || undefined;
+  return tmux.expand(args.get('n') ?? '', near).trim() || undefined;
 }

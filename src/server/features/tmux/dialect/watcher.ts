@@ -94,7 +94,9 @@ export class Watcher {
 function placeOf({ surface, window, session, client }: Notice, tmux: Tmux): Mark | undefined {
   const sessionId = session?.id ?? tmux.server.clients.find(({ name }) => name === client)?.sessionId;
   tmux.current = { sessionId };
-  return markOf([surface?.id, window?.id, sessionId].map((id) => id && tmux.findIfAny(id, 'pane')).find(Boolean) || undefined);
+  return markOf(
+    [surface?.id, window?.id, sessionId].map((id) => id && tmux.findIfAny(id, 'pane')).find(Boolean) || undefined,
+  );
 }
 
 function variablesOf({ session, window, surface, client }: Notice): Record<string, string> {

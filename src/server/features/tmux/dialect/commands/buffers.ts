@@ -19,10 +19,13 @@ export async function storeBuffer(
 /** With `-w`, the clipboard gets it too. */
 async function store(args: Args, tmux: Tmux, text: string): Promise<void> {
   const name = await storeBuffer(tmux, text, { name: args.get('b'), append: args.has('a') && args.has('b') });
-  const place = args.has('w') && (tmux.findIfAny(undefined, 'pane'));
+  const place = args.has('w') && tmux.findIfAny(undefined, 'pane');
   if (!place || !name) return;
   const { clients, buffers, find } = tmux.server.core;
-  clients.copy(find.surface({ surface_id: place.surface.id }).surface, Buffer.from(buffers.get(name).text).toString('base64'));
+  clients.copy(
+    find.surface({ surface_id: place.surface.id }).surface,
+    Buffer.from(buffers.get(name).text).toString('base64'),
+  );
 }
 
 const asUnknown =

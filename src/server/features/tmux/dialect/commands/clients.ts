@@ -1,10 +1,10 @@
-import { checkTable } from './keys.ts';
 import { inSession } from '../../../../../protocol/tmux/target.ts';
 import { wholeNumber } from '../../../../../protocol/tmux/words.ts';
 import type { TmuxSession } from '../../tree.ts';
 import type { Args } from '../args.ts';
 import type { Control, TmuxClient } from '../server.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
+import { checkTable } from './keys.ts';
 
 const CLIENT_LINE = '#{client_name}: #S [#{client_width}x#{client_height} #{client_termname}] (#{client_flags})';
 
@@ -54,7 +54,8 @@ function detachClient(args: Args, tmux: Tmux): void {
   const { clients, core } = tmux.server;
   const named = tmux.findClient(args.get('t'), tmux.findIfAny(undefined, 'pane')?.session);
   const only = args.has('s') && tmux.find(args.get('s'), 'session').session.id;
-  const leaves = ({ name, sessionId }: TmuxClient): boolean => (only ? sessionId === only : (name === named.name) !== args.has('a'));
+  const leaves = ({ name, sessionId }: TmuxClient): boolean =>
+    only ? sessionId === only : (name === named.name) !== args.has('a');
   for (const { attached, control } of clients.filter(leaves)) {
     if (attached) core.clients.dismiss(attached, 'detached');
     control?.exit();

@@ -1,6 +1,6 @@
+import { once } from 'node:events';
 import type { ParamsOf } from '../../../../../protocol/methods/index.ts';
 import type { Place } from '../../tree.ts';
-import { once } from 'node:events';
 import type { Args } from '../args.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
 
@@ -24,8 +24,7 @@ export async function sendCopyCommand(args: Args, tmux: Tmux, place: Place, coun
 }
 
 export async function pressInCopyMode(keys: string[], tmux: Tmux, { surface }: Place): Promise<void> {
-  for (const argument of keys)
-    await askClient(tmux, { surface_id: surface.id, command: 'press', argument });
+  for (const argument of keys) await askClient(tmux, { surface_id: surface.id, command: 'press', argument });
 }
 
 export const copyModeCommand: TmuxCommand = {
@@ -33,10 +32,11 @@ export const copyModeCommand: TmuxCommand = {
   usage: '[-eHqu] [-t target-pane]',
   target: 'pane',
   async run(args, tmux, { surface }) {
-    const send = (command: string): Promise<unknown> =>
-      askClient(tmux, { surface_id: surface.id, command });
+    const send = (command: string): Promise<unknown> => askClient(tmux, { surface_id: surface.id, command });
     if (args.has('q')) return surface.terminal?.isInMode && send('cancel');
     await send('enter');
-    return args.has('u') && tmux.server.clients.some(({ attached, readOnly }) => attached && !readOnly) && send('page-up');
+    return (
+      args.has('u') && tmux.server.clients.some(({ attached, readOnly }) => attached && !readOnly) && send('page-up')
+    );
   },
 };

@@ -1,5 +1,5 @@
-import type { TmuxSession } from '../../tree.ts';
 import type { Variable } from '../../../../../protocol/tmux/snapshot.ts';
+import type { TmuxSession } from '../../tree.ts';
 import type { Args } from '../args.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
 
@@ -28,8 +28,7 @@ export const environmentCommands: TmuxCommand[] = [
       const removal = ['u', 'r'].find((flag) => args.has(flag));
       if (removal && given !== undefined) throw new Error(`can't specify a value with -${removal}`);
       if (!removal && given === undefined) throw new Error('no value specified');
-      const value =
-        given && args.has('F') ? tmux.expand(given, tmux.findIfAny(args.get('t'), 'session')) : given;
+      const value = given && args.has('F') ? tmux.expand(given, tmux.findIfAny(args.get('t'), 'session')) : given;
       await tmux.call('tmux.set_environment', {
         window_id: session?.windowId,
         name,
@@ -44,7 +43,7 @@ export const environmentCommands: TmuxCommand[] = [
     usage: '[-hgs] [-t target-session] [variable]',
     async run(args, tmux) {
       const [wanted] = args.operands;
-      const { environment } = (findSession(args, tmux)) ?? tmux.snapshot;
+      const { environment } = findSession(args, tmux) ?? tmux.snapshot;
       const variables = environment
         .filter(({ name }) => name === (wanted ?? name))
         .sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -1,14 +1,14 @@
-import { menuCommand } from './menu.ts';
-import { clientCommands } from './clients.ts';
 import { COMMAND_NAMES } from '../../../../../protocol/tmux/command-names.ts';
 import { findTmuxCommand } from '../../../../../protocol/tmux/words.ts';
 import type { TmuxCommand } from '../tmux.ts';
 import { bufferCommands } from './buffers.ts';
+import { clientCommands } from './clients.ts';
 import { copyModeCommand } from './copy-mode.ts';
 import { environmentCommands } from './environment.ts';
 import { interactiveCommands } from './interactive.ts';
 import { keyCommands } from './keys.ts';
 import { layoutCommands } from './layouts.ts';
+import { menuCommand } from './menu.ts';
 import { optionCommands } from './options.ts';
 import { paneCommands } from './panes.ts';
 import { popupCommand } from './popup.ts';

@@ -1,10 +1,10 @@
-import type { Place } from '../../tree.ts';
 import type { ClientRequest } from '../../../../../protocol/client-requests.ts';
+import type { Place } from '../../tree.ts';
 import type { Args } from '../args.ts';
 import { variableNames } from '../format/variables.ts';
 import { readScript } from '../script.ts';
-import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { withoutStyles } from '../styles.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 
 /* Commands that show or ask a person something. */
 
@@ -19,7 +19,8 @@ function showMessage(args: Args, tmux: Tmux, text: string, place?: Place): void 
   client.control?.tell(`%message ${text}`);
   const durationMs = Math.min(Number.parseInt(args.get('d') ?? '', 10), 2 ** 31 - 1) || undefined;
   // It fails only if the client has gone.
-  if (!client.readOnly) client.attached?.requests.ask({ kind: 'message', text: withoutStyles(text), durationMs }).catch(() => {});
+  if (!client.readOnly)
+    client.attached?.requests.ask({ kind: 'message', text: withoutStyles(text), durationMs }).catch(() => {});
 }
 
 async function commandPrompt(args: Args, tmux: Tmux): Promise<unknown> {
@@ -90,7 +91,11 @@ export const interactiveCommands: TmuxCommand[] = [
     usage: '[-b] [-I inputs] [-p prompts] [-t target-client] [-T prompt-type] [template]',
     run: (args, tmux) => tmux.unlessInBackground(args, (own) => commandPrompt(args, own)),
   },
-  { name: 'confirm-before', usage: '[-b] [-p prompt] [-t target-client] command', run: (args, tmux) => tmux.unlessInBackground(args, (own) => confirmBefore(args, own)) },
+  {
+    name: 'confirm-before',
+    usage: '[-b] [-p prompt] [-t target-client] command',
+    run: (args, tmux) => tmux.unlessInBackground(args, (own) => confirmBefore(args, own)),
+  },
   action({ name: 'choose-tree', usage: '[-GNswZ] [-O sort-order]' }, (args) =>
     args.has('s') ? 'session.choose' : 'workspace.choose',
   ),

@@ -2,7 +2,13 @@ import { hasCode } from '../../../../../protocol/errors.ts';
 import type { ResultOf } from '../../../../../protocol/methods/index.ts';
 import { PREFIX } from '../../../../../protocol/prefix.ts';
 import type { TmuxBinding } from '../../../../../protocol/settings.ts';
-import { isBindable, KEY_TABLES, readBinding, splitBindingName, TMUX_EQUIVALENTS } from '../../../../../protocol/tmux/keys.ts';
+import {
+  isBindable,
+  KEY_TABLES,
+  readBinding,
+  splitBindingName,
+  TMUX_EQUIVALENTS,
+} from '../../../../../protocol/tmux/keys.ts';
 import type { Args } from '../args.ts';
 import { bindingName, boundCommand } from '../binding.ts';
 import { quoteWord } from '../script.ts';
@@ -28,7 +34,8 @@ const listBound = async (tmux: Tmux): Promise<Bound> => tmux.call('client.bind_k
 
 /** A table of the person's own exists while a key is bound in it. */
 export async function checkTable(tmux: Tmux, table: string): Promise<void> {
-  if (KEY_TABLES.includes(table) || inForce(await listBound(tmux)).some(([name]) => name.startsWith(`${table} `))) return;
+  if (KEY_TABLES.includes(table) || inForce(await listBound(tmux)).some(([name]) => name.startsWith(`${table} `)))
+    return;
   throw new Error(`table ${table} doesn't exist`);
 }
 

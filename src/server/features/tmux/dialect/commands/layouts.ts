@@ -1,10 +1,10 @@
-import type { Place } from '../../tree.ts';
 import { axisOf, isForward } from '../../../../../base/geometry.ts';
 import { LAYOUT_NAMES } from '../../../../../protocol/layout-names.ts';
+import { placesOfPanes } from '../../../../../protocol/tmux/target.ts';
+import { commandsMatching, wholeNumber } from '../../../../../protocol/tmux/words.ts';
+import type { Place } from '../../tree.ts';
 import type { Args } from '../args.ts';
 import { parseLayoutString } from '../layout-string.ts';
-import { commandsMatching, wholeNumber } from '../../../../../protocol/tmux/words.ts';
-import { placesOfPanes } from '../../../../../protocol/tmux/target.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { cellCount } from '../values.ts';
 import { directionIn, selectPane } from './panes.ts';

@@ -17,7 +17,11 @@ function readItems(words: string[], expand: (format: string) => string): { line:
     }
     if (command === undefined) throw new Error('not enough arguments');
     const label = withoutStyles(expand(name));
-    const line = { label: label.replace(/^-/, ''), key: key ? keyName(key) : undefined, disabled: label.startsWith('-') };
+    const line = {
+      label: label.replace(/^-/, ''),
+      key: key ? keyName(key) : undefined,
+      disabled: label.startsWith('-'),
+    };
     if (label) items.push({ line, command: expand(command) });
   }
   return items;

@@ -1,4 +1,3 @@
-import type { Place } from '../../tree.ts';
 import { isUsable } from '../../../../../base/files/executables.ts';
 import { messageOf } from '../../../../../protocol/errors.ts';
 import {
@@ -9,12 +8,12 @@ import {
   optionRow,
   SCOPES,
 } from '../../../../../protocol/tmux/options.ts';
-import type { TmuxSnapshot } from '../../tree.ts';
+import { commandsMatching, wholeNumber } from '../../../../../protocol/tmux/words.ts';
+import type { Place, TmuxSnapshot } from '../../tree.ts';
+import type { Args } from '../args.ts';
 import { hasEffect } from '../effects.ts';
 import { HOOKS, withoutIndex } from '../hooks.ts';
 import { storedText } from '../parse.ts';
-import type { Args } from '../args.ts';
-import { commandsMatching, wholeNumber } from '../../../../../protocol/tmux/words.ts';
 import { quoteWord } from '../script.ts';
 import { markOf, type Tmux, type TmuxCommand } from '../tmux.ts';
 
@@ -137,11 +136,17 @@ async function setOption(args: Args, tmux: Tmux, forWindow: boolean): Promise<vo
   const value = given !== undefined && args.has('F') ? tmux.expand(given, place) : given;
   const { name } = readName(word);
   const level = findLevel(args, tmux, name, forWindow);
-  const values = changesFor(args, word, value && HOOKS.has(name) ? storedText(tmux.parseScript(value).flat()) : value, level);
+  const values = changesFor(
+    args,
+    word,
+    value && HOOKS.has(name) ? storedText(tmux.parseScript(value).flat()) : value,
+    level,
+  );
   const owner = { surface_id: level.place?.surface.id, view_id: level.place?.session.id };
   await tmux.call('tmux.set_options', { scope: level.scope, ...owner, values });
   if (!name.startsWith('@')) tmux.server.events.emit('configured');
-  if (tmux.caller.isTyped && !tmux.isHook && !hasEffect(name)) tmux.caller.printError(`${name} has no effect in programa`);
+  if (tmux.caller.isTyped && !tmux.isHook && !hasEffect(name))
+    tmux.caller.printError(`${name} has no effect in programa`);
 }
 
 async function showOptions(args: Args, tmux: Tmux, forWindow: boolean, onlyHooks = false): Promise<void> {
@@ -175,9 +180,15 @@ export const optionCommands: TmuxCommand[] = [
     name: 'set-hook',
     usage: '[-agpRuw] [-t target-pane] hook [command]',
     run: (args, tmux) =>
-      args.has('R') ? tmux.runHook(args.operands[0] ?? '', markOf(tmux.findIfAny(args.get('t'), 'pane'))) : setOption(args, tmux, false),
+      args.has('R')
+        ? tmux.runHook(args.operands[0] ?? '', markOf(tmux.findIfAny(args.get('t'), 'pane')))
+        : setOption(args, tmux, false),
   },
-  { name: 'show-hooks', usage: '[-gpw] [-t target-pane] [hook]', run: (args, tmux) => showOptions(args, tmux, false, true) },
+  {
+    name: 'show-hooks',
+    usage: '[-gpw] [-t target-pane] [hook]',
+    run: (args, tmux) => showOptions(args, tmux, false, true),
+  },
   {
     name: 'set-option',
     usage: '[-aFgopqsuUw] [-t target-pane] option [value]',

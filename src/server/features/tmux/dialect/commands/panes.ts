@@ -1,10 +1,10 @@
-import type { Place } from '../../tree.ts';
 import type { Direction } from '../../../../../base/geometry.ts';
 import type { ParamsOf } from '../../../../../protocol/methods/index.ts';
 import { paneToward } from '../../../../../protocol/pane-toward.ts';
-import type { Args } from '../args.ts';
-import { wholeNumber } from '../../../../../protocol/tmux/words.ts';
 import { inWindow, placesOfPanes } from '../../../../../protocol/tmux/target.ts';
+import { wholeNumber } from '../../../../../protocol/tmux/words.ts';
+import type { Place } from '../../tree.ts';
+import type { Args } from '../args.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { givenName, givenProgram, newProgram, printMade } from '../values.ts';
 import { checkIndexFree, findSlot, selectHeirOf } from './windows.ts';
@@ -26,7 +26,12 @@ function splitOf(args: Args, tmux: Tmux, place: Place): ParamsOf<'tmux.split'> {
 }
 
 /** `-Z` keeps a zoomed window zoomed, on the new pane. */
-export async function selectPane(args: Args, tmux: Tmux, { session, window }: Place, surface_id: string): Promise<void> {
+export async function selectPane(
+  args: Args,
+  tmux: Tmux,
+  { session, window }: Place,
+  surface_id: string,
+): Promise<void> {
   await tmux.select(session, surface_id, 'pane');
   if (args.has('Z') && window.zoomed) await tmux.call('pane.zoom', { surface_id, zoomed: true });
 }
@@ -52,7 +57,7 @@ async function selectHeirOfPane(tmux: Tmux, place: Place): Promise<void> {
 async function joinPane(args: Args, tmux: Tmux, target: Place): Promise<void> {
   const source = tmux.find(args.get('s') ?? tmux.server.markedId, 'pane');
   if (source.pane === target.pane) throw new Error('source and target panes must be different');
-  await tmux.call('tmux.split', { ...(splitOf(args, tmux, target)), source_id: source.surface.id });
+  await tmux.call('tmux.split', { ...splitOf(args, tmux, target), source_id: source.surface.id });
   await selectHeirOfPane(tmux, source);
   if (!args.has('d')) await tmux.select(target.session, source.surface.id, 'window');
 }
@@ -80,7 +85,8 @@ async function swapPanes(args: Args, tmux: Tmux, target: Place): Promise<void> {
   if (source.surface === target.surface) return;
   if (source.window !== target.window) {
     await tmux.call('tmux.swap_panes', { surface_id: source.surface.id, other_id: target.surface.id });
-    if (!args.has('d')) for (const { surface } of [target, source]) await tmux.select(target.session, surface.id, 'pane');
+    if (!args.has('d'))
+      for (const { surface } of [target, source]) await tmux.select(target.session, surface.id, 'pane');
     return;
   }
   const traded = new Map([
@@ -108,7 +114,7 @@ export const paneCommands: TmuxCommand[] = [
       '[-bdfhPvZ] [-c start-directory] [-e environment] [-F format] [-l size] [-p percentage] [-t target-pane] [shell-command [argument ...]]',
     target: 'pane',
     async run(args, tmux, place) {
-      const params = { ...(splitOf(args, tmux, place)), ...(newProgram(args, tmux, place)) };
+      const params = { ...splitOf(args, tmux, place), ...newProgram(args, tmux, place) };
       const { surface_id } = await tmux.call('tmux.split', params);
       tmux.subject = { sessionId: place.session.id, surfaceId: surface_id };
       if (!args.has('d')) await tmux.select(place.session, surface_id, 'pane');
@@ -147,14 +153,20 @@ export const paneCommands: TmuxCommand[] = [
       if (format === undefined && surface_id !== inWindow(place.session, place.window)?.surface.id)
         tmux.subject = { sessionId: place.session.id, surfaceId: surface_id };
       if (format === undefined) return selectPane(args, tmux, place, surface_id);
-      const title = (tmux.expand(format, place)).trim();
+      const title = tmux.expand(format, place).trim();
       await tmux.call('tab.action', {
         surface_id,
         ...(title ? { action: 'rename', title } : { action: 'clear_name' }),
       });
     },
   },
-  { name: 'last-pane', usage: '[-Z] [-t target-window]', target: 'window', hook: 'after-select-pane', run: selectLastPane },
+  {
+    name: 'last-pane',
+    usage: '[-Z] [-t target-window]',
+    target: 'window',
+    hook: 'after-select-pane',
+    run: selectLastPane,
+  },
   {
     name: 'kill-pane',
     usage: '[-a] [-t target-pane]',
@@ -173,7 +185,7 @@ export const paneCommands: TmuxCommand[] = [
     async run(args, tmux, place) {
       if (!args.has('k') && place.surface.exitCode === null)
         throw new Error(tmux.expand('respawn pane failed: pane #S:#I.#P still active', place));
-      await tmux.call('tmux.respawn', { surface_id: place.surface.id, ...(givenProgram(args, tmux, place)) });
+      await tmux.call('tmux.respawn', { surface_id: place.surface.id, ...givenProgram(args, tmux, place) });
     },
   },
   { name: 'join-pane', usage: JOIN_USAGE, target: 'pane', run: joinPane },

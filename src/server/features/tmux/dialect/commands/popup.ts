@@ -1,9 +1,9 @@
+import { cellsOfExtent } from '../../../../../base/geometry.ts';
 import type { ParamsOf } from '../../../../../protocol/methods/index.ts';
 import type { Place } from '../../tree.ts';
-import { cellsOfExtent } from '../../../../../base/geometry.ts';
 import type { Args } from '../args.ts';
-import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { withoutStyles } from '../styles.ts';
+import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { givenVariables } from '../values.ts';
 
 /** The server moves a popup back until it fits. */

@@ -1,15 +1,15 @@
-import type { Place } from '../../tree.ts';
 import type { AttachRequest } from '../../../../../protocol/attach-request.ts';
-import type { TmuxSession } from '../../tree.ts';
-import { addToGroup, leaveGroup, renameView } from '../groups.ts';
-import { setFlags, switchTo } from './clients.ts';
-import type { Args } from '../args.ts';
-import { wholeNumber } from '../../../../../protocol/tmux/words.ts';
 import { inSession, sessionName } from '../../../../../protocol/tmux/target.ts';
+import { wholeNumber } from '../../../../../protocol/tmux/words.ts';
+import type { Place, TmuxSession } from '../../tree.ts';
+import type { Args } from '../args.ts';
+import { addToGroup, leaveGroup, renameView } from '../groups.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { givenName, newProgram, printMade } from '../values.ts';
+import { setFlags, switchTo } from './clients.ts';
 
-const SESSION_LINE = '#S: #{session_windows} windows (created #{t:session_created})#{?session_grouped, (group #{session_group}),}#{?session_attached, (attached),}';
+const SESSION_LINE =
+  '#S: #{session_windows} windows (created #{t:session_created})#{?session_grouped, (group #{session_group}),}#{?session_attached, (attached),}';
 
 function checkCanAttach({ caller, callerId }: Tmux): void {
   if (caller.client || caller.control) return;
@@ -37,7 +37,7 @@ function checkNameFree(tmux: Tmux, name: string | undefined): void {
 }
 
 function sizeFor(args: Args, tmux: Tmux): { cols: number; rows: number } {
-  const [defaultCols, defaultRows] = (tmux.option('default-size')).split('x').map(Number);
+  const [defaultCols, defaultRows] = tmux.option('default-size').split('x').map(Number);
   const length = (flag: string, noun: string, ofTerminal: number | undefined, fallback: number): number => {
     const word = args.get(flag) ?? (args.has('d') ? undefined : '-');
     return word === undefined ? fallback : word === '-' ? ofTerminal || fallback : wholeNumber(noun, word, 1);
@@ -51,16 +51,23 @@ function sizeFor(args: Args, tmux: Tmux): { cols: number; rows: number } {
 /** Gives its id. With `-t` it joins that session's group. */
 async function makeSession(args: Args, tmux: Tmux, name: string | undefined, near: Place | undefined): Promise<string> {
   if (args.has('t')) return addToGroup(tmux.server, tmux.find(args.get('t'), 'session').session, name);
-  const params = { name, title: givenName(args, tmux, near), ...sizeFor(args, tmux), ...newProgram(args, tmux, near, {}) };
+  const params = {
+    name,
+    title: givenName(args, tmux, near),
+    ...sizeFor(args, tmux),
+    ...newProgram(args, tmux, near, {}),
+  };
   return (await tmux.call('tmux.new_session', params)).window_id;
 }
 
 async function newSession(args: Args, tmux: Tmux): Promise<void> {
-  if (args.has('t') && (args.has('n') || args.operands.length > 0)) throw new Error('command or window name given with target');
+  if (args.has('t') && (args.has('n') || args.operands.length > 0))
+    throw new Error('command or window name given with target');
   const near = tmux.findIfAny(undefined, 'pane');
   const format = args.get('s');
   const name = format === undefined ? undefined : nameFrom(tmux, format, near);
-  const existing = args.has('A') && tmux.snapshot.sessions.find((session) => (name ? session.name === name : session.key));
+  const existing =
+    args.has('A') && tmux.snapshot.sessions.find((session) => (name ? session.name === name : session.key));
   if (!existing) checkNameFree(tmux, name);
   const attaches = !args.has('d');
   if (attaches) checkCanAttach(tmux);
@@ -68,7 +75,11 @@ async function newSession(args: Args, tmux: Tmux): Promise<void> {
   tmux.current = { sessionId };
   tmux.subject = existing ? null : tmux.current;
   if (!existing) printMade(args, tmux, sessionId, '#S:');
-  if (attaches) show(tmux, tmux.find(sessionId, 'session').session, { detachOthers: args.has('D'), keepEnvironment: args.has('E') });
+  if (attaches)
+    show(tmux, tmux.find(sessionId, 'session').session, {
+      detachOthers: args.has('D'),
+      keepEnvironment: args.has('E'),
+    });
 }
 
 export const sessionCommands: TmuxCommand[] = [
@@ -112,7 +123,8 @@ export const sessionCommands: TmuxCommand[] = [
     async run({ operands: [format = ''] }, tmux, place) {
       const name = nameFrom(tmux, format, place);
       if (name !== place.session.name) checkNameFree(tmux, name);
-      if (!renameView(tmux.server, place.session, name)) await tmux.call('window.rename', { window_id: place.session.id, name });
+      if (!renameView(tmux.server, place.session, name))
+        await tmux.call('window.rename', { window_id: place.session.id, name });
     },
   },
   {

@@ -1,8 +1,8 @@
-import type { Place } from '../../tree.ts';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../../../../../protocol/errors.ts';
+import type { Place } from '../../tree.ts';
 import type { Args } from '../args.ts';
 import { filesMatching } from '../files.ts';
 import { isTrue } from '../format/expand.ts';
@@ -80,7 +80,9 @@ export const shellCommands: TmuxCommand[] = [
     usage: '[-bF] [-t target-pane] shell-command command [command]',
     run(args, tmux) {
       const place = tmux.findIfAny(args.get('t'), 'pane');
-      return args.has('F') ? ifShell(args, tmux, place) : tmux.unlessInBackground(args, (own) => ifShell(args, own, place));
+      return args.has('F')
+        ? ifShell(args, tmux, place)
+        : tmux.unlessInBackground(args, (own) => ifShell(args, own, place));
     },
   },
   {

@@ -1,7 +1,7 @@
-import type { Place } from '../../tree.ts';
 import { hasCode } from '../../../../../protocol/errors.ts';
-import type { Args } from '../args.ts';
 import { rowOrDefault, wholeNumber } from '../../../../../protocol/tmux/words.ts';
+import type { Place } from '../../tree.ts';
+import type { Args } from '../args.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { storeBuffer } from './buffers.ts';
 import { pressInCopyMode, sendCopyCommand } from './copy-mode.ts';
@@ -34,15 +34,17 @@ export const terminalCommands: TmuxCommand[] = [
     usage: '[-2] [-t target-pane]',
     target: 'pane',
     run: (args, tmux, place) =>
-      tmux.call('surface.send_keys', { surface_id: place.surface.id, keys: [tmux.option(args.has('2') ? 'prefix2' : 'prefix', place)] }),
+      tmux.call('surface.send_keys', {
+        surface_id: place.surface.id,
+        keys: [tmux.option(args.has('2') ? 'prefix2' : 'prefix', place)],
+      }),
   },
   {
     name: 'capture-pane',
     usage: '[-eJNpqT] [-b buffer-name] [-E end-line] [-S start-line] [-t target-pane]',
     target: 'pane',
     async run(args, tmux, place) {
-      const row = (flag: string): string | undefined =>
-        rowOrDefault(tmux.expand(args.get(flag) ?? '', place));
+      const row = (flag: string): string | undefined => rowOrDefault(tmux.expand(args.get(flag) ?? '', place));
       const range = {
         start: row('S'),
         end: row('E'),

@@ -1,9 +1,8 @@
-import type { Place } from '../../tree.ts';
 import { hasCode } from '../../../../../protocol/errors.ts';
-import type { TmuxSession, TmuxWindow } from '../../tree.ts';
-import type { Args } from '../args.ts';
-import { wholeNumber } from '../../../../../protocol/tmux/words.ts';
 import { findByName, inWindow, placesOfPanes, splitTarget } from '../../../../../protocol/tmux/target.ts';
+import { wholeNumber } from '../../../../../protocol/tmux/words.ts';
+import type { Place, TmuxSession, TmuxWindow } from '../../tree.ts';
+import type { Args } from '../args.ts';
 import type { Tmux, TmuxCommand } from '../tmux.ts';
 import { givenName, givenProgram, newProgram, printMade } from '../values.ts';
 
@@ -71,7 +70,7 @@ async function newWindow(args: Args, tmux: Tmux): Promise<void> {
       : [];
   if (namesakes[1]) throw new Error(`multiple windows named ${title}`);
   if (namesakes[0]) return args.has('d') ? undefined : selectWindow(tmux, place.session, namesakes[0]);
-  const params = { ...slot, title, ...(newProgram(args, tmux, place)) };
+  const params = { ...slot, title, ...newProgram(args, tmux, place) };
   const { surface_id } = await tmux.call('tmux.new_window', params).catch((error: unknown) => {
     throw hasCode(error, 'already_exists') ? new Error(`create window failed: ${error.message}`) : error;
   });
@@ -85,7 +84,7 @@ async function newWindow(args: Args, tmux: Tmux): Promise<void> {
 
 async function moveWindow(args: Args, tmux: Tmux): Promise<unknown> {
   if (args.has('r'))
-    return tmux.call('tmux.renumber', { window_id: (tmux.find(args.get('t'), 'session')).session.windowId });
+    return tmux.call('tmux.renumber', { window_id: tmux.find(args.get('t'), 'session').session.windowId });
   const source = tmux.find(args.get('s'), 'window');
   const { place, slot } = findSlot(args, tmux);
   const staysInSession = place.session.windowId === source.session.windowId;
@@ -111,7 +110,8 @@ async function swapWindows(args: Args, tmux: Tmux, target: Place): Promise<void>
 export async function selectHeirOf(tmux: Tmux, { session, window }: Place): Promise<void> {
   const { workspaces } = session;
   const heir = workspaces.find(({ previous }) => previous) ?? workspaces.at(workspaces.indexOf(window) - 1);
-  if (window.selected && heir && heir !== window) await tmux.call('workspace.select', { workspace_id: heir.id }, { viewOf: session.viewOf });
+  if (window.selected && heir && heir !== window)
+    await tmux.call('workspace.select', { workspace_id: heir.id }, { viewOf: session.viewOf });
 }
 
 export const windowCommands: TmuxCommand[] = [
@@ -157,7 +157,7 @@ export const windowCommands: TmuxCommand[] = [
     usage: '[-t target-window] new-name',
     target: 'window',
     async run({ operands: [format = ''] }, tmux, place) {
-      const title = (tmux.expand(format, place)).trim();
+      const title = tmux.expand(format, place).trim();
       await tmux.call('workspace.action', {
         workspace_id: place.window.id,
         ...(title ? { action: 'rename', title } : { action: 'clear_name' }),
@@ -195,7 +195,7 @@ export const windowCommands: TmuxCommand[] = [
       const [first, ...others] = placesOfPanes(session, window) as [Place, ...Place[]];
       if (!args.has('k') && [first, ...others].some(({ surface }) => surface.exitCode === null))
         throw new Error(`respawn window failed: window ${session.name}:${window.number} still active`);
-      await tmux.call('tmux.respawn', { surface_id: first.surface.id, ...(givenProgram(args, tmux, first)) });
+      await tmux.call('tmux.respawn', { surface_id: first.surface.id, ...givenProgram(args, tmux, first) });
       for (const { surface } of others) await tmux.call('surface.close', { surface_id: surface.id });
     },
   },

@@ -6,9 +6,9 @@ import { numberOf } from '../../../../../protocol/tmux/snapshot.ts';
 import type { Place, TmuxSession, TmuxSnapshot, TmuxWindow } from '../../tree.ts';
 import type { Caller } from '../caller.ts';
 import type { Jobs } from '../jobs.ts';
-import type { Alert, TmuxClient, TmuxServer } from '../server.ts';
 import { layoutString } from '../layout-string.ts';
 import { quoteWord } from '../script.ts';
+import type { Alert, TmuxClient, TmuxServer } from '../server.ts';
 
 /** What a format is about. Variables of a part that is missing are empty. */
 export interface Subject extends Partial<Place> {
@@ -50,7 +50,8 @@ const keyTableOf = (scope: Scope & { client: TmuxClient }): string | undefined =
 
 const ofClient: Table<Scope & { client: TmuxClient }> = {
   client_control_mode: ({ client }) => client.control !== undefined,
-  client_flags: ({ client }) => `attached,${client.control ? 'control-mode,' : ''}${client.readOnly ? 'read-only,' : ''}UTF-8`,
+  client_flags: ({ client }) =>
+    `attached,${client.control ? 'control-mode,' : ''}${client.readOnly ? 'read-only,' : ''}UTF-8`,
   client_height: ({ client }) => client.rows,
   client_key_table: keyTableOf,
   client_prefix: (scope) => keyTableOf(scope) !== lookUp('key-table', scope),
@@ -73,14 +74,24 @@ const activityOf = ({ panes }: TmuxWindow): number =>
 const groupOf = ({ snapshot, session }: Placed): TmuxSession[] | undefined =>
   session.group === undefined
     ? undefined
-    : snapshot.sessions.filter(({ windowId }) => windowId === session.windowId).sort((a, b) => numberOf(a) - numberOf(b));
+    : snapshot.sessions
+        .filter(({ windowId }) => windowId === session.windowId)
+        .sort((a, b) => numberOf(a) - numberOf(b));
 const hasAlert = ({ server, window }: Placed, alert: Alert): boolean => !!server.alerts.get(window.id)?.has(alert);
 const isMarked = ({ window, server: { markedId } }: Pick<Placed, 'window' | 'server'>): boolean =>
   window.panes.some(({ surfaces }) => surfaces.some(({ id }) => id === markedId));
 
 function windowFlags(at: Placed): string {
   const { selected, previous, zoomed } = at.window;
-  const flags = [hasAlert(at, 'activity'), hasAlert(at, 'bell'), hasAlert(at, 'silence'), selected, previous, isMarked(at), zoomed];
+  const flags = [
+    hasAlert(at, 'activity'),
+    hasAlert(at, 'bell'),
+    hasAlert(at, 'silence'),
+    selected,
+    previous,
+    isMarked(at),
+    zoomed,
+  ];
   return [...'#!~*-MZ'].filter((_, index) => flags[index]).join('');
 }
 
@@ -89,7 +100,10 @@ const ofPlace: Table<Placed> = {
   session_attached: clientCount,
   session_created: ({ session }) => session.created,
   session_group: ({ session }) => session.group,
-  session_group_list: (at) => groupOf(at)?.map(({ name }) => name).join(','),
+  session_group_list: (at) =>
+    groupOf(at)
+      ?.map(({ name }) => name)
+      .join(','),
   session_group_size: (at) => groupOf(at)?.length,
   session_grouped: ({ session }) => session.group !== undefined,
   session_marked: ({ session, server }) => session.workspaces.some((window) => isMarked({ window, server })),
@@ -173,7 +187,8 @@ const entry = <Item>(table: Record<string, Item> | undefined, name: string): Ite
 
 function ofNearClient(name: string, scope: Scope): Value {
   const read = entry(ofClient, name);
-  const client = read && (scope.client ?? scope.server.clients.find(({ sessionId }) => sessionId === scope.session?.id));
+  const client =
+    read && (scope.client ?? scope.server.clients.find(({ sessionId }) => sessionId === scope.session?.id));
   return client && read({ ...scope, client });
 }
 
