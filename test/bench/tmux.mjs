@@ -38,12 +38,12 @@ export async function controlModeRows(mux) {
     });
   await answered(1);
   const commands = [
-    "display -p '#{pane_id} #{pane_width}'",
-    "list-panes -F '#D'",
-    'set -g @bench 1',
+    "display -p '#{pane_id} #{pane_width} N'",
+    "list-panes -F '#D N'",
+    'set -g @bench N',
     'show -gv @bench',
   ];
-  const batch = `${commands.join('\n')}\n`.repeat(COMMAND_COUNT / commands.length);
+  const batch = Array.from({ length: COMMAND_COUNT }, (_, index) => `${commands[index % commands.length].replace('N', index)}\n`).join('');
   const times = [];
   for (let index = 0; index < BATCH_COUNT; index++) {
     await sleep(100);

@@ -30,7 +30,7 @@ export interface RunResult {
 export function which(program: string): string | undefined {
   return `${process.env.PATH}${program === 'sshd' ? ':/usr/sbin' : ''}`
     .split(':')
-    .map((folder) => join(folder, program))
+    .map((folder) => (program.startsWith('/') ? program : join(folder, program)))
     .find((path) => existsSync(path));
 }
 

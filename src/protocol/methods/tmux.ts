@@ -94,17 +94,6 @@ export const tmuxMethods = [
     oneWay: true,
   }),
   defineMethod({
-    name: 'tmux.set_options',
-    description: 'Set options, or unset them with null. A surface names the session, window or pane; none is global.',
-    effect: 'write',
-    displayOnly: true,
-    params: () => ({
-      scope: z.enum(['server', 'session', 'window', 'pane']),
-      view_id: text.optional(),
-      values: z.record(z.string().min(1).max(1024), execText.nullable()),
-    }),
-  }),
-  defineMethod({
     name: 'tmux.set_environment',
     description: "Set a variable for a session's new programs, or without a window for all. No value unsets it.",
     effect: 'write',

@@ -31,7 +31,7 @@ const boxLines = choice('single double heavy simple rounded padded none');
 const modeKeys = choice('emacs vi');
 const visual = choice('off on both');
 
-/** All are stored and shown. docs/tmux.md lists the few that have an effect. */
+/** All are stored and shown. docs/tmux.md lists those that have an effect. */
 export const OPTIONS: Record<OptionScope, Record<string, OptionRow>> = {
   server: {
     backspace: text('C-?'),
@@ -191,9 +191,13 @@ export const OPTIONS: Record<OptionScope, Record<string, OptionRow>> = {
 
 export const SCOPES = Object.keys(OPTIONS) as OptionScope[];
 
-export function optionRow(name: string): (OptionRow & { scope: OptionScope }) | undefined {
-  const scope = SCOPES.find((candidate) => Object.hasOwn(OPTIONS[candidate], name));
-  return scope && { ...(OPTIONS[scope][name] as OptionRow), scope };
+type ScopedRow = OptionRow & { scope: OptionScope };
+
+let rows: Map<string, ScopedRow> | undefined;
+
+export function optionRow(name: string): ScopedRow | undefined {
+  rows ??= new Map(SCOPES.flatMap((scope) => Object.entries(OPTIONS[scope]).map(([key, row]) => [key, { ...row, scope }])));
+  return rows.get(name);
 }
 
 /** What was set with `-g` or `-s`, and under that what our settings stand for. */
@@ -204,5 +208,6 @@ export type OwnOptions = Partial<Record<'session' | 'window' | 'pane', OptionVal
 /** The value in force: that of the pane, the window or the session, else the global one, else the default. */
 export function effectiveOption(name: string, globals: GlobalOptions, own: OwnOptions = {}): string | undefined {
   const layers = [globals.server, own.pane, own.window, globals.window, own.session, globals.session, globals.settings];
-  return layers.find((layer) => layer && Object.hasOwn(layer, name))?.[name] ?? optionRow(name)?.default;
+  for (const layer of layers) if (layer && Object.hasOwn(layer, name)) return layer[name];
+  return optionRow(name)?.default;
 }

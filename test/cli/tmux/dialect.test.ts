@@ -40,7 +40,7 @@ test('indexes follow the setting, order the sidebar, and spare a pinned workspac
     '9 workspace:1',
   ]);
   await box.call('workspace.action', { workspace_id: 'workspace:3', action: 'pin' });
-  for (const line of ['killw -t 4', 'neww -k -t 4', 'movew -k -s 1 -t 4'])
+  for (const line of ['killw -t @3', 'neww -k -t @3', 'movew -k -s @1 -t @3'])
     expect(await fails(`tmux ${line}`)).toMatch(/is pinned/);
   expect(await ok('tmux lsw -F #I')).toBe('1\n2\n4\n9');
 });

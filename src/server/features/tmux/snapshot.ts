@@ -77,7 +77,7 @@ function describeSurface(core: Core, pipes: Pipes, surface: Surface, selected: b
 }
 
 /** As in tmux, by default that of the program in front. */
-export function windowName(workspace: Workspace): string {
+function windowName(workspace: Workspace): string {
   const focused = focusedSurface(workspace);
   return workspace.customTitle ?? (isTerminal(focused) ? focused.command : surfaceTitle(focused));
 }

@@ -54,7 +54,7 @@ export class TmuxSupport {
   constructor(private readonly core: Core) {
     this.pipes = new Pipes(core.log);
     core.hooks.on('started', () => this.reconcile()).on('edited', () => this.reconcile());
-    core.hooks.on('settled', () => this.loadIfUsed());
+    core.hooks.on('settled', () => this.loadIfUsed()).on('resumed', () => this.loadIfUsed());
     core.hooks.once('restoring', () => {
       this.beginning = 'restored';
     });

@@ -66,7 +66,7 @@ export function parseArgs(syntax: Syntax, words: string[]): Args {
       if (isValued === undefined) throw failure(`${/\w/.test(letter) ? 'unknown' : 'invalid'} flag -${letter}`);
       const value = isValued ? word.slice(at + 1) || words[next++] : '';
       if (value === undefined) throw failure(`-${letter} expects an argument`);
-      flags.set(letter, [...(flags.get(letter) ?? []), value]);
+      flags.set(letter, flags.get(letter)?.concat(value) ?? [value]);
       if (isValued) break;
     }
   }

@@ -15,10 +15,10 @@ const DEFAULT_ALIASES = optionRow('command-alias')?.default.split(',') ?? [];
 
 /** An alias stands for one or more commands, of which the last gets the arguments. */
 function withAlias(words: string[], aliases: string[]): string[][] {
-  const start = `${words[0]}=`;
-  const alias = aliases.find((item) => item.startsWith(start));
+  const [word = ''] = words;
+  const alias = aliases.find((item) => item[word.length] === '=' && item.startsWith(word));
   if (alias === undefined) return [words];
-  const chain = readScript(alias.slice(start.length)).flatMap((line) => line.chain);
+  const chain = readScript(alias.slice(word.length + 1)).flatMap((line) => line.chain);
   chain.at(-1)?.push(...words.slice(1));
   return chain;
 }

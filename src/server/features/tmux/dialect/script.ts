@@ -66,13 +66,19 @@ class Scanner {
       this.take(/(?:[ \t]|\\\n)*/y);
       const format = words[0]?.startsWith('%') && this.take(/#\{[^\n]*\}/y);
       if (format) words.push(format[0]);
-      else if (this.take(/#(?:\\\n|[^\n])*/y)) continue;
-      else if (this.isDone || this.take(/\n/y) || (inBraces && this.text[this.at] === '}')) break;
-      else if (this.take(/;/y)) chain.push([]);
+      else if (this.text[this.at] === '#' && this.take(/#(?:\\\n|[^\n])*/y)) continue;
+      else if (this.isDone || this.skip('\n') || (inBraces && this.text[this.at] === '}')) break;
+      else if (this.skip(';')) chain.push([]);
       else if (this.text[this.at] === '}') throw this.error('syntax error');
-      else words.push(this.take(/\{/y) ? this.readBlock() : this.readWord(inBraces));
+      else words.push(this.skip('{') ? this.readBlock() : this.readWord(inBraces));
     }
     return chain.filter((words) => words.length);
+  }
+
+  private skip(character: string): boolean {
+    const isNext = this.text[this.at] === character;
+    if (isNext) this.at++;
+    return isNext;
   }
 
   private take(pattern: RegExp): RegExpExecArray | null {
@@ -85,7 +91,7 @@ class Scanner {
   /** Commands in braces become one word, to be parsed when they run. */
   private readBlock(): string {
     const { at: start, line } = this;
-    while (!this.take(/\}/y)) {
+    while (!this.skip('}')) {
       if (this.isDone) throw this.error('syntax error', line);
       this.readChain(true);
     }
@@ -94,22 +100,22 @@ class Scanner {
 
   private readWord(inBraces: boolean): string {
     let word = this.readHome();
-    while (!this.isDone && !(inBraces ? /[ \t\n;}]/ : /[ \t\n;]/).test(this.text[this.at] as string)) {
-      if (this.take(/'/y)) word += this.take(/([^']*)'?/y)?.[1]?.replaceAll('\\\n', '');
-      else if (this.take(/"/y)) word += this.readQuoted();
-      else word += this.readCharacter();
+    for (;;) {
+      word += this.take(/[^ \t\n;}'"$\\]*/y)?.[0];
+      if (this.isDone || (inBraces ? ' \t\n;}' : ' \t\n;').includes(this.text[this.at] as string)) return word;
+      if (this.skip("'")) word += this.take(/([^']*)'?/y)?.[1]?.replaceAll('\\\n', '');
+      else word += this.skip('"') ? this.readQuoted() : this.readCharacter();
     }
-    return word;
   }
 
   private readQuoted(): string {
     let text = this.readHome();
-    while (!this.isDone && !this.take(/"/y)) text += this.readCharacter();
+    while (!this.isDone && !this.skip('"')) text += this.take(/[^"$\\]+/y)?.[0] ?? this.readCharacter();
     return text;
   }
 
   private readHome(): string {
-    return this.take(/~(?=[/\s;"']|$)/y) ? homedir() : '';
+    return this.text[this.at] === '~' && this.take(/~(?=[/\s;"']|$)/y) ? homedir() : '';
   }
 
   private readCharacter(): string {

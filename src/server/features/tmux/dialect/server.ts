@@ -129,13 +129,15 @@ export class TmuxServer {
     return { name, sessionId: (namedView ?? window).id, cols, rows, readOnly, attached };
   }
 
+  describeControl(control: Control): TmuxClient {
+    const { name, sessionId = '', size, flags } = control;
+    return { name, sessionId, cols: size?.cols ?? 80, rows: size?.rows ?? 24, readOnly: flags.has('read-only'), control };
+  }
+
   /** People come first, and of those the one last used. */
   get clients(): TmuxClient[] {
     const clients = this.core.clients.all().map((attached) => this.describe(attached));
-    for (const control of this.controls) {
-      const { name, sessionId, size = { cols: 80, rows: 24 }, flags } = control;
-      if (sessionId) clients.push({ name, sessionId, ...size, readOnly: flags.has('read-only'), control });
-    }
+    for (const control of this.controls) if (control.sessionId) clients.push(this.describeControl(control));
     return clients;
   }
 

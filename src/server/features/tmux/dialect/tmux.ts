@@ -103,7 +103,7 @@ export class Tmux {
   async call<Name extends MethodName>(name: Name, params: ParamsOf<Name>, origin?: Origin): Promise<ResultOf<Name>> {
     const { client, signal } = this.caller;
     const result = await this.server.core.call({ connection: client?.connection, signal, ...origin }, name, params);
-    if (name !== 'tmux.set_options') this.server.outdate();
+    this.server.outdate();
     return result;
   }
 
@@ -211,14 +211,19 @@ export class Tmux {
   }
 
   expand(format: string, subject: Subject = {}, { withTime = false } = {}): string {
-    if (!format.includes('#') && !withTime) return format;
+    if (!format.includes('#') && !(withTime && format.includes('%'))) return format;
     const { server, jobs } = this.runtime;
     const { client, control, mouse } = this.caller;
     const isClient = client !== undefined || control !== undefined;
+    // Each field by name, since objects of one shape are several times faster to make and to read.
     const scope = {
-      ...subject,
-      client: subject.client ?? (isClient ? this.clientNear() : undefined),
-      extra: subject.extra ? { ...this.extra, ...subject.extra } : this.extra,
+      session: subject.session,
+      window: subject.window,
+      pane: subject.pane,
+      surface: subject.surface,
+      client: subject.client ?? (client ? server.describe(client) : control && server.describeControl(control)),
+      extra: this.extra,
+      listed: subject.listed,
       snapshot: this.snapshot,
       // A command line has gone before the output could come.
       jobs: isClient || this.isHook ? jobs : undefined,
@@ -238,8 +243,9 @@ export class Tmux {
   list(args: Args, subjects: Subject[], defaultFormat: string): void {
     const filter = args.get('f');
     let text = '';
-    for (const [index, listed] of subjects.entries()) {
-      const subject = { ...listed, extra: { line: String(index), ...listed.extra } };
+    for (const [index, each] of subjects.entries()) {
+      const { session, window, pane, surface, client } = each;
+      const subject = { session, window, pane, surface, client, listed: Object.assign({ line: String(index) }, each.listed) };
       if (filter !== undefined && !isTrue(this.expand(filter, subject))) continue;
       text += `${this.expand(args.get('F') ?? defaultFormat, subject)}\n`;
     }

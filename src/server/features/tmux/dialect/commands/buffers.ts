@@ -84,7 +84,7 @@ export const bufferCommands: TmuxCommand[] = [
     async run(args, tmux) {
       const { buffers } = await tmux.call('buffer.list', {});
       const subjects = buffers.map(({ name, bytes, preview, created_at }) => ({
-        extra: {
+        listed: {
           buffer_name: name,
           buffer_size: String(bytes),
           buffer_created: String(Math.floor(Date.parse(created_at) / 1000)),

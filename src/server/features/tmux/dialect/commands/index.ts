@@ -27,10 +27,10 @@ const listCommands: TmuxCommand = {
     if (commands[0]?.isUnsupported) throw new Error(`unsupported command: ${commands[0].name}`);
     for (const { name, usage } of commands) {
       const [alias = ''] = findTmuxCommand(COMMAND_NAMES, name).aliases;
-      const extra = { command_list_name: name, command_list_alias: alias, command_list_usage: usage };
+      const listed = { command_list_name: name, command_list_alias: alias, command_list_usage: usage };
       const format = args.get('F');
       tmux.printLine(
-        format === undefined ? `${name}${alias && ` (${alias})`} ${usage}` : tmux.expand(format, { extra }),
+        format === undefined ? `${name}${alias && ` (${alias})`} ${usage}` : tmux.expand(format, { listed }),
       );
     }
   },
@@ -65,10 +65,14 @@ const unsupported = (name: string): TmuxCommand => ({
   },
 });
 
-const byName = new Map(tmuxCommands.map((command) => [command.name, command]));
+const byName = new Map(
+  COMMAND_NAMES.flatMap(({ name, aliases }) => {
+    const command = tmuxCommands.find((each) => each.name === name) ?? unsupported(name);
+    return [name, ...aliases].map((word) => [word, command]);
+  }),
+);
 
 /** The command that a name, an alias or the start of a name stands for. */
 export function commandNamed(word: string): TmuxCommand {
-  const name = byName.has(word) ? word : findTmuxCommand(COMMAND_NAMES, word).name;
-  return byName.get(name) ?? unsupported(name);
+  return byName.get(word) ?? (byName.get(findTmuxCommand(COMMAND_NAMES, word).name) as TmuxCommand);
 }

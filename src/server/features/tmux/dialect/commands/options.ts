@@ -1,3 +1,4 @@
+import { storeOptions } from '../store-options.ts';
 import { isUsable } from '../../../../../base/files/executables.ts';
 import { messageOf } from '../../../../../protocol/errors.ts';
 import {
@@ -37,21 +38,25 @@ export function readName(word: string): { name: string; index: string } {
   return { name: only.name, index };
 }
 
-function globalValues(scope: OptionScope, { options }: TmuxSnapshot): OptionValues {
-  const rows = scope === 'window' || scope === 'pane' ? { ...OPTIONS.window, ...OPTIONS.pane } : OPTIONS[scope];
+/** With a name, only what that option has. */
+function globalValues(scope: OptionScope, { options }: TmuxSnapshot, only: string | undefined): OptionValues {
   const set = options[scope === 'pane' ? 'window' : scope];
-  const defaults = Object.entries(rows).flatMap(([name, row]) => {
-    if (row.type !== 'array') return [[name, options.settings[name] ?? row.default]];
-    return keysOf(name, set).length ? [] : Object.entries(arrayItems(name, row.default, 0));
-  });
-  return { ...Object.fromEntries(defaults), ...set };
+  if (only?.startsWith('@')) return set;
+  const rows = scope === 'window' || scope === 'pane' ? [OPTIONS.window, OPTIONS.pane] : [OPTIONS[scope]];
+  const values: OptionValues = {};
+  for (const name of only ? [only] : rows.flatMap(Object.keys)) {
+    const row = optionRow(name);
+    if (row?.type === 'array' && keysOf(name, set).length === 0) Object.assign(values, arrayItems(name, row.default, 0));
+    else if (row && row.type !== 'array') values[name] = options.settings[name] ?? row.default;
+  }
+  return Object.assign(values, set);
 }
 
 function findLevel(args: Args, tmux: Tmux, name: string | undefined, forWindow: boolean): Level {
   const byFlags = args.has('s') ? 'server' : args.has('p') ? 'pane' : forWindow || args.has('w') ? 'window' : 'session';
   const declared = optionRow(name ?? '')?.scope ?? HOOKS.get(name ?? '');
   const scope = declared === 'pane' && byFlags !== 'pane' ? 'window' : (declared ?? byFlags);
-  const globals = globalValues(scope, tmux.snapshot);
+  const globals = globalValues(scope, tmux.snapshot, name);
   if (scope === 'server' || args.has('g')) return { scope, own: globals, inherited: {} };
   const target = args.get('t');
   const place = tmux.findIfAny(target, forWindow ? 'window' : 'pane');
@@ -61,7 +66,9 @@ function findLevel(args: Args, tmux: Tmux, name: string | undefined, forWindow: 
 }
 
 const keysOf = (name: string, values: OptionValues): string[] =>
-  Object.keys(values).filter((key) => key === name || key.startsWith(`${name}[`));
+  name.startsWith('@')
+    ? [name].filter((key) => key in values)
+    : Object.keys(values).filter((key) => key === name || key.startsWith(`${name}[`));
 
 const sortKey = (key: string): string => key.replace(/\d+(?=\]$)/, (index) => index.padStart(10, '0'));
 
@@ -93,23 +100,22 @@ function checkedValue(row: OptionRow, value: string | undefined, old: string): s
   }
 }
 
-function changesFor(args: Args, word: string, value: string | undefined, level: Level): Record<string, string | null> {
-  const { name, index } = readName(word);
+function changesFor(args: Args, name: string, index: string, value: string | undefined, level: Level): Record<string, string | null> {
   const { own, inherited } = level;
   const key = name + index;
   const row = optionRow(name) ?? { type: HOOKS.has(name) ? 'array' : 'text', default: '' };
-  if (index && row.type !== 'array') throw new Error(`not an array: ${word}`);
+  if (index && row.type !== 'array') throw new Error(`not an array: ${key}`);
   const existing = keysOf(key, own);
-  const cleared = Object.fromEntries(existing.map((each) => [each, null]));
+  const cleared = (): Record<string, null> => Object.fromEntries(existing.map((each) => [each, null]));
   // The other items of an array may be defaults, which count only while none is set.
-  const kept = Object.fromEntries(keysOf(name, own).map((each) => [each, own[each] as string]));
-  if (args.has('u') || args.has('U')) return { ...kept, ...cleared };
-  if (args.has('o') && existing.length) throw new Error(`already set: ${word}`);
+  const kept = row.type === 'array' && Object.fromEntries(keysOf(name, own).map((each) => [each, own[each] as string]));
+  if (args.has('u') || args.has('U')) return { ...kept, ...cleared() };
+  if (args.has('o') && existing.length) throw new Error(`already set: ${key}`);
   const checked = checkedValue(row, value, own[key] ?? inherited[key] ?? '');
   if (name === 'default-shell' && !(checked.startsWith('/') && isUsable(checked, 'isFile')))
     throw new Error(`not a suitable shell: ${checked}`);
   if (row.type === 'array' && !index) {
-    if (!args.has('a')) return { ...cleared, ...arrayItems(name, checked, 0) };
+    if (!args.has('a')) return { ...cleared(), ...arrayItems(name, checked, 0) };
     const last = Math.max(-1, ...existing.map((each) => Number(each.slice(name.length + 1, -1))));
     return {
       ...kept,
@@ -130,21 +136,18 @@ const quietly = (args: Args, error: unknown): void => {
 };
 
 async function setOption(args: Args, tmux: Tmux, forWindow: boolean): Promise<void> {
-  const place = tmux.findIfAny(args.get('t'), forWindow ? 'window' : 'pane');
   const [written = '', given] = args.operands;
+  const isFormat = args.has('F') || written.includes('#');
+  const place = isFormat ? tmux.findIfAny(args.get('t'), forWindow ? 'window' : 'pane') : undefined;
   const word = tmux.expand(written, place);
   const value = given !== undefined && args.has('F') ? tmux.expand(given, place) : given;
-  const { name } = readName(word);
+  const { name, index } = readName(word);
   const level = findLevel(args, tmux, name, forWindow);
-  const values = changesFor(
-    args,
-    word,
+  const values = changesFor(args, name, index,
     value && HOOKS.has(name) ? storedText(tmux.parseScript(value).flat()) : value,
     level,
   );
-  const owner = { surface_id: level.place?.surface.id, view_id: level.place?.session.id };
-  await tmux.call('tmux.set_options', { scope: level.scope, ...owner, values });
-  if (!name.startsWith('@')) tmux.server.events.emit('configured');
+  storeOptions(tmux.server, level, values);
   if (tmux.caller.isTyped && !tmux.isHook && !hasEffect(name))
     tmux.caller.printError(`${name} has no effect in programa`);
 }
@@ -153,17 +156,18 @@ async function showOptions(args: Args, tmux: Tmux, forWindow: boolean, onlyHooks
   const [word] = args.operands;
   const { name, index = '' } = word === undefined ? {} : readName(word);
   const { own, inherited, place, scope } = findLevel(args, tmux, name, forWindow);
-  const values = { ...(args.has('A') && inherited), ...own };
+  const values = args.has('A') ? { ...inherited, ...own } : own;
   const sorted = (keys: string[]): string[] => keys.sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
   // Globally, a hook that is not set is listed by its name alone.
   const keysOfHook = (hook: string): string[] => {
     const keys = sorted(keysOf(hook + index, values));
     return keys.length || place || index || args.has('v') ? keys : [hook];
   };
-  const hooks = [...HOOKS].filter(([, of]) => scope !== 'server' && (of === 'session') === (scope === 'session'));
+  const hooks = (): string[] =>
+    [...HOOKS.keys()].filter((hook) => scope !== 'server' && (HOOKS.get(hook) === 'session') === (scope === 'session'));
   const all = (): string[] => [
     ...(onlyHooks ? [] : sorted(Object.keys(values).filter((key) => !HOOKS.has(withoutIndex(key))))),
-    ...(onlyHooks || args.has('H') ? hooks.flatMap(([hook]) => keysOfHook(hook)) : []),
+    ...(onlyHooks || args.has('H') ? hooks().flatMap(keysOfHook) : []),
   ];
   const keys = !name ? all() : HOOKS.has(name) ? keysOfHook(name) : sorted(keysOf(name + index, values));
   if (name?.startsWith('@') && !keys.length) throw new Error(`invalid option: ${word}`);

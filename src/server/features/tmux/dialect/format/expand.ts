@@ -132,7 +132,9 @@ class Expansion {
     for (let at = 0; at < format.length; at++) {
       const next = format[at + 1];
       if (format[at] !== '#' || next === undefined) {
-        text += format[at];
+        const end = format.indexOf('#', at + 1);
+        text += format.slice(at, end < 0 ? undefined : end);
+        at = end < 0 ? format.length : end - 1;
       } else if (next === '{') {
         const end = indexOutside(format, '}', at + 2);
         if (end < 0) break;
@@ -165,6 +167,7 @@ class Expansion {
   }
 
   private replace(inner: string, scope: Scope): string {
+    if (/^[\w@-]+$/.test(inner)) return lookUp(inner, scope) ?? '';
     const { modifiers: written, body } = readModifiers(inner);
     const modifiers = written.map(({ name, args }) => ({ name, args: args.map((arg) => this.expand(arg, scope)) }));
     const named = (wanted: string): Modifier[] => modifiers.filter(({ name }) => name === wanted);
@@ -238,5 +241,5 @@ class Expansion {
 
 /** `withTime` also fills in `%H` and the like, as `display-message` does. */
 export function expandFormat(format: string, scope: Scope, withTime: boolean): string {
-  return new Expansion().expand(withTime ? formatTime(format, new Date()) : format, scope);
+  return new Expansion().expand(withTime && format.includes('%') ? formatTime(format, new Date()) : format, scope);
 }

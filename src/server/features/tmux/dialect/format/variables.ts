@@ -13,12 +13,15 @@ import type { Alert, TmuxClient, TmuxServer } from '../server.ts';
 /** What a format is about. Variables of a part that is missing are empty. */
 export interface Subject extends Partial<Place> {
   client?: TmuxClient;
-  extra?: Record<string, string>;
+  /** The variables of one line of a list. */
+  listed?: Record<string, string>;
 }
 
 export interface Scope extends Subject {
   snapshot: TmuxSnapshot;
   server: TmuxServer;
+  /** Those of a hook or a file. */
+  extra?: Record<string, string>;
   mouse?: Caller['mouse'];
   /** Without it, `#()` is empty. */
   jobs?: Jobs;
@@ -200,6 +203,7 @@ export function lookUp(name: string, scope: Scope): string | undefined {
   if (option !== undefined) return optionRow(name)?.type === 'flag' ? String(Number(option === 'on')) : option;
 
   const value =
+    entry(scope.listed, name) ??
     entry(scope.extra, name) ??
     entry(ofServer, name)?.(scope) ??
     (surface && entry(ofPlace, name)?.(scope as Placed)) ??
