@@ -63,7 +63,7 @@ class Scanner {
     const chain: string[][] = [[]];
     for (;;) {
       const words = chain.at(-1) as string[];
-      this.take(/(?:[ \t]|\\\n)*/y);
+      this.run(/(?:[ \t]|\\\n)*/y);
       const format = words[0]?.startsWith('%') && this.take(/#\{[^\n]*\}/y);
       if (format) words.push(format[0]);
       else if (this.text[this.at] === '#' && this.take(/#(?:\\\n|[^\n])*/y)) continue;
@@ -79,6 +79,15 @@ class Scanner {
     const isNext = this.text[this.at] === character;
     if (isNext) this.at++;
     return isNext;
+  }
+
+  /** As `take`, for a pattern that always matches and has no groups. It makes less garbage. */
+  private run(pattern: RegExp): string {
+    const start = this.at;
+    pattern.lastIndex = start;
+    pattern.test(this.text);
+    this.at = pattern.lastIndex;
+    return this.text.slice(start, this.at);
   }
 
   private take(pattern: RegExp): RegExpExecArray | null {
@@ -101,7 +110,7 @@ class Scanner {
   private readWord(inBraces: boolean): string {
     let word = this.readHome();
     for (;;) {
-      word += this.take(/[^ \t\n;}'"$\\]*/y)?.[0];
+      word += this.run(/[^ \t\n;}'"$\\]*/y);
       if (this.isDone || (inBraces ? ' \t\n;}' : ' \t\n;').includes(this.text[this.at] as string)) return word;
       if (this.skip("'")) word += this.take(/([^']*)'?/y)?.[1]?.replaceAll('\\\n', '');
       else word += this.skip('"') ? this.readQuoted() : this.readCharacter();
@@ -110,7 +119,7 @@ class Scanner {
 
   private readQuoted(): string {
     let text = this.readHome();
-    while (!this.isDone && !this.skip('"')) text += this.take(/[^"$\\]+/y)?.[0] ?? this.readCharacter();
+    while (!this.isDone && !this.skip('"')) text += this.run(/[^"$\\]*/y) || this.readCharacter();
     return text;
   }
 
@@ -133,7 +142,19 @@ class Scanner {
   }
 }
 
-/** The lines that `%if` lets through. `NAME=value` becomes the `set-environment` that it stands for. */
+/** `NAME=value` becomes the `set-environment` that it stands for. */
+function withAssignment(words: string[], { assigned }: Scanner): string[][] {
+  const isHidden = words[0] === '%hidden';
+  const [first = '', ...rest] = words.slice(Number(isHidden));
+  const [, name, value = ''] = ASSIGNMENT.exec(first) ?? [];
+  if (!name) return [words];
+  assigned.set(name, value);
+  return [['set-environment', isHidden ? '-gh' : '-g', name, value], ...(rest.length ? [rest] : [])];
+}
+
+const mayAssign = (words: string[]): boolean => words[0] === '%hidden' || !!words[0]?.includes('=');
+
+/** The lines that `%if` lets through. */
 export function readScript(text: string, options: ScriptOptions = {}): ScriptLine[] {
   const scanner = new Scanner(text, options);
   const lines: ScriptLine[] = [];
@@ -141,15 +162,6 @@ export function readScript(text: string, options: ScriptOptions = {}): ScriptLin
   const branches: ('chosen' | 'waiting' | 'passed')[] = [];
   const isActive = (): boolean => branches.every((branch) => branch === 'chosen');
   const decide = (format = ''): 'chosen' | 'waiting' => (options.holds?.(format) ? 'chosen' : 'waiting');
-
-  const withAssignment = (words: string[]): string[][] => {
-    const isHidden = words[0] === '%hidden';
-    const [first = '', ...rest] = words.slice(Number(isHidden));
-    const [, name, value = ''] = ASSIGNMENT.exec(first) ?? [];
-    if (!name) return [words];
-    scanner.assigned.set(name, value);
-    return [['set-environment', isHidden ? '-gh' : '-g', name, value], ...(rest.length ? [rest] : [])];
-  };
 
   while (!scanner.isDone) {
     const { line } = scanner;
@@ -163,7 +175,7 @@ export function readScript(text: string, options: ScriptOptions = {}): ScriptLin
       if (word === '%endif') continue;
       branches.push(branch !== 'waiting' ? 'passed' : word === '%else' ? 'chosen' : decide(format));
     } else if (word !== undefined && isActive()) {
-      lines.push({ line, chain: chain.flatMap(withAssignment) });
+      lines.push({ line, chain: chain.some(mayAssign) ? chain.flatMap((words) => withAssignment(words, scanner)) : chain });
     }
   }
   if (branches.length) throw scanner.error('syntax error');

@@ -78,6 +78,8 @@ export class Tmux {
 
   private depth = 0;
   private steps = 0;
+  /** Most commands of a run have no target, and so the same one. */
+  private lastFound: { snapshot: TmuxSnapshot; current: Mark | undefined; place: Place } | undefined;
 
   constructor(
     readonly runtime: Runtime,
@@ -147,15 +149,18 @@ export class Tmux {
   }
 
   find(written: string | undefined, kind: TargetKind): Place {
-    const { current, caller } = this;
-    const { sessions } = this.snapshot;
+    const { current, caller, snapshot, lastFound } = this;
+    if (!written && lastFound?.snapshot === snapshot && lastFound.current === current) return lastFound.place;
+    const { sessions } = snapshot;
     const ownId = caller.client ? this.server.describe(caller.client).sessionId : caller.control?.sessionId;
     const window_id = ownId ?? caller.windowId;
     const rank = ({ id, key }: TmuxSession): number => (id === (current?.sessionId ?? ownId) ? 2 : Number(key));
     const ranked = sessions.some(({ group }) => group) ? sessions.toSorted((a, b) => rank(b) - rank(a)) : sessions;
     const here: Here[] = [window_id ? { window_id } : { surface_id: this.callerId }];
     if (current) here.unshift({ surface_id: current.surfaceId, window_id: current.sessionId });
-    return findIn(ranked, this.namedPane(written), kind, here);
+    const place = findIn(ranked, this.namedPane(written), kind, here);
+    if (!written) this.lastFound = { snapshot, current, place };
+    return place;
   }
 
   private namedPane(target: string | undefined): string | undefined {
