@@ -97,6 +97,18 @@ test('hooks and groups outlive a restart, which does not run tmux.conf again', a
   await expect.poll(() => ok('tmux ls -F #S:#{@runs}:#{@name}')).toBe('view:x:again\nwork:x:again');
 });
 
+test('after a restore, tmux.conf decides the global options anew', async (t) => {
+  const box = sandbox(t);
+  const { ok } = commandsIn(box);
+  const file = '.config/programa/tmux.conf';
+  box.write(file, 'set -ag @runs old\n');
+  await ok('tmux new -d -s work ; set @own kept');
+  await ok('kill-server --force');
+  box.write(file, 'set -ag @runs new\n');
+  await box.open();
+  await expect.poll(() => ok('tmux ls -F #S:#{@runs}:#{@own}')).toBe('work:new:kept');
+});
+
 test('an option with no effect says so to a person, and not to a script', async (t) => {
   const { box } = await started(t);
   const words = ['tmux', 'set', '-g', 'status-position', 'top', ';', 'set', '-g', 'status-left', 'x'];

@@ -117,6 +117,7 @@ export class Dispatcher {
   /** As `dispatch`, for a feature. Nothing else runs meanwhile, unless the method waits. */
   async call<Name extends MethodName>(origin: Origin, name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
     const method = this.methods.get(name) as Method;
+    this.core.pendingRestore.finish();
     this.nobody ??= new Connection(new Socket(), () => {});
     const { connection = this.nobody, viewOf, signal } = origin;
     this.checkAllowed(connection, method);

@@ -70,15 +70,16 @@ export class Dialect {
 
   /** The server has its first windows. */
   begin(beginning: Beginning): void {
-    const isDue = !this.hasRunConfig && beginning !== 'taken over';
+    const isDue = beginning === 'restored' || (beginning === 'new' && !this.hasRunConfig);
     this.hasRunConfig = true;
-    if (isDue && beginning === 'restored') forgetLastConfig(this.runtime);
+    if (beginning === 'restored') forgetLastConfig(this.runtime);
     this.server.events.emit('configured');
     if (isDue) setImmediate(() => void runConfig(this.runtime, {}));
   }
 
   private async runWords(tmux: Tmux, { argv, files }: Pick<Invocation, 'argv' | 'files'>): Promise<void> {
     const { server } = this;
+    server.core.pendingRestore.finish();
     // As in tmux, only the caller who has started the server waits for its configuration.
     if (!this.hasRunConfig && server.core.state.windows.length === 0) {
       this.hasRunConfig = true;
