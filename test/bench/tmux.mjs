@@ -43,7 +43,10 @@ export async function controlModeRows(mux) {
     'set -g @bench N',
     'show -gv @bench',
   ];
-  const batch = Array.from({ length: COMMAND_COUNT }, (_, index) => `${commands[index % commands.length].replace('N', index)}\n`).join('');
+  const batch = Array.from(
+    { length: COMMAND_COUNT },
+    (_, index) => `${commands[index % commands.length].replace('N', index)}\n`,
+  ).join('');
   const times = [];
   for (let index = 0; index < BATCH_COUNT; index++) {
     await sleep(100);

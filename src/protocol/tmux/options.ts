@@ -196,7 +196,9 @@ type ScopedRow = OptionRow & { scope: OptionScope };
 let rows: Map<string, ScopedRow> | undefined;
 
 export function optionRow(name: string): ScopedRow | undefined {
-  rows ??= new Map(SCOPES.flatMap((scope) => Object.entries(OPTIONS[scope]).map(([key, row]) => [key, { ...row, scope }])));
+  rows ??= new Map(
+    SCOPES.flatMap((scope) => Object.entries(OPTIONS[scope]).map(([key, row]) => [key, { ...row, scope }])),
+  );
   return rows.get(name);
 }
 

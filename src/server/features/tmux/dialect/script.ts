@@ -175,7 +175,10 @@ export function readScript(text: string, options: ScriptOptions = {}): ScriptLin
       if (word === '%endif') continue;
       branches.push(branch !== 'waiting' ? 'passed' : word === '%else' ? 'chosen' : decide(format));
     } else if (word !== undefined && isActive()) {
-      lines.push({ line, chain: chain.some(mayAssign) ? chain.flatMap((words) => withAssignment(words, scanner)) : chain });
+      lines.push({
+        line,
+        chain: chain.some(mayAssign) ? chain.flatMap((words) => withAssignment(words, scanner)) : chain,
+      });
     }
   }
   if (branches.length) throw scanner.error('syntax error');

@@ -131,7 +131,14 @@ export class TmuxServer {
 
   describeControl(control: Control): TmuxClient {
     const { name, sessionId = '', size, flags } = control;
-    return { name, sessionId, cols: size?.cols ?? 80, rows: size?.rows ?? 24, readOnly: flags.has('read-only'), control };
+    return {
+      name,
+      sessionId,
+      cols: size?.cols ?? 80,
+      rows: size?.rows ?? 24,
+      readOnly: flags.has('read-only'),
+      control,
+    };
   }
 
   /** People come first, and of those the one last used. */

@@ -30,7 +30,9 @@ export function storeOptions(
   let options = tmuxGlobals(core.state).options[scope === 'pane' ? 'window' : scope];
   if (place && scope !== 'server') {
     const { window, workspace, surface } = core.find.surface({ surface_id: place.surface.id });
-    const data = tmuxData({ session: namedViewOf(window, place.session.id) ?? window, window: workspace, pane: surface }[scope]);
+    const data = tmuxData(
+      { session: namedViewOf(window, place.session.id) ?? window, window: workspace, pane: surface }[scope],
+    );
     options = data.options ??= {};
     // That option is whether the workspace has a title of its own.
     const renames = values['automatic-rename'];

@@ -250,7 +250,14 @@ export class Tmux {
     let text = '';
     for (const [index, each] of subjects.entries()) {
       const { session, window, pane, surface, client } = each;
-      const subject = { session, window, pane, surface, client, listed: Object.assign({ line: String(index) }, each.listed) };
+      const subject = {
+        session,
+        window,
+        pane,
+        surface,
+        client,
+        listed: Object.assign({ line: String(index) }, each.listed),
+      };
       if (filter !== undefined && !isTrue(this.expand(filter, subject))) continue;
       text += `${this.expand(args.get('F') ?? defaultFormat, subject)}\n`;
     }

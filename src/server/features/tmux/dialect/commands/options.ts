@@ -1,4 +1,3 @@
-import { storeOptions } from '../store-options.ts';
 import { isUsable } from '../../../../../base/files/executables.ts';
 import { messageOf } from '../../../../../protocol/errors.ts';
 import {
@@ -16,6 +15,7 @@ import { hasEffect } from '../effects.ts';
 import { HOOKS, withoutIndex } from '../hooks.ts';
 import { storedText } from '../parse.ts';
 import { quoteWord } from '../script.ts';
+import { storeOptions } from '../store-options.ts';
 import { markOf, type Tmux, type TmuxCommand } from '../tmux.ts';
 
 /** The set of options that a command's flags pick out. */
@@ -46,7 +46,8 @@ function globalValues(scope: OptionScope, { options }: TmuxSnapshot, only: strin
   const values: OptionValues = {};
   for (const name of only ? [only] : rows.flatMap(Object.keys)) {
     const row = optionRow(name);
-    if (row?.type === 'array' && keysOf(name, set).length === 0) Object.assign(values, arrayItems(name, row.default, 0));
+    if (row?.type === 'array' && keysOf(name, set).length === 0)
+      Object.assign(values, arrayItems(name, row.default, 0));
     else if (row && row.type !== 'array') values[name] = options.settings[name] ?? row.default;
   }
   return Object.assign(values, set);
@@ -100,7 +101,13 @@ function checkedValue(row: OptionRow, value: string | undefined, old: string): s
   }
 }
 
-function changesFor(args: Args, name: string, index: string, value: string | undefined, level: Level): Record<string, string | null> {
+function changesFor(
+  args: Args,
+  name: string,
+  index: string,
+  value: string | undefined,
+  level: Level,
+): Record<string, string | null> {
   const { own, inherited } = level;
   const key = name + index;
   const row = optionRow(name) ?? { type: HOOKS.has(name) ? 'array' : 'text', default: '' };
@@ -143,7 +150,10 @@ async function setOption(args: Args, tmux: Tmux, forWindow: boolean): Promise<vo
   const value = given !== undefined && args.has('F') ? tmux.expand(given, place) : given;
   const { name, index } = readName(word);
   const level = findLevel(args, tmux, name, forWindow);
-  const values = changesFor(args, name, index,
+  const values = changesFor(
+    args,
+    name,
+    index,
     value && HOOKS.has(name) ? storedText(tmux.parseScript(value).flat()) : value,
     level,
   );
