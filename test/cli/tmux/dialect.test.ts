@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PROMPT, sandbox } from '../../support/sandbox.ts';
+import { isRunning, PROMPT, sandbox } from '../../support/sandbox.ts';
 import { commandsIn, started } from '../support.ts';
 
 /* Where the dialect meets what tmux does not have. The rest is in differential.test.ts. */
@@ -90,7 +90,7 @@ test('-f is read when the server starts, and the commands of run-shell reach tha
 test('hooks and groups outlive a restart, which does not run tmux.conf again', async (t) => {
   const box = sandbox(t);
   const { ok } = commandsIn(box);
-  box.write('.config/programa/tmux.conf', 'set -ag @runs x\nset-hook -g window-renamed "set -gF @name #W"\n');
+  box.write('.config/programa/tmux.conf', 'set -ag @runs x\nset-hook -g window-renamed "set -gF @name \'#W\'"\n');
   await ok('tmux new -d -s work ; new -d -s view -t work');
   await ok('restart-server');
   await ok('rename-workspace again');
@@ -103,7 +103,9 @@ test('after a restore, tmux.conf decides the global options anew', async (t) => 
   const file = '.config/programa/tmux.conf';
   box.write(file, 'set -ag @runs old\n');
   await ok('tmux new -d -s work ; set @own kept');
-  await ok('kill-server --force');
+  const pid = Number(await ok('tmux display -p #{pid}'));
+  process.kill(pid, 'SIGTERM');
+  await expect.poll(() => isRunning(pid)).toBe(false);
   box.write(file, 'set -ag @runs new\n');
   await box.open();
   await expect.poll(() => ok('tmux ls -F #S:#{@runs}:#{@own}')).toBe('work:new:kept');

@@ -40,7 +40,8 @@ control_end | grep -v window-close
 tmux new -d -s work -n one cat
 control_start attach -t work
 for name in attached session-changed detached; do quiet set-hook -g client-$name "run -b 'echo #{hook} >>hooks'"; done
-echo detach | quiet -C attach -t work >/dev/null
+{ until_true 'grep -q ^%client-session-changed control.out'; echo detach; until_true 'grep -q ^%client-detached control.out'; } |
+  quiet -C attach -t work >/dev/null
 until_true 'grep -q ^%client-detached control.out && [ "$(cat hooks 2>&1 | wc -l)" = 3 ]'
 sort hooks
 control_end | grep '^%client'

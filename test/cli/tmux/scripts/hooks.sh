@@ -97,7 +97,7 @@ tmux selectp -m -t %1 \; lsp -a -F '#D #{pane_marked} #{pane_marked_set} #{windo
 tmux display -p -t '~' '#D' \; joinp -h -t %3 \; lsp -a -F '#W #D'
 tmux selectp -M \; display -p '#{pane_marked_set}'
 tmux selectp -m -t %2 \; swapw -t two \; lsw -F '#I #W'
-tmux selectp -m -t %2 \; display -p '#{pane_marked_set}'
+newer tmux selectp -m -t %2 \; display -p '#{pane_marked_set}'
 
 ## command-alias
 tmux new -d -s work cat \; set -s 'command-alias[100]' 'say=display -p' \; set -sa command-alias 'twice=display -p 1 ; display -p 2'
