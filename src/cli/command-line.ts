@@ -98,14 +98,14 @@ export class CommandLine {
 }
 
 /** One line of a batch, whose own global flags are the defaults. */
-async function runLine(argv: string[], batch: Context): Promise<number> {
+async function runLine(argv: string[], batch: Context): Promise<Context> {
   const { globals, words } = readGlobals(argv);
   if (globals.socket || globals.L || globals.host) throw new UsageError('a line of a batch cannot name another server');
   const steps = (await new CommandLine().parse(words)) ?? [];
   const alone = steps.find(({ command }) => command.runsAlone);
   if (alone) throw new UsageError(`${alone.command.name} cannot run in a batch`);
   const given = Object.entries(globals).filter(([, value]) => value !== undefined);
-  return (await runSteps(steps, { ...batch.globals, ...Object.fromEntries(given) }, batch)).exitCode;
+  return runSteps(steps, { ...batch.globals, ...Object.fromEntries(given) }, batch);
 }
 
 async function runSteps(steps: Step[], globals: Globals, batch?: Context): Promise<Context> {

@@ -42,16 +42,20 @@ export class Context {
   chainTarget?: Target;
   /** Runs after the last command of the chain. */
   finale?: () => Promise<void>;
-  /** Runs another command line over this connection, and returns its exit code. */
-  runLine: (argv: string[]) => Promise<number> = () => Promise.reject(new Error('no command line is running'));
+  /** Runs another command line over this connection, and returns its context. */
+  runLine: (argv: string[]) => Promise<Context> = () => Promise.reject(new Error('no command line is running'));
+  /** In a batch, the answer that `callAhead` has not waited for. */
+  answer?: Promise<unknown>;
+  /** Of a batch. It is kept only while keys are on their way, since those leave it as it is. */
+  knownTree?: ResultOf<'system.tree'>;
   private connection?: Promise<SocketClient>;
 
-  /** It shares the connection of a `parent`. */
+  /** It shares the connection of the `batch` that it is a line of. */
   constructor(
     readonly globals: Globals,
-    parent?: Context,
+    private readonly batch?: Context,
   ) {
-    this.connection = parent?.connection;
+    this.connection = batch?.connection;
     this.socket = chooseSocket({ socket: globals.socket, name: globals.L });
     this.endpoint = localEndpoint(this.socket.path);
     this.out = new Output(globals.json ?? false, globals['id-format']);
@@ -68,12 +72,27 @@ export class Context {
   }
 
   readonly call: SocketClient['call'] = async (method, params, options) => {
+    if (this.batch) this.batch.knownTree = undefined;
     const client = await this.connect();
     return client.call(method, params, options).catch((error: unknown) => {
       if (hasCode(error, 'method_not_found')) return withUpgradeAdvice(client, error);
       throw error;
     });
   };
+
+  /** For a method that the server carries out at once, and that prints only with `--json`. A batch goes on meanwhile. */
+  async callAhead<Name extends MethodName>(method: Name, params: ParamsOf<Name>): Promise<void> {
+    if (!this.batch || this.globals.json || this.isFollowed) return this.out.result(await this.call(method, params));
+    this.answer = (await this.connect()).call(method, params);
+    // The batch reports a failure, once it has printed the lines before.
+    this.answer.catch(() => {});
+  }
+
+  async tree(): Promise<ResultOf<'system.tree'>> {
+    const tree = this.batch?.knownTree ?? (await this.call('system.tree', { all_windows: true }));
+    if (this.batch) this.batch.knownTree = tree;
+    return tree;
+  }
 
   /** Calls a method, and prints `OK` with the handles of these objects, or what a dry run would end. */
   async perform<Name extends MethodName>(

@@ -9,10 +9,15 @@ declare global {
   var programaPrinted: Record<1 | 2, Buffer[]> | undefined;
 }
 
+export interface Captured<Value> {
+  value?: Value;
+  error?: unknown;
+  stdout: string;
+  stderr: string;
+}
+
 /** Runs the work, and returns what it printed in place of printing that. */
-export async function capture<Value>(
-  work: () => Promise<Value>,
-): Promise<{ value?: Value; error?: unknown; stdout: string; stderr: string }> {
+export async function capture<Value>(work: () => Promise<Value>): Promise<Captured<Value>> {
   const printed = { 1: [], 2: [] };
   globalThis.programaPrinted = printed;
   const outcome = await (async () => ({ value: await work() }))().catch((error: unknown) => ({ error }));
@@ -24,9 +29,9 @@ export async function capture<Value>(
  * Writes all of the text before it returns, so an exit never cuts it short.
  * `process.stdout` would not promise that, and takes milliseconds to set up.
  */
-function writeAll(descriptor: 1 | 2, text: string | Buffer): void {
+function writeAll(descriptor: 1 | 2, text: string | Buffer, isCapturable = true): void {
   const bytes = typeof text === 'string' ? Buffer.from(text) : text;
-  if (globalThis.programaPrinted?.[descriptor].push(bytes)) return;
+  if (isCapturable && globalThis.programaPrinted?.[descriptor].push(bytes)) return;
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);
@@ -43,6 +48,7 @@ function writeAll(descriptor: 1 | 2, text: string | Buffer): void {
 
 export const print = (text: string | Buffer): void => writeAll(1, text);
 export const printLine = (line: string): void => writeAll(1, `${line}\n`);
+export const printPastCapture = (line: string): void => writeAll(1, `${line}\n`, false);
 export const printToStderr = (bytes: Buffer): void => writeAll(2, bytes);
 export const printError = (line: string): void => writeAll(2, `${line}\n`);
 

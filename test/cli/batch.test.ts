@@ -39,6 +39,19 @@ test('a line that fails names its cause, and the others still run', async (t) =>
   expect(code).toBe(1);
 });
 
+test('keys that are sent ahead keep their order, their failures, and up with the layout', async (t) => {
+  const { box } = await started(t);
+  const lines = [
+    ...['send-keys -t work a', 'send-keys --surface surface:99 b', 'send-keys --window work c', 'send-keys -t work d'],
+    ...['new -d -s other', 'send-keys -t other e', 'send-keys -t work f'],
+  ];
+  const { code, results } = await batch(box, lines.join('\n'));
+  expect(results.map(({ line, error }) => error?.code ?? line)).toEqual([1, 'not_found', 3, 4, 5, 6, 7]);
+  expect(code).toBe(1);
+  await box.waitForText({ window_id: 'work' }, '> acdf');
+  await box.waitForText({ window_id: 'other' }, '> e');
+});
+
 test('a script can read each result before it writes the next command', async (t) => {
   const { box } = await started(t);
   const child = spawn('programa', ['--json', 'batch'], { env: box.env });

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, truncateSync } from 'node:fs';
 import { expect, type TestContext, test } from 'vitest';
 import type { HostTerminal } from '../support/host-terminal.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
@@ -28,6 +28,9 @@ class Watcher {
   async runIn(opening: Promise<{ surface_id: string }>): Promise<void> {
     this.surface_id = (await opening).surface_id;
     await this.box.waitForText(this, 'in-');
+    // A new terminal gets its size in pixels just after its program has started.
+    await this.sizes();
+    truncateSync(this.log);
   }
 
   /** The sizes that it has been told of, as rows and columns. */
@@ -140,16 +143,11 @@ test('a view of its own holds against scripts, and through bound commands, a res
   });
 });
 
-test('a terminal with another size of cell is no news to a workspace until that is shown', async (t) => {
-  const { box, desktop, left, docs } = await desk(t);
-  await detach(desktop);
-  const other = box.spawnInPty('programa', ['attach'], DESKTOP);
-  other.emulator.parser.registerCsiHandler({ final: 't' }, ([asked]) => {
-    if (asked === 16) other.type('\x1b[6;20;10t');
-    return true;
-  });
+test('another size of cell is no news to a workspace until that is shown', async (t) => {
+  const { desktop, left, docs } = await desk(t);
+  desktop.type('\x1b[6;20;10t');
   await expect.poll(() => left.sizes()).toHaveLength(1);
   expect(await docs.sizes()).toEqual([]);
-  await choose(other, 'docs');
+  await choose(desktop, 'docs');
   await expect.poll(() => docs.sizes()).toHaveLength(1);
 });

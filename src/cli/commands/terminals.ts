@@ -103,7 +103,7 @@ export const terminals: Family = {
       async run(args, context) {
         const format = args.H ? 'hex' : args.l ? 'literal' : 'keys';
         const params = { ...(await resolveTarget(args, context)), keys: args.keys, format, repeat: args.N } as const;
-        context.out.result(await context.call('surface.send_keys', params));
+        await context.callAhead('surface.send_keys', params);
       },
     }),
     defineCommand({

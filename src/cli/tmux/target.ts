@@ -8,7 +8,7 @@ export async function findTarget(
   target: string | undefined,
   kind: TargetKind,
 ): Promise<Found<ResultOf<'system.tree'>['windows'][number]>> {
-  const { windows } = await context.call('system.tree', { all_windows: true });
+  const { windows } = await context.tree();
   const namesPlace = /[.{](top|bottom|left|right|up|down)/.test(target ?? '');
   for (const { id, panes } of namesPlace ? windows.flatMap(({ workspaces }) => workspaces) : []) {
     const listed = await context.call('pane.list', { workspace_id: id });

@@ -34,7 +34,7 @@ interface Declaration<Name extends string, Params extends z.ZodRawShape, Result 
   aliases?: Record<string, string>;
   /** False when a public method has no MCP tool. An internal one never has. */
   tool?: ToolPolicy | false;
-  /** It changes only what the interface says, so no terminal has to be looked at afterwards. */
+  /** It changes nothing of the layout, so no terminal has to be looked at afterwards. */
   displayOnly?: boolean;
   /** Success gets no reply: for the traffic of attached clients. */
   oneWay?: boolean;

@@ -38,6 +38,7 @@ export const terminalMethods = [
     name: 'surface.send_keys',
     description: "Send a list of keys, as tmux's send-keys does: each item is a tmux key name, or else text.",
     effect: 'destructive',
+    displayOnly: true,
     params: () => ({
       keys: z.array(z.string()).describe('Like ["ls", "Enter"] or ["C-c"]'),
       ...onSurface,
