@@ -56,7 +56,7 @@ export class Context {
     private readonly batch?: Context,
   ) {
     this.connection = batch?.connection;
-    this.socket = chooseSocket({ socket: globals.socket, name: globals.L });
+    this.socket = batch?.socket ?? chooseSocket({ socket: globals.socket, name: globals.L });
     this.endpoint = localEndpoint(this.socket.path);
     this.out = new Output(globals.json ?? false, globals['id-format']);
   }
