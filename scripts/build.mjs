@@ -123,6 +123,10 @@ async function writeSettingsSchema() {
   write('dist/settings.schema.json', settingsJsonSchema());
 }
 
+async function writeManPage() {
+  write('dist/programa.1', (await importSource('scripts/docs/man-page.ts')).manPage());
+}
+
 /** Not minified, because users read a plugin before they agree to its install. */
 async function pluginText(name, agent) {
   const options = { format: 'esm', minifyWhitespace: false, minifySyntax: false, write: false };
@@ -174,6 +178,7 @@ await Promise.all([
   esModule('setup', 'src/setup/main.ts'),
   script('hook', 'src/cli/hooks/main.ts'),
   buildAgentFiles(),
+  writeManPage(),
   // Bundled together, so that the package's two exports share one ProgramaError class.
   esModule('mcp', 'src/mcp/main.ts', {
     'export-mcp': 'src/mcp/exports/mcp.ts',

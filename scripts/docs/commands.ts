@@ -2,20 +2,26 @@ import type { Command } from '../../src/cli/command.ts';
 import { inWindow, inWorkspace, launch, onPane, onSurface } from '../../src/cli/commands/flags.ts';
 import { families } from '../../src/cli/commands/index.ts';
 import { globalFlags } from '../../src/cli/globals.ts';
-import { usageOf } from '../../src/cli/help.ts';
 import { flagLabel, type Param } from '../../src/cli/params.ts';
+import { usageOf } from '../../src/cli/synopsis.ts';
 import { bullets, code, paragraphs, plain } from './markdown.ts';
 
 /** Described once, at the top of the page. */
-const SHARED = { ...onSurface, ...launch };
+export const SHARED = { ...onSurface, ...launch };
 const shared = new Set<Param>([SHARED, onPane, inWorkspace, inWindow].flatMap((params) => Object.values(params)));
 
 const labelOf = ([name, { takes }]: [string, Param]): string => (takes ? `<${name}>` : flagLabel(name));
 
+export const isShared = (param: Param): boolean => shared.has(param);
+
+export function spellingOf(entry: [string, Param]): string {
+  const { takes, placeholder } = entry[1];
+  return labelOf(entry) + (placeholder && !takes ? ` <${placeholder}>` : '');
+}
+
 function paramLine(entry: [string, Param]): string {
-  const { takes, placeholder, alias, help } = entry[1];
-  const label = labelOf(entry) + (placeholder && !takes ? ` <${placeholder}>` : '');
-  return `${code(label)}${alias ? `, ${code(flagLabel(alias))}` : ''}: ${plain(help)}`;
+  const { alias, help } = entry[1];
+  return `${code(spellingOf(entry))}${alias ? `, ${code(flagLabel(alias))}` : ''}: ${plain(help)}`;
 }
 
 function commandSection(command: Command): string {

@@ -1,9 +1,9 @@
 import { commandsMatching } from '../protocol/tmux/words.ts';
 import type { Command } from './command.ts';
-import { families } from './commands/index.ts';
+import { families, topics } from './commands/index.ts';
 import { looksLikePath, openPath } from './commands/workspaces.ts';
 
-export { families };
+export { topics };
 
 export const commands = families.flatMap((family) => family.commands);
 

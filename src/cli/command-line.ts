@@ -145,9 +145,10 @@ async function lookUpWorkspaces({ params }: Command, args: Record<string, unknow
 async function showHelp(words: string[]): Promise<void> {
   const help = await loadHelp();
   const topic = words.filter((word) => !word.startsWith('-'));
-  const { findCommand, families } = await loadAll();
+  const { findCommand, topics } = await loadAll();
+  if (!topic.length && !words.includes('--all')) return printLine(await help.shortHelp(topics));
   const command = findCommand(topic)?.command;
-  const text = command ? await help.commandHelp(command) : await help.overview(families, topic);
+  const text = command ? await help.commandHelp(command) : await help.overview(topics, topic);
   return text === undefined ? refuse(topic) : printLine(text);
 }
 

@@ -20,6 +20,8 @@ export interface Command<Table extends Params = Params> {
   staysLocal?: boolean;
   /** It takes over standard input or output, so `batch` refuses it. */
   runsAlone?: boolean;
+  /** It does what another command does, so only `help --all` and the reference list it. */
+  isRepeat?: boolean;
   /** Flags by name, and operands in order. */
   params: Table;
   /** Prints through `context.out`. It succeeds unless it throws or sets `context.exitCode`. */

@@ -29,7 +29,7 @@ export const globalFlags = {
   socket: offering('path', valued('path', 'Use the server on this socket', notEmpty)),
   L: text('name', 'Use a separate server with this name'),
   host: valued('destination', 'Use programa on another machine, through ssh', sshDestination),
-  window: windowFlag('Act on this window, without focusing it'),
+  window: windowFlag('Act on this session, without focusing it'),
   ...commonFlags,
   version: { ...toggle('Show the version. With --json, also where it is installed'), alias: 'v' },
 };

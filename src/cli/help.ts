@@ -2,7 +2,8 @@
 import yargs, { type Argv } from 'yargs';
 import type { Command, Family } from './command.ts';
 import { commonFlags, globalFlags } from './globals.ts';
-import { flagLabel, flagsOf, operandsOf, type Param, type Params } from './params.ts';
+import { flagsOf, operandsOf, type Params } from './params.ts';
+import { usageOf } from './synopsis.ts';
 import { tmuxHint } from './tmux/parse.ts';
 
 const MAX_WIDTH = 100;
@@ -26,24 +27,6 @@ async function flagTables(groups: Record<string, Params>): Promise<string> {
   return (await page.getHelp()).replace(/^( +)--(\w <\S+)/gm, (_, indent, flag) =>
     `  -${flag}`.padEnd(indent.length + 2 + flag.length),
   );
-}
-
-function operandUsage([name, { takes, required }]: [string, Param]): string {
-  if (takes === 'program') return `[-- <${name}>…]`;
-  const usage = takes === 'rest' ? `<${name}>…` : `<${name}>`;
-  return required ? usage : `[${usage}]`;
-}
-
-export function usageOf({ name, params }: Command): string {
-  const flags = flagsOf(params);
-  const words = [
-    // The command that opens a path has no name of its own.
-    ...(name.startsWith('<') ? [] : [name]),
-    ...flags.filter(([, flag]) => flag.required).map(([key, flag]) => `${flagLabel(key)} <${flag.placeholder}>`),
-    ...(flags.some(([, flag]) => !flag.required) ? ['[flags]'] : []),
-    ...operandsOf(params).map(operandUsage),
-  ];
-  return `programa ${words.join(' ')}`;
 }
 
 function table(
@@ -71,11 +54,39 @@ export async function commandHelp(command: Command): Promise<string> {
     .join('\n\n');
 }
 
-/** All commands by family, or the subcommands of a topic. Undefined if the topic has none. */
-export async function overview(families: readonly Family[], topic: string[]): Promise<string | undefined> {
-  const prefix = topic.map((word) => `${word} `).join('');
-  const shown = families
-    .map(({ title, commands }) => ({ title, commands: commands.filter(({ name }) => name.startsWith(prefix)) }))
+type Topics = Record<string, Family[]>;
+
+/** Few enough to fit 24 rows of 80 columns. */
+const FIRST_COMMANDS = {
+  Tasks: ['task new', 'task list', 'task land', 'task drop'],
+  Agents: ['inbox', 'list-agents', 'prompt-agent'],
+  Sessions: ['new-session', 'attach-session', 'list-sessions', 'tmux'],
+};
+
+export async function shortHelp(topics: Topics): Promise<string> {
+  const commands = Object.values(topics).flatMap((families) => families.flatMap((family) => family.commands));
+  const tables = Object.entries(FIRST_COMMANDS).map(([title, names]) => {
+    const shown = names.flatMap((first) => commands.filter(({ name }) => name === first));
+    const rows = shown.map(({ name, aliases, summary }): [string, string] => [aliases?.[0] ?? name, summary]);
+    return table(title, rows, 'prompt-agent'.length);
+  });
+  const topicList = newYargs()
+    .wrap(80)
+    .usage(`Topics: ${Object.keys(topics).join(', ')}`);
+  return [
+    'Usage: programa [<command>] [args]\nWith no command, it opens your latest session. In it, C-b ? shows the keys.',
+    tables.join('\n'),
+    `More: programa help <topic>, programa help --all, programa <command> --help\n${await topicList.getHelp()}`,
+  ].join('\n\n');
+}
+
+/** The commands of a topic, those whose names begin with the words, or with no words all. Undefined if there are none. */
+export async function overview(topics: Topics, words: string[]): Promise<string | undefined> {
+  const topic = Object.hasOwn(topics, words.join(' ')) ? topics[words.join(' ')] : undefined;
+  const prefix = topic ? '' : words.map((word) => `${word} `).join('');
+  const isShown = ({ name, isRepeat }: Command): boolean => name.startsWith(prefix) && !(topic && isRepeat);
+  const shown = (topic ?? Object.values(topics).flat())
+    .map(({ title, commands }) => ({ title, commands: commands.filter(isShown) }))
     .filter(({ commands }) => commands.length);
   if (!shown.length) return undefined;
 
@@ -88,15 +99,10 @@ export async function overview(families: readonly Family[], topic: string[]): Pr
       width,
     ),
   );
-  const introduction = [
-    'A terminal multiplexer for people who run many coding agents.',
-    'With no command, it attaches to your most recent session, or starts one here.',
-  ].join('\n');
   return [
     `Usage: programa [global flags] ${prefix}<command> [args]`,
-    ...(prefix ? [] : [introduction]),
     ...tables,
-    await flagTables({ 'Global flags': globalFlags }),
+    ...(words.length ? [] : [await flagTables({ 'Global flags': globalFlags })]),
     `Run 'programa ${prefix}<command> --help' for a command's flags and an example.`,
   ].join('\n\n');
 }

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { defineCommand } from '../../src/cli/command.ts';
-import { families } from '../../src/cli/commands/index.ts';
+import { families, topics } from '../../src/cli/commands/index.ts';
 import { commandHelp, explainUnknown, overview } from '../../src/cli/help.ts';
 import { flagLabel, flagsOf } from '../../src/cli/params.ts';
-import { ROOT, sandbox } from '../support/sandbox.ts';
+import { needs, ROOT, sandbox } from '../support/sandbox.ts';
 import { checkCommandLine, commandsIn } from './support.ts';
 
 const commands = families.flatMap((family) => family.commands);
@@ -14,7 +14,7 @@ const commands = families.flatMap((family) => family.commands);
 test('help and the version need no server, and start none', async (t) => {
   const box = sandbox(t);
   const { ok } = commandsIn(box);
-  const page = await ok('--help');
+  const page = await ok('help --all');
   for (const { name } of commands) expect(page).toContain(name);
   expect(await ok('-v')).toBe(`programa ${version}`);
   for (const line of ['new --help', 'new -h', 'help new', '--help new-session']) {
@@ -22,6 +22,30 @@ test('help and the version need no server, and start none', async (t) => {
   }
   expect(await ok('select-workspace --help')).toContain('Usage: programa select-workspace --workspace <id>');
   expect(existsSync(box.socketPath)).toBe(false);
+});
+
+test('the first help fits a small screen, and each topic that it names has a page', async (t) => {
+  const { ok } = commandsIn(sandbox(t));
+  const page = await ok('--help');
+  const lines = page.split('\n');
+  expect(lines.length).toBeLessThan(24);
+  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+  expect(page).toMatch(/Tasks:\n {2}task new .*Agents:\n {2}inbox .*Sessions:\n {2}new .*\n {2}tmux /s);
+  const named = page.split('Topics: ')[1].split(/,\s/);
+  const pages = (await Promise.all(named.map((topic) => ok(`help ${topic}`)))).join('\n');
+  const leftOut = commands.filter(({ name }) => !pages.includes(` ${name}  `)).map(({ name }) => name);
+  expect(leftOut).toEqual(['new-pane', 'markdown open', 'list-panels', 'send-panel', 'send-key-panel']);
+});
+
+test('the man page has every command and flag, and no fault that man sees', async (t) => {
+  needs(t, 'man');
+  const { stdout, stderr } = await sandbox(t).exec('man', ['--warnings', '-l', join(ROOT, 'dist/programa.1')]);
+  expect(stderr).toBe('');
+  const page = stdout.replace(/\s+/g, ' ');
+  for (const { name, summary, params } of commands) {
+    expect(page, name).toContain(summary);
+    for (const [flag] of flagsOf(params)) expect(page, name).toContain(flagLabel(flag));
+  }
 });
 
 test('no two commands share a name', () => {
@@ -41,7 +65,7 @@ test('a family with subcommands has its own overview and errors', async () => {
   const nested = ['notes open', 'notes tag add', 'notes tag list'].map((name) =>
     defineCommand({ name, summary: `Do ${name}`, example: name, params: {}, run: async () => {} }),
   );
-  const page = await overview([...families, { title: 'Notes', commands: nested }], ['notes', 'tag']);
+  const page = await overview({ ...topics, writing: [{ title: 'Notes', commands: nested }] }, ['notes', 'tag']);
   expect(page).toContain('Notes:\n  notes tag add   Do notes tag add\n  notes tag list  Do notes tag list\n');
   expect(page).not.toContain('notes open');
   expect(explainUnknown(nested, ['notes', 'x'])).toBe("notes: unknown subcommand 'x'");

@@ -6,6 +6,7 @@ const PACKAGES: Record<string, [apt: string, brew?: string]> = {
   'fzf-tmux': ['fzf', 'fzf'],
   infocmp: ['ncurses-bin'],
   nvim: ['neovim', 'neovim'],
+  man: ['man-db'],
   prlimit: ['util-linux'],
   ps: ['procps'],
   setsid: ['util-linux', 'util-linux'],

@@ -100,7 +100,7 @@ export const agents: Family = {
     }),
     defineCommand({
       name: 'prompt-agent',
-      summary: 'Send a prompt to an agent, wait until it has finished, and print its reply',
+      summary: 'Prompt an agent, wait until it has finished, and print its reply',
       details: "It types only into an agent's empty input box, and fails unless the prompt's turn ends well.",
       example: "prompt-agent --surface surface:2 --timeout 600 'Fix the failing test'",
       params: {

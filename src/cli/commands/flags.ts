@@ -18,7 +18,7 @@ import {
   variables,
 } from '../params.ts';
 
-export const inWindow = { window: windowFlag('The window. Default: your own, else the current one') };
+export const inWindow = { window: windowFlag('The session. Default: your own, else the current one') };
 
 export const inWorkspace = {
   workspace: handle('workspace', 'The workspace. Default: your own, else the selected one'),
@@ -31,17 +31,17 @@ export const surfaceFlag = (help: string): Param<string | undefined> => ({
 });
 
 /** For the commands that have `panel` in their names. */
-export const onPanel = { panel: required({ ...handle('surface', 'The surface'), alias: 'surface' }), ...inWorkspace };
+export const onPanel = { panel: required({ ...handle('surface', 'The tab'), alias: 'surface' }), ...inWorkspace };
 
 export const onSurface = {
-  surface: surfaceFlag('The surface. Default: your own, else the focused one'),
+  surface: surfaceFlag('The tab. Default: your own, else the focused one'),
   pane: handle('pane', 'The pane, meaning its selected tab'),
   ...inWorkspace,
 };
 
 export const onPane = {
   pane: handle('pane', 'The pane. Default: your own, else the focused one'),
-  surface: surfaceFlag('The pane that holds this surface'),
+  surface: surfaceFlag('The pane that holds this tab'),
   ...inWorkspace,
 };
 

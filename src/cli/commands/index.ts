@@ -28,34 +28,20 @@ import { windows } from './windows.ts';
 import { workspaces } from './workspaces.ts';
 import { worktrees } from './worktrees.ts';
 
-/** Every command, in the order that help shows them. */
-export const families: readonly Family[] = [
-  sessions,
-  terminals,
-  running,
-  watching,
-  agents,
-  tasks,
-  landing,
-  workspaces,
-  panes,
-  tabs,
-  popups,
-  windows,
-  layouts,
-  snapshots,
-  review,
-  worktrees,
-  storage,
-  checkpoints,
-  markdown,
-  sidebar,
-  notifications,
-  ports,
-  resume,
-  usage,
-  integrations,
-  buffers,
-  server,
-  setup,
-];
+/** What `programa help <topic>` shows, in the order of the whole help. */
+export const topics: Record<string, Family[]> = {
+  tasks: [tasks, landing],
+  agents: [agents, resume, usage, integrations],
+  review: [review, checkpoints],
+  sessions: [sessions, windows, snapshots],
+  workspaces: [workspaces, layouts],
+  panes: [panes, popups, markdown],
+  tabs: [tabs],
+  terminals: [terminals, running, watching, buffers],
+  sidebar: [sidebar, notifications, ports],
+  worktrees: [worktrees, storage],
+  server: [server],
+  setup: [setup],
+};
+
+export const families: readonly Family[] = Object.values(topics).flat();

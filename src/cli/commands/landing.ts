@@ -83,7 +83,7 @@ export const landing: Family = {
     }),
     defineCommand({
       name: 'task land',
-      summary: 'Commit tasks, merge and check each, move its base, and drop it',
+      summary: 'Merge tasks into their base, once the merged result passes',
       details: 'Several land in a queue. One that fails does not stop the others, and makes the exit status 1.',
       example: 'task land fix-flaky-login-test -m "Steady the login test"',
       params: {
@@ -128,7 +128,7 @@ export const landing: Family = {
     }),
     defineCommand({
       name: 'task drop',
-      summary: 'Remove tasks, with their worktrees, workspaces, branches and checkpoints',
+      summary: 'Remove tasks, with their worktrees, workspaces and branches',
       details: 'At a terminal it asks once. For seven days, task restore brings a task back.',
       example: 'task drop race/2 race/3',
       params: {

@@ -19,5 +19,5 @@ const open = (name: string, summary: string): Command =>
 
 export const markdown: Family = {
   title: 'Markdown',
-  commands: [open('markdown', 'Show a markdown file in a new pane'), open('markdown open', 'The same as markdown')],
+  commands: [open('markdown', 'Show a markdown file in a new pane'), { ...open('markdown open', 'The same as markdown'), isRepeat: true }],
 };

@@ -23,6 +23,7 @@ export const panes: Family = {
     }),
     defineCommand({
       name: 'new-pane',
+      isRepeat: true,
       summary: 'Split a pane, by default to the right, and print the new pane too',
       example: 'new-pane --direction down --cwd api',
       params: { direction, type, size, ...launch, ...onPane },

@@ -37,10 +37,10 @@ export const server: Family = {
     }),
     defineCommand({
       name: 'tree',
-      summary: 'Show workspaces, panes and surfaces, with their refs',
+      summary: 'Show workspaces, panes and tabs, with their refs',
       details: '"active" marks what has focus, and "here" where this command runs.',
       example: 'tree --all',
-      params: { all: toggle('Show every window'), ...inWorkspace },
+      params: { all: toggle('Show every session'), ...inWorkspace },
       async run({ all, workspace, window }, context) {
         const caller = context.caller();
         // A surface or workspace in the request would narrow the tree to one workspace.

@@ -131,7 +131,7 @@ const tmux = defineCommand({
 });
 
 export const sessions: Family = {
-  title: "Sessions (with tmux's flags)",
+  title: "Sessions, with tmux's flags",
   commands: [
     newSession,
     attachSession,

@@ -8,7 +8,7 @@ import { color, inWorkspace, surfaceFlag } from './flags.ts';
 
 type SidebarState = ResultOf<'workspace.sidebar_state'>;
 
-const onRow = { ...inWorkspace, surface: surfaceFlag('The workspace that holds this surface') };
+const onRow = { ...inWorkspace, surface: surfaceFlag('The workspace that holds this tab') };
 const key = required(operand(text('key', 'Names the entry')));
 
 const priority = valued('n', 'Higher comes first. Default: 0', (word, label) => {

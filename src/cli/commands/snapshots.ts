@@ -22,7 +22,7 @@ export const snapshots: Family = {
     }),
     defineCommand({
       name: 'snapshot restore',
-      summary: "Bring back a snapshot's windows or tabs, in new shells",
+      summary: "Bring back a snapshot's sessions or tabs, in new shells",
       details: 'It starts the server if there is none. No command is run again.',
       params: { id: operand(text('id', "From 'programa snapshot list'. Default: latest")) },
       async run({ id }, context) {

@@ -20,12 +20,12 @@ import {
   type,
 } from './flags.ts';
 
-const named = { surface: required(surfaceFlag('The surface')) };
+const named = { surface: required(surfaceFlag('The tab')) };
 const onTab = { tab: handle('surface', 'The same as --surface'), ...onSurface };
 const position = {
   index,
-  before: handle('surface', 'Put it before this surface'),
-  after: handle('surface', 'Put it after this surface'),
+  before: handle('surface', 'Put it before this tab'),
+  after: handle('surface', 'Put it after this tab'),
 };
 
 async function actOnTab({ call, out }: Context, params: ParamsOf<'tab.action'>): Promise<void> {
@@ -36,7 +36,7 @@ async function actOnTab({ call, out }: Context, params: ParamsOf<'tab.action'>):
 }
 
 export const tabs: Family = {
-  title: 'Tabs (a tab is a surface, or panel)',
+  title: 'Tabs',
   commands: [
     defineCommand({
       name: 'new-surface',
@@ -50,6 +50,7 @@ export const tabs: Family = {
     }),
     defineCommand({
       name: 'list-panels',
+      isRepeat: true,
       summary: "List a workspace's tabs",
       example: 'list-panels --json',
       params: inWorkspace,
@@ -122,13 +123,13 @@ export const tabs: Family = {
     }),
     defineCommand({
       name: 'move-surface',
-      summary: 'Move a tab to another pane, workspace or window',
+      summary: 'Move a tab to another pane, workspace or session',
       example: 'move-surface --surface surface:3 --workspace workspace:2 --focus true',
       params: {
         ...named,
         pane: handle('pane', 'Move it to this pane'),
         workspace: handle('workspace', "Move it to this workspace's focused pane"),
-        window: windowFlag("Move it to this window's selected workspace"),
+        window: windowFlag("Move it to this session's selected workspace"),
         ...position,
         focus: boolean('Then give it the keyboard. Default: false'),
       },

@@ -14,7 +14,7 @@ const MAX_MATCHES = 10_000;
 
 const surfaceList: Param<string[] | undefined> = {
   placeholder: 'id,...',
-  help: 'What these surfaces print',
+  help: 'What these tabs print',
   read(words, label) {
     const ids = words.flatMap((word) => word.split(','));
     return ids.length ? ids.map((id) => handle('surface', '').read([id.trim()], label) as string) : undefined;
@@ -89,9 +89,9 @@ export const watching: Family = {
         context: { ...integer('n', 'Also print n lines before and after', 0), alias: 'C' },
         limit: integer('n', 'Print at most n matches. Default, and most: 10000', 1),
         offset: integer('n', 'Skip the newest n matches', 0),
-        surface: surfaceFlag('Only this surface'),
+        surface: surfaceFlag('Only this tab'),
         workspace: handle('workspace', 'Only this workspace'),
-        window: windowFlag('Only this window'),
+        window: windowFlag('Only this session'),
         pattern: required(operand(text('pattern', 'What to find. Put -- before it if it starts with a dash'))),
       },
       async run(args, context) {

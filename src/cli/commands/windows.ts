@@ -5,14 +5,14 @@ import { row, rowsOr } from '../output.ts';
 import { phrase, required, text } from '../params.ts';
 import { dryRun, inWindow, launch, launchParams } from './flags.ts';
 
-const named = { window: required(windowFlag('The window')) };
+const named = { window: required(windowFlag('The session')) };
 
 export const windows: Family = {
-  title: 'Windows (a window is a session)',
+  title: 'Sessions, by id',
   commands: [
     defineCommand({
       name: 'list-windows',
-      summary: 'List the windows, by UUID',
+      summary: 'List the sessions, by UUID',
       example: 'list-windows --json',
       async run(_, { call, out }) {
         const { windows } = await call('window.list');
@@ -24,7 +24,7 @@ export const windows: Family = {
     }),
     defineCommand({
       name: 'current-window',
-      summary: 'Print the UUID of the window that was used last',
+      summary: 'Print the UUID of the session that was used last',
       async run(_, { call, out }) {
         const result = await call('window.current');
         out.result(result, result.window_id);
@@ -32,9 +32,9 @@ export const windows: Family = {
     }),
     defineCommand({
       name: 'new-window',
-      summary: 'Open a window in the background',
+      summary: 'Open a session in the background',
       example: 'new-window --name api --cwd ~/src/api',
-      params: { name: text('name', "The window's name"), ...launch },
+      params: { name: text('name', "The session's name"), ...launch },
       async run(args, { call, out }) {
         const params = { ...launchParams(args), cwd: args.cwd ?? workingDirectory(), name: args.name };
         const result = await call('window.create', params);
@@ -43,14 +43,14 @@ export const windows: Family = {
     }),
     defineCommand({
       name: 'focus-window',
-      summary: 'Switch the most recently used client to a window',
+      summary: 'Switch the most recently used client to a session',
       example: 'focus-window --window api',
       params: named,
       run: ({ window }, context) => context.perform('window.focus', { window_id: window }),
     }),
     defineCommand({
       name: 'rename-window',
-      summary: 'Give a window another name',
+      summary: 'Give a session another name',
       example: 'rename-window --window api backend',
       params: { ...inWindow, name: required(phrase('The new name. "." and ":" become "_"')) },
       async run(args, context) {
@@ -60,7 +60,7 @@ export const windows: Family = {
     }),
     defineCommand({
       name: 'close-window',
-      summary: 'Close a window, and end its programs',
+      summary: 'Close a session, and end its programs',
       example: 'close-window --window api',
       params: { ...named, ...dryRun },
       run: ({ window, 'dry-run': dry_run }, context) => context.perform('window.close', { window_id: window, dry_run }),

@@ -64,7 +64,7 @@ export const workspaces: Family = {
     }),
     defineCommand({
       name: 'list-workspaces',
-      summary: "List a window's workspaces",
+      summary: "List a session's workspaces",
       example: 'list-workspaces --json',
       params: inWindow,
       async run(args, context) {
@@ -77,7 +77,7 @@ export const workspaces: Family = {
     }),
     defineCommand({
       name: 'current-workspace',
-      summary: "Print a window's selected workspace",
+      summary: "Print a session's selected workspace",
       params: inWindow,
       async run(args, context) {
         const result = await context.call('workspace.current', context.target(args));
@@ -125,7 +125,7 @@ export const workspaces: Family = {
     }),
     defineCommand({
       name: 'move-workspace-to-window',
-      summary: 'Move a workspace to another window',
+      summary: 'Move a workspace to another session',
       example: 'move-workspace-to-window --workspace workspace:3 --window api',
       params: { ...named, window: required(windowFlag('The destination')) },
       async run({ workspace, window }, context) {
@@ -162,7 +162,12 @@ export const workspaces: Family = {
       name: 'close-workspace',
       summary: 'Close a workspace, and end its programs',
       example: 'close-workspace --workspace workspace:2',
-      params: { ...named, cascade: toggle("If it is its window's last, close the window too"), ...inWindow, ...dryRun },
+      params: {
+        ...named,
+        cascade: toggle("If it is its session's last, close the session too"),
+        ...inWindow,
+        ...dryRun,
+      },
       async run(args, context) {
         const params = {
           ...context.target(args),
