@@ -31,6 +31,7 @@ export default defineConfig({
       project('together', 'together.test.ts'),
       project('inbox', 'inbox.test.ts'),
       project('tasks', 'tasks.test.ts'),
+      project('demo', 'demo.test.ts'),
       project('claude-features', 'claude-features.test.ts'),
       project('codex-features', 'codex-features.test.ts'),
     ],
