@@ -22,7 +22,8 @@ const frames = stills.flatMap(({ end, seconds }, index) => {
 });
 
 // An xterm prints each piece of the output, and photographs its own window.
-const play = 'stty -echo -onlcr; for f in "$0"/*.out; do cat "$f"; sleep 0.5; import -window "$WINDOWID" "$f.png"; done';
+const play =
+  'stty -echo -onlcr; for f in "$0"/*.out; do cat "$f"; sleep 0.5; import -window "$WINDOWID" "$f.png"; done';
 const look = ['-fa', 'DejaVu Sans Mono', '-fs', 10, '-bg', '#16181d', '-fg', '#d7dae0', '-b', 8, '-bw', 0];
 const xterm = ['xterm', ...look, '-geometry', `${cols}x${rows}`, '-e', 'sh', '-c', play, folder];
 await run`xvfb-run -a -s ${'-screen 0 2400x1400x24'} ${xterm}`;

@@ -7,7 +7,7 @@ import { needs, PROMPT, ROOT, sandbox } from './support/sandbox.ts';
 
 /** A page's code blocks in that language. */
 function examples(page: string, language: string) {
-  const text = readFileSync(join(ROOT, 'docs', page), 'utf8');
+  const text = readFileSync(join(ROOT, page === 'tmux.md' ? 'docs' : 'docs/reference', page), 'utf8');
   const blocks = [...text.matchAll(/^```(\w*)\n(.*?)^```$/gms)].filter((block) => block[1] === language);
   expect(blocks, `${language} in ${page}`).not.toEqual([]);
   return blocks.map((block) => block[2]);

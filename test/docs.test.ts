@@ -27,7 +27,10 @@ test("the manual's links lead to files and headings that exist", () => {
   const manual = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).filter((name) =>
     name.endsWith('.md'),
   );
-  const pages = [join(ROOT, 'README.md'), ...manual.map((name) => join(ROOT, 'docs', name))];
+  const pages = [
+    ...['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md'].map((name) => join(ROOT, name)),
+    ...manual.map((name) => join(ROOT, 'docs', name)),
+  ];
   const links = pages.flatMap((page) =>
     [...proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([, file, anchor]) => ({
       page,

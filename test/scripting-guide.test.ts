@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, sandbox } from './support/sandbox.ts';
 
-const page = readFileSync(join(ROOT, 'docs/scripting.md'), 'utf8');
+const page = readFileSync(join(ROOT, 'docs/reference/scripting.md'), 'utf8');
 
 /** The page's examples in one language, and the output that their comments promise. */
 function examples(language: string, comment: string) {

@@ -34,8 +34,8 @@ function settingsTable(): string {
 
 /** Each page, and what goes between its two marks. */
 export const PAGES: Record<string, () => string> = {
-  'docs/keys.md': actionTables,
-  'docs/settings.md': settingsTable,
+  'docs/reference/keys.md': actionTables,
+  'docs/reference/settings.md': settingsTable,
   'docs/reference/methods.md': methodReference,
   'docs/reference/commands.md': commandReference,
 };

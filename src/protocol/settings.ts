@@ -52,7 +52,7 @@ export const settingRows = {
     .min(0)
     .max(999)
     .default(0)
-    .describe("The number of a window's first workspace, as tmux's `base-index`"),
+    .describe("The number of a session's first workspace, as tmux's `base-index`"),
   'app.tmuxShim': off('Give new terminals a `tmux` that drives programa, and set `TMUX` in them'),
   'app.mouse': on('Use the mouse. When off, it is left to your terminal'),
   'app.asciiOnly': off('Draw the interface with ASCII characters alone'),

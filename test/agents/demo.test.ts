@@ -54,7 +54,8 @@ test('the first guide leads from an empty screen to a landed task', async () => 
   const state = readFileSync(join(box.home, '.claude.json'), 'utf8');
   box.write('.claude.json', state.replace('{', '{"hasSeenAutoDefaultNudge": true,'));
   box.write('.bashrc', "PS1='\\w $ '\n");
-  for (const { prompt, changes, command, reply } of TASKS) model.script(prompt, ...changes, claude.shell(command), { text: reply });
+  for (const { prompt, changes, command, reply } of TASKS)
+    model.script(prompt, ...changes, claude.shell(command), { text: reply });
 
   const size = { cols: 112, rows: 28 };
   const host = box.spawnInPty('sh', ['-c', 'cd repo && exec programa'], size);
@@ -94,7 +95,7 @@ test('the first guide leads from an empty screen to a landed task', async () => 
     await sees(new RegExp(`▎${question}.*Do you want`, 's'), 1.6);
     host.press('y');
   }
-  await host.waitForText("Finished 3");
+  await host.waitForText('Finished 3');
   await hold(1.8);
   host.press('Escape');
   await host.waitForNoText('Inbox');
@@ -110,5 +111,6 @@ test('the first guide leads from an empty screen to a landed task', async () => 
   host.press('Enter');
   await sees('Landed fix-flaky-login-test on main', 3);
   expect(readFileSync(join(repo, 'login.js'), 'utf8')).toContain('waitForURL');
-  if (process.env.DEMO_STILLS) writeFileSync(process.env.DEMO_STILLS, JSON.stringify({ ...size, stills, output: host.output }));
+  if (process.env.DEMO_STILLS)
+    writeFileSync(process.env.DEMO_STILLS, JSON.stringify({ ...size, stills, output: host.output }));
 });

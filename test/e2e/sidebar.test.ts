@@ -71,13 +71,13 @@ test('the keys move through the sidebar, and arrange it', async (t) => {
   await host.waitForText(' ?');
 });
 
-test('a row dropped on "New window" takes its children, and the client, with it', async (t) => {
+test('a row dropped on "New session" takes its children, and the client, with it', async (t) => {
   const { box, host, row } = await withRows(t, ['api', 'web', 'docs']);
   await box.call('workspace.nest', { workspace_id: row(2).workspace_id, parent_workspace_id: row(1).workspace_id });
   await host.waitForText('▾');
   host.mouse('press', host.find('web'));
   host.mouse('move', { x: 50, y: 10 });
-  host.mouse('release', await placeOf(host, 'New window'));
+  host.mouse('release', await placeOf(host, 'New session'));
   await host.waitForNoText('api');
   await host.waitForText(/▌0 ❯ web +▾.*1 {3}❯ docs/s);
   expect((await box.call('workspace.list', { window_id: 'work' })).workspaces).toHaveLength(1);

@@ -119,7 +119,7 @@ test('a drag splits at an edge, joins in the middle, and moves to a row or a new
   await expect.poll(() => tabTitles(box)).toEqual([['two', 'three']]);
 });
 
-test('a tab dropped on "New window" keeps its process and history, and the person is never thrown out', async (t) => {
+test('a tab dropped on "New session" keeps its process and history, and the person is never thrown out', async (t) => {
   const { box, host, ids } = await withTabs(t, ['one', 'two']);
   const windows = async () => (await box.call('window.list', {})).windows.length;
   host.type('n=$((6 * 7)); echo set-$n; seq 100\r');
@@ -127,16 +127,16 @@ test('a tab dropped on "New window" keeps its process and history, and the perso
   const from = await placeOf(host, 'one');
   host.mouse('press', from);
   host.mouse('move', beside(from, 5, 5));
-  const target = await placeOf(host, 'New window');
+  const target = await placeOf(host, 'New session');
   host.mouse('move', target);
   host.mouse('release', target);
-  await host.waitForText('Now in the new window');
+  await host.waitForText('Now in the new session');
   host.type('echo kept-$n\r');
   await host.waitForText('kept-42');
   expect((await box.call('surface.read_text', { surface_id: ids[0], scrollback: true })).text).toContain('set-42');
 
   host.press('C-b', ':');
-  host.type('move the tab to a new window');
+  host.type('move the tab to a new session');
   await host.waitForText('It has a window');
   host.press('Escape');
   expect(await windows()).toBe(2);

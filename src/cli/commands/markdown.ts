@@ -19,5 +19,8 @@ const open = (name: string, summary: string): Command =>
 
 export const markdown: Family = {
   title: 'Markdown',
-  commands: [open('markdown', 'Show a markdown file in a new pane'), { ...open('markdown open', 'The same as markdown'), isRepeat: true }],
+  commands: [
+    open('markdown', 'Show a markdown file in a new pane'),
+    { ...open('markdown open', 'The same as markdown'), isRepeat: true },
+  ],
 };

@@ -67,7 +67,10 @@ export const terminals: Family = {
   title: 'Typing and reading',
   commands: [
     send('send', 'Type text into a terminal', "send --surface surface:2 'npm test\\n'", onSurface),
-    { ...    send('send-panel', 'Type text into a terminal that you name', "send-panel --panel surface:2 'ls\\n'", onPanel), isRepeat: true },
+    {
+      ...send('send-panel', 'Type text into a terminal that you name', "send-panel --panel surface:2 'ls\\n'", onPanel),
+      isRepeat: true,
+    },
     defineCommand({
       name: 'paste',
       summary: 'Paste text, or standard input, into a terminal',
@@ -81,12 +84,15 @@ export const terminals: Family = {
       },
     }),
     sendKey('send-key', 'Press one key in a terminal', 'send-key --surface surface:2 ctrl+c', onSurface),
-    { ...sendKey(
-      'send-key-panel',
-      'Press one key in a terminal that you name',
-      'send-key-panel --panel surface:2 up',
-      onPanel,
-    ), isRepeat: true },
+    {
+      ...sendKey(
+        'send-key-panel',
+        'Press one key in a terminal that you name',
+        'send-key-panel --panel surface:2 up',
+        onPanel,
+      ),
+      isRepeat: true,
+    },
     defineCommand({
       name: 'send-keys',
       dialect: 'tmux',

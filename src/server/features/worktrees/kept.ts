@@ -9,7 +9,7 @@ import { isMissing, measure, removeFolder } from '../../host/disk/disk.ts';
 import type { Measure } from '../../host/disk/walk.ts';
 import { details } from './records.ts';
 
-/* The folders that hold what git cannot bring back of removed worktrees. docs/compatibility.md has their format. */
+/* The folders that hold what git cannot bring back of removed worktrees. docs/reference/compatibility.md has their format. */
 
 const KEPT_MS = 7 * 24 * 3_600_000;
 const RECORD_FILE = 'record.json';

@@ -13,7 +13,7 @@ export const paneById = (app: App, paneId: string): PaneView | undefined =>
 
 export function moveObstacle(app: App, { pane }: TabInPane, to: TabDestination): string | undefined {
   const isOnlyTab = app.workspace.tabCount === 1;
-  if (to.kind === 'newWindow' && isOnlyTab && app.state.workspaces.length === 1) return 'It has a window to itself';
+  if (to.kind === 'newWindow' && isOnlyTab && app.state.workspaces.length === 1) return 'It has a session to itself';
   if (to.kind === 'newWorkspace' && isOnlyTab) return 'It has a workspace to itself';
   if (to.kind === 'workspace' && to.id === app.workspace.id) return 'It is already there';
   if (to.kind !== 'pane') return undefined;
@@ -52,7 +52,7 @@ export async function moveToNewWindow(
 ): Promise<void> {
   const { name } = await app.call('client.move_to_new_window', what);
   const back = app.keyboard.hintFor('session.previous');
-  app.notices.show(`Now in the new window "${name}"${back && `. ${back} goes to the one before`}`);
+  app.notices.show(`Now in the new session "${name}"${back && `. ${back} goes to the one before`}`);
 }
 
 /** The person goes with the tab. */
@@ -76,7 +76,7 @@ export function pickTabDestination(app: App, from: TabInPane): void {
   const items = [
     ...layout.panes.flatMap((pane, index) => item(`Pane ${index}`, titleOf(pane), { kind: 'pane', paneId: pane.id })),
     ...item('New workspace', '', { kind: 'newWorkspace' }),
-    ...item('New window', '', { kind: 'newWindow' }),
+    ...item('New session', '', { kind: 'newWindow' }),
     ...workspaces.flatMap(({ id, title, number }) => item(title, `workspace ${number}`, { kind: 'workspace', id })),
     ...windows.flatMap(({ id, name }) => (id === window.id ? [] : item(name, 'window', { kind: 'window', id }))),
     ...layout.panes.flatMap(splits),

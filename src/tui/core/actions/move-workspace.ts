@@ -14,7 +14,7 @@ export function familyOf(workspaces: WorkspaceView[], id: string): WorkspaceView
 export function rowMoveObstacle({ state }: App, workspace: WorkspaceView, to: RowDestination): string | undefined {
   const family = familyOf(state.workspaces, workspace.id);
   if (to.kind === 'newWindow')
-    return state.workspaces.length === family.length ? 'It has a window to itself' : undefined;
+    return state.workspaces.length === family.length ? 'It has a session to itself' : undefined;
   if (to.kind === 'window') return to.id === state.window.id ? 'It is already there' : undefined;
   const isOwn = family.some(({ id }) => id === to.row.id);
   if (isOwn || (to.kind === 'under' && to.row.id === workspace.parentId)) return 'It is already there';
@@ -49,7 +49,7 @@ export function pickRowDestination(app: App, workspace: WorkspaceView): void {
   const items = [
     ...(first ? item('The top', { kind: 'before', row: first }) : []),
     ...(last ? item('The bottom', { kind: 'after', row: last }) : []),
-    ...item('New window', { kind: 'newWindow' }),
+    ...item('New session', { kind: 'newWindow' }),
     ...windows.flatMap(({ id, name }) => item(name, { kind: 'window', id }, 'window')),
     ...workspaces.flatMap((row) => item(`After ${row.number} ${row.title}`, { kind: 'after', row })),
     ...workspaces.flatMap((row) => item(`Under ${row.number} ${row.title}`, { kind: 'under', row }, 'nested')),

@@ -151,7 +151,7 @@ const MENU: Aimed<TabInPane>[][] = [
       run: pickTabDestination,
     },
     breakOut,
-    sending('tab.moveToNewWindow', 'a new window', { kind: 'newWindow' }),
+    sending('tab.moveToNewWindow', 'a new session', { kind: 'newWindow' }),
   ],
   [
     closing('tab.closeOthers', 'Close other tabs', (tabs) => tabs),

@@ -163,7 +163,7 @@ export const rowActions = {
     run: (app, { id }) => app.call('workspace.unnest', { workspace_id: id }),
   },
   toNewWindow: moving(
-    { id: 'workspace.moveToNewWindow', title: 'Move the workspace to a new window', label: 'To a new window' },
+    { id: 'workspace.moveToNewWindow', title: 'Move the workspace to a new session', label: 'To a new session' },
     () => ({ kind: 'newWindow' }),
   ),
   move: { id: 'workspace.move', title: 'Move the workspace', label: 'Elsewhere', keys: ['.'], run: pickRowDestination },

@@ -24,7 +24,7 @@ function NewWindowTarget({ lit }: { lit: boolean }): ReactNode {
         backgroundColor={lit ? theme.selection : undefined}
       >
         <Text bold={lit} wrap="truncate-end">
-          {theme.glyphs.newWindow} New window
+          {theme.glyphs.newWindow} New session
         </Text>
       </Box>
     </Hit>

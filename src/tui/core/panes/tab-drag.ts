@@ -18,7 +18,7 @@ function edgeAt(rect: Rect, at: Point): Direction | undefined {
 
 function outcome(to: TabDestination): string {
   if (to.kind === 'pane' && to.edge) return EDGE_NAMES[to.edge];
-  return to.kind === 'newWindow' ? 'New window' : to.kind === 'newWorkspace' ? 'New workspace' : 'Move here';
+  return to.kind === 'newWindow' ? 'New session' : to.kind === 'newWorkspace' ? 'New workspace' : 'Move here';
 }
 
 export function dragTab(app: App, { pane: { id: paneId }, tab: grabbed }: TabInPane, start: Point): Drag {

@@ -28,7 +28,7 @@ export function dragRow(app: App, grabbed: WorkspaceView, from: Point, select: (
     destinationAt,
     obstacle: (to) => rowMoveObstacle(app, grabbed, to),
     outcome: ({ kind }) =>
-      kind === 'newWindow' ? 'New window' : kind === 'under' ? 'Nest here' : 'Move here, or pull right to nest',
+      kind === 'newWindow' ? 'New session' : kind === 'under' ? 'Nest here' : 'Move here, or pull right to nest',
     land: (to) => moveWorkspace(app, grabbed, to),
     miss: (at) => Math.abs(at.y - from.y) <= 1 && Math.abs(at.x - from.x) < NEST_CELLS && select(),
   });
