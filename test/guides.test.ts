@@ -71,7 +71,8 @@ test("the README's commands install programa, and open it", { timeout: 240_000 }
     PATH: [join(box.home, 'global/bin'), ...others].join(':'),
     npm_config_prefix: join(box.home, 'global'),
     // The dependencies come from wherever this checkout got its own.
-    ...{ npm_config_cache: npmSetting('cache'), npm_config_registry: npmSetting('registry') },
+    ...Object.fromEntries(['cache', 'registry', 'userconfig'].map((name) => [`npm_config_${name}`, npmSetting(name)])),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => /_proxy$|^NODE_EXTRA_CA_CERTS$/i.test(name))),
     ...{ npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_update_notifier: 'false' },
   });
   const clone = join(box.home, 'clone');

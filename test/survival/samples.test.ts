@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -35,8 +35,15 @@ test('all that release 0.3.0 stored opens whole', async (t) => {
   const box = sandbox(t);
   await unpack(box);
   const repo = join(box.home, 'shop');
+  const path = join(box.home, '.programa/worktrees/shop/kept');
+  // The name of a checkpoint has a hash of its folder's path.
+  const refs = join(repo, '.git/worktrees/kept/programa-checkpoints/refs');
+  const hashed = readdirSync(refs, { recursive: true, encoding: 'utf8' }).find((name) => /\/[\da-f]{12}$/.test(name));
+  renameSync(join(refs, hashed), join(refs, dirname(hashed), sha256(path).slice(0, 12)));
   const saved = join(box.home, '.programa/saved');
   renameSync(join(saved, readdirSync(saved)[0], '1'), join(box.home, 'state'));
+  rmSync(saved, { recursive: true });
+  // So the agent `quiet` can come only from the last good settings.
   box.write('.config/programa/settings.json', '{ a typo');
   await box.start();
   cpSync(join(box.home, 'state'), join(dirname(stateFolder(box)), '7'), { recursive: true });
@@ -45,17 +52,17 @@ test('all that release 0.3.0 stored opens whole', async (t) => {
 
   const { tasks } = await box.call('task.list', { repo });
   expect(tasks).toMatchObject([{ branch: 'kept', base: 'next', prompt: 'Keep this' }]);
-  const [{ path, surface_id }] = tasks;
+  const [{ surface_id }] = tasks;
   const read = (folder: string, name: string) => readFileSync(join(folder, name), 'utf8');
   expect(await allText(box, surface_id)).toMatch(/\na\tb\n.*\nlogged-42\n/s);
-  expect(await box.ok('tmux', 'show-hooks', '-t', 'sample')).toContain('@renamed yes');
+  expect(await box.ok('tmux', 'show-hooks', '-w', '-t', 'sample')).toContain('@renamed yes');
   expect(await box.ok('tmux', 'ls', '-F', '#S')).toBe('sample\nview\n');
   const { agents, bases } = await box.call('client.task_choices', { repo });
   expect([agents[0], bases[0]]).toEqual(['quiet', 'next']);
 
   await box.call('review.open', { surface_id, mode: 'new' });
   const files = async () => (await box.call('review.file.list', { surface_id })).files;
-  expect(await files()).toMatchObject([{ path: 'after.txt' }]);
+  expect(await files()).toMatchObject([{ file_path: 'after.txt' }]);
   await box.call('review.open', { surface_id, mode: 'task' });
   expect((await files()).map(({ viewed }) => viewed)).toEqual([false, true, true]);
   await box.call('review.undo_discard', { surface_id });
