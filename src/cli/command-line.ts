@@ -143,6 +143,7 @@ async function lookUpWorkspaces({ params }: Command, args: Record<string, unknow
 }
 
 async function showHelp(words: string[]): Promise<void> {
+  if (words.includes('--man')) return showManPage();
   const help = await loadHelp();
   const topic = words.filter((word) => !word.startsWith('-'));
   const { findCommand, topics } = await loadAll();
@@ -150,6 +151,14 @@ async function showHelp(words: string[]): Promise<void> {
   const command = findCommand(topic)?.command;
   const text = command ? await help.commandHelp(command) : await help.overview(topics, topic);
   return text === undefined ? refuse(topic) : printLine(text);
+}
+
+/** Newer releases of npm do not put a package's man page where `man` looks. */
+function showManPage(): void {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { error, status } = spawnSync('man', [packagePath('dist', 'programa.1')], { stdio: 'inherit' });
+  if (error) throw new UsageError(`cannot run man: ${error.message}`);
+  process.exitCode = status ?? 1;
 }
 
 async function showCompletions(words: string[]): Promise<void> {

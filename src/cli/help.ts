@@ -76,7 +76,7 @@ export async function shortHelp(topics: Topics): Promise<string> {
   return [
     'Usage: programa [<command>] [args]\nWith no command, it opens your latest session. In it, C-b ? shows the keys.',
     tables.join('\n'),
-    `More: programa help <topic>, programa help --all, programa <command> --help\n${await topicList.getHelp()}`,
+    `More: programa help <topic>, help --all, help --man, or <command> --help\n${await topicList.getHelp()}`,
   ].join('\n\n');
 }
 

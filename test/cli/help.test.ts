@@ -39,7 +39,7 @@ test('the first help fits a small screen, and each topic that it names has a pag
 
 test('the man page has every command and flag, and no fault that man sees', async (t) => {
   needs(t, 'man');
-  const { stdout, stderr } = await sandbox(t).exec('man', ['--warnings', '-l', join(ROOT, 'dist/programa.1')]);
+  const { stdout, stderr } = await sandbox(t, { env: { MANOPT: '--warnings' } }).run('help', '--man');
   expect(stderr).toBe('');
   const page = stdout.replace(/\s+/g, ' ');
   for (const { name, summary, params } of commands) {

@@ -16,7 +16,7 @@ const sha256 = (text: string) => createHash('sha256').update(text).digest('hex')
 
 /** Makes it this sandbox's, as if it had been written here a moment ago. */
 async function unpack(box: Sandbox): Promise<void> {
-  await box.exec('tar', ['xzf', join(import.meta.dirname, 'release-0.3.0.tar.gz')]);
+  await box.exec('tar', ['xzmf', join(import.meta.dirname, 'release-0.3.0.tar.gz')]);
   const names = readdirSync(box.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   for (const { parentPath, name } of names.filter((entry) => /\.json$|^(gitdir|\.git|alternates)$/.test(entry.name))) {
     const path = join(parentPath, name);
