@@ -137,7 +137,7 @@ test('a tab dropped on "New session" keeps its process and history, and the pers
 
   host.press('C-b', ':');
   host.type('move the tab to a new session');
-  await host.waitForText('It has a window');
+  await host.waitForText('It has a session');
   host.press('Escape');
   expect(await windows()).toBe(2);
 

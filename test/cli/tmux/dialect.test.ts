@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isRunning, PROMPT, sandbox } from '../../support/sandbox.ts';
 import { commandsIn, started } from '../support.ts';
@@ -118,4 +120,23 @@ test('an option with no effect says so to a person, and not to a script', async 
   const host = box.spawnInPty('programa', words);
   expect(await host.exitCode).toBe(0);
   await host.waitForText(/^status-position has no effect in programa\s*$/);
+});
+
+test("a directory that only a pane's output has named does not reach the status line's commands", async (t) => {
+  const box = sandbox(t);
+  const host = await box.open();
+  const forged = String.raw`printf '\e]7;file:///tmp/$(touch%%20ran)\a'; echo sent-$((6 * 7)); cat`;
+  host.type(`${forged}\r`);
+  await host.waitForText('sent-42');
+  await box.ok('tmux', 'set', '-g', 'status-right', '#(cd #{pane_current_path}; echo "##{R:x,2} in-$((6 * 7))")');
+  await host.waitForText('#{R:x,2} in-42');
+  expect(existsSync(join(box.home, 'ran'))).toBe(false);
+});
+
+test('neither a huge format nor a command that starts itself holds up the server', async (t) => {
+  const { box, ok } = await started(t);
+  expect(await ok('tmux display -p #{n:#{R:#{R:xxxxx,10000},10000}}')).toBe('100000');
+  await box.ok('tmux', 'set', '-g', '@again', 'set -g @ran yes ; run -bC "#{@again}"', ';', 'run', '-bC', '#{@again}');
+  await ok('tmux set -gu @again');
+  expect(await ok('tmux show -gv @ran')).toBe('yes');
 });

@@ -44,9 +44,16 @@ export class PendingRestore {
     this.steps = restore(core, found.id, found.saved).steps;
     // A state with blank terminals must not be saved, or a crash would leave it as the latest.
     core.saver.pause();
-    Promise.resolve(gather(this.steps, () => this.finish())).catch((error: unknown) =>
-      core.log.error('restore', error),
-    );
+    void this.fill(this.steps);
+  }
+
+  private async fill(steps: Generator<void>): Promise<void> {
+    try {
+      await gather(steps, () => {});
+    } catch (error) {
+      this.core.log.error('restore', error);
+    }
+    this.finish();
   }
 
   /** Loads at once the terminals that still wait. */
@@ -54,9 +61,12 @@ export class PendingRestore {
     const { core, steps } = this;
     if (!steps) return;
     this.steps = undefined;
-    Array.from(steps);
-    core.saver.thaw();
-    core.settle();
+    try {
+      Array.from(steps);
+    } finally {
+      core.saver.thaw();
+      core.settle();
+    }
   }
 
   /** The first window has opened. */

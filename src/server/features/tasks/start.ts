@@ -11,8 +11,9 @@ import { lowestFree } from '../../model/create.ts';
 import { allWorkspaces } from '../../model/state.ts';
 import { layoutNamed, type Worktrees } from '../worktrees/create.ts';
 import { allRecords } from '../worktrees/records.ts';
-import { gitOutput, Repo, recordBase } from '../worktrees/repo.ts';
+import { gitOutput, Repo, recordBase, recordedBase } from '../worktrees/repo.ts';
 import { callerOf, occupants, parentAmong } from '../worktrees/workspaces.ts';
+import { isAncestor } from './base.ts';
 import { trustedConfig } from './config.ts';
 import { baseOf, directoryOf } from './find.ts';
 import { fetchPullRequest, type PullRequestHead, readIssue } from './github.ts';
@@ -88,6 +89,18 @@ async function followPull({ git }: Repo, branch: string, number: number, pull: P
   await gitOutput(git, 'config', ['--local', `branch.${branch}.merge`, `refs/pull/${number}/head`]);
 }
 
+/** Else a stranger's code would get the copied files and the set-up that its own task was denied. */
+async function checkNotFromFork({ git, worktrees }: Repo, base: string): Promise<void> {
+  const forks = (await allRecords()).flatMap(({ path, task }) => (task?.isUntrustedFork ? path : []));
+  for (const { branch, head } of worktrees.filter(({ path }) => forks.includes(path))) {
+    const shared = (await git.run('merge-base', ['--end-of-options', base, head ?? 'HEAD'])).stdout.trim();
+    const ours = branch && (await recordedBase(git, branch));
+    if (!shared || (ours && (await isAncestor(git, shared, ours)))) continue;
+    const advice = `Once you have read it, run there: ${SETUP_COMMAND} --trust-fork`;
+    throw new ProgramaError('untrusted', `${base} has commits of ${branch}, a pull request from a fork. ${advice}`);
+  }
+}
+
 export class Starter {
   /** A branch's name and a block of ports are free only until the next task takes them. */
   private readonly turns = pLimit(1);
@@ -126,6 +139,7 @@ export class Starter {
     if (layout) layoutNamed(layout);
     const patterns = includePatterns(repo.main.path);
     const wording = await wordingOf(repo, request);
+    if (request.base) await checkNotFromFork(repo, request.base);
     const pull = request.pr ? await fetchPullRequest(repo, request.pr) : undefined;
     // The search runs beside the checkout, and its failure is heard after that.
     const included = includedFiles(repo.main.path, pull?.isFork ? undefined : patterns);
@@ -157,7 +171,7 @@ export class Starter {
         // A pull request's own branch may be here already, with the person's work on it.
         new_branch: branch !== pull?.branch || pull.isFork,
         hooks: isFork ? 'none' : 'strict',
-        task: { prompt: prompt || undefined, agent: agent.name, portBlock, isUntrustedFork: isFork },
+        task: { branch, prompt: prompt || undefined, agent: agent.name, portBlock, isUntrustedFork: isFork },
         // A layout's commands, such as a dev server, need what the set-up installs.
         layout: setup ? undefined : plan.layout,
         prepare: async (path) => {

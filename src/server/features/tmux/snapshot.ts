@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { isUsable } from '../../../base/files/executables.ts';
 import type { Rect } from '../../../base/geometry.ts';
 import { numberOf } from '../../../protocol/tmux/snapshot.ts';
 import type { Core } from '../../core/core.ts';
@@ -20,6 +22,9 @@ import { globalEnvironment, namedViewOf, tmuxGlobals, tmuxOption } from '../../m
 import { cellsOf } from './layout.ts';
 import type { Pipes } from './pipes.ts';
 import type { TmuxPane, TmuxSession, TmuxSnapshot, TmuxSurface, TmuxWindow } from './tree.ts';
+
+/** Any output can name a directory, and formats put it into shell commands. */
+const realDirectory = ({ directory }: Surface): string => (isUsable(directory, 'isDirectory') ? directory : homedir());
 
 /* A snapshot holds until the model settles again. What changes without that, or is costly, is read when it is asked for. */
 
@@ -52,7 +57,7 @@ function describeSurface(core: Core, pipes: Pipes, surface: Surface, selected: b
       return isTerminal(surface) ? surface.command : surface.type;
     },
     get directory() {
-      return surface.directory;
+      return realDirectory(surface);
     },
     get front() {
       return terminal?.pty && (processes.foregroundNow?.(terminal.pty.pid) ?? foregrounds.get(terminal));
@@ -140,7 +145,9 @@ function describeSession(
     rows: window.rows,
     key: false,
     created: Math.floor(createdAt / 1000),
-    directory: window.directory ?? focusedSurface(selectedWorkspace(window)).directory,
+    get directory() {
+      return window.directory ?? realDirectory(focusedSurface(selectedWorkspace(window)));
+    },
     workspaces: window.workspaces
       .map((workspace) => describeWindow(core, pipes, { window, workspace }, viewOf(window)))
       .sort((a, b) => a.number - b.number),

@@ -13,6 +13,8 @@ const ID_FILE = 'programa-id';
 
 /** What `task.new` adds. */
 export const details = z.object({
+  /** The one that it was started on. */
+  branch: z.string().optional(),
   prompt: z.string().optional(),
   agent: z.string().optional(),
   portBlock: z.int().optional(),

@@ -78,7 +78,7 @@ export function pickTabDestination(app: App, from: TabInPane): void {
     ...item('New workspace', '', { kind: 'newWorkspace' }),
     ...item('New session', '', { kind: 'newWindow' }),
     ...workspaces.flatMap(({ id, title, number }) => item(title, `workspace ${number}`, { kind: 'workspace', id })),
-    ...windows.flatMap(({ id, name }) => (id === window.id ? [] : item(name, 'window', { kind: 'window', id }))),
+    ...windows.flatMap(({ id, name }) => (id === window.id ? [] : item(name, 'session', { kind: 'window', id }))),
     ...layout.panes.flatMap(splits),
   ];
   openPicker(app, { title: `Move ${from.tab.title} to`, verb: 'move', empty: 'There is nowhere else yet', items });

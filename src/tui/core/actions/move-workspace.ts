@@ -50,7 +50,7 @@ export function pickRowDestination(app: App, workspace: WorkspaceView): void {
     ...(first ? item('The top', { kind: 'before', row: first }) : []),
     ...(last ? item('The bottom', { kind: 'after', row: last }) : []),
     ...item('New session', { kind: 'newWindow' }),
-    ...windows.flatMap(({ id, name }) => item(name, { kind: 'window', id }, 'window')),
+    ...windows.flatMap(({ id, name }) => item(name, { kind: 'window', id }, 'session')),
     ...workspaces.flatMap((row) => item(`After ${row.number} ${row.title}`, { kind: 'after', row })),
     ...workspaces.flatMap((row) => item(`Under ${row.number} ${row.title}`, { kind: 'under', row }, 'nested')),
   ];

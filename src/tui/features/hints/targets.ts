@@ -49,6 +49,7 @@ function ofAddress(address: string): Omit<Target, 'span'> {
   if (!address.startsWith('file://')) return { text: address, address };
   try {
     const path = decodeURIComponent(new URL(address).pathname);
+    if (/\p{Cc}/u.test(path)) return { text: address };
     const [, name = path, line] = /^(.*?):(\d+)(?::\d+)?$/.exec(path) ?? [];
     return { text: path, file: { path: name, line: Number(line) || undefined } };
   } catch {

@@ -157,9 +157,12 @@ test("an issue becomes the prompt, and a fork's pull request gets nothing until 
   expect([fork.branch, fork.base, subject(fork)]).toEqual(['pr-8', 'release', 'refs/pull/8/head']);
   expect((await run('task', 'setup', 'pr-8')).stderr).toMatch(/untrusted.*fork/);
   expect(gifts(fork)).toEqual([]);
+  await expect(start('Go on', { base: 'pr-8' })).rejects.toMatchObject({ code: 'untrusted' });
+  await start('Go on', { base: 'release' });
   expect(await list()).toContainEqual(expect.objectContaining({ branch: 'pr-8', setup: 'withheld' }));
   expect((await run('task', 'setup', 'pr-8', '--trust-fork')).code).toBe(0);
   expect(gifts(fork)).toEqual(['.env', 'ready']);
+  expect((await run('task', 'pr', 'pr-8')).stderr).toContain('from a fork');
   expect(await list()).toContainEqual(expect.objectContaining({ branch: 'pr-8', setup: null }));
 
   const steering = await start('Review it', { pr: 6 });

@@ -48,3 +48,9 @@ test.for([1, 26, 27, 676, 700])('of %i labels none begins another, and the short
   expect(labels.toSorted((a, b) => a.length - b.length)).toEqual(labels);
   expect(labels.at(-1)).toHaveLength(count <= 26 ? 1 : count <= 676 ? 2 : 3);
 });
+
+test("a file's address is not decoded into a line break", () => {
+  expect(targetsOf('\x1b]8;;file:///a%0Atouch%20x\x07a.ts\x1b]8;;\x07')).toMatchObject([
+    { text: 'file:///a%0Atouch%20x' },
+  ]);
+});

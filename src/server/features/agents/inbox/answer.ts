@@ -104,7 +104,10 @@ export class Answer {
     const wasTaken = await until(KEY_TAKEN_MS, isTaken);
     await agent.questions.look();
     if (!wasTaken) throw this.failure('timeout', 'was sent the answer, but still shows its dialog');
-    if (keys?.includes('Escape') && asksWhy?.test(this.shown)) this.press('Enter');
+    if (!keys?.includes('Escape') || !asksWhy?.test(this.shown)) return;
+    // Those words may only be quoted, in the next request.
+    const next = dialogOn(screenOf(this.terminal.vt), conversationOf(agent.data));
+    if (choiceMeaning('yes', next?.choices ?? []) < 0) this.press('Enter');
   }
 
   private dialogShown(): string | undefined {

@@ -13,7 +13,7 @@ import { trustedCommand } from '../config.ts';
 import { variablesOf } from '../setup.ts';
 import { failure, type Job } from './jobs.ts';
 import type { Landed } from './land.ts';
-import type { Subject } from './subject.ts';
+import { checkedDetails, type Subject } from './subject.ts';
 import { sweepTrials } from './trial.ts';
 
 /** Throws what would stop a drop, before anything has gone. Returns the teardown command. */
@@ -21,6 +21,7 @@ export async function checkDroppable({ state }: Core, { main, path }: Subject): 
   const repo = await Repo.open(main);
   const protection = await protectionOf(repo, repo.find({ path }));
   if (protection) throw new ProgramaError('invalid_state', `${path} ${protection}`, { path });
+  await checkedDetails(repo, repo.find({ path }));
   const open = ownWorkspace(state, path);
   if (open) checkClosable(open, true);
   return trustedCommand(repo, 'teardown');

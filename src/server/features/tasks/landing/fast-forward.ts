@@ -63,6 +63,8 @@ export async function fastForward(job: Job, task: Opened, commit: string): Promi
   const tip = (): Promise<string | undefined> => commitOf(task.git, base.ref);
   if ((await tip()) !== base.commit) return false;
   const checkout = await checkWayIsClear(task, commit);
+  // The person may have switched branches while their files were looked at.
+  if (checkout && (await gitOutput(checkout, 'rev-parse', ['--symbolic-full-name', 'HEAD'])) !== base.ref) return false;
   job.begin(`Moving ${baseName}`);
   const action = `programa land ${name}`;
   const options = { mustFinish: true, env: { GIT_REFLOG_ACTION: action } };

@@ -118,12 +118,15 @@ export function landingHandlers(core: Core, worktrees: Worktrees, jobs: Jobs, fo
 
     'task.land': async ({ connection }, params) => {
       const subjects = await findAll(connection, params);
-      for (const main of new Set(subjects.map((each) => each.main))) trustedConfig(await Repo.open(main));
+      const checks = new Map<string, string | undefined>();
+      for (const main of new Set(subjects.map((each) => each.main)))
+        checks.set(main, trustedConfig(await Repo.open(main)).check);
       const gone = new Set<string>();
       const landed = allOf(subjects, 'landed', (subject) => {
         const queue = queues.get(subject.main) ?? pLimit(1);
         queues.set(subject.main, queue);
-        const how = { strategy: params.strategy, message: params.messages?.[subject.path] ?? params.message };
+        const message = params.messages?.[subject.path] ?? params.message;
+        const how = { strategy: params.strategy, message, check: checks.get(subject.main) };
         return jobs.run(subject, 'Landing failed', (job) => landAndDrop(job, how, gone), queue);
       });
       return { landed: await landed.finally(() => closeGone(gone)) };

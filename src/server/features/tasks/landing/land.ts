@@ -32,6 +32,8 @@ const MAX_TRIES = 3;
 export interface Landing {
   strategy: 'squash' | 'rebase' | 'merge';
   message?: string;
+  /** The check when the landing was asked for, in case an earlier task of the queue takes it away. */
+  check?: string;
 }
 
 export interface Landed {
@@ -56,7 +58,13 @@ async function checkLandable({ git, base, baseName, name }: Opened): Promise<voi
   }
 }
 
-async function mergeInTrial(job: Job, task: Opened, git: Git, head: string, how: Required<Landing>): Promise<void> {
+async function mergeInTrial(
+  job: Job,
+  task: Opened,
+  git: Git,
+  head: string,
+  how: Landing & { message: string },
+): Promise<void> {
   const { strategy, message } = how;
   const commands = {
     squash: ['merge', '--quiet', '--squash', '--ff', head],
@@ -88,7 +96,13 @@ async function runCheck(core: Core, job: Job, task: Opened, { directory }: Git, 
 }
 
 /** The commit that the base is to move to. It is the base's own if that has all the work. */
-async function prepare(core: Core, job: Job, task: Opened, head: string, how: Required<Landing>): Promise<string> {
+async function prepare(
+  core: Core,
+  job: Job,
+  task: Opened,
+  head: string,
+  how: Landing & { message: string },
+): Promise<string> {
   const { git, base, baseName, name } = task;
   const treeOf = (commit: string): Promise<string> => gitOutput(git, 'rev-parse', [`${commit}^{tree}`]);
   job.begin('Merging');
@@ -114,7 +128,7 @@ async function prepare(core: Core, job: Job, task: Opened, head: string, how: Re
   // Before the check too, which may take long.
   await checkWayIsClear(task, expected ?? base.commit);
 
-  const { check } = trustedConfig(task.repo);
+  const { check = how.check } = trustedConfig(task.repo);
   return inTrial(job, task, how.strategy === 'rebase' ? head : base.commit, async (trial) => {
     if (check || (await hasCommitHooks(git))) {
       await copyFolderParts(task.path, trial.directory, await ignoredFiles(task), job.signal);
@@ -134,7 +148,7 @@ async function prepare(core: Core, job: Job, task: Opened, head: string, how: Re
   });
 }
 
-export async function land(core: Core, job: Job, { strategy, message: given }: Landing): Promise<Landed> {
+export async function land(core: Core, job: Job, { strategy, message: given, check }: Landing): Promise<Landed> {
   let task = await openSubject(job.subject);
   const { name, repo } = task;
   checkAtRest(core, task);
@@ -147,7 +161,7 @@ export async function land(core: Core, job: Job, { strategy, message: given }: L
   const { unsaved } = await readGitState(repo, await gitDirectoryAt(task.path));
   if (unsaved) throw new ProgramaError('invalid_state', `${name} ${unsaved}`);
   const head = await gitOutput(task.git, 'rev-parse', ['HEAD']);
-  const how = { strategy, message: strategy === 'merge' ? (given ?? `Merge branch '${name}'`) : message };
+  const how = { strategy, check, message: strategy === 'merge' ? (given ?? `Merge branch '${name}'`) : message };
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const result = await prepare(core, job, task, head, how);
     if (result === task.base.commit || (await fastForward(job, task, result))) {

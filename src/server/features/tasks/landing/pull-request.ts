@@ -32,6 +32,9 @@ export async function openPullRequest(
     );
   }
   if (!worktree.branch) throw new ProgramaError('invalid_state', `${name} is on no branch`);
+  if (git.setting(`branch.${name}.merge`)?.startsWith('refs/pull/')) {
+    throw new ProgramaError('invalid_state', `${name} is a pull request from a fork, which it cannot be pushed to`);
+  }
   const remote = pushRemote(git, name);
   const [title = '', ...body] = (given ?? (await defaultMessage(task))).trim().split('\n');
   await commitWork(job, task, given ?? (await defaultMessage(task, { isPartial: true })));

@@ -9,7 +9,7 @@ import type { Git } from '../../../host/git/run.ts';
 import { focusedSurface } from '../../../model/state.ts';
 import { gitDirectoryOf } from '../../worktrees/git-directory.ts';
 import { type TaskDetails, taskDetails } from '../../worktrees/records.ts';
-import { Repo, type Worktree } from '../../worktrees/repo.ts';
+import { Repo, recordedBase, type Worktree } from '../../worktrees/repo.ts';
 import { workingAgentIn } from '../../worktrees/workspaces.ts';
 import { type Base, findBase, LOCAL, shortName } from '../base.ts';
 import { SETUP_COMMAND } from '../setup.ts';
@@ -83,13 +83,24 @@ export interface Opened extends Subject {
   details: TaskDetails;
 }
 
+/** It throws if the task has moved to a branch that may be anyone's, and whose base we could only guess. */
+export async function checkedDetails(repo: Repo, { path, branch }: Worktree): Promise<TaskDetails> {
+  const details = await taskDetails(path, (await gitDirectoryOf(repo, path)) ?? path);
+  if (!branch || !details.branch || branch === details.branch || (await recordedBase(repo.git, branch))) return details;
+  const base = (await recordedBase(repo.git, details.branch)) ?? `${LOCAL}NAME`;
+  const advice = `git config ${quote(`branch.${branch}.programaBase`)} ${quote(base)} makes that the task's branch`;
+  throw new ProgramaError('invalid_state', `the task ${details.branch} has switched to ${branch}: ${advice}`, {
+    branch,
+  });
+}
+
 export async function openSubject(subject: Subject): Promise<Opened> {
   const { name, path } = subject;
   if (await isMissing(path)) throw new ProgramaError('worktree_not_found', `${path} has been deleted`, { path });
   const repo = await Repo.open(path);
   const worktree = repo.find({ path });
-  const base = await findBase(repo.git, worktree.branch);
-  const details = await taskDetails(path, (await gitDirectoryOf(repo, path)) ?? path);
+  const details = await checkedDetails(repo, worktree);
+  const base = await findBase(repo.git, worktree.branch ?? details.branch ?? null);
   if (base && !base.lost) {
     return { ...subject, repo, worktree, details, git: repo.git, base, baseName: shortName(base.ref) };
   }

@@ -72,6 +72,8 @@ export class Tmux {
   /** Variables like `hook` and `current_file`. */
   extra: Record<string, string> = {};
   isHook = false;
+  /** It runs what was started with `-b`. */
+  private isFork = false;
   /** For the caller, once all has run. */
   attach: AttachRequest | undefined;
   passesMouse = false;
@@ -125,7 +127,9 @@ export class Tmux {
   async unlessInBackground(args: Args, work: (tmux: Tmux) => Promise<unknown>): Promise<void> {
     if (!args.has('b')) return void (await work(this));
     const fork = new Tmux(this.runtime, backgroundCaller(this.server, this.caller));
-    Object.assign(fork, { current: this.current, extra: this.extra, isHook: this.isHook });
+    Object.assign(fork, { current: this.current, extra: this.extra, isHook: this.isHook, isFork: true });
+    // One that starts itself again must let the server run in between.
+    if (this.isFork) await nextTurn();
     work(fork).catch((error: unknown) => fork.fail(error));
   }
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { checkoutAt } from '../../../../support/repo-shapes.ts';
 import { isRunning, needs } from '../../../../support/sandbox.ts';
 import { failureOf, filesIn, project } from './support.ts';
 
@@ -36,7 +37,10 @@ test('a queue goes on past a conflict and a check that fails only on the merged 
   await task('d', { ...needed, other: '' });
   const { code, stdout, stderr } = await box.run('task', 'land', 'a', 'b', 'c', 'd', '--repo', repo, '--json');
   expect(code).toBe(1);
-  expect(stderr).toMatch(/^Error: conflict: b conflicts with main in file.txt\n.*check failed on c.*\na and c\n$/);
+  expect(JSON.parse(stderr).error).toMatchObject({
+    code: 'conflict',
+    message: expect.stringMatching(/^b conflicts with main in file.txt\n.*check failed on c.*\na and c$/),
+  });
   expect(JSON.parse(stdout)).toMatchObject({
     landed: [{ branch: 'a' }, { branch: 'd' }],
     failed: [
@@ -235,4 +239,29 @@ test('bad requests say why, and change nothing', async (t) => {
   expect(main.git('for-each-ref')).toBe(before);
   // A drop has no command to run, and so none to ask about.
   await box.ok('task', 'drop', 'ahead', '--repo', repo);
+});
+
+test('a task that takes the check away does not let the rest of its queue land unchecked', async (t) => {
+  const { main, task, configure, land } = await project(t);
+  await configure({ check: 'test ! -f bad' });
+  main.git('add', '--force', 'programa.json');
+  main.git('commit', '-m', 'Check');
+  (await task('a')).git('rm', 'programa.json');
+  await task('b', { bad: '' });
+  const { data } = await failureOf(land(['a', 'b']));
+  expect(data).toMatchObject({ landed: [{ branch: 'a' }], failed: [{ branch: 'b', code: 'check_failed' }] });
+});
+
+test('a task that has switched branches neither lands nor is dropped until that branch has a base', async (t) => {
+  const { box, main, repo, land } = await project(t, 'plain', { settings: { 'agents.commands': { quiet: ['true'] } } });
+  main.git('branch', 'develop');
+  const { task } = await box.call('task.new', { repo, branch: 'a', base: 'develop', agent: 'quiet' });
+  const own = checkoutAt(box, task.path);
+  own.git('switch', '-c', 'other');
+  own.write('work', '');
+  const advice = 'switched to other: git config branch.other.programaBase refs/heads/develop';
+  for (const call of [() => land(['other']), () => box.call('task.drop', { repo, branches: ['other'] })])
+    expect((await failureOf(call())).message).toContain(advice);
+  own.git('config', 'branch.other.programaBase', 'refs/heads/develop');
+  expect(await land(['other'])).toMatchObject({ landed: [{ base: 'develop' }] });
 });

@@ -19,6 +19,7 @@ const SHORT_NAMES: Record<string, string> = {
 /** An option can expand to itself. */
 const MAX_DEPTH = 100;
 const MAX_EXPANSIONS = 100_000;
+const MAX_REPEATED = 100_000;
 const MAX_WIDTH = 10_000;
 const JOB_AGE_MS = 1000;
 
@@ -157,13 +158,17 @@ class Expansion {
     return text;
   }
 
-  /** What a command prints may hold styles and variables, but it starts no further command. */
+  /** What a command prints may be a stranger's text. It may hold styles and plain variables, but no more. */
   private job(written: string, scope: Scope): string {
     const { jobs, client, session, window, jobAgeMs = JOB_AGE_MS } = scope;
     if (!jobs) return '';
     const plain = { ...scope, jobs: undefined };
     const key = `${client?.name} ${written.includes('#') ? window?.id : ''} ${written}`;
-    return this.expand(jobs.outputOf(key, this.expand(written, plain), session, jobAgeMs), plain);
+    const output = jobs.outputOf(key, this.expand(written, plain), session, jobAgeMs);
+    return this.expand(
+      output.replace(/##|#\{(?![\w@-]+\})/g, (found) => (found === '##' ? found : '##{')),
+      plain,
+    );
   }
 
   private replace(inner: string, scope: Scope): string {
@@ -197,7 +202,8 @@ class Expansion {
       if (name === 'm' || name === 'R' || COMPARISONS[name]) {
         const [a = '', b] = operands(2);
         if (b === undefined) return '';
-        if (name === 'R') return a.repeat(Math.max(0, Math.min(Number(b) || 0, MAX_WIDTH)));
+        if (name === 'R')
+          return a.repeat(Math.max(0, Math.min(Number(b) || 0, MAX_WIDTH, MAX_REPEATED / (a.length || 1))));
         return flag(COMPARISONS[name]?.(a, b) ?? matches(a, b, args[0]));
       }
     }
