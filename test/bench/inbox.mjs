@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Host } from './host.mjs';
 
 const AGENTS = 50;
-const TYPE_BELOW_TOASTS = 'clear; seq 30; cat >/dev/null\r';
+export const TYPE_BELOW_TOASTS = 'clear; seq 30; cat >/dev/null\r';
 
 /** Redraws a line ten times a second, and finishes a turn every few seconds. bash waits without starting a process. */
 const busyAgent = (index) => `

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { TYPE_BELOW_TOASTS } from './inbox.mjs';
 import { largeRepository } from './start.mjs';
 
 const TASKS = 20;
@@ -64,7 +65,7 @@ export async function landingRows(mux, echoRows) {
     const task = tasks[number++ % TASKS];
     void turn(task, { [task.line]: `again ${number}` });
   }, 1500);
-  const echo = await echoRows(mux, 'Echo while turns end').finally(() => clearInterval(timer));
+  const echo = await echoRows(mux, 'Echo while turns end', TYPE_BELOW_TOASTS).finally(() => clearInterval(timer));
   return {
     "Rows right after a turn's end, 20 tasks of 50,000 files, median ms": times.toSorted((a, b) => a - b)[
       times.length >> 1
