@@ -26,8 +26,7 @@ function acceptable({ pid = 0, text, ...rest }: Report): Report {
   return { ...rest, pid: isPid ? pid : undefined, text: text?.slice(0, MAX_TEXT_LENGTH) };
 }
 
-async function send(provider: string, surface_id: string, reports: Report[], socketPath: string): Promise<void> {
-  const client = await SocketClient.connect(socketPath);
+async function send(provider: string, surface_id: string, reports: Report[], client: SocketClient): Promise<void> {
   const origin = { provider, surface_id, hook_pid: process.pid, fired_at: (Date.now() - uptimeMs()) / 1000 };
   // The replies are waited for, because the server looks for the agent among this process's ancestors.
   for (const report of reports) await client.call('hook.report', { ...acceptable(report), ...origin });
@@ -53,8 +52,10 @@ export async function runHook([name, givenEvent]: (string | undefined)[], socket
     const reports = agent?.hooks && event ? reportsOf(agent.hooks, event, payload) : [];
     if (agent && surfaceId && reports.length > 0) {
       const startsTurn = reports.some((report) => report.event === 'turn_start' && !report.helper_id);
+      // This never waits for the server. On a starved machine, a timer set before it could end us with nothing sent.
+      const client = await SocketClient.connect(socketPath ?? chooseSocket().path);
       setTimeout(finish, timeLeft(startsTurn ? TURN_START_LIMIT_MS : LIMIT_MS));
-      await send(agent.id, surfaceId, reports, socketPath ?? chooseSocket().path);
+      await send(agent.id, surfaceId, reports, client);
     }
   } catch {
     // No server, or the pane is gone. The agent can do nothing about either.

@@ -9,6 +9,8 @@ export function setUpAs(name: string, pluginPackage: string, { url, write }: Set
   };
   write(`.config/${name}/${name}.json`, {
     ...{ provider: { mock }, model: 'mock/mock', permission: { bash: 'ask', 'programa_*': 'allow' } },
+    // On a busy machine, Kilo asks whether to go on with its own snapshots.
+    snapshot: false,
     mcp: { programa: { type: 'local', command: ['programa-mcp'] } },
   });
   // Without these it tries to fetch its plugins' library.
