@@ -150,7 +150,8 @@ export class Submission {
       const now = performance.now();
       const text = obstacle ?? box?.text ?? '';
       if (text !== shown) [shown, since] = [text, now];
-      if (obstacle && now - since >= patienceWith(obstacle)) return obstacle;
+      // An agent that is still loading may put its box away for some seconds.
+      if (obstacle && obstacle !== 'no_input_box' && now - since >= patienceWith(obstacle)) return obstacle;
       if (!obstacle && text && now - since >= GAP_MS && !this.terminal.pty?.queuedBytes) return box;
       if (now - startedAt > MAX_UNREAD_MS) return obstacle ?? 'unread';
     }
