@@ -25,7 +25,8 @@ const REAL_CONFIG = 'new-session -d -s first\nkill-session -t first\n';
  * `tmux` also prints the command, its errors and its exit code. `newer` runs a line only against tmux 3.6 or later.
  * Debian's tmux can miss that a program has ended until another child does, so `until_format` runs one. `heard` runs a
  * command, and prints what hooks have added to `@log`. `control_end` prints a control client's lines, without their times,
- * serial numbers and clients' names.
+ * serial numbers and clients' names. `client_start` attaches a person's client, which draws into the file `screen`, and
+ * `pressed` is `heard` for its keys.
  */
 const prelude = (program: string, isNewer: boolean): string => `
 quiet() { ${program} "$@"; }
@@ -44,6 +45,18 @@ heard() {
   quiet set -g @log ''
   tmux "$@"
   until_true '[ -n "$(quiet run true \\; show -gv @log)" ]'
+  quiet show -gv @log
+}
+client_start() {
+  mkfifo keys
+  script -qfc "stty rows 30 cols 120; tty >tty; exec ${program} $*" screen <keys >/dev/null 2>&1 &
+  exec 4>keys
+  until_true '[ -n "$(quiet list-clients)" ]'
+}
+pressed() {
+  quiet set -g @log ''
+  printf "$1" >&4
+  until_true '[ -n "$(quiet show -gv @log)" ]'
   quiet show -gv @log
 }
 control_start() {
@@ -71,7 +84,7 @@ async function transcript(program: (box: Sandbox) => string, body: string, isNew
   const command = program(box);
   try {
     const { stdout, stderr, code } = await box.exec('sh', ['-c', prelude(command, isNewer) + body]);
-    expect({ stderr, code }, stdout).toEqual({ stderr: '', code: 0 });
+    expect({ stderr, code }, `${command}\n${stdout}`).toEqual({ stderr: '', code: 0 });
     return stdout.replaceAll(box.home, '~');
   } finally {
     await box.exec('sh', ['-c', `${command} kill-server`]);
