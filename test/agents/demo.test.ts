@@ -92,7 +92,7 @@ test('the first guide leads from an empty screen to a landed task', async () => 
 
   host.press('C-b', 'A');
   for (const { question } of await agents()) {
-    await sees(new RegExp(`▎${question}.*Do you want`, 's'), 1.6);
+    await sees(new RegExp(`▎Bash: ${question.replace('Bash: ', '')}.*Do you want`, 's'), 1.6);
     host.press('y');
   }
   await host.waitForText('Finished 3');

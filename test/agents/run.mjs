@@ -1,13 +1,13 @@
-// `npm run test:agents [-- --latest] [--capture] [vitest's arguments]`: installs the real agents, and tests them with no
+// `npm run test:agents [-- --latest] [--capture] [--again] [vitest's arguments]`: installs the real agents, and tests them with no
 // network but loopback. --latest takes the newest versions. --capture rewrites the screens and recordings that the
-// quick tests replay.
+// quick tests replay. --again gives each project that has failed one more try, and says so.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { execa } from 'execa';
 
 const here = import.meta.dirname;
-const isOurs = (word) => word === '--latest' || word === '--capture';
+const isOurs = (word) => ['--latest', '--capture', '--again'].includes(word);
 const words = process.argv.slice(2);
 const isLatest = words.includes('--latest');
 const folder = join(here, '.installed', isLatest ? 'latest' : 'pinned');
@@ -61,17 +61,22 @@ const installs = await Promise.allSettled(drivers.map((driver) => install(driver
 for (const { reason } of installs) if (reason) console.error(reason.message);
 
 const offline = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-const vitest = ['vitest', 'run', '--config', join(here, 'vitest.config.ts'), ...words.filter((word) => !isOurs(word))];
+const vitest = ['vitest', 'run', '--config', join(here, 'vitest.config.ts')];
 const env = {
   AGENTS_FOLDER: folder,
   AGENTS_NODE: node,
   AGENTS_DRIVERS: JSON.stringify(drivers),
   AGENTS_CAPTURE: words.includes('--capture') ? '1' : '',
 };
-const { exitCode } = await execa('unshare', [...offline, ...vitest], {
-  env,
-  preferLocal: true,
-  stdio: 'inherit',
-  reject: false,
-});
+const run = (args) =>
+  execa('unshare', [...offline, ...vitest, ...args], { env, preferLocal: true, stdio: 'inherit', reject: false });
+
+const failedFile = join(folder, 'failed.json');
+writeFileSync(failedFile, '[]');
+let { exitCode } = await run(words.filter((word) => !isOurs(word)));
+const failed = JSON.parse(readFileSync(failedFile, 'utf8'));
+if (words.includes('--again') && failed.length > 0) {
+  console.error(`\nThese failed, and get one more try: ${failed.join(', ')}\n`);
+  ({ exitCode } = await run(failed.flatMap((name) => ['--project', name])));
+}
 process.exitCode = exitCode ?? 1;

@@ -1,5 +1,8 @@
+import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import type { Reporter } from 'vitest/node';
 import base from '../../vitest.config.ts';
 
 const drivers = JSON.parse(process.env.AGENTS_DRIVERS ?? '[]');
@@ -17,8 +20,17 @@ const project = (name: string, file: string, env = {}) => ({
   },
 });
 
+/** Names them for `--again` in run.mjs. */
+const failedProjects: Reporter = {
+  onTestRunEnd(modules) {
+    const names = modules.filter((module) => !module.ok()).map(({ project }) => project.name);
+    writeFileSync(join(process.env.AGENTS_FOLDER, 'failed.json'), JSON.stringify(names));
+  },
+};
+
 export default defineConfig({
   test: {
+    reporters: ['default', failedProjects],
     // Much of a scenario is spent waiting.
     maxWorkers: availableParallelism() + 1,
     projects: [

@@ -25,6 +25,8 @@ const MAX_UNREAD_MS = 10_000;
 const LOST_ENTER_MS = 4000;
 /** How long a person's message waits for half-typed input to be sent or cleared. */
 const SOON_MS = 5000;
+/** While a box is drawn again, an old dialog above it can look like an open one. */
+const REDRAW_MS = 2000;
 const MAX_ENTERS = 3;
 /** Stands for a long paste in an input box. */
 const FOLDED_PASTE = /^\[paste[^\]]*\]$/i;
@@ -151,7 +153,8 @@ export class Submission {
       const text = obstacle ?? box?.text ?? '';
       if (text !== shown) [shown, since] = [text, now];
       // An agent that is still loading may put its box away for some seconds.
-      if (obstacle && obstacle !== 'no_input_box' && now - since >= patienceWith(obstacle)) return obstacle;
+      const mayPass = obstacle === 'no_input_box' || (obstacle === 'approval' && now - since < REDRAW_MS);
+      if (obstacle && !mayPass && now - since >= patienceWith(obstacle)) return obstacle;
       if (!obstacle && text && now - since >= GAP_MS && !this.terminal.pty?.queuedBytes) return box;
       if (now - startedAt > MAX_UNREAD_MS) return obstacle ?? 'unread';
     }
