@@ -252,7 +252,9 @@ test('on another volume, files are kept on that volume, and a removal that fails
   repo.git('config', 'filter.meddle.clean', `mkdir ${volume}/once && mv ${gitDirectory} ${volume}/away; cat`);
   tree.write('file.txt', 'two\n');
   // Another git of the plan may stumble over that first, so the error's code varies.
-  await expect(remove(repo, tree, { force: true })).rejects.toHaveProperty('code');
+  await expect(remove(repo, tree, { force: true })).rejects.toMatchObject({
+    code: expect.stringMatching(/^(unavailable|git_command_failed)$/),
+  });
   expect(filesIn(tree.path)).toEqual(before);
   expect(readdirSync(join(tree.path, '..'))).toEqual(['side']);
   repo.git('config', '--unset', 'filter.meddle.clean');
