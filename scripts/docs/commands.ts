@@ -27,13 +27,13 @@ function paramLine(entry: [string, Param]): string {
 function commandSection(command: Command): string {
   const { name, aliases, summary, details, params, example } = command;
   const entries = Object.entries(params);
-  const common = entries.filter(([, param]) => shared.has(param)).map((entry) => code(labelOf(entry)));
+  const common = entries.filter(([, param]) => isShared(param)).map((entry) => code(labelOf(entry)));
   const about = [`${plain(summary)}.`, details && plain(details), aliases && `Also ${aliases.map(code).join(', ')}.`];
   return paragraphs(
     `### ${code(name)}`,
     `${code(usageOf(command))}: ${about.filter(Boolean).join(' ')}`,
     bullets([
-      ...entries.filter(([, param]) => !shared.has(param)).map(paramLine),
+      ...entries.filter(([, param]) => !isShared(param)).map(paramLine),
       ...(common.length ? [`Shared: ${common.join(', ')}`] : []),
       ...(example === name ? [] : [`Example: ${code(`programa ${example}`)}`]),
     ]),

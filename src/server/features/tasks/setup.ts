@@ -20,6 +20,7 @@ import { checkOutSubmodules } from './submodules.ts';
  */
 
 export const SETUP_COMMAND = 'programa task setup';
+export const FORK_ADVICE = `Once you have read it, run there: ${SETUP_COMMAND} --trust-fork`;
 
 const STATUS = {
   running: { step: 'Setting up' },

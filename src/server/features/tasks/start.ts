@@ -19,7 +19,7 @@ import { baseOf, directoryOf } from './find.ts';
 import { fetchPullRequest, type PullRequestHead, readIssue } from './github.ts';
 import { includedFiles, includePatterns } from './included-files.ts';
 import { type AgentCommand, agentCommand, launchOf } from './launch.ts';
-import { furnish, SETUP_COMMAND, type Setups } from './setup.ts';
+import { FORK_ADVICE, furnish, SETUP_COMMAND, type Setups } from './setup.ts';
 
 type Request = ParsedParamsOf<'task.new'>;
 type Started = ResultOf<'task.new'>['task'];
@@ -96,8 +96,10 @@ async function checkNotFromFork({ git, worktrees }: Repo, base: string): Promise
     const shared = (await git.run('merge-base', ['--end-of-options', base, head ?? 'HEAD'])).stdout.trim();
     const ours = branch && (await recordedBase(git, branch));
     if (!shared || (ours && (await isAncestor(git, shared, ours)))) continue;
-    const advice = `Once you have read it, run there: ${SETUP_COMMAND} --trust-fork`;
-    throw new ProgramaError('untrusted', `${base} has commits of ${branch}, a pull request from a fork. ${advice}`);
+    throw new ProgramaError(
+      'untrusted',
+      `${base} has commits of ${branch}, a pull request from a fork. ${FORK_ADVICE}`,
+    );
   }
 }
 

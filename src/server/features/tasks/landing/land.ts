@@ -36,6 +36,8 @@ export interface Landing {
   check?: string;
 }
 
+type WordedLanding = Landing & { message: string };
+
 export interface Landed {
   base: string;
   commit: string;
@@ -58,13 +60,7 @@ async function checkLandable({ git, base, baseName, name }: Opened): Promise<voi
   }
 }
 
-async function mergeInTrial(
-  job: Job,
-  task: Opened,
-  git: Git,
-  head: string,
-  how: Landing & { message: string },
-): Promise<void> {
+async function mergeInTrial(job: Job, task: Opened, git: Git, head: string, how: WordedLanding): Promise<void> {
   const { strategy, message } = how;
   const commands = {
     squash: ['merge', '--quiet', '--squash', '--ff', head],
@@ -96,13 +92,7 @@ async function runCheck(core: Core, job: Job, task: Opened, { directory }: Git, 
 }
 
 /** The commit that the base is to move to. It is the base's own if that has all the work. */
-async function prepare(
-  core: Core,
-  job: Job,
-  task: Opened,
-  head: string,
-  how: Landing & { message: string },
-): Promise<string> {
+async function prepare(core: Core, job: Job, task: Opened, head: string, how: WordedLanding): Promise<string> {
   const { git, base, baseName, name } = task;
   const treeOf = (commit: string): Promise<string> => gitOutput(git, 'rev-parse', [`${commit}^{tree}`]);
   job.begin('Merging');

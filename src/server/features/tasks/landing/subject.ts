@@ -12,7 +12,7 @@ import { type TaskDetails, taskDetails } from '../../worktrees/records.ts';
 import { Repo, recordedBase, type Worktree } from '../../worktrees/repo.ts';
 import { workingAgentIn } from '../../worktrees/workspaces.ts';
 import { type Base, findBase, LOCAL, shortName } from '../base.ts';
-import { SETUP_COMMAND } from '../setup.ts';
+import { FORK_ADVICE } from '../setup.ts';
 
 /* Which worktree a request means, and which branch that lands on. */
 
@@ -118,7 +118,6 @@ export function checkAtRest(core: Core, { name, path, details }: Opened): void {
     throw new ProgramaError('worktree_busy', message, { surface_id: agent.id });
   }
   if (details.isUntrustedFork) {
-    const advice = `Once you have read it, run there: ${SETUP_COMMAND} --trust-fork`;
-    throw new ProgramaError('untrusted', `${name} is a pull request from a fork. ${advice}`);
+    throw new ProgramaError('untrusted', `${name} is a pull request from a fork. ${FORK_ADVICE}`);
   }
 }
