@@ -186,9 +186,9 @@ export class Pty {
   poll(): void {
     while (this.isPolled && !this.isPaused && !this.frozen && !this.reader.destroyed) {
       const length = readOrNothing(this.fd);
-      if (length > 0) this.options.onData(tailBuffer.subarray(0, length));
-      // A short read has taken all, which spares the next one, and the cost of its error.
-      if (length < tailBuffer.length / 2) return;
+      // A short read is not the end: only one that finds nothing waits for what the kernel is still passing on.
+      if (length === 0) return;
+      this.options.onData(tailBuffer.subarray(0, length));
     }
   }
 
