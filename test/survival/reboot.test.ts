@@ -1,4 +1,5 @@
 import {
+  appendFileSync,
   existsSync,
   readdirSync,
   readFileSync,
@@ -10,6 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { framed } from '../../src/server/core/saving/journal.ts';
 import { processes } from '../../src/server/host/processes.ts';
 import { standInAgent, startSession } from '../server/features/agents/resume/support.ts';
 import { readIn, withoutRealAgents } from '../server/features/usage/support.ts';
@@ -285,6 +287,16 @@ test('a damaged scrollback file and a missing directory cost only themselves', a
   rmSync(work.cwd, { recursive: true });
   await expectRestored(box, { ...work, cwd: box.home });
   expect(await allText(box, work.ids[1])).toContain('no such directory');
+  expect(await notices(box)).toEqual([expect.stringContaining(`${work.ids[2]}.journal`)]);
+});
+
+test('a scrollback file with a sound entry that cannot be loaded costs only itself', async (t) => {
+  const box = sandbox(t);
+  const work = await someWork(box);
+  await killAll(box, work.shells);
+  const path = join(stateFolder(box), `${work.ids[2]}.journal`);
+  appendFileSync(path, Buffer.concat(framed(Buffer.from('{"chunks":7}'), [])));
+  await expectRestored(box, work);
   expect(await notices(box)).toEqual([expect.stringContaining(`${work.ids[2]}.journal`)]);
 });
 

@@ -23,7 +23,7 @@ import { loadBuffers } from './buffers-file.ts';
 import type { Saver, SaverSources } from './saver.ts';
 import { kindOf } from './snapshots.ts';
 import type { SavedState } from './state-file.ts';
-import { readTerminal } from './terminal-file.ts';
+import { readTerminal, terminalPath } from './terminal-file.ts';
 
 /* Bringing saved work back in new shells.  Nothing that ran is started again here. */
 
@@ -106,8 +106,14 @@ function* fillTerminals(core: RestoreSources, spots: Spot[], { folder, saved, sa
     if (!place || !isTerminal(surface)) continue;
     const spot = { ...place, surface };
     const terminal = core.terminals.of(surface);
-    const path = loadText(terminal, folder, savedIds.get(surface.id) ?? surface.id, historyLimit);
-    if (path) damaged.push(abbreviateHome(path));
+    const savedId = savedIds.get(surface.id) ?? surface.id;
+    try {
+      const path = loadText(terminal, folder, savedId, historyLimit);
+      if (path) damaged.push(path);
+    } catch (error) {
+      core.log.error('restore', error);
+      damaged.push(terminalPath(folder, savedId));
+    }
     const line = divider(terminal, saved);
     terminal.shell.endLostCommand();
     terminal.feed.write(line);
@@ -117,7 +123,8 @@ function* fillTerminals(core: RestoreSources, spots: Spot[], { folder, saved, sa
     yield;
   }
   if (damaged.length > 0) {
-    core.notifier.announce('Some scrollback was not restored', `Cut short or unreadable: ${damaged.join(', ')}`);
+    const paths = damaged.map((path) => abbreviateHome(path)).join(', ');
+    core.notifier.announce('Some scrollback was not restored', `Cut short or unreadable: ${paths}`);
   }
 }
 
