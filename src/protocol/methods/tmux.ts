@@ -189,6 +189,13 @@ export const tmuxMethods = [
     name: 'tmux.pipe',
     description: "End a terminal's pipe, and connect it to this shell command if one is given.",
     effect: 'write',
-    params: () => ({ surface_id: surfaceId, command: execText.optional(), cwd: execText, input: flag, output: flag }),
+    params: () => ({
+      surface_id: surfaceId,
+      command: execText.optional(),
+      cwd: execText,
+      env: launch.env,
+      input: flag,
+      output: flag,
+    }),
   }),
 ] as const;

@@ -89,6 +89,14 @@ test('-f is read when the server starts, and the commands of run-shell reach tha
   expect(await ok('tmux run', "tmux display -p '##I'")).toBe('3');
 });
 
+test("the `tmux` of a pipe's command is ours, with the shim off too", async (t) => {
+  const box = sandbox(t);
+  const { ok } = commandsIn(box);
+  await ok('tmux new -d');
+  await ok('tmux pipe-pane', 'command -v tmux | grep -q tmux-shim && tmux set -g @piped yes');
+  await expect.poll(() => ok('tmux show -gqv @piped')).toBe('yes');
+});
+
 test('hooks and groups outlive a restart, which does not run tmux.conf again', async (t) => {
   const box = sandbox(t);
   const { ok } = commandsIn(box);

@@ -51,7 +51,7 @@ export const tmuxHandlers = (tmux: TmuxSupport) =>
         tmux.pipes.open(terminal, {
           ...params,
           command,
-          env: paneEnvironment(core, spot, params.cwd, undefined),
+          env: paneEnvironment(core, spot, params.cwd, params.env),
         });
       return {};
     },

@@ -152,6 +152,12 @@ export class Tmux {
     return this.server.host.spawn(command, { cwd: isUsable(cwd, 'isDirectory') ? cwd : homedir(), env }, stdio);
   }
 
+  /** For a command that is not ours to spawn. Without them, its `tmux` would act on the person's other server. */
+  shimVariables({ session }: Place): Record<string, string> {
+    const { PATH = '', TMUX = '' } = this.server.environmentFor(session, { path: this.caller.path });
+    return { PATH, TMUX };
+  }
+
   find(written: string | undefined, kind: TargetKind): Place {
     const { current, caller, snapshot, lastFound } = this;
     if (!written && lastFound?.snapshot === snapshot && lastFound.current === current) return lastFound.place;

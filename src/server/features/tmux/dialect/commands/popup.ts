@@ -39,13 +39,11 @@ async function displayPopup(args: Args, tmux: Tmux, place: Place): Promise<void>
   const bottom = position(args.get('y'), { S: FAR_EDGE, P: frame.y + frame.height }, tmux, place);
   const [directory, title] = [args.get('d'), args.get('T')];
   const [command, ...rest] = args.operands;
-  // Else a `tmux` in it would be the real one, and act on the person's other server.
-  const { PATH = '', TMUX = '' } = tmux.server.environmentFor(place.session, { path: tmux.caller.path });
   const params: ParamsOf<'popup.open'> = {
     surface_id: place.surface.id,
     ...(rest.length ? { argv: args.operands } : { command: command || undefined }),
     cwd: directory && tmux.path(tmux.expand(directory, place)),
-    env: { PATH, TMUX, ...givenVariables(args) },
+    env: { ...tmux.shimVariables(place), ...givenVariables(args) },
     title: (title && withoutStyles(tmux.expand(title, place)).trim()) || undefined,
     width,
     height,

@@ -73,7 +73,8 @@ export const terminalCommands: TmuxCommand[] = [
       const onlyCloses = args.has('o') && surface.terminal?.isPiped;
       const command = onlyCloses ? '' : tmux.expand(args.operands[0] ?? '', place, { withTime: true });
       const directions = { input: args.has('I'), output: args.has('O') || !args.has('I') };
-      await tmux.call('tmux.pipe', { surface_id: surface.id, command, cwd: tmux.caller.cwd, ...directions });
+      const env = tmux.shimVariables(place);
+      await tmux.call('tmux.pipe', { surface_id: surface.id, command, cwd: tmux.caller.cwd, env, ...directions });
     },
   },
 ];
