@@ -47,7 +47,7 @@ let runner: Runner | undefined;
 
 /** The server's end of the runner process, which lives only while there is work for it. */
 class Runner {
-  private readonly child: ChildProcess;
+  readonly child: ChildProcess;
   private readonly waiting = new Map<number, Pick<Watching, 'onOutput'> & { resolve(result: RunResult): void }>();
   private lastId = 0;
   private idleTimer: NodeJS.Timeout | undefined;
@@ -95,6 +95,9 @@ class Runner {
     this.waiting.clear();
   }
 }
+
+/** The parent of every program that `runProgram` is running. */
+export const runnerPid = (): number | undefined => runner?.child.pid;
 
 /**
  * The only way in which the server starts a program outside a terminal. A small process does it for us: from a server

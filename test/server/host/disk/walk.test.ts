@@ -9,10 +9,13 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { measureTree, pruneTree, removeTree } from '../../../../src/server/host/disk/walk.ts';
-import { lsofPathUsers, procPathUsers } from '../../../../src/server/host/open-paths.ts';
+import { lsofPathUsers, pathUsers, procPathUsers } from '../../../../src/server/host/open-paths.ts';
+import { runProgram } from '../../../../src/server/host/run.ts';
 import { needs, sandbox } from '../../../support/sandbox.ts';
 
 const LIMIT_MS = 60_000;
@@ -72,4 +75,18 @@ test.for(['proc', 'lsof'])('%s shows who has a file open', async (backEnd, t) =>
   const users = await (backEnd === 'lsof' ? lsofPathUsers : procPathUsers)();
   const pids = users.filter(({ paths }) => paths.includes(file)).map(({ pid }) => pid);
   expect(new Set(pids)).toEqual(new Set([process.pid]));
+  expect(users.find(({ pid }) => pid === process.pid).parent).toBe(process.ppid);
+});
+
+test("a person's git counts as using a folder, and the server's own does not", async (t) => {
+  const box = sandbox(t);
+  const cwd = join(box.write('folder/file', ''), '..');
+  await execa('mkfifo', ['ours', 'theirs'], { cwd });
+  const ours = runProgram('git', ['hash-object', 'ours'], { cwd, env: box.env, timeout: LIMIT_MS });
+  const theirs = execa('git', ['hash-object', 'theirs'], { cwd, env: box.env });
+  // Each opens once its git reads, and keeps that git waiting.
+  const pipes = await Promise.all(['ours', 'theirs'].map((name) => open(join(cwd, name), 'w')));
+  const users = await pathUsers().finally(() => Promise.all(pipes.map((pipe) => pipe.close())));
+  expect(users.filter(({ paths }) => paths.includes(cwd)).map(({ pid }) => pid)).toEqual([theirs.pid]);
+  expect([(await ours).exitCode, (await theirs).exitCode]).toEqual([0, 0]);
 });
