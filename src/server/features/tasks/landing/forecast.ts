@@ -45,9 +45,8 @@ interface Entry {
   failure?: string;
   /** Whether its snapshot conflicts with those of other tasks, by their commits. */
   clashes: Map<string, boolean>;
-  /** The last look that was asked for, and the one that has not begun yet. */
-  last: Promise<void>;
-  waiting?: { readsFiles: boolean };
+  /** The look that has been asked for, and has not begun yet. */
+  waiting?: { readsFiles: boolean; done: Promise<void> };
   watched?: { key: string; stop(): void };
   /** How many callers want it, workspace or not. */
   holders: number;
@@ -62,6 +61,8 @@ const overlap = (ours: string[], theirs: string[]): string[] => {
 export class Forecast {
   private readonly entries = new Map<string, Entry>();
   private readonly looks = pLimit(2);
+  /** By path. A look can outlast its entry, and the next one there would use the same scratch folder. */
+  private readonly lastLooks = new Map<string, Promise<void>>();
   /** Servers may share a worktree. */
   private readonly scratchName: string;
   private hasNewGit: boolean | undefined;
@@ -149,7 +150,7 @@ export class Forecast {
   }
 
   private entryFor(path: string): Entry {
-    const entry = this.entries.get(path) ?? { path, clashes: new Map(), last: Promise.resolve(), holders: 0 };
+    const entry = this.entries.get(path) ?? { path, clashes: new Map(), holders: 0 };
     this.entries.set(path, entry);
     return entry;
   }
@@ -174,21 +175,25 @@ export class Forecast {
   private refresh(entry: Entry, readsFiles: boolean): Promise<void> {
     if (entry.waiting) {
       entry.waiting.readsFiles ||= readsFiles;
-      return entry.last;
+      return entry.waiting.done;
     }
-    const waiting = { readsFiles };
-    entry.waiting = waiting;
+    const { path } = entry;
     const look = async (): Promise<void> => {
       entry.waiting = undefined;
-      if (this.entries.get(entry.path) !== entry) return;
+      if (this.entries.get(path) !== entry) return;
       entry.failure = undefined;
       await this.look(entry, waiting.readsFiles).catch((error: unknown) => {
-        entry.failure = `${entry.path} could not be measured: ${messageOf(error)}`;
+        entry.failure = `${path} could not be measured: ${messageOf(error)}`;
         this.core.log.info('tasks', entry.failure);
       });
     };
-    entry.last = entry.last.then(() => this.looks(look));
-    return entry.last;
+    const done: Promise<void> = Promise.resolve(this.lastLooks.get(path))
+      .then(() => this.looks(look))
+      .finally(() => this.lastLooks.get(path) === done && this.lastLooks.delete(path));
+    const waiting = { readsFiles, done };
+    entry.waiting = waiting;
+    this.lastLooks.set(path, done);
+    return done;
   }
 
   private async placeOf(git: Git): Promise<Place> {
