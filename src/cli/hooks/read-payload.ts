@@ -36,7 +36,8 @@ function readPipe(limitMs: number): Promise<unknown> {
       resolve(whole);
     });
     const finish = (): void => resolve(parsePayload(Buffer.concat(chunks)));
-    setTimeout(finish, limitMs);
+    // On a starved machine, the time can be up before the pipe has been read once.
+    setTimeout(() => setImmediate(finish), limitMs);
     const pipe = new Socket({ fd: 0, readable: true, writable: false, onread } as SocketConstructorOpts);
     pipe.on('end', finish).on('error', finish);
   });
