@@ -18,9 +18,11 @@ function showMessage(args: Args, tmux: Tmux, text: string, place?: Place): void 
   if (!text || !client) return;
   client.control?.tell(`%message ${text}`);
   const durationMs = Math.min(Number.parseInt(args.get('d') ?? '', 10), 2 ** 31 - 1) || undefined;
+  if (client.readOnly) return;
+  // By the time that "Reloaded" is shown, the keys that were bound before it must work.
+  client.attached?.sendState();
   // It fails only if the client has gone.
-  if (!client.readOnly)
-    client.attached?.requests.ask({ kind: 'message', text: withoutStyles(text), durationMs }).catch(() => {});
+  client.attached?.requests.ask({ kind: 'message', text: withoutStyles(text), durationMs }).catch(() => {});
 }
 
 async function commandPrompt(args: Args, tmux: Tmux): Promise<unknown> {
