@@ -16,7 +16,7 @@ test('keys typed ahead apply in order: search, select, copy, leave and paste', a
 
 test('all of 100,000 lines can be searched, selected and copied', async (t) => {
   const { box, host } = await withRows(t, 100_000);
-  host.type('\x02[?row-77\\.\r');
+  host.type('\x02[\x12row-77.\r');
   await waitForCursorOn(host, 'row-77.');
   host.type('gjVGky');
   await host.waitFor('the copy', () => copies(host).length > 0);

@@ -62,8 +62,10 @@ test('a long command is approved only after its end was in view, and one that ha
   host.press('Space');
   await host.waitForText('rm -rf the-end');
 
-  await asksToRun(pane, 'shutdown now');
-  await host.waitForText('Bash: shutdown now');
+  // The screen comes last, since the guard lasts only a second from when the client shows it.
+  await pane.hook('blocked', { kind: 'permission', text: 'Bash: shutdown now' });
+  await pane.agent.show(claudeShows.permission('shutdown now'));
+  await host.waitForText(/▎Bash: shutdown now/);
   host.press('y');
   await host.waitForText('just changed');
   expect(pane.agent.dialogKeys).toEqual([]);

@@ -111,8 +111,10 @@ test('a phone that shares the view, and a desktop that is resized, leave the oth
   const { box, desktop, left, right, web, docs } = await desk(t);
   const phone = await attach(box, PHONE);
   await phone.waitForText('in-left');
+  expect(await left.sizes()).toEqual(['28 48']);
   phone.press('C-b', 'Right');
   await phone.waitForText('in-right');
+  expect([await left.sizes(), await right.sizes()]).toEqual([['28 48', '39 56'], ['28 48']]);
   await detach(phone);
   await expect.poll(() => right.sizes()).toEqual(['28 48', '39 55']);
   desktop.resize(140, 30);

@@ -106,10 +106,9 @@ test('rows become compact when they do not fit, so that 80x24 lists twenty under
     if (number === 2) await host.waitForText(/task-1 .*\n +news-1\b.*\n\W*\n.*task-2/);
     if (number === 8) await host.waitForText(/task-7 .*\n +news-7\b.*\n.*task-8/);
   }
-  await host.waitForText(/task-20 +news-20/);
-  expect(host.rows.slice(2, 22).map((line) => /^ *(\d+) +❯ task-\1 +news-\1 /.exec(line)?.[1])).toEqual(
-    Array.from({ length: 20 }, (_, index) => String(index + 1)),
-  );
+  await expect
+    .poll(() => host.rows.slice(2, 22).map((line) => /^ *(\d+) +❯ task-\1 +news-\1 /.exec(line)?.[1]))
+    .toEqual(Array.from({ length: 20 }, (_, index) => String(index + 1)));
   await choose(host, 'task-13');
   await expect.poll(() => selectedRow(box)).toBe('task-13');
 });

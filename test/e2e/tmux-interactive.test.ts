@@ -52,10 +52,10 @@ test('copy mode that is entered with nobody attached opens on the first client',
 
 test('the prefix, the mode keys and bound keys change on a running client', async (t) => {
   const { box, host, probe } = await probed(t);
-  await tmux(box, 'set', '-g', 'prefix', '^a', ';', 'setw', '-g', 'mode-keys', 'vi', ';', 'unbind', '%');
   await tmux(box, 'bind', 'g', 'set', '@mark', 'on', '\\;', 'display', 'marked #{@mark} in #S');
   await tmux(box, 'bind', '-n', 'M-p', 'popup', '-E', 'read -r word; echo "got $word"; read -r _');
   await tmux(box, 'bind', '-r', 'e', 'send-prefix');
+  await tmux(box, 'setw', '-g', 'mode-keys', 'vi', ';', 'unbind', '%', ';', 'set', '-g', 'prefix', '^a');
   await host.waitForText('C-a ?');
   host.press('C-b', 'C-a', '%', 'C-a', 'e', 'C-a', 'g');
   await probe.expectInput('\x02\x01');

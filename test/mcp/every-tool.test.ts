@@ -168,7 +168,8 @@ test('every tool gives a real result that fits its output schema, and only focus
   await call('review_file_mark', changed);
   await call('review_discard', { ...changed, line: 1 });
   await call('review_undo_discard', { surface_id: coder });
-  await call('focus_review_file_edit', { ...changed, env: { VISUAL: 'true' } });
+  // An editor that ended would move the focus back, during some later call.
+  await call('focus_review_file_edit', { ...changed, env: { VISUAL: 'read -r _; :' } });
   for (const name of ['refresh', 'send_comments']) await call(`review_${name}`, { surface_id: coder });
   for (const name of ['list', 'revert']) await call(`checkpoint_${name}`, { surface_id: coder });
 

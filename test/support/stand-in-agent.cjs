@@ -8,15 +8,14 @@ const PASTE_MS = 120;
 
 const test = connect(process.env.STAND_IN_SOCKET).on('close', () => process.exit());
 const tell = (message) => test.write(`${JSON.stringify(message)}\n`);
-const print = (text) => process.stdout.write(text);
 const script = { onSubmit: '', dialogOnPaste: '', inDialog: false, printsPrompt: true };
 let draft = '';
 let inPaste = false;
 let lastInputAt = 0;
 
-function take(key) {
-  const isLate = performance.now() - lastInputAt >= PASTE_MS;
-  lastInputAt = performance.now();
+function take(key, at, print) {
+  const isLate = at - lastInputAt >= PASTE_MS;
+  lastInputAt = at;
   if (script.inDialog) {
     tell({ dialogKey: key });
     if (script.afterDialog) print(script.afterDialog);
@@ -46,6 +45,11 @@ function take(key) {
 
 const commands = {
   print: ({ text }, done) => process.stdout.write(text, () => done()),
+  animate({ frames: [first, ...frames] }, done) {
+    process.stdout.write(first);
+    if (frames.length > 0) setTimeout(commands.animate, 100, { frames }, done);
+    else done();
+  },
   set: ({ changes }, done) => done(Object.assign(script, changes)),
   run({ argv, input }, done) {
     const child = spawn(argv[0], argv.slice(1), { stdio: ['pipe', 'pipe', 'ignore'] });
@@ -59,10 +63,16 @@ const commands = {
 };
 
 process.stdin.setRawMode(true).setEncoding('utf8');
-process.stdin.on('data', (text) => text.match(/\x1b\[[\d;]*[~A-Za-z]|./gsu).forEach(take));
+// One time and one answer for each read, so that a stall between two of its keys changes nothing.
+process.stdin.on('data', (text) => {
+  const at = performance.now();
+  const printed = [];
+  for (const key of text.match(/\x1b\[[\d;]*[~A-Za-z]|./gsu)) take(key, at, (piece) => printed.push(piece));
+  process.stdout.write(printed.join(''));
+});
 createInterface(test).on('line', (line) => {
   const command = JSON.parse(line);
   commands[command.name](command, (result) => tell({ done: command.id, result }));
 });
-print('\x1b[?2004h❯ ');
+process.stdout.write('\x1b[?2004h❯ ');
 tell({ pid: process.pid });

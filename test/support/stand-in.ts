@@ -11,6 +11,8 @@ export const base64 = (text: string) => Buffer.from(text).toString('base64');
 /** An OSC 7501 report. */
 export const status = (body: string) => `\x1b]7501;${body}\x1b\\`;
 
+const drawn = (screen: string, title: string) => `\x1b]2;${title}\x07\x1b[H\x1b[2J${screen.replaceAll('\n', '\r\n')}`;
+
 /** A scripted agent for a pane. It is a Node script at `path`, such as `claude`, and so is recognised as that agent. */
 export class StandIn {
   private static count = 0;
@@ -51,7 +53,12 @@ export class StandIn {
 
   /** Replaces the screen and the title. */
   show(screen: string, title = '') {
-    return this.print(`\x1b]2;${title}\x07\x1b[H\x1b[2J${screen.replaceAll('\n', '\r\n')}`);
+    return this.print(drawn(screen, title));
+  }
+
+  /** Shows them in turn, ten a second. */
+  animate(screens: string[]) {
+    return this.ask('animate', { frames: screens.map((screen) => drawn(screen, '')) });
   }
 
   /** `onSubmit` is printed for each prompt. `dialogOnPaste` is printed after the next paste, and opens a dialog. */

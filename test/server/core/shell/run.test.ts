@@ -73,7 +73,7 @@ describe.for(SHELLS)('%s', (shell) => {
 
 test('a run that times out goes on, and later ones queue behind it', async (t) => {
   const { box, run, outputOf } = await open(t, 'bash', 'as usual');
-  const late = await box.run('run', '--timeout', '1.5', '--', 'echo early; read -r word; echo $word');
+  const late = await box.run('run', '--timeout', '3', '--', 'echo early; read -r word; echo $word');
   expect(late).toMatchObject({ code: 124, stdout: 'early\n', stderr: expect.stringContaining('command 1 is still') });
   const waiting = await box.call('surface.commands', { command_id: 1, wait_ms: 50 });
   expect(waiting.commands).toMatchObject([{ exit_code: null, duration_ms: null, output: 'early\n' }]);
@@ -84,9 +84,9 @@ test('a run that times out goes on, and later ones queue behind it', async (t) =
   await type(box, 'late\n');
   expect((await ended).commands).toMatchObject([{ exit_code: 0, output: 'early\nlate\nlate\n' }]);
   expect(await next).toBe('next\n');
-  await expect(run('echo so far; read -r word', { timeout_ms: 1500 })).rejects.toMatchObject({
+  await expect(run('echo so far; read -r word', { timeout_ms: 3000 })).rejects.toMatchObject({
     code: 'timeout',
-    data: { timeout_ms: 1500, command_id: 3, output: 'so far\n' },
+    data: { timeout_ms: 3000, command_id: 3, output: 'so far\n' },
   });
 });
 

@@ -130,11 +130,8 @@ test('a reply that is still being typed out when its turn ends is read whole', a
   const prompting = api.box.run('prompt-agent', '--surface', pane.surface_id, 'Go');
   await expect.poll(() => pane.agent.submitted).toEqual(['Go']);
   await pane.hook('turn_start');
-  await pane.hook('done');
-  const reply = 'This comes one letter at a time, and takes a while';
-  for (let length = 1; length <= reply.length; length++) {
-    await pane.agent.show(claudeShows.box(reply.slice(0, length)));
-    await pane.print('');
-  }
+  const reply = 'This comes one word at a time, and so it takes a while';
+  const screens = reply.split(' ').map((_, at, words) => claudeShows.box(words.slice(0, at + 1).join(' ')));
+  await Promise.all([pane.agent.animate(screens), pane.hook('done')]);
   expect(await prompting).toMatchObject({ code: 0, stdout: `${reply}\n` });
 });

@@ -39,7 +39,7 @@ test('a program that is no agent gets a prompt only by force, and then there is 
     'one',
   );
   expect(forced).toContain('no agent reports a state');
-  expect(pane.agent.submitted).toEqual(['one']);
+  await expect.poll(() => pane.agent.submitted).toEqual(['one']);
 });
 
 test('it waits for an earlier turn before it types, and for its own before it returns', async (t) => {
@@ -142,7 +142,10 @@ describe.for([
   ])('it never joins a draft that is %s', async ([, typed, keys, left], t) => {
     const pane = await promptable(t);
     await pane.print(`${opening}\r\x1b[K❯ `);
-    if (typed) await pane.type(typed);
+    if (typed) {
+      await pane.type(typed);
+      await api.box.waitForText(pane.target, `❯ ${typed}`);
+    }
     for (const key of keys) await pane.key(key);
     if (typed) await api.box.waitForText(pane.target, /❯$/);
     await pane.print(`\r\x1b[K❯ ${left}`);

@@ -99,7 +99,9 @@ test('what is too large, too many or unreadable is named and never touched, and 
   // Root reads any file.
   const locked = process.getuid() === 0 ? [] : ['locked'];
   for (const name of locked) chmodSync(repo.write(name, 'locked'), 0);
-  await hook('turn_start');
+  // A turn is not held for long, and on a busy machine this one may start without a checkpoint.
+  const skipped = () => hook('turn_start').then(() => box.call('checkpoint.list', { surface_id }));
+  await expect.poll(async () => (await skipped()).skipped_reason, { timeout: 60_000 }).toBeFalsy();
   const left_out = [...locked, 'vendor', 'video.mp4'];
   expect(await box.ok('checkpoint', 'list', '--surface', surface_id)).toContain(
     `turn\n${left_out.map((path) => `left out ${path}\n`).join('')}`,

@@ -63,7 +63,7 @@ test('leaves a programa server that the agent started, and the panes that it ope
   await followed(scene);
   await box.call('surface.close', { surface_id: scene.surface_id });
   await expect.poll(scene.alive).toEqual(kept);
-  expect(logOf(box)).toContain(`sleep (${pidOf('control')})`);
+  await expect.poll(() => logOf(box)).toContain(`sleep (${pidOf('control')})`);
   expect(logOf(box).match(/Stopped.*/)[0]).not.toMatch(new RegExp(`\\((${kept.map(pidOf).join('|')})\\)`));
 });
 
