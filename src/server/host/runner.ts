@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import { execa } from 'execa';
+import { collectOnlyWhenFull } from '../../base/runtime/heap.ts';
 import { messageOf } from '../../protocol/errors.ts';
 
 /* The process that runs programs for the server. It ends, and ends them, when the server lets go of it. */
@@ -130,6 +131,7 @@ async function serve({ id, start }: RunRequest): Promise<void> {
   reply({ id, result });
 }
 
+collectOnlyWhenFull();
 process.on('message', (request: RunRequest) => void serve(request));
 process.on('disconnect', () => {
   if (running.size === 0) process.exit();
