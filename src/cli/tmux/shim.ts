@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { findExecutable } from '../../base/files/executables.ts';
 import { chooseSocket, logPath } from '../../protocol/paths.ts';
 import { isShimFolder, socketInTmuxVariable } from '../../protocol/tmux/shim.ts';
@@ -14,6 +14,17 @@ const FLAGS = Object.fromEntries([
   ...[...'cfLST'].map((letter) => [letter, text('value', '')]),
 ]);
 
+/** Scripts get a server of their own by changing `TMUX_TMPDIR`, and may well end all of its sessions. */
+function socketInOwnFolder(): string | undefined {
+  const { TMUX_TMPDIR, PROGRAMA_TMUX_TMPDIR, PROGRAMA_SOCKET_PATH } = process.env;
+  // A caller who names our socket, and was not started with a known folder, has changed nothing.
+  const usual = PROGRAMA_TMUX_TMPDIR ?? (PROGRAMA_SOCKET_PATH && TMUX_TMPDIR);
+  if (!TMUX_TMPDIR || TMUX_TMPDIR === usual) return undefined;
+  const folder = resolve(TMUX_TMPDIR, `tmux-${process.getuid?.()}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return join(folder, 'default');
+}
+
 /** The flags that name a server other than ours. As in tmux, `-S` wins over `-L`, and that over `TMUX`. */
 function foreignServer(argv: string[]): string[] | undefined {
   let flags = new Map<string, string[]>();
@@ -24,7 +35,7 @@ function foreignServer(argv: string[]): string[] | undefined {
   }
   const name = flags.get('L')?.at(-1);
   if (name !== undefined && !flags.has('S')) return [];
-  const socket = flags.get('S')?.at(-1) ?? socketInTmuxVariable();
+  const socket = flags.get('S')?.at(-1) ?? (socketInTmuxVariable() || socketInOwnFolder());
   return socket && realPath(socket) !== realPath(chooseSocket().path) ? ['-S', socket] : undefined;
 }
 

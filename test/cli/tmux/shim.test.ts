@@ -86,6 +86,23 @@ test('a call for another server goes to real tmux', async (t) => {
   expect(output).toBe('real %0\nreal\nwork\n');
 });
 
+test('a script that changes TMUX_TMPDIR gets a server of its own, and one that only unsets TMUX does not', async (t) => {
+  needs(t, 'tmux');
+  const box = await withShim(t);
+  for (const name of ['a', 'b'])
+    box.onCleanup(() =>
+      box.exec('tmux', ['-S', join(box.home, name, `tmux-${process.getuid()}/default`), 'kill-server']),
+    );
+  const output = await runInPane(
+    box,
+    `own='tmux -f /dev/null new -d -s own; tmux ls -F "#S"; tmux kill-server'
+    env -i HOME=$HOME PATH=$PATH TMUX_TMPDIR=$HOME/a sh -c "$own"
+    TMUX= TMUX_TMPDIR=$HOME/b sh -c "$own"
+    TMUX= tmux ls -F '#S'`,
+  );
+  expect(output).toBe('own\nown\nwork\n');
+});
+
 test('with no real tmux, such a call gets a separate server of ours', async (t) => {
   const box = await withShim(t);
   symlinkSync(process.execPath, join(box.write('only/.keep', ''), '../node'));

@@ -22,6 +22,7 @@ const FOREIGN_NAMES = new Set([
     'TMUX_PANE',
     'PROGRAMA_TMUX_SHIM',
     'PROGRAMA_REAL_TMUX',
+    'PROGRAMA_TMUX_TMPDIR',
     'STY',
     'WINDOW',
     'ZELLIJ',
@@ -129,6 +130,7 @@ export function paneEnvironment(
       TMUX: tmuxVariable(core.socketPath, process.pid, window),
       PROGRAMA_TMUX_SHIM: shimFolder(),
       PROGRAMA_REAL_TMUX: findRealTmux(inherited.PATH ?? '') ?? '',
+      PROGRAMA_TMUX_TMPDIR: inherited.TMUX_TMPDIR ?? '',
       TMUX_PANE: `%${numberOf(surface)}`,
     }),
   };

@@ -170,6 +170,7 @@ export class TmuxServer {
       ...variables,
       PATH: `${shimFolder()}:${path}`,
       PROGRAMA_REAL_TMUX: findRealTmux(path),
+      PROGRAMA_TMUX_TMPDIR: variables.TMUX_TMPDIR ?? '',
       PROGRAMA_SOCKET_PATH: socketPath,
       PROGRAMA_SURFACE_ID: from.surfaceId,
       PROGRAMA_WORKSPACE_ID: undefined,
