@@ -90,6 +90,11 @@ tmux new -d -P -F '#S' -t work
 tmux kill-session -t work \; ls -F '#S #W #{session_windows}'
 tmux kill-session -a -t second \; ls -F '#S #W #{session_windows}'
 
+## a pane is not joined to itself through another session of its group
+tmux new -d -s work cat \; new -d -s view -t work
+tmux joinp -s work: -t view:
+tmux lsp -a -F '#S #D'
+
 ## the marked pane is a target, and the default source
 tmux new -d -s work -n one cat \; splitw -h cat \; neww -n two cat
 tmux selectp -t '{marked}'

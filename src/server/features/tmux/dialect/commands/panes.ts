@@ -56,7 +56,7 @@ async function selectHeirOfPane(tmux: Tmux, place: Place): Promise<void> {
 
 async function joinPane(args: Args, tmux: Tmux, target: Place): Promise<void> {
   const source = tmux.find(args.get('s') ?? tmux.server.markedId, 'pane');
-  if (source.pane === target.pane) throw new Error('source and target panes must be different');
+  if (source.pane.id === target.pane.id) throw new Error('source and target panes must be different');
   await tmux.call('tmux.split', { ...splitOf(args, tmux, target), source_id: source.surface.id });
   await selectHeirOfPane(tmux, source);
   if (!args.has('d')) await tmux.select(target.session, source.surface.id, 'window');
