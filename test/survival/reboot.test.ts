@@ -52,6 +52,7 @@ test('after every process is killed at once, programa restores the work, and rer
   });
   await box.call('surface.send_text', { surface_id: work.ids[2], text: "printf '\\e[?1049h\\e[?1h'; sleep 601\n" });
   await saved(box, '"command":"printf');
+  await expect.poll(() => readIn(box, 'ran')).toMatch(/^\d+\n$/);
   work.outline = await outline(box);
   const ran = readIn(box, 'ran');
   await killAll(box, [...work.shells, Number(ran)]);
@@ -106,6 +107,8 @@ test.for(['SIGTERM', 'SIGKILL'] as const)(
       ids.push((await box.call('workspace.create', { argv })).surface_id);
     }
     for (const [index, surface_id] of ids.entries()) await box.waitForText({ surface_id }, `text-${index * 2}.`);
+    const focused = await box.call('surface.create', {});
+    await box.call('surface.focus', { surface_id: focused.surface_id });
     const { server_pid } = await capabilities(box);
     signal([server_pid], 'SIGTERM');
     await ended(server_pid);
@@ -114,7 +117,7 @@ test.for(['SIGTERM', 'SIGKILL'] as const)(
       const fs = require('fs'), read = fs.readFileSync;
       fs.readFileSync = (path, options) => {
         if (String(path).endsWith('.journal') && !fs.existsSync(process.env.HOME + '/hurry')) {
-          fs.appendFileSync(process.env.HOME + '/reads', process.pid + '\\n');
+          fs.appendFileSync(process.env.HOME + '/reads', process.pid + ' ' + path + '\\n');
           Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);
         }
         return read(path, options);
@@ -126,10 +129,12 @@ test.for(['SIGTERM', 'SIGKILL'] as const)(
     await host.waitForText('typed-42');
     const reads = readIn(box, 'reads').trim().split('\n');
     expect(reads.length).toBeLessThan(ids.length);
+    expect(reads[0], 'the tab that takes keys comes first').toContain(focused.surface_id);
     await host.dispose();
-    signal([Number(reads[0])], name);
+    const pid = Number.parseInt(reads[0], 10);
+    signal([pid], name);
     box.write('hurry', '');
-    await ended(Number(reads[0]));
+    await ended(pid);
 
     await box.open();
     for (const [index, id] of ids.entries()) expect(await allText(box, id)).toContain(`text-${index * 2}.`);
@@ -242,10 +247,11 @@ test('a killed shell leaves the saved state after a while, and one that exits at
   const { ids, shells } = await someWork(box);
   const folder = stateFolder(box);
   const state = () => readFileSync(join(folder, 'state.json'), 'utf8');
+  await box.waitForText({ surface_id: ids[2] }, /answer\d+=\d+\.\nready>/);
   process.kill(shells[1], 'SIGKILL');
+  await expect.poll(async () => JSON.stringify(await outline(box))).not.toContain(ids[1]);
   await box.call('surface.send_text', { surface_id: ids[2], text: 'exit\n' });
   await expect.poll(state).not.toContain(ids[2]);
-  expect(JSON.stringify(await outline(box))).not.toContain(ids[1]);
   expect(state()).toContain(ids[1]);
   await expect.poll(state).not.toContain(ids[1]);
   await expect.poll(() => readdirSync(folder).filter((name) => name.endsWith('.journal'))).toHaveLength(2);

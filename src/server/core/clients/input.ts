@@ -12,6 +12,8 @@ import type { AttachedClient } from './attached-client.ts';
 /** A pointer that only passes over a terminal does not make it the one in use. */
 const isDeliberate = (event: InputEvent): boolean => event.type !== 'mouse' || event.action === 'press';
 
+const isTyped = ({ type }: InputEvent): boolean => type === 'key' || type === 'paste';
+
 function noteUse(core: Core, client: AttachedClient, terminal: Terminal): void {
   if (core.clients.activate(client)) core.settle();
   terminal.typedAt = performance.now();
@@ -22,7 +24,7 @@ function noteUse(core: Core, client: AttachedClient, terminal: Terminal): void {
 function sendToSynchronized(core: Core, client: AttachedClient, from: Terminal, events: InputEvent[]): void {
   if (client.workspace.panes.length < 2) return;
   const spot = core.find.spotOf(from.surface.id);
-  const typed = events.filter(({ type }) => type === 'key' || type === 'paste');
+  const typed = events.filter(isTyped);
   if (spot && typed.length > 0) for (const terminal of synchronizedWith(core, spot)) terminal.send(typed);
 }
 
@@ -31,6 +33,7 @@ export function deliver(core: Core, client: AttachedClient, surfaceId: string, e
   client.inputTarget = terminal;
   if (client.popup?.surface.id === surfaceId) client.popup.send(events);
   if (client.inputTally) client.inputTally.count++;
+  if (terminal && !terminal.pty && events.some(isTyped)) core.pendingRestore.finish();
   if (client.readOnly || !terminal?.pty) return;
   terminal.send(events);
   sendToSynchronized(core, client, terminal, events);
@@ -44,6 +47,7 @@ export function deliverCharacter(core: Core, client: AttachedClient, key: string
   const terminal = client.inputTarget;
   if (!terminal) client.popup?.send([{ type: 'key', key, mods: 0 }]);
   if (client.inputTally) client.inputTally.count++;
+  if (terminal && !terminal.pty) core.pendingRestore.finish();
   if (client.readOnly || !terminal?.pty) return;
   const bytes = Buffer.from(key);
   // Only the kitty protocol sends a plain character as anything but itself.

@@ -169,7 +169,8 @@ export function restore(core: RestoreSources, id: string, saved: SavedState): Re
     panels: spots.length,
   };
   const shown = find.currentWindow && selectedWorkspace(find.currentWindow);
-  const isShown = ({ workspace }: Spot): number => Number(workspace === shown);
-  const inOrder = spots.toSorted((a, b) => isShown(b) - isShown(a));
+  const rank = ({ workspace, surface }: Spot): number =>
+    workspace === shown ? 1 + Number(surface === focusedSurface(workspace)) : 0;
+  const inOrder = spots.toSorted((a, b) => rank(b) - rank(a));
   return { counts, surfaceId, steps: fillTerminals(core, inOrder, { folder, saved, savedIds }) };
 }
