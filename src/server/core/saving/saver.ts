@@ -179,6 +179,8 @@ export class Saver {
     this.timer = undefined;
     this.savedAt = performance.now();
     if (this.isFrozen || state.windows.length === 0) return;
+    // A save that began before the failure proves nothing about it.
+    const followsFailure = this.hasWarned;
     try {
       this.noteDeletedFiles();
       this.writeModel(null);
@@ -198,6 +200,7 @@ export class Saver {
       if (this.changed.size > 0) this.noteChange();
       const failure = (await Promise.all(outcomes)).find(Boolean);
       if (failure) throw failure;
+      if (!followsFailure) return;
       if (this.hasWarned) this.core.log.info('saving', 'it works again');
       this.hasWarned = false;
     } catch (error) {
