@@ -117,6 +117,21 @@ test('commands are shown, saved once the person agrees, and run by the next serv
   await expect.poll(() => box.ok('tmux', 'display', '-p', '#{@order}')).toBe('if,sourced,own\n');
 });
 
+test('variables are looked up when their commands run, except in settings', async (t) => {
+  const box = sandbox(t, { env: { WORD: 'then', LIMIT: '70' } });
+  box.write(
+    '.tmux.conf',
+    'own=file\nset -g history-limit $LIMIT\nset -g @word "$WORD."\nbind g { display "$own-$WORD." }\n',
+  );
+  await box.ok('import-tmux', '--yes');
+  expect(JSON.parse(settingsText(box)).terminal.scrollbackLines).toBe(70);
+  box.env.WORD = 'now';
+  const host = await box.open();
+  await expect.poll(() => box.ok('tmux', 'display', '-p', '#{@word}')).toBe('now.\n');
+  host.press('C-b', 'g');
+  await host.waitForText('file-now.');
+});
+
 test('a dry run, a broken config and broken settings change nothing', async (t) => {
   const box = sandbox(t);
   expect((await box.run('import-tmux')).stderr).toContain('there is no');

@@ -6,6 +6,7 @@ import { messageOf } from '../../protocol/errors.ts';
 import { filesMatching } from '../../server/features/tmux/dialect/files.ts';
 import { quoteWord, readScript } from '../../server/features/tmux/dialect/script.ts';
 import { type Translation, translate } from './translate.ts';
+import { marked, withReferences, withValues } from './variables.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -50,7 +51,7 @@ function conditionalSpans(lines: string[]): [number, number][] {
 export function readConfig(file: string, into: Reading): void {
   const text = textOf(file);
   if (into.files.some((known) => realpathSync(known) === realpathSync(file))) return;
-  const script = readScript(text, { file });
+  const script = readScript(text, { file, variable: marked });
   into.files.push(file);
   const lines = text.split('\n');
   const spans = conditionalSpans(lines);
@@ -63,11 +64,11 @@ export function readConfig(file: string, into: Reading): void {
   for (const { line, last, words } of entries.sort((a, b) => a.line - b.line)) {
     try {
       if (!words) into.commands.push(lines.slice(line - 1, last).join('\n'));
-      else if (/^source(-file)?$/.test(words[0] as string)) readSourced(words.slice(1), file, into);
+      else if (/^source(-file)?$/.test(words[0] as string)) readSourced(words.slice(1).map(withValues), file, into);
       else translate(words, into);
     } catch (error) {
       const command = words?.map(quoteWord).join(' ') ?? (lines[line - 1] as string).trim();
-      into.leftOut.push({ file, line, command, reason: messageOf(error) });
+      into.leftOut.push({ file, line, command: withReferences(command), reason: withReferences(messageOf(error)) });
     }
   }
 }

@@ -11,6 +11,7 @@ import { HOOKS } from '../../server/features/tmux/dialect/hooks.ts';
 import { type Parse, parseChain, type Step, storedText } from '../../server/features/tmux/dialect/parse.ts';
 import { readScript } from '../../server/features/tmux/dialect/script.ts';
 import { copyCommand } from '../../tui/features/tmux/copy-commands.ts';
+import { marked, withReferences, withValues } from './variables.ts';
 
 /** What the commands of a `.tmux.conf` come to. A later one wins. */
 export interface Translation {
@@ -43,7 +44,7 @@ function setOption(step: Step, into: Translation): void {
   const { name } = readName(word);
   const [key, convert] = SETTINGS.get(name) ?? [];
   if (key && convert && value !== undefined && ![...'aFuUt'].some((flag) => step.args.has(flag))) {
-    into.settings.set(key, checkedValue(key, convert(value)));
+    into.settings.set(key, checkedValue(key, convert(withValues(value))));
     return;
   }
   // They would count only for the panes that tmux commands open.
@@ -51,7 +52,7 @@ function setOption(step: Step, into: Translation): void {
   if (!hasEffect(name))
     throw new Error(WHY_NOT_OPTION.find(([names]) => names.test(name))?.[1] ?? 'it has no effect here');
   if (HOOKS.has(name)) checkCommands(value ?? '');
-  into.commands.push(storedText([step]));
+  into.commands.push(withReferences(storedText([step])));
 }
 
 /** Throws unless all of them can work, down to those that they would run in turn. */
@@ -69,11 +70,10 @@ function checkCommands(text: string): void {
 
 function bindKey(args: Args, into: Translation): void {
   const name = checkedBindingName(bindingName(args));
-  const binding = boundCommand(args, parse);
-  const { command } = readBinding(binding);
+  const command = withReferences(readBinding(boundCommand(args, parse, marked)).command);
   if (/^source-file .*tmux\.conf/.test(command)) throw new Error('settings apply as soon as you save them');
   checkCommands(command);
-  into.bindings.set(name, binding);
+  into.bindings.set(name, args.has('r') ? { command, repeat: true } : command);
 }
 
 function unbindKey(args: Args, into: Translation): void {
@@ -90,7 +90,7 @@ export function translate(words: string[], into: Translation): void {
     if (/^set-(option|window-option|hook)$/.test(name)) setOption(step, into);
     else if (name === 'bind-key') bindKey(step.args, into);
     else if (name === 'unbind-key') unbindKey(step.args, into);
-    else if (RUN_BY_SERVER.includes(name)) into.commands.push(storedText([step]));
+    else if (RUN_BY_SERVER.includes(name)) into.commands.push(withReferences(storedText([step])));
     else throw new Error('it is no option, binding or hook');
   }
 }

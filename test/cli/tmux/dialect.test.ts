@@ -111,14 +111,37 @@ test('after a restore, tmux.conf decides the global options anew', async (t) => 
   const box = sandbox(t);
   const { ok } = commandsIn(box);
   const file = '.config/programa/tmux.conf';
-  box.write(file, 'set -ag @runs old\n');
+  box.write(file, 'set -ag @runs old\nsetenv -g LIST "old:$LIST"\n');
   await ok('tmux new -d -s work ; set @own kept');
   const pid = Number(await ok('tmux display -p #{pid}'));
   process.kill(pid, 'SIGTERM');
   await expect.poll(() => isRunning(pid)).toBe(false);
-  box.write(file, 'set -ag @runs new\n');
+  box.write(file, 'setenv -g LIST "new:$LIST"\nset -ag @runs new\n');
   await box.open();
   await expect.poll(() => ok('tmux ls -F #S:#{@runs}:#{@own}')).toBe('work:new:kept');
+  expect(await ok('tmux showenv -g LIST')).toBe('LIST=new:');
+});
+
+test("a binding in braces gets the file's variables", async (t) => {
+  const box = sandbox(t);
+  const { ok } = commandsIn(box);
+  box.write('conf', 'folder=/some\nbind -T mine k { display "$folder/cache" }\n');
+  await ok('tmux -f conf new -d');
+  expect(await ok('tmux lsk -T mine')).toContain('display-message /some/cache');
+});
+
+test('a command that has waited sees all that a hidden, busy pane has printed', async (t) => {
+  const { ok } = commandsIn(sandbox(t));
+  const busy = 'for i in $(seq 20); do echo $i; sleep 0.1; done; echo last; sleep 0.02; touch ~/done; exec cat';
+  const wait = 'until [ -e ~/done ]; do sleep 0.01; done';
+  expect(await ok('tmux new -d', busy, ';', 'run', wait, ';', 'capturep', '-p')).toContain('20\nlast');
+});
+
+test('the command of a format runs apart for each pane', async (t) => {
+  const box = sandbox(t);
+  const host = await box.open();
+  await commandsIn(box).ok('tmux splitw ; set -g status-right', '#{P:#(echo #D)/}');
+  await host.waitForText('%1/%2/');
 });
 
 test('an option with no effect says so to a person, and not to a script', async (t) => {

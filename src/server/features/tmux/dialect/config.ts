@@ -26,3 +26,10 @@ export function forgetLastConfig({ server: { core } }: Runtime): void {
   Object.assign(tmuxGlobals(core.state).options, { server: {}, session: {}, window: {} });
   core.state.tmuxBindings = undefined;
 }
+
+/** For the same reason, but only once the restored shells have started with it. */
+export function forgetLastEnvironment({ server: { core } }: Runtime): void {
+  if (!existsSync(tmuxConfigPath())) return;
+  core.pendingRestore.finish();
+  Object.assign(tmuxGlobals(core.state), { environment: [], unset: [] });
+}

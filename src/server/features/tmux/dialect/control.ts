@@ -87,6 +87,7 @@ export class ControlClient implements Control {
   private async work(): Promise<void> {
     const { tmux } = this;
     this.isBusy = true;
+    tmux.server.core.terminals.steadyOutput.catchUp();
     tmux.server.events.emit('step', false);
     tmux.server.outdate();
     while (this.lines.length > 0) {

@@ -11,7 +11,7 @@ import { focusedSurface } from '../../../model/state.ts';
 import { Alerts } from './alerts.ts';
 import { backgroundCaller, type Caller } from './caller.ts';
 import { commandNamed } from './commands/index.ts';
-import { forgetLastConfig, runConfig } from './config.ts';
+import { forgetLastConfig, forgetLastEnvironment, runConfig } from './config.ts';
 import { ControlClient } from './control.ts';
 import { endUnattachedViews } from './groups.ts';
 import { Jobs } from './jobs.ts';
@@ -74,12 +74,17 @@ export class Dialect {
     this.hasRunConfig = true;
     if (beginning === 'restored') forgetLastConfig(this.runtime);
     this.server.events.emit('configured');
-    if (isDue) setImmediate(() => void runConfig(this.runtime, {}));
+    if (!isDue) return;
+    setImmediate(() => {
+      if (beginning === 'restored') forgetLastEnvironment(this.runtime);
+      void runConfig(this.runtime, {});
+    });
   }
 
   private async runWords(tmux: Tmux, { argv, files }: Pick<Invocation, 'argv' | 'files'>): Promise<void> {
     const { server } = this;
     server.core.pendingRestore.finish();
+    server.core.terminals.steadyOutput.catchUp();
     // As in tmux, only the caller who has started the server waits for its configuration.
     if (!this.hasRunConfig && server.core.state.windows.length === 0) {
       this.hasRunConfig = true;

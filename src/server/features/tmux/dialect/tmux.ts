@@ -118,6 +118,7 @@ export class Tmux {
       return await work;
     } finally {
       await nextTurn();
+      this.server.core.terminals.steadyOutput.catchUp();
       this.server.events.emit('step', false);
       this.server.outdate();
     }
@@ -136,6 +137,10 @@ export class Tmux {
   print(text: string): void {
     this.caller.print(text);
   }
+
+  /** What `$NAME` stands for in a script. */
+  readonly variable = (name: string): string | undefined =>
+    this.snapshot.environment.find((each) => each.name === name)?.value ?? undefined;
 
   printLine(line: string): void {
     this.caller.print(`${line}\n`);
@@ -279,10 +284,8 @@ export class Tmux {
 
   /** The commands of each line of a text in the syntax of `.tmux.conf`. */
   parseScript(text: string, file?: string): Step<TmuxCommand>[][] {
-    const variable = (name: string): string | undefined =>
-      this.snapshot.environment.find((each) => each.name === name)?.value ?? undefined;
     const holds = (format: string): boolean => isTrue(this.expand(format, this.findIfAny(undefined, 'pane')));
-    return readScript(text, { file, variable, holds }).map(({ line, chain }) => {
+    return readScript(text, { file, variable: this.variable, holds }).map(({ line, chain }) => {
       try {
         return this.parse(chain);
       } catch (error) {

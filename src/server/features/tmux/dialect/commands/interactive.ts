@@ -31,7 +31,7 @@ async function commandPrompt(args: Args, tmux: Tmux): Promise<unknown> {
   if (template === undefined && !args.has('p') && !args.has('I'))
     return ask(tmux, client, { kind: 'action', id: 'palette.open' });
   const place = tmux.findIfAny(undefined, 'pane');
-  const lines = readScript(template ?? '');
+  const lines = readScript(template ?? '', { variable: tmux.variable });
   const initials = args.get('I')?.split(',') ?? [];
   const answers: string[] = [];
   for (const [index, label] of (args.get('p')?.split(',') ?? [lines[0]?.chain[0]?.[0] ?? 'Command']).entries()) {

@@ -89,7 +89,7 @@ export const keyCommands: TmuxCommand[] = [
   {
     name: 'bind-key',
     usage: '[-nr] [-N note] [-T key-table] key command [argument ...]',
-    run: async (args, tmux) => bind(tmux, bindingName(args), boundCommand(args, tmux.parse)),
+    run: async (args, tmux) => bind(tmux, bindingName(args), boundCommand(args, tmux.parse, tmux.variable)),
   },
   {
     name: 'unbind-key',

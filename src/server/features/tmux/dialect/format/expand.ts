@@ -160,10 +160,10 @@ class Expansion {
 
   /** What a command prints may be a stranger's text. It may hold styles and plain variables, but no more. */
   private job(written: string, scope: Scope): string {
-    const { jobs, client, session, window, jobAgeMs = JOB_AGE_MS } = scope;
+    const { jobs, client, session, window, surface, jobAgeMs = JOB_AGE_MS } = scope;
     if (!jobs) return '';
     const plain = { ...scope, jobs: undefined };
-    const key = `${client?.name} ${written.includes('#') ? window?.id : ''} ${written}`;
+    const key = `${client?.name} ${written.includes('#') ? (surface ?? window)?.id : ''} ${written}`;
     const output = jobs.outputOf(key, this.expand(written, plain), session, jobAgeMs);
     return this.expand(
       output.replace(/##|#\{(?![\w@-]+\})/g, (found) => (found === '##' ? found : '##{')),
