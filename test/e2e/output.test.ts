@@ -51,12 +51,21 @@ test("the focused program's cursor and title reach the host", async (t) => {
 
 test('a synchronized frame is never shown in part, and one left open appears all the same', async (t) => {
   const { probe, host } = await probed(t);
-  await probe.print('\x1b[?2026hdraft');
-  await probe.print('\rwhole\x1b[?2026l');
-  await host.waitForText('whole');
-  expect(host.output).not.toContain('draft');
+  let round = 0;
+  let from = 0;
+  // On a busy machine, we may ourselves leave the frame open for too long.
+  const isClosedInTime = async () => {
+    const start = performance.now();
+    from = host.output.length;
+    await probe.print('\x1b[?2026h\r\x1b[Kdraft');
+    await probe.print(`\rwhole-${++round}\x1b[?2026l`);
+    await host.waitForText(`whole-${round}`);
+    return performance.now() - start < 500;
+  };
+  await expect.poll(isClosedInTime).toBe(true);
+  expect(host.output.slice(from)).not.toContain('draft');
   await probe.print('\x1b[?2026h unclosed');
-  await host.waitForText('whole unclosed');
+  await host.waitForText(`whole-${round} unclosed`);
 });
 
 test('a terminal that shrinks and grows back before the client looks is painted again', async (t) => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { tabTitles } from '../e2e/chrome-support.ts';
 import { PROMPT, type Sandbox, sandbox } from '../support/sandbox.ts';
 import { allText, crash, echo, outline, shellPid } from './support.ts';
 
@@ -21,6 +22,7 @@ test.for([
   await box.start();
   const [[first]] = await panes(box);
   const id = await printIn(box, await box.call('surface.create', {}));
+  await expect.poll(() => tabTitles(box)).toEqual([['bash', 'bash']]);
   await close(box, id);
   await expect.poll(() => panes(box)).toEqual([[first]]);
   expect(await box.ok('snapshot', 'list')).toMatch(/^2-tab {2}.* panels=1 {2}bash in ~\n$/);
