@@ -1,8 +1,8 @@
 /* A `$NAME` is looked up whenever its command runs. Taken from the importing shell, it would keep today's value for good. */
 
-/** It stands for `$` while a command is quoted again, and its brace gets the word double quotes. */
-const MARK = '\ue000';
-const MARKED = /\ue000\{(\w+)\}/g;
+/** No text has this code point. It stands for `$` while a command is quoted again, and the brace brings double quotes. */
+const MARK = '\ufdd0';
+const MARKED = /\ufdd0\{(\w+)\}/g;
 
 export const marked = (name: string): string => `${MARK}{${name}}`;
 
