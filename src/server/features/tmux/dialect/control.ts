@@ -87,9 +87,7 @@ export class ControlClient implements Control {
   private async work(): Promise<void> {
     const { tmux } = this;
     this.isBusy = true;
-    tmux.server.core.terminals.steadyOutput.catchUp();
-    tmux.server.events.emit('step', false);
-    tmux.server.outdate();
+    tmux.server.catchUp();
     while (this.lines.length > 0) {
       for (const line of this.lines.splice(0)) {
         if (line === '' || line === '\r') this.exit();

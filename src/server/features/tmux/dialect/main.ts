@@ -84,14 +84,12 @@ export class Dialect {
   private async runWords(tmux: Tmux, { argv, files }: Pick<Invocation, 'argv' | 'files'>): Promise<void> {
     const { server } = this;
     server.core.pendingRestore.finish();
-    server.core.terminals.steadyOutput.catchUp();
     // As in tmux, only the caller who has started the server waits for its configuration.
     if (!this.hasRunConfig && server.core.state.windows.length === 0) {
       this.hasRunConfig = true;
       await runConfig(this.runtime, { files, cwd: tmux.caller.cwd });
     }
-    server.events.emit('step', false);
-    server.outdate();
+    server.catchUp();
     try {
       await tmux.run(tmux.parse(splitChain(argv)));
     } catch (error) {
@@ -158,8 +156,7 @@ export class Dialect {
     const { server } = this;
     const { core } = server;
     if (core.clients.activate(client)) core.settle();
-    server.events.emit('step', false);
-    server.outdate();
+    server.catchUp();
     const surface = (mouse && core.find.spotOf(mouse.surface_id)?.surface) ?? focusedSurface(client.workspace);
     const directory = core.terminals.directoryOf(surface);
     const output = { stdout: '', stderr: '' };

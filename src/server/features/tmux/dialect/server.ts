@@ -113,6 +113,13 @@ export class TmuxServer {
     this.taken = undefined;
   }
 
+  /** Before commands begin, or go on after a wait: they must see all that has happened meanwhile. */
+  catchUp(): void {
+    this.core.terminals.steadyOutput.catchUp();
+    this.events.emit('step', false);
+    this.outdate();
+  }
+
   snapshot(viewOf = sharedView): TmuxSnapshot {
     if (this.taken?.viewOf !== viewOf) this.taken = { viewOf, snapshot: this.host.snapshot(viewOf) };
     return this.taken.snapshot;

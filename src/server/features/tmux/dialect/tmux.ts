@@ -118,9 +118,7 @@ export class Tmux {
       return await work;
     } finally {
       await nextTurn();
-      this.server.core.terminals.steadyOutput.catchUp();
-      this.server.events.emit('step', false);
-      this.server.outdate();
+      this.server.catchUp();
     }
   }
 
